@@ -1,0 +1,3 @@
+//! The `gumption` command.
+
+fn main() {}

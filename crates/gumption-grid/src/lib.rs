@@ -1,0 +1,1 @@
+//! Grid maps, level files and fast optimal path search.

@@ -1,0 +1,1 @@
+//! A live inspector, editor and debugger for Gumption brains.

@@ -1,0 +1,1 @@
+//! A game-AI runtime: Lua brains from state machines, behaviour trees, utility and planning.

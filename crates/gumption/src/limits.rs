@@ -1,0 +1,92 @@
+//! Bounds on what scripts may use.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::value::Value;
+
+/// Bounds on what scripts may use. All count work or size, never time, so a script fails the same way on every run.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Loop passes and calls in one callback. Default 1,000,000.
+    pub steps_per_callback: u64,
+    /// Loop passes and calls while a file loads, or in a test or a scene's function. Default 200,000,000.
+    pub steps_per_load: u64,
+    /// Bytes that one Lua state may hold, garbage included. Default 256 MiB.
+    pub lua_memory: usize,
+    /// How deep Lua calls may nest. Default 200.
+    pub call_depth: u32,
+    /// How deep tables may nest in memory and messages. Default 32.
+    pub data_depth: u32,
+    /// Size of one value in memory or a message: 16 an entry, plus the bytes of its strings. Default 1 MiB.
+    pub data_size: usize,
+    /// Messages, events, log lines and spawns by one agent in one tick. Default 1,000.
+    pub outputs_per_agent: u32,
+    /// Messages waiting in the whole world, a broadcast counting once for each listener. Default 1,000,000.
+    pub waiting_messages: usize,
+    /// Spawns by all agents in one tick. Default 10,000.
+    pub spawns_per_tick: u32,
+    /// Living agents, at most 16,000,000. Default 4,000,000.
+    pub agents: u32,
+    /// Plan-search expansions a tick, shared among the agents that search. Default 100,000.
+    pub plan_work_per_tick: u32,
+    /// Path-search work a tick, shared among the agents that search. Default 200,000.
+    pub path_work_per_tick: u32,
+    /// Sight and hearing checks a tick, shared among the agents that sense. Default 50,000.
+    pub sense_work_per_tick: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            steps_per_callback: 1_000_000,
+            steps_per_load: 200_000_000,
+            lua_memory: 256 << 20,
+            call_depth: 200,
+            data_depth: 32,
+            data_size: 1 << 20,
+            outputs_per_agent: 1_000,
+            waiting_messages: 1_000_000,
+            spawns_per_tick: 10_000,
+            agents: 4_000_000,
+            plan_work_per_tick: 100_000,
+            path_work_per_tick: 200_000,
+            sense_work_per_tick: 50_000,
+        }
+    }
+}
+
+impl Limits {
+    /// What each table entry counts towards [`Limits::data_size`].
+    pub(crate) const ENTRY_SIZE: usize = 16;
+
+    pub(crate) fn reached(what: &str, limit: impl std::fmt::Display, field: &str) -> Error {
+        Error::new(ErrorKind::Limit, format!("{what} (the limit `{field}` is {limit})"))
+    }
+
+    /// Refuses a value that is too deep or too large to keep.
+    pub(crate) fn admit(&self, value: &Value) -> Result<()> {
+        self.measure(value, 0, &mut 0)
+    }
+
+    fn measure(&self, value: &Value, depth: u32, size: &mut usize) -> Result<()> {
+        match value {
+            Value::String(text) => *size += text.len(),
+            Value::Table(_) if depth >= self.data_depth => {
+                return Err(Self::reached("tables are nested too deeply", self.data_depth, "data_depth"));
+            }
+            Value::Table(table) => {
+                *size += (table.items().len() + table.fields().len()) * Self::ENTRY_SIZE;
+                for inner in table.items().iter().chain(table.fields().flat_map(|(key, value)| [key, value])) {
+                    self.measure(inner, depth + 1, size)?;
+                }
+            }
+            _ => {}
+        }
+        if *size > self.data_size {
+            return Err(Self::reached("the value is too large", self.data_size, "data_size"));
+        }
+        Ok(())
+    }
+}

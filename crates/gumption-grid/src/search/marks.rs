@@ -1,0 +1,26 @@
+/// One word for each cell, all zero at the start of a search. Resetting takes as long as the last search, not the map.
+#[derive(Default)]
+pub struct Marks {
+    pub words: Vec<u64>,
+    /// Whoever makes a word non-zero lists it here.
+    pub touched: Vec<u32>,
+}
+
+impl Marks {
+    pub fn reset(&mut self, len: usize) {
+        for index in self.touched.drain(..) {
+            self.words[index as usize] = 0;
+        }
+        if self.words.len() < len {
+            // Fresh zeroed memory is not resident until it is written, unlike a resized vector's.
+            self.words = vec![0; len];
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, index: usize, word: u64) {
+        if std::mem::replace(&mut self.words[index], word) == 0 {
+            self.touched.push(index as u32);
+        }
+    }
+}

@@ -20,6 +20,8 @@ mod bits;
 mod cell;
 mod field;
 mod grid;
+#[cfg(feature = "levels")]
+mod level;
 mod path;
 mod regions;
 mod search;
@@ -32,5 +34,7 @@ mod walls;
 pub use cell::{Cell, Moves};
 pub use field::DistanceField;
 pub use grid::{Grid, GridError};
+#[cfg(feature = "levels")]
+pub use level::{Level, LevelError, LevelOptions, Property, Scenario, Spawn};
 pub use path::{NoPath, Path};
 pub use search::{Progress, Query, Search};

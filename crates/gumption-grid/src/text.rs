@@ -17,6 +17,7 @@ impl Grid {
             return Err(GridError::Text { line: 1, cause: "the map has no rows".into() });
         };
         let (width, _) = Self::check_size(first.chars().count() as u64, lines(text).count() as u64)?;
+        check_rows(&rows, width)?;
         from_rows(&rows, width, moves)
     }
 }
@@ -28,9 +29,13 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 
-pub(crate) fn from_rows(rows: &[(usize, &str)], width: u32, moves: Moves) -> Result<Grid, GridError> {
-    let table = |letters: &str| std::array::from_fn::<_, 256, _>(|byte| letters.as_bytes().contains(&(byte as u8)));
-    let (known, wall) = (table(&format!("{OPEN}{WALLS}123456789")), table(WALLS));
+/// Whether each byte is one of some letters.
+fn table(letters: &str) -> [bool; 256] {
+    std::array::from_fn(|byte| letters.as_bytes().contains(&(byte as u8)))
+}
+
+pub(crate) fn check_rows(rows: &[(usize, &str)], width: u32) -> Result<(), GridError> {
+    let known = table(&format!("{OPEN}{WALLS}123456789"));
     for &(line, row) in rows {
         let cause = if let Some(at) = row.bytes().position(|byte| !known[usize::from(byte)]) {
             let letter = row[at..].chars().next().unwrap_or_default();
@@ -42,6 +47,12 @@ pub(crate) fn from_rows(rows: &[(usize, &str)], width: u32, moves: Moves) -> Res
         };
         return Err(GridError::Text { line, cause });
     }
+    Ok(())
+}
+
+/// The rows must have passed [`check_rows`].
+pub(crate) fn from_rows(rows: &[(usize, &str)], width: u32, moves: Moves) -> Result<Grid, GridError> {
+    let wall = table(WALLS);
     let letter = |cell: Cell| rows[cell.y as usize].1.as_bytes()[cell.x as usize];
     let mut grid = Grid::from_fn(width, rows.len() as u32, moves, |cell| wall[usize::from(letter(cell))])?;
     for cell in grid.cells().filter(|&cell| letter(cell).is_ascii_digit()) {

@@ -1,0 +1,91 @@
+//! Decodes a tile layer's data into tile numbers.
+
+use super::model::{Data, Layer};
+use crate::level::excerpt;
+use crate::level::file::{File, LevelError};
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use flate2::read::{GzDecoder, ZlibDecoder};
+use std::borrow::Cow;
+use std::io::Read;
+
+/// The bits of a tile's number that are not flags for flipping and rotating it.
+pub const TILE_BITS: u32 = 0x0fff_ffff;
+
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// Exactly `width` × `height` tiles, which the caller has found to be an allowed size.
+pub fn decode<'a>(
+    file: &File,
+    layer: &Layer,
+    data: &'a Data,
+    (width, height): (u32, u32),
+) -> Result<Cow<'a, [u32]>, LevelError> {
+    let error = |cause: String| file.error_at(layer.at, format!("layer {:?}: {cause}", layer.name));
+    let count = width as usize * height as usize;
+    let tiles = match (data, layer.encoding.as_deref()) {
+        (Data::Tiles(tiles), _) => Cow::Borrowed(&tiles[..]),
+        (Data::Text { text, .. }, Some("base64")) => {
+            unpack(text, layer.compression.as_deref(), count).map_err(error)?.into()
+        }
+        (Data::Text { text, at }, Some("csv") | None) => {
+            let on_line = |(lines_down, cause): (usize, String)| {
+                let error = file.error_at(*at, format!("layer {:?}: {cause}", layer.name));
+                error.line().map_or(error.clone(), |line| file.error_on(line + lines_down, error.cause()))
+            };
+            csv(text, width as usize, count).map_err(on_line)?.into()
+        }
+        (_, Some(other)) => return Err(error(format!("the encoding {} is not csv or base64", excerpt(other)))),
+    };
+    if tiles.len() != count {
+        return Err(error(format!("there are {} tiles for {width} × {height} cells", tiles.len())));
+    }
+    Ok(tiles)
+}
+
+/// An error comes with how many lines into the text it is.
+fn csv(text: &str, width: usize, count: usize) -> Result<Vec<u32>, (usize, String)> {
+    let mut tiles = Vec::new();
+    let (mut ragged, mut rows) = (None, 0);
+    for (number, line) in text.lines().map(str::trim).enumerate() {
+        let (row, before) = (line.strip_suffix(',').unwrap_or(line).trim_start_matches(','), tiles.len());
+        if row.is_empty() {
+            continue;
+        }
+        for field in row.split(',').map(str::trim) {
+            tiles.push(field.parse().map_err(|_| (number, format!("{} is not a tile number", excerpt(field))))?);
+        }
+        rows += 1;
+        ragged = ragged.or(Some((number, tiles.len() - before)).filter(|&(_, len)| len != width));
+    }
+    // Line breaks mean nothing in this format, but when the total is wrong they show where.
+    match ragged {
+        Some((number, len)) if tiles.len() != count && rows > 1 => {
+            Err((number, format!("this row has {len} tiles, but the layer is {width} wide")))
+        }
+        _ => Ok(tiles),
+    }
+}
+
+fn unpack(text: &str, compression: Option<&str>, count: usize) -> Result<Vec<u32>, String> {
+    let letters: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let packed = BASE64.decode(letters).map_err(|error| format!("the data is not base64: {error}"))?;
+    let reader: Box<dyn Read> = match compression.unwrap_or_default() {
+        "" => Box::new(&packed[..]),
+        "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
+        "gzip" => Box::new(GzDecoder::new(&packed[..])),
+        other => {
+            return Err(format!("{} compression is not supported; save the map as CSV, zlib or gzip", excerpt(other)));
+        }
+    };
+    // Stopping one byte past the layer's size is what defuses a decompression bomb.
+    let mut bytes = Vec::new();
+    let read = reader.take(4 * count as u64 + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| format!("the compressed data is damaged: {error}"))? > 4 * count {
+        return Err(format!("the data holds more than its {count} tiles"));
+    }
+    Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+}

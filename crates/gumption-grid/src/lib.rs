@@ -38,3 +38,7 @@ pub use grid::{Grid, GridError};
 pub use level::{Level, LevelError, LevelOptions, Property, Scenario, Spawn};
 pub use path::{NoPath, Path};
 pub use search::{Progress, Query, Search};
+
+#[cfg(all(doctest, feature = "levels"))]
+#[doc = include_str!("../../../docs/paths.md")]
+struct Manual;

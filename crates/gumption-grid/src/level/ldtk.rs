@@ -136,7 +136,7 @@ pub fn read(file: &File, options: &LevelOptions, files: &mut Files<'_>) -> Resul
     let (mut spawns, mut allowance) = (Vec::new(), Allowance::default());
     for layer in layers {
         for spawn in layer.entities.iter().map(|entity| spawn(entity, layer, walls)) {
-            allowance.charge(&spawn).map_err(|cause| level_file.error(cause))?;
+            allowance.admit(&spawn).map_err(|cause| level_file.error(cause))?;
             spawns.push(spawn);
         }
     }

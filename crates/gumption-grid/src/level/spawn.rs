@@ -95,7 +95,11 @@ pub(crate) struct Allowance(usize);
 impl Allowance {
     const BYTES: usize = 256 << 20;
 
-    pub(crate) fn charge(&mut self, spawn: &Spawn) -> Result<(), String> {
+    /// Also refuses a spawn whose numbers overflowed.
+    pub(crate) fn admit(&mut self, spawn: &Spawn) -> Result<(), String> {
+        if !spawn.points.iter().chain([&spawn.position]).flatten().all(|at| at.is_finite()) {
+            return Err(format!("object {} of layer {:?} is too far away to place", spawn.id, spawn.layer));
+        }
         let texts = spawn.name.len() + spawn.class.len() + spawn.layer.len();
         self.0 +=
             size_of::<Spawn>() + texts + size_of_val(&spawn.points[..]) + Property::weight_of_all(&spawn.properties);

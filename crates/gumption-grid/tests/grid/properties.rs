@@ -36,7 +36,7 @@ impl Dice {
         self.0.next_u32() % limit
     }
 
-    fn cell(&mut self, grid: &Grid) -> Cell {
+    pub fn cell(&mut self, grid: &Grid) -> Cell {
         Cell::new(self.below(grid.width()) as i32, self.below(grid.height()) as i32)
     }
 

@@ -73,7 +73,7 @@ pub fn read(file: &File, options: &LevelOptions, files: &mut Files<'_>) -> Resul
     for placed in &layers {
         for object in &placed.layer.objects {
             let spawn = objects::spawn(object, placed, &map, origin, &mut library)?;
-            allowance.charge(&spawn).map_err(|cause| file.error(cause))?;
+            allowance.admit(&spawn).map_err(|cause| file.error(cause))?;
             spawns.push(spawn);
         }
     }

@@ -1,0 +1,168 @@
+//! `gumption path`: searches a level file without a scene.
+
+mod svg;
+
+use gumption_grid::{Cell, Grid, Level, LevelOptions, Moves, NoPath, Query, Scenario, Search};
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Prints one line a query: the length of the shortest path, or `unreachable`.
+Cells count from 0,0 at the top left.
+
+Examples:
+  gumption path arena.map --from 1,11 --to 40,30
+  gumption path arena.map --scenarios arena.map.scen
+  gumption path town.tmx --layer Collision --from 30,30 --to 90,50 --svg town.svg
+  gumption path cave.json --property collides --from 1,1 --to 40,5 --moves 4
+  gumption path game.ldtk --level Top --values dirt,stone --svg top.svg";
+
+/// Find shortest paths on a Moving AI, Tiled or LDtk map
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("task").required(true).multiple(true).args(["from", "to", "scenarios", "svg"]))]
+pub struct Args {
+    /// A Moving AI map, a Tiled map (TMX or JSON), an LDtk project, or rows of `.` and `#`
+    map: PathBuf,
+    /// The start
+    #[arg(long, value_name = "X,Y", value_parser = parse_cell, requires = "to", allow_hyphen_values = true)]
+    from: Option<Cell>,
+    /// The goal
+    #[arg(long, value_name = "X,Y", value_parser = parse_cell, requires = "from", allow_hyphen_values = true)]
+    to: Option<Cell>,
+    /// Run every query in a Moving AI scenario file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "svg"])]
+    scenarios: Option<PathBuf>,
+    /// Step in four directions, or in eight without cutting corners
+    #[arg(long, value_name = "4|8", value_parser = parse_moves, default_value = "8")]
+    moves: Moves,
+    /// If the goal cannot be reached, go as near as possible and print `LENGTH partial X,Y`
+    #[arg(long)]
+    partial: bool,
+    /// Draw the walls, the objects and the path, if one is asked for
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// The Tiled tile layer or LDtk IntGrid layer that holds the walls [default: the only one]
+    #[arg(long, value_name = "NAME", help_heading = "Walls")]
+    layer: Option<String>,
+    /// Tiled: only tiles with this property are walls, in --layer or else in every layer
+    #[arg(long, value_name = "NAME", help_heading = "Walls")]
+    property: Option<String>,
+    /// LDtk: the level to read [default: the first]
+    #[arg(long, value_name = "NAME", help_heading = "Walls")]
+    level: Option<String>,
+    /// LDtk: the IntGrid values that are walls, by name or number [default: all]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', help_heading = "Walls")]
+    values: Vec<String>,
+}
+
+fn parse_cell(text: &str) -> Result<Cell, String> {
+    let cell = text.split_once(',').and_then(|(x, y)| Some(Cell::new(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    cell.ok_or_else(|| "expected a column and a row, such as 3,12".into())
+}
+
+fn parse_moves(text: &str) -> Result<Moves, String> {
+    text.parse().ok().and_then(Moves::from_count).ok_or_else(|| "expected 4 or 8".into())
+}
+
+/// Runs the command. A goal that cannot be reached is an answer, not a failure.
+pub fn run(args: Args) -> ExitCode {
+    let Err((status, message)) = answer(&args) else { return ExitCode::SUCCESS };
+    note(format_args!("error: {message}"));
+    ExitCode::from(status)
+}
+
+/// An exit status and a message.
+type Failure = (u8, String);
+
+fn bad_file(message: impl ToString) -> Failure {
+    (1, message.to_string())
+}
+
+/// Unlike `eprintln!`, this does not panic on a closed pipe.
+fn note(message: std::fmt::Arguments<'_>) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+fn answer(args: &Args) -> Result<(), Failure> {
+    let level = read_level(args)?;
+    let queries = queries(args, &level.grid)?;
+    let query = |&(from, to): &(Cell, Cell)| Query::new(from, to).partial(args.partial);
+    let mut search = Search::new();
+
+    if let Some(file) = &args.svg {
+        if is_same_file(file, &args.map) {
+            return Err((2, format!("--svg would overwrite the map {}", args.map.display())));
+        }
+        let path = queries.first().and_then(|ends| search.find(&level.grid, query(ends)).ok());
+        let picture = svg::draw(&level, queries.first().copied(), path.as_ref());
+        std::fs::write(file, picture)
+            .map_err(|error| bad_file(format!("{}: cannot be written: {error}", file.display())))?;
+    }
+
+    let mut out = BufWriter::new(io::stdout().lock());
+    let printed = queries.iter().try_for_each(|ends| match search.find(&level.grid, query(ends)) {
+        Ok(path) if path.is_partial() => writeln!(out, "{} partial {}", number(path.cost()), path.end()),
+        Ok(path) => writeln!(out, "{}", number(path.cost())),
+        Err(reason) => {
+            match reason {
+                NoPath::StartBlocked if args.from.is_some() => {
+                    note(format_args!("note: the start {} is a wall", ends.0))
+                }
+                NoPath::GoalBlocked if args.to.is_some() => note(format_args!("note: the goal {} is a wall", ends.1)),
+                _ => {}
+            }
+            writeln!(out, "unreachable")
+        }
+    });
+    match printed.and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(bad_file(format!("cannot print: {error}"))),
+        _ => Ok(()),
+    }
+}
+
+fn read_level(args: &Args) -> Result<Level, Failure> {
+    let mut options = LevelOptions::default();
+    (options.layer, options.property, options.level) = (args.layer.clone(), args.property.clone(), args.level.clone());
+    (options.values, options.moves) = (args.values.clone(), args.moves);
+    let map = args.map.to_string_lossy();
+    let level = Level::read(&map, &options, |name| match name {
+        _ if name == map => read(&args.map),
+        // The user may pipe a map in, but a map must not make us wait on a pipe or a device.
+        _ if !std::fs::metadata(name)?.is_file() => Err(io::Error::other("it is not a file")),
+        _ => read(Path::new(name)),
+    });
+    level.map_err(bad_file)
+}
+
+fn queries(args: &Args, grid: &Grid) -> Result<Vec<(Cell, Cell)>, Failure> {
+    if let Some(file) = &args.scenarios {
+        let name = file.to_string_lossy();
+        let bytes = read(file).map_err(|error| bad_file(format!("{name}: cannot be read: {error}")))?;
+        let scenarios = Scenario::read_all(&name, &bytes, grid).map_err(bad_file)?;
+        return Ok(scenarios.iter().map(|scenario| (scenario.from, scenario.to)).collect());
+    }
+    let on_map =
+        |flag, cell| grid.check(cell).map_err(|error| bad_file(format!("{}: {flag} {error}", args.map.display())));
+    args.from.zip(args.to).map(|(from, to)| Ok((on_map("--from", from)?, on_map("--to", to)?))).into_iter().collect()
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    const LIMIT: u64 = 1 << 30;
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 > LIMIT {
+        return Err(io::Error::other("it is larger than 1 GB"));
+    }
+    Ok(bytes)
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
+}
+
+/// Five decimals at most, without trailing zeros.
+fn number(value: f64) -> String {
+    format!("{value:.5}").trim_end_matches('0').trim_end_matches('.').into()
+}

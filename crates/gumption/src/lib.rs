@@ -1,1 +1,28 @@
 //! A game-AI runtime: Lua brains from state machines, behaviour trees, utility and planning.
+
+// Without a script language nothing makes definitions, so the compiler for them goes unused.
+#![cfg_attr(not(feature = "lua"), allow(dead_code, unused_imports))]
+
+mod brain;
+mod decide;
+mod diagnostic;
+mod error;
+mod expr;
+mod limits;
+mod memory;
+mod save;
+mod simd;
+mod space;
+mod trace;
+mod value;
+mod world;
+
+pub use brain::Brain;
+pub use decide::Reason;
+pub use diagnostic::{Diagnostic, Place, Severity};
+pub use error::{Error, ErrorKind, Result};
+pub use limits::Limits;
+pub use memory::{Key, KeyType};
+pub use trace::{BehaviourProfile, BrainProfile, TraceEvent, Why};
+pub use value::{Agent, Table, Type, Value, Vector};
+pub use world::{Command, CommandKind, HostCall, LogLine, ScriptError, Ticket, Workers, World};

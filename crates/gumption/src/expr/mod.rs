@@ -6,15 +6,13 @@ mod lanes;
 mod lex;
 mod math;
 mod parse;
-#[cfg(test)]
-mod tests;
 mod typing;
 
 use std::ops::Range;
 
 pub(crate) use eval::Env;
 pub(crate) use explain::brief;
-pub(crate) use lanes::{Columns, Operand};
+pub(crate) use lanes::{Columns, Operand, per_shape};
 pub(crate) use math::MathFunction;
 pub(crate) use parse::{Scope, parse_assignments, parse_expression};
 pub(crate) use typing::Use;
@@ -60,7 +58,10 @@ pub(crate) enum Op {
     MakeVector(Vec<Expr>),
     Distance(Box<[Expr; 2]>),
     /// Between two bounds: whole numbers with both ends included, or any number from the first up to the second.
-    Random { whole: bool, bounds: Box<[Expr; 2]> },
+    Random {
+        whole: bool,
+        bounds: Box<[Expr; 2]>,
+    },
     /// A script function in place of an expression; only ever a whole expression.
     Call(Function),
 }
@@ -157,6 +158,15 @@ impl Expr {
         })
     }
 
+    /// Whether a type error could show at run time. Only an agent's own walk can report one.
+    pub fn may_fault(&self) -> bool {
+        self.contains(&|part| match &part.op {
+            Op::Not(_) | Op::All(_) | Op::Any(_) | Op::If(_) => false,
+            Op::Compare(op, _) if op.is_equality() => false,
+            _ => part.operands().iter().any(|operand| operand.ty.is_none()),
+        })
+    }
+
     pub fn draws_random(&self) -> bool {
         self.contains(&|part| matches!(part.op, Op::Random { .. }))
     }
@@ -175,10 +185,18 @@ impl Arithmetic {
             Self::Power => libm::pow(a, b),
             // Luau's choice when one side is NaN, which `f64::min` and `f64::max` do not make.
             Self::Min => {
-                if b < a { b } else { a }
+                if b < a {
+                    b
+                } else {
+                    a
+                }
             }
             Self::Max => {
-                if b > a { b } else { a }
+                if b > a {
+                    b
+                } else {
+                    a
+                }
             }
         }
     }

@@ -210,9 +210,9 @@ impl<'a> Parser<'a> {
         }
         self.expect("else")?;
         let last = self.expression(0)?;
-        branches.into_iter().try_rfold(last, |otherwise, (condition, then)| {
-            self.checker.conditional(condition, then, otherwise)
-        })
+        branches
+            .into_iter()
+            .try_rfold(last, |otherwise, (condition, then)| self.checker.conditional(condition, then, otherwise))
     }
 
     fn postfix(&mut self) -> Result<Expr, Mistake> {

@@ -150,7 +150,11 @@ impl Checker<'_> {
             if (never_nil && is_nil(other)) || (one.ty.is_some() && other.ty.is_some() && one.ty != other.ty) {
                 let noun = |expr: &Expr| expr.ty.map_or("nil", Type::noun);
                 let (shown, against) = (self.show(one), self.show(other));
-                return Err(format!("`{shown}` is {} and cannot be compared with `{against}`, {}", noun(one), noun(other)));
+                return Err(format!(
+                    "`{shown}` is {} and cannot be compared with `{against}`, {}",
+                    noun(one),
+                    noun(other)
+                ));
             }
         }
         Ok(Expr::new(Op::Compare(op, Box::new([left, right])), Type::Boolean))

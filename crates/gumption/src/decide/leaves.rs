@@ -1,0 +1,146 @@
+//! Bodies that choose nothing: plain behaviours, steps, checks, sets and waits.
+
+use super::selector::TriggerPart;
+use super::{Arguments, Body, Function, Reply, Status, Walk};
+use crate::brain::{Builder, Def, Node, NodeId, Reading, Role, Slot, Spec};
+use crate::diagnostic::Place;
+use crate::expr::Assignment;
+use crate::value::Value;
+
+/// The body of a behaviour without `run`.
+pub(crate) struct Nothing {
+    pub stays: bool,
+}
+
+impl Nothing {
+    /// Stands in for a body whose mistake has been reported, so that compiling can go on.
+    pub fn after_mistake() -> Box<dyn Body> {
+        Box::new(Self { stays: false })
+    }
+}
+
+impl Body for Nothing {
+    fn update(&self, _: &mut Walk<'_>, _: NodeId) -> Status {
+        if self.stays { Status::Running } else { Status::Success }
+    }
+
+    fn is_instant(&self, _: &[Node]) -> bool {
+        true
+    }
+}
+
+struct Run(NodeId);
+
+impl Body for Run {
+    fn update(&self, walk: &mut Walk<'_>, _: NodeId) -> Status {
+        walk.run(self.0)
+    }
+
+    fn trigger(&self, nodes: &[Node], parts: &mut Vec<TriggerPart>) {
+        TriggerPart::collect(nodes, self.0, parts);
+    }
+
+    fn is_instant(&self, nodes: &[Node]) -> bool {
+        let run = &nodes[self.0.index()];
+        run.on_update.is_none() && run.body.is_instant(nodes)
+    }
+}
+
+pub(super) fn plain(builder: &mut Builder, spec: &mut Spec, role: &Role) -> Box<dyn Body> {
+    if let Some(run) = spec.get("run").and_then(|run| builder.plain_child(&run)) {
+        return Box::new(Run(run));
+    }
+    let is_final = role.state.is_some() && spec.table.get("final").is_some();
+    let node = builder.node();
+    Box::new(Nothing { stays: (role.stays && !is_final) || node.done.is_some() || node.on_update.is_some() })
+}
+
+struct Step(Function);
+
+impl Body for Step {
+    fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status {
+        match walk.call(id, &self.0, Arguments::Seconds(walk.dt)) {
+            Some(Reply::Running) => Status::Running,
+            Some(Reply::Value(Value::Boolean(false))) => {
+                walk.because(|walk| walk.about(id, "returned false"));
+                Status::Failure
+            }
+            reply => Status::of(reply.is_some()),
+        }
+    }
+
+    fn is_instant(&self, _: &[Node]) -> bool {
+        true
+    }
+}
+
+pub(super) fn step(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+    match builder.argument(spec, "a function").and_then(|entry| builder.as_function(&entry, "a step")) {
+        Some(function) => Box::new(Step(function)),
+        None => Nothing::after_mistake(),
+    }
+}
+
+pub(super) struct Check(pub Reading);
+
+impl Body for Check {
+    fn update(&self, walk: &mut Walk<'_>, _: NodeId) -> Status {
+        let holds = walk.holds(&self.0);
+        if !holds {
+            walk.because(|walk| walk.describe("a check failed: ", &self.0));
+        }
+        Status::of(holds)
+    }
+
+    fn is_instant(&self, _: &[Node]) -> bool {
+        true
+    }
+}
+
+pub(super) fn check(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+    match builder.argument(spec, "a condition") {
+        Some(entry) => Box::new(Check(builder.as_condition(&entry, "the condition"))),
+        None => Nothing::after_mistake(),
+    }
+}
+
+struct Set {
+    assignments: Vec<Assignment>,
+    place: Option<Place>,
+}
+
+impl Body for Set {
+    fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status {
+        Status::of(walk.assign(id, &self.assignments, &self.place))
+    }
+
+    fn is_instant(&self, _: &[Node]) -> bool {
+        true
+    }
+}
+
+pub(super) fn set(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+    let Some(entry) = builder.argument(spec, "assignments") else { return Nothing::after_mistake() };
+    if let Def::Function(_) = entry.value {
+        return step(builder, spec);
+    }
+    Box::new(Set { assignments: builder.assignments(&entry, "the assignments"), place: entry.place })
+}
+
+struct Wait(Option<(Reading, Slot)>);
+
+impl Body for Wait {
+    fn update(&self, walk: &mut Walk<'_>, _: NodeId) -> Status {
+        let Some((seconds, slot)) = &self.0 else { return Status::Running };
+        match walk.deadline(*slot, seconds) {
+            Some(deadline) if !walk.reached(deadline) => Status::Running,
+            deadline => Status::of(deadline.is_some()),
+        }
+    }
+}
+
+pub(super) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+    // `ai.wait(times.rest)` with a misspelled name would otherwise wait for ever.
+    let seconds = if spec.table.items.is_empty() { None } else { builder.argument(spec, "seconds or no argument") };
+    Box::new(Wait(seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")))))
+}

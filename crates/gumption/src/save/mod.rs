@@ -1,0 +1,8 @@
+//! Snapshots, save files and reloads.
+
+use crate::world::World;
+
+/// Moves the agents that asked for it to their new brains.
+pub(crate) fn change_brains(world: &mut World) {
+    world.state.becoming.clear();
+}

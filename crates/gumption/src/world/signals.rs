@@ -1,0 +1,71 @@
+//! The game's calls for messages, queries, commands and reports.
+
+use super::{Command, LogLine, ScriptError, Ticket, World};
+use crate::decide::Errand;
+use crate::diagnostic::Diagnostic;
+use crate::error::Result;
+use crate::value::{Agent, Value};
+
+impl World {
+    /// Sends a message, which is handled at the next tick. One to an agent that is gone is dropped.
+    pub fn send(&mut self, agent: Agent, name: &str, data: impl Into<Value>) -> Result<()> {
+        self.send_after(agent, name, data, 0.0)
+    }
+
+    /// Sends a message, which is handled at the first tick that is at least `delay` seconds from now.
+    pub fn send_after(&mut self, agent: Agent, name: &str, data: impl Into<Value>, delay: f64) -> Result<()> {
+        self.state.post(Some(agent), None, name.into(), data.into(), delay)
+    }
+
+    /// Sends a message to every agent whose brain names it in a handler or a transition.
+    pub fn broadcast(&mut self, name: &str, data: impl Into<Value>) -> Result<()> {
+        self.state.post(None, None, name.into(), data.into(), 0.0)
+    }
+
+    /// Asks the agent's running behaviours at once, innermost first. Gives what the first handler that does not pass
+    /// returns, or `None` if there is none.
+    pub fn ask(&mut self, agent: Agent, name: &str, data: impl Into<Value>) -> Result<Option<Value>> {
+        let (at, data) = (self.state.locate(agent)?, data.into());
+        self.state.limits.admit(&data)?;
+        let answer = self.walk(at, |walk| walk.ask(name, &data, None));
+        self.settle();
+        Ok(answer)
+    }
+
+    /// The commands since the last call, in order. They pile up until they are drained.
+    pub fn drain_commands(&mut self) -> impl ExactSizeIterator<Item = Command> + '_ {
+        self.out.commands.drain(..)
+    }
+
+    /// Ends the action with this ticket; its behaviour sees that at its next update. Gives false for a stale ticket,
+    /// which changes nothing.
+    pub fn finish(&mut self, ticket: Ticket, succeeded: bool) -> bool {
+        let Some((agent, at)) = self.state.roster.occupant(ticket.seat()) else { return false };
+        let population = &mut self.state.populations[at.population];
+        let (brain, block) = (&*population.breed.brain.compiled, &mut population.blocks[at.block]);
+        let words = block.words_of(brain, at.lane);
+        let slots =
+            block.running(brain, at.lane).filter_map(|id| Some(brain.node(id).errand.as_ref()?.slot.0 as usize));
+        let Some(slot) = { slots }.find(|slot| Errand::open_ticket(agent, words[*slot]) == Some(ticket)) else {
+            return false;
+        };
+        block.words_of_mut(brain, at.lane)[slot] = Errand::finished(succeeded);
+        block.wake(at.lane);
+        true
+    }
+
+    /// The log lines since the last call. If over 100,000 wait, the oldest are dropped.
+    pub fn drain_logs(&mut self) -> impl ExactSizeIterator<Item = LogLine> + '_ {
+        self.out.logs.drain(..)
+    }
+
+    /// The script errors since the last call: one for each place, with a count.
+    pub fn drain_errors(&mut self) -> impl ExactSizeIterator<Item = ScriptError> + '_ {
+        self.errors.drain(..)
+    }
+
+    /// Records an error that belongs to no agent.
+    pub(crate) fn record_error(&mut self, diagnostic: Diagnostic) {
+        ScriptError::new(diagnostic, None, None).merge_into(&mut self.errors);
+    }
+}

@@ -8,6 +8,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+const USAGE: &str = "gumption path <MAP> (--from <X,Y> --to <X,Y> | --scenarios <FILE> | --svg <FILE>) [OPTIONS]";
+
 const EXAMPLES: &str = "\
 Prints one line a query: the length of the shortest path, or `unreachable`.
 Cells count from 0,0 at the top left.
@@ -21,7 +23,7 @@ Examples:
 
 /// Find shortest paths on a Moving AI, Tiled or LDtk map
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, override_usage = USAGE)]
 #[command(group = clap::ArgGroup::new("task").required(true).multiple(true).args(["from", "to", "scenarios", "svg"]))]
 pub struct Args {
     /// A Moving AI map, a Tiled map (TMX or JSON), an LDtk project, or rows of `.` and `#`

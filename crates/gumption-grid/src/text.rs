@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 
 const OPEN: &str = ".GS";
 const WALLS: &str = "#@OTW";
+const COSTS: &str = "123456789";
 
 impl Grid {
     /// Reads a map drawn with `.` for open cells, `#` for walls and `1` to `9` for open cells of that cost.
@@ -29,13 +30,18 @@ pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(lines).filter(|(_, line)| !line.is_empty())
 }
 
+#[cfg(feature = "levels")]
+pub(crate) fn starts_like_a_row(line: &str) -> bool {
+    line.starts_with(|letter| [OPEN, WALLS, COSTS].iter().any(|letters| letters.contains(letter)))
+}
+
 /// Whether each byte is one of some letters.
 fn table(letters: &str) -> [bool; 256] {
     std::array::from_fn(|byte| letters.as_bytes().contains(&(byte as u8)))
 }
 
 pub(crate) fn check_rows(rows: &[(usize, &str)], width: u32) -> Result<(), GridError> {
-    let known = table(&format!("{OPEN}{WALLS}123456789"));
+    let known = table(&format!("{OPEN}{WALLS}{COSTS}"));
     for &(line, row) in rows {
         let cause = if let Some(at) = row.bytes().position(|byte| !known[usize::from(byte)]) {
             let letter = row[at..].chars().next().unwrap_or_default();

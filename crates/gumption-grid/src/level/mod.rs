@@ -107,8 +107,9 @@ fn read_any(name: &str, options: &LevelOptions, files: &mut Files<'_>) -> Result
             _ => Err(file.error("this JSON is neither a Tiled map (no `layers`) nor an LDtk project (no `defs`)")),
         };
     }
+    let grid = moving_ai::read_map(&file, options.moves)?;
     options.allow_only(&[], "a map of letters", &file)?;
-    Ok(Level { grid: moving_ai::read_map(&file, options.moves)?, spawns: Vec::new(), origin: Cell::default() })
+    Ok(Level { grid, spawns: Vec::new(), origin: Cell::default() })
 }
 
 /// Names for a message, such as `"a", "b"`.

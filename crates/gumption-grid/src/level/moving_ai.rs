@@ -11,11 +11,16 @@ fn is_word(text: &str, word: &str) -> bool {
 /// Reads a map with a header, or else bare rows.
 pub fn read_map(file: &File, moves: Moves) -> Result<Grid, LevelError> {
     let mut lines = text::lines(&file.text).peekable();
-    let first_word = lines.peek().and_then(|(_, line)| line.split_whitespace().next()).unwrap_or_default();
+    let Some(&(first_number, first_line)) = lines.peek() else { return Err(file.error("the file is empty")) };
+    let first_word = first_line.split_whitespace().next().unwrap_or_default();
     if is_word(first_word, "version") {
         return Err(file.error("this is a list of scenarios, not a map"));
     }
     if !["type", "height", "width"].iter().any(|word| is_word(first_word, word)) {
+        if !text::starts_like_a_row(first_line) {
+            let cause = format!("no Moving AI, Tiled or LDtk map starts with {}", excerpt(first_line));
+            return Err(file.error_on(first_number, cause));
+        }
         return Grid::from_text(&file.text, moves).map_err(|error| file.grid_error(error));
     }
 

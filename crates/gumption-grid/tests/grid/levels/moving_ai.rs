@@ -33,6 +33,8 @@ fn a_bad_map_is_refused_at_its_line() {
         ("width 3", "width -3", "a.map:3: width must be"),
         ("width 3\n", "", "a.map:3: the header gives no width"),
         ("map\n", "", "a.map:4: expected `type`, `height`, `width` or `map`, but found \".@G\""),
+        (MAP, "\n", "a.map: the file is empty"),
+        (MAP, "\n// notes\n{}", "a.map:2: no Moving AI, Tiled or LDtk map starts with \"// notes\""),
         (MAP, SCENARIOS, "a.map: this is a list of scenarios, not a map"),
     ] {
         let error = walls(&[("a.map", &MAP.replace(old, new))], &plain());

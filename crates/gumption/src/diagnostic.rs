@@ -34,6 +34,11 @@ impl Place {
         Self { file, line, span: Some(span) }
     }
 
+    /// The line on which it begins.
+    pub(crate) fn whole_line(&self) -> Self {
+        Self::on_line(self.file.clone(), self.line)
+    }
+
     /// The file's path within the project.
     pub fn file(&self) -> &str {
         &self.file.path

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Place};
 use crate::value::Agent;
 
 /// What went wrong, broadly.
@@ -54,6 +54,14 @@ impl Error {
 
     pub(crate) fn gone(agent: Agent) -> Self {
         Self::new(ErrorKind::NoSuchAgent, format!("agent {agent} is gone"))
+    }
+
+    /// Gives a place to each mistake that has none.
+    pub(crate) fn at(mut self, place: Option<&Place>) -> Self {
+        for unplaced in self.diagnostics.iter_mut().filter(|one| one.place.is_none()) {
+            unplaced.place = place.cloned();
+        }
+        self
     }
 
     /// What went wrong, broadly.

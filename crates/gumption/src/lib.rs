@@ -11,7 +11,10 @@ mod expr;
 mod limits;
 mod memory;
 mod save;
+#[cfg(feature = "lua")]
+mod script;
 mod simd;
+mod source;
 mod space;
 mod trace;
 mod value;
@@ -23,6 +26,9 @@ pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
 pub use memory::{Key, KeyType};
+#[cfg(feature = "lua")]
+pub use script::{Scene, Scripts, TestOutcome, Tool};
+pub use source::{Folder, MemorySource, Source};
 pub use trace::{BehaviourProfile, BrainProfile, TraceEvent, Why};
 pub use value::{Agent, Table, Type, Value, Vector};
 pub use world::{Command, CommandKind, HostCall, LogLine, ScriptError, Ticket, Workers, World};

@@ -81,11 +81,6 @@ impl Walk<'_> {
         Ok(self.breed.config[self.breed.config_index(key)?].clone())
     }
 
-    pub fn shared_value(&self, key: &str) -> Result<Value> {
-        let shared = &self.state().shared;
-        Ok(shared.get(shared.index(key)?).clone())
-    }
-
     pub fn set_shared(&mut self, key: &str, value: Value) -> Result<()> {
         self.write_shared(self.state().shared.index(key)?, value)
     }

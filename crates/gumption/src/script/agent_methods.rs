@@ -1,0 +1,64 @@
+//! `self:method(...)` and `host.name(...)`. Slot 1 of a method is `self`.
+
+use super::access::Methods;
+use super::vm::{Lua, Returns, Role};
+use crate::error::Result;
+use crate::value::Value;
+
+pub(super) const METHODS: Methods = &[
+    ("go", go),
+    ("send", send),
+    ("broadcast", broadcast),
+    ("emit", emit),
+    ("log", log),
+    ("spawn", spawn),
+    ("remove", |lua| lua.walk(|walk| walk.remove()).map(|()| 0)),
+    ("become", turn_into),
+    ("time", |lua| lua.give(lua.walk(|walk| Ok(walk.now))?)),
+];
+
+fn go(lua: Lua<'_>) -> Returns {
+    let state = lua.text(2, "the state")?;
+    lua.walk(|walk| walk.go(&state)).map(|()| 0)
+}
+
+fn send(lua: Lua<'_>) -> Returns {
+    let (to, name, data) = (lua.agent(2, "the receiver")?, lua.text(3, "the message's name")?, lua.value(4)?);
+    let delay = lua.optional(5, "the delay", Lua::number)?.unwrap_or(0.0);
+    lua.walk(|walk| walk.send(to, name, data, delay)).map(|()| 0)
+}
+
+fn broadcast(lua: Lua<'_>) -> Returns {
+    let (name, data) = (lua.text(2, "the message's name")?, lua.value(3)?);
+    lua.walk(|walk| walk.broadcast(name, data)).map(|()| 0)
+}
+
+fn emit(lua: Lua<'_>) -> Returns {
+    let (name, data) = (lua.text(2, "the event's name")?, lua.value(3)?);
+    lua.walk(|walk| walk.emit(name, data)).map(|()| 0)
+}
+
+fn log(lua: Lua<'_>) -> Returns {
+    let line = super::library::line_of(lua, 2)?;
+    lua.walk(|walk| walk.log(line.into())).map(|()| 0)
+}
+
+fn spawn(lua: Lua<'_>) -> Returns {
+    let (brain, memory) = (lua.brain(2, "the first argument")?, lua.record(3, "the memory")?);
+    lua.give(lua.walk(|walk| walk.spawn(&brain, &memory))?)
+}
+
+fn turn_into(lua: Lua<'_>) -> Returns {
+    let brain = lua.brain(2, "the argument")?;
+    lua.walk(|walk| walk.become_brain(&brain)).map(|()| 0)
+}
+
+/// Bound to the name of a function that the game registered.
+pub(super) fn call_host(lua: Lua<'_>) -> Returns {
+    let arguments = (1..=lua.top()).map(|slot| lua.value(slot)).collect::<Result<Vec<Value>>>()?;
+    let name = lua.text(lua.push_bound(), "the function's name")?;
+    lua.give(match lua.role() {
+        Role::Callback => lua.walk(|walk| walk.host(&name, &arguments)),
+        _ => lua.world(|world| world.out.host.call(&name, None, &arguments)),
+    }?)
+}

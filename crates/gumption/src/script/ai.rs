@@ -1,0 +1,150 @@
+//! The `ai` table.
+
+use super::access::{Methods, breed_of};
+use super::handle::Handle;
+use super::vm::{Item, Lua, Returns, Role, Slot};
+use super::{define, library, origin, scene, world_space};
+use crate::brain::{self, Form, Node};
+use crate::error::{Error, Result};
+use crate::value::{Value, Vector};
+
+const FUNCTIONS: Methods = &[
+    ("brain", make_brain),
+    ("scene", scene::define),
+    ("distance", distance),
+    ("alive", alive),
+    ("brain_name", brain_name),
+];
+
+/// Pushes the table.
+pub(super) fn push(lua: Lua<'_>) {
+    let (ai, curve) = (lua.new_table(0, 0), lua.new_table(0, 0));
+    for (kind, form) in brain::constructors() {
+        // What a constructor makes is an ordinary table, told apart by this metatable, which `table.clone` keeps.
+        let mark = lua.new_table(0, 0);
+        lua.freeze(mark);
+        lua.store().kinds.borrow_mut().insert(lua.identity(mark), kind);
+        match form {
+            Form::Table => lua.push_closure(c"ai", from_table),
+            Form::Arguments => lua.push_closure(c"ai", from_arguments),
+            Form::Marker => {
+                let marker = lua.new_table(0, 0);
+                lua.push_copy(mark);
+                lua.set_metatable(marker);
+                lua.freeze(marker);
+                lua.keep_top_at(mark);
+            }
+        }
+        match kind.strip_prefix("curve.") {
+            Some(name) => lua.set_field(curve, name),
+            None => lua.set_field(ai, kind),
+        }
+    }
+    library::seal(lua, curve, "curve");
+    lua.set_field(ai, "curve");
+    for (name, handle) in [("RUNNING", Handle::Running), ("PASS", Handle::Pass)] {
+        lua.push_handle(handle);
+        lua.set_field(ai, name);
+    }
+    library::add(lua, ai, FUNCTIONS);
+    library::add(lua, ai, world_space::FUNCTIONS);
+    library::seal(lua, ai, "constructor");
+}
+
+/// Checks the call of a constructor that takes one table of fields.
+pub(super) fn expect_fields(lua: Lua<'_>, kind: &str, arguments: i32) -> Result<()> {
+    let given = match lua.item(1) {
+        Item::Table if arguments > 1 => format!("{arguments} arguments"),
+        Item::Table => match define::kind_of(lua, 1) {
+            Some(other) => format!("`ai.{other}` itself"),
+            None => return define::refuse_inheritance(lua, 1, None),
+        },
+        other => other.noun().into(),
+    };
+    Err(Error::invalid(format!("`ai.{kind}` takes one table, as in `ai.{kind} {{ ... }}`, not {given}")))
+}
+
+/// Copies its table, so that one that is used twice is not changed.
+fn from_table(lua: Lua<'_>) -> Returns {
+    if lua.top() == 0 {
+        lua.new_table(0, 0);
+    }
+    let (arguments, mark) = (lua.top(), lua.push_bound());
+    let kind = lua.store().kinds.borrow().get(&lua.identity(mark)).copied();
+    expect_fields(lua, kind.unwrap_or_default(), arguments)?;
+    finish(lua, lua.clone_table(1), Some(1))
+}
+
+fn from_arguments(lua: Lua<'_>) -> Returns {
+    let count = lua.top();
+    let made = lua.new_table(count as usize, 0);
+    for slot in 1..=count {
+        if lua.item(slot) == Item::Nil {
+            lua.push_handle(Handle::Hole)
+        } else {
+            lua.push_copy(slot)
+        }
+        lua.set_item(made, slot);
+    }
+    finish(lua, made, None)
+}
+
+fn finish(lua: Lua<'_>, made: Slot, given: Option<Slot>) -> Returns {
+    lua.push_bound();
+    lua.set_metatable(made);
+    origin::inherit(lua, made, given);
+    Ok(1)
+}
+
+/// Definitions last as long as the state, so code that runs every tick may not make them.
+pub(super) fn expect_defining(lua: Lua<'_>, kind: &str) -> Result<()> {
+    if lua.role() == Role::Callback {
+        return Err(Error::invalid(format!(
+            "`ai.{kind}` cannot be called by a behaviour; call it when the file loads"
+        )));
+    }
+    expect_fields(lua, kind, lua.top())
+}
+
+fn make_brain(lua: Lua<'_>) -> Returns {
+    expect_defining(lua, "brain")?;
+    let brain = brain::compile(define::table(lua, 1)?)?;
+    lua.retain(brain.compiled.nodes.len() * size_of::<Node>())?;
+    let index = lua.store().brains.borrow().len() as u32;
+    lua.store().brains.borrow_mut().push(brain);
+    lua.push_handle(Handle::Brain(index));
+    Ok(1)
+}
+
+/// Between vectors, or agents that have a `position`. As in an expression, it is NaN if either is nil or gone.
+fn distance(lua: Lua<'_>) -> Returns {
+    let position = |slot| -> Result<Option<Vector>> {
+        match lua.item(slot) {
+            Item::Vector(vector) => Ok(Some(vector)),
+            Item::Nil => Ok(None),
+            Item::Handle(Handle::Agent(_)) if !is_alive(lua, slot)? => Ok(None),
+            Item::Handle(Handle::Agent(agent)) => {
+                let position = super::access::Home::Memory(agent, "position".into()).read(lua)?;
+                position.as_vector().map(Some).ok_or_else(|| Error::invalid("`position` must be a vector"))
+            }
+            _ => Err(lua.mismatch(slot, "each end of a distance", "a vector or an agent")),
+        }
+    };
+    lua.give(position(1)?.zip(position(2)?).map_or(f64::NAN, |(a, b)| a.distance(b)))
+}
+
+fn is_alive(lua: Lua<'_>, slot: Slot) -> Result<bool> {
+    match lua.optional(slot, "the argument", Lua::agent)? {
+        Some(agent) => lua.view(|state| Ok(state.roster.find(agent).is_some())),
+        None => Ok(false),
+    }
+}
+
+fn alive(lua: Lua<'_>) -> Returns {
+    lua.give(is_alive(lua, 1)?)
+}
+
+fn brain_name(lua: Lua<'_>) -> Returns {
+    let agent = lua.agent(1, "the argument")?;
+    lua.give(lua.view(|state| Ok(breed_of(state, agent).map_or(Value::Nil, |breed| breed.brain.name().into())))?)
+}

@@ -1,0 +1,75 @@
+//! A Lua function as a behaviour's callback.
+
+use std::sync::Arc;
+
+use super::handle::Handle;
+use super::vm::{Door, Guest, Item, Lua, Pinned, Slot};
+use super::{data, freeze};
+use crate::decide::{Arguments, Function, Reply, Script, Walk};
+use crate::diagnostic::{Diagnostic, Place};
+use crate::error::{Error, Result};
+use crate::value::Value;
+
+struct Callback {
+    door: Door,
+    function: Pinned,
+    place: Option<Place>,
+}
+
+pub(super) fn from_slot(lua: Lua<'_>, function: Slot) -> Function {
+    Arc::new(Callback {
+        door: lua.store().door(),
+        function: freeze::later(lua, function),
+        place: lua.definition(function),
+    })
+}
+
+impl Script for Callback {
+    fn call(&self, walk: &mut Walk<'_>, arguments: Arguments<'_>) -> Result<Reply, Diagnostic> {
+        let reply = match arguments {
+            Arguments::None => self.door.call_quickly(self.function, walk, None),
+            Arguments::Seconds(seconds) => self.door.call_quickly(self.function, walk, Some(seconds)),
+            Arguments::Reason(reason) => self.call_with(walk, &[&reason.as_str().into()]),
+            Arguments::Message { data, sender } => self.call_with(walk, &[data, &sender.into()]),
+        };
+        reply.map_err(|error| first_mistake(error, self.place.as_ref()))
+    }
+
+    fn place(&self) -> Option<Place> {
+        self.place.clone()
+    }
+}
+
+impl Callback {
+    fn call_with(&self, walk: &mut Walk<'_>, arguments: &[&Value]) -> Result<Reply> {
+        let agent = walk.agent();
+        self.door.enter(Guest::Callback(walk), |lua| {
+            let function = lua.fetch(self.function);
+            lua.push_handle(Handle::Agent(agent));
+            arguments.iter().try_for_each(|argument| data::push(lua, argument))?;
+            reply(lua, lua.call(function))
+        })
+    }
+}
+
+/// The error as one diagnostic, at `place` if it has none of its own.
+#[cold]
+pub(super) fn first_mistake(error: Error, place: Option<&Place>) -> Diagnostic {
+    let error = error.at(place);
+    error.diagnostics().first().cloned().unwrap_or_else(|| Diagnostic::error("the script failed", place.cloned()))
+}
+
+/// The result, if reading it takes no allocation.
+#[inline(always)]
+pub(super) fn simple_reply(item: Item) -> Option<Reply> {
+    match item {
+        Item::Handle(Handle::Running) => Some(Reply::Running),
+        Item::Handle(Handle::Pass) => Some(Reply::Pass),
+        _ => data::scalar(item).map(Reply::Value),
+    }
+}
+
+pub(super) fn reply(lua: Lua<'_>, result: Slot) -> Result<Reply> {
+    let unfit = |error: Error| Error::new(error.kind(), format!("the function's result cannot be used: {error}"));
+    simple_reply(lua.item(result)).map_or_else(|| lua.value(result).map(Reply::Value).map_err(unfit), Ok)
+}

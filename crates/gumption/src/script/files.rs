@@ -1,0 +1,142 @@
+//! The files that a state has loaded: compiling them, and finding places in them.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::rewrite::{Site, rewrite};
+use super::store::Store;
+use super::vm::{self, Bytecode, Lua, Slot};
+use super::{library, origin};
+use crate::diagnostic::{Diagnostic, Place, SourceFile};
+use crate::error::{Error, Result};
+use crate::source::{self, unreadable};
+use crate::value::Text;
+
+const LARGEST_SCRIPT: usize = 16 << 20;
+/// Parsers recurse, and Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
+const PARSER_STACK: usize = 256 << 20;
+/// An error is cut to this many bytes, since each is kept.
+const LONGEST_MESSAGE: usize = 2000;
+
+#[derive(Default)]
+pub(super) struct Files {
+    /// By the name that Luau puts in messages: the path, with a number if another text was loaded under it before.
+    loaded: RefCell<BTreeMap<String, Arc<File>>>,
+    /// Every path that the source was asked for, found or not.
+    pub asked: RefCell<BTreeSet<String>>,
+    pub sites: RefCell<Vec<(Arc<File>, Arc<Site>)>>,
+    /// Compile with the names of locals and without inlining, for a debugger.
+    pub debuggable: Cell<bool>,
+}
+
+pub(super) struct File {
+    source: Arc<SourceFile>,
+    line_starts: Vec<u32>,
+}
+
+impl File {
+    pub fn place(&self, span: &Range<u32>) -> Place {
+        let line = self.line_starts.partition_point(|start| *start <= span.start);
+        Place::spanning(self.source.clone(), line as u32, span.clone())
+    }
+
+    pub fn text(&self, span: &Range<u32>) -> &str {
+        self.source.text.get(span.start as usize..span.end as usize).unwrap_or("")
+    }
+}
+
+impl Files {
+    pub fn place(&self, name: &str, line: u32) -> Option<Place> {
+        Some(Place::on_line(self.loaded.borrow().get(name)?.source.clone(), line))
+    }
+
+    /// Turns the text of a Lua error, which begins with `file:line:` if it has a place, into an error.
+    pub fn explain(&self, text: &str) -> Error {
+        let text = &text[..text.floor_char_boundary(LONGEST_MESSAGE)];
+        let located = text.match_indices(':').find_map(|(colon, _)| {
+            let (line, message) = text[colon + 1..].split_once(": ")?;
+            Some((self.place(&text[..colon], line.parse().ok()?)?, message))
+        });
+        let (place, message) = located.map_or((None, text), |(place, message)| (Some(place), message));
+        let advice = match message {
+            "attempt to modify a readonly table" => {
+                "; tables that a file holds, and memory that is not yours to write, cannot change: keep state in `memory`"
+            }
+            _ => "",
+        };
+        Error::script(vec![Diagnostic::error(format!("{message}{advice}"), place)])
+    }
+
+    fn add(&self, path: &str, text: &str) -> (String, Arc<File>) {
+        let mut loaded = self.loaded.borrow_mut();
+        let (mut name, mut copy) = (path.to_owned(), 1);
+        while loaded.get(&name).is_some_and(|file| &*file.source.text != text) {
+            copy += 1;
+            name = format!("{path} ({copy})");
+        }
+        let file = loaded.entry(name.clone()).or_insert_with(|| {
+            let line_starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
+            Arc::new(File { source: Arc::new(SourceFile { path: Text::from(path), text: text.into() }), line_starts })
+        });
+        (name, file.clone())
+    }
+}
+
+impl Store {
+    /// Reads a file of the project, and notes it for whoever watches for edits.
+    pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.files.asked.borrow_mut().insert(path.into());
+        source::read_if_present(&*self.source, path)
+    }
+}
+
+/// Runs a parser where it cannot overflow the stack. `None` means that no thread could be started.
+pub(super) fn on_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option<T> {
+    let builder = std::thread::Builder::new().name("gumption-parser".into()).stack_size(PARSER_STACK);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, parse).ok()?.join().ok())
+}
+
+enum Compiled {
+    Rewritten(Bytecode, Vec<Site>),
+    /// For the rare file that only Luau can parse. It works, but its tables have no exact places.
+    AsWritten(Bytecode),
+}
+
+/// Compiles a file and pushes it as a function.
+pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Slot> {
+    if bytes.len() > LARGEST_SCRIPT {
+        return Err(unreadable(path, &format_args!("a script may have at most {LARGEST_SCRIPT} bytes")));
+    }
+    let (files, text) = (&lua.store().files, source::decode(path, bytes)?);
+    lua.retain(text.len())?;
+    let (name, file) = files.add(path, text);
+    let (first_site, debuggable, replaced) = (files.sites.borrow().len(), files.debuggable.get(), library::replaced());
+    let compile = |text: &str| vm::compile(text, debuggable, &replaced);
+    let compiled = on_deep_stack(|| {
+        let as_written = compile(text)?;
+        let rewritten = rewrite(text, first_site, !debuggable);
+        let rewritten = rewritten.and_then(|new| Some(Compiled::Rewritten(compile(&new.text).ok()?, new.sites)));
+        Ok(rewritten.unwrap_or(Compiled::AsWritten(as_written)))
+    });
+    let compiled = compiled.unwrap_or_else(|| compile(text).map(Compiled::AsWritten));
+    let load = |bytecode| lua.load(&name, bytecode).ok_or_else(|| unreadable(path, &"the scripts are out of memory"));
+    match compiled {
+        Err((line, message)) => {
+            let last_line = text.lines().count().max(1) as u32;
+            let message = format!("syntax error: {message}");
+            Err(Error::script(vec![Diagnostic::error(message, files.place(&name, line.min(last_line)))]))
+        }
+        Ok(Compiled::AsWritten(ref bytecode)) => load(bytecode),
+        Ok(Compiled::Rewritten(ref bytecode, sites)) => {
+            files.sites.borrow_mut().extend(sites.into_iter().map(|site| (file.clone(), Arc::new(site))));
+            let wrapper = load(bytecode)?;
+            lua.push_native(origin::note);
+            lua.push_native(library::power);
+            lua.push_running_table();
+            lua.push_pinned(lua.store().proxy.get());
+            Ok(lua.call(wrapper))
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Tables in memory, while a script works on them.
+//!
+//! The first read in a frame makes a Lua table, later reads get the same one, and it is copied back when the frame ends.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::access::Home;
+use super::data;
+use super::vm::{Lua, Pinned};
+use crate::error::Result;
+use crate::value::Value;
+
+/// Keyed first by how many loans the outer frames hold, which sets each frame's own apart.
+#[derive(Default)]
+pub(super) struct Loans(RefCell<BTreeMap<(usize, Home), Loan>>);
+
+#[derive(Clone)]
+struct Loan {
+    table: Pinned,
+    /// What memory held, or `None` if the table is frozen.
+    original: Option<Value>,
+}
+
+impl Loans {
+    #[inline(always)]
+    pub fn count(&self) -> usize {
+        self.0.borrow().len()
+    }
+}
+
+/// Pushes the table that `home` holds.
+pub(super) fn lend(lua: Lua<'_>, home: Home, value: Value, writable: bool) -> Result<()> {
+    let (loans, key) = (&lua.store().loans.0, (lua.outer_loans(), home));
+    if let Some(loan) = loans.borrow().get(&key) {
+        lua.push_pinned(loan.table);
+        return Ok(());
+    }
+    if writable { data::push(lua, &value) } else { data::push_frozen(lua, &value) }?;
+    let loan = Loan { table: lua.pin(lua.top()), original: writable.then_some(value) };
+    loans.borrow_mut().insert(key, loan);
+    Ok(())
+}
+
+/// Ends a loan because the key was given another value.
+pub(super) fn cancel(lua: Lua<'_>, home: Home) {
+    if let Some(loan) = lua.store().loans.0.borrow_mut().remove(&(lua.outer_loans(), home)) {
+        lua.unpin(loan.table);
+    }
+}
+
+/// Ends this frame's loans, writing back each table that changed. One that cannot be kept does not stop the others.
+pub(super) fn settle(lua: Lua<'_>) -> Result<()> {
+    let (top, mut outcome) = (lua.top(), Ok(()));
+    while let Some((home, Loan { table, original })) = take_one(lua) {
+        let copy = lua.fetch(table);
+        lua.unpin(table);
+        if let Some(original) = original {
+            let write = |value| if value == original { Ok(()) } else { home.write(lua, value) };
+            outcome = outcome.and(data::read(lua, copy).and_then(write).map_err(|error| home.blame(&error)));
+        }
+        lua.truncate(top);
+    }
+    outcome
+}
+
+/// Ends this frame's loans and loses their changes.
+pub(super) fn forget(lua: Lua<'_>) {
+    while let Some((_, loan)) = take_one(lua) {
+        lua.unpin(loan.table);
+    }
+}
+
+fn take_one(lua: Lua<'_>) -> Option<(Home, Loan)> {
+    let mut loans = lua.store().loans.0.borrow_mut();
+    let ((_, home), loan) = (loans.len() > lua.outer_loans()).then(|| loans.pop_last())??;
+    Some((home, loan))
+}

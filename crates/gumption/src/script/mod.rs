@@ -1,0 +1,36 @@
+//! Luau: the only module that knows Lua.
+//!
+//! - `vm` holds the state, its budgets and all raw calls. The rest is safe code over its `Lua`.
+//! - Loading: `modules` finds files, `files` and `rewrite` compile them, `ai` and `define` turn their tables into
+//!   definitions with the places that `origin` noted, and `freeze` seals what they hold.
+//! - Running: `callback` enters a function, `access` and `lending` serve memory, and `agent_methods` serves `self:...`.
+//! - The game's side: `world_methods` and its extensions, `scene` and `testing`.
+
+mod access;
+mod agent_methods;
+mod ai;
+mod arguments;
+mod callback;
+mod data;
+mod define;
+mod expect;
+mod files;
+mod freeze;
+mod handle;
+mod lending;
+mod library;
+mod modules;
+mod origin;
+mod rewrite;
+mod scene;
+mod scripts;
+mod store;
+mod testing;
+mod vm;
+mod world_methods;
+mod world_saves;
+mod world_space;
+
+pub use scene::{Scene, Tool};
+pub use scripts::Scripts;
+pub use testing::TestOutcome;

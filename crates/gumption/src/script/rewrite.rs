@@ -1,0 +1,301 @@
+//! Adds to a file's text what Luau does not offer, keeping every line where it is.
+//!
+//! - Each table constructor, and each call such as `ai.wait(3)`, reports its [`Site`], so that mistakes and edits can
+//!   point at a value. Functions that take `self` are spared, since they run every tick.
+//! - In those functions `self.key` goes through a proxy whenever `self` is the running agent. A handle is light
+//!   userdata so that it compares and hashes by value, but Luau has a fast path only for full userdata.
+//! - `a ^ b` calls a `pow` that gives the same bits on every platform.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use full_moon::LuaVersion;
+use full_moon::ast::{
+    BinOp, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionCall, FunctionName, Index, Parameter, Prefix,
+    Suffix, TableConstructor, Var, VarExpression,
+};
+use full_moon::node::Node;
+use full_moon::tokenizer::{Token, TokenReference, TokenType};
+use full_moon::visitors::Visitor;
+
+use crate::brain::{Form, constructors};
+use crate::value::Text;
+
+type Span = Range<u32>;
+
+/// Where a table or a call's arguments were written.
+#[derive(Default)]
+pub(super) struct Site {
+    pub span: Span,
+    pub items: Vec<Span>,
+    pub fields: BTreeMap<Text, Span>,
+    /// The last item is written like `a.b`. If it is nil, that is a slip; a nil local is the way to leave one out.
+    pub ends_in_lookup: bool,
+}
+
+/// The text of a file that takes the helpers and returns the original file as a function.
+pub(super) struct Rewritten {
+    pub text: String,
+    pub sites: Vec<Site>,
+}
+
+/// Sites are numbered from `first_site`. Luau must have accepted the text, which bounds its nesting.
+pub(super) fn rewrite(text: &str, first_site: usize, use_proxy: bool) -> Option<Rewritten> {
+    let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
+    // No script may be able to name the helpers.
+    let longest = text.split("__g").skip(1).map(|rest| rest.bytes().take_while(|byte| *byte == b'_').count() + 1).max();
+    let prefix = format!("__g{}", "_".repeat(longest.unwrap_or(0)));
+    let mut pass = Pass { prefix: &prefix, first_site, use_proxy, ..Pass::default() };
+    pass.visit_ast(&ast);
+    pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
+    let mut out = format!("local {prefix}note,{prefix}pow,{prefix}running,{prefix}proxy=...;return function(...) ");
+    let mut copied = 0;
+    for (span, replacement) in &pass.edits {
+        out += text.get(copied..span.start as usize)?;
+        out += replacement;
+        copied = span.end as usize;
+    }
+    out += text.get(copied..)?;
+    out += "\nend";
+    Some(Rewritten { text: out, sites: pass.sites })
+}
+
+#[derive(Default)]
+struct Pass<'a> {
+    prefix: &'a str,
+    first_site: usize,
+    use_proxy: bool,
+    edits: Vec<(Span, String)>,
+    sites: Vec<Site>,
+    /// The enclosing functions that take `self`.
+    callbacks: Vec<Callback>,
+    /// For the table in `f { }`, where `f` ends: Luau refuses a call whose parenthesis begins a line.
+    callee_ends: HashMap<u32, u32>,
+}
+
+#[derive(Default)]
+struct Callback {
+    /// Each `self` that is followed by a dot.
+    lookups: Vec<Span>,
+    /// Mentions of `self` other than reading it. Any of them might bind the name to something else.
+    other_mentions: i32,
+}
+
+fn span_of(node: &impl Node) -> Span {
+    node.range().map_or(0..0, |(start, end)| start.bytes() as u32..end.bytes() as u32)
+}
+
+/// For nodes that end in brackets, whose range full_moon cuts short. It takes time by the node's size.
+fn end_by_tokens(node: &impl Node) -> u32 {
+    node.tokens().map(|token| span_of(token).end).max().unwrap_or(0)
+}
+
+fn end_of_suffix(suffix: &Suffix) -> u32 {
+    match suffix {
+        Suffix::Index(Index::Brackets { brackets, .. }) => span_of(brackets).end,
+        Suffix::TypeInstantiation(_) => end_by_tokens(suffix),
+        _ => span_of(suffix).end,
+    }
+}
+
+fn end_of(expression: &Expression) -> u32 {
+    match expression {
+        Expression::BinaryOperator { rhs: last, .. } | Expression::UnaryOperator { expression: last, .. } => {
+            end_of(last)
+        }
+        Expression::IfExpression(choice) => end_of(choice.else_expression()),
+        Expression::TypeAssertion { type_assertion, .. } => end_by_tokens(type_assertion),
+        Expression::Var(Var::Expression(variable)) => variable.suffixes().last().map_or(0, end_of_suffix),
+        _ => expression.end_position().map_or(0, |end| end.bytes() as u32),
+    }
+}
+
+fn span_of_value(value: &Expression) -> Span {
+    value.start_position().map_or(0, |start| start.bytes() as u32)..end_of(value)
+}
+
+fn name_of(token: &Token) -> Option<&str> {
+    if let TokenType::Identifier { identifier } = token.token_type() { Some(identifier) } else { None }
+}
+
+fn is_self(token: &TokenReference) -> bool {
+    name_of(token.token()) == Some("self")
+}
+
+fn takes_self(body: &FunctionBody) -> bool {
+    matches!(body.parameters().iter().next(), Some(Parameter::Name(name)) if is_self(name))
+}
+
+fn is_lookup(expression: &Expression) -> bool {
+    matches!(expression, Expression::Var(Var::Expression(_)))
+}
+
+/// The arguments of a call such as `ai.wait(3)`.
+fn positional_arguments(call: &FunctionCall) -> Option<&FunctionArgs> {
+    let mut suffixes = call.suffixes();
+    let (Prefix::Name(library), Suffix::Index(Index::Dot { name, .. }), Suffix::Call(Call::AnonymousCall(arguments))) =
+        (call.prefix(), suffixes.next()?, suffixes.next()?)
+    else {
+        return None;
+    };
+    let (library, name) = (name_of(library.token())?, name_of(name.token())?);
+    let is_positional = || constructors().any(|known| known == (name, Form::Arguments));
+    (library == "ai" && suffixes.next().is_none() && is_positional()).then_some(arguments)
+}
+
+/// The operands and operator of a power, unless Luau computes it exactly by itself.
+fn inexact_power(expression: &Expression) -> Option<(&Expression, &TokenReference, &Expression)> {
+    let Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } = expression else { return None };
+    let is_square = matches!(&**rhs, Expression::Number(number) if number.token().to_string() == "2");
+    (!is_square).then_some((lhs, caret, rhs))
+}
+
+impl Pass<'_> {
+    fn insert(&mut self, at: u32, text: impl Into<String>) {
+        self.edits.push((at..at, text.into()));
+    }
+
+    /// The start of the call that reports this site.
+    fn note(&mut self, site: Site) -> String {
+        self.sites.push(site);
+        format!("{}note({},", self.prefix, self.first_site + self.sites.len() - 1)
+    }
+
+    fn chain<'s>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'s Suffix>) {
+        let mut previous: Option<&Suffix> = None;
+        for suffix in suffixes {
+            match (suffix, prefix, self.callbacks.last_mut()) {
+                (Suffix::Index(Index::Dot { .. }), Prefix::Name(name), Some(callback)) => {
+                    if previous.is_none() && is_self(name) {
+                        callback.lookups.push(span_of(name));
+                    }
+                }
+                (Suffix::Call(Call::AnonymousCall(arguments)), _, None) => {
+                    if let FunctionArgs::TableConstructor(table) = &**arguments {
+                        let callee = previous.map_or_else(|| span_of(prefix).end, end_of_suffix);
+                        self.callee_ends.insert(span_of(table.braces()).start, callee);
+                    }
+                }
+                (Suffix::Call(Call::MethodCall(call)), _, None) => {
+                    self.callee_ends.insert(span_of(call.args()).start, span_of(call.name()).end);
+                }
+                _ => {}
+            }
+            previous = Some(suffix);
+        }
+    }
+
+    fn mention(&mut self, count: i32) {
+        if let Some(callback) = self.callbacks.last_mut() {
+            callback.other_mentions += count;
+        }
+    }
+}
+
+impl Visitor for Pass<'_> {
+    fn visit_table_constructor(&mut self, table: &TableConstructor) {
+        if !self.callbacks.is_empty() {
+            return;
+        }
+        let mut site = Site { span: span_of(table.braces()), ..Site::default() };
+        for field in table.fields() {
+            match field {
+                Field::NoKey(value) => {
+                    site.items.push(span_of_value(value));
+                    site.ends_in_lookup = is_lookup(value);
+                }
+                Field::NameKey { key, value, .. } => {
+                    site.fields.extend(name_of(key.token()).map(|name| (name.into(), span_of_value(value))));
+                }
+                Field::ExpressionKey { key, value, .. } => {
+                    if let Expression::String(key) = &**key
+                        && let TokenType::StringLiteral { literal, .. } = key.token_type()
+                    {
+                        site.fields.insert(literal.as_str().into(), span_of_value(value));
+                    }
+                }
+                _ => {}
+            }
+        }
+        let start = site.span.start;
+        let (open, note) = (self.callee_ends.remove(&start).unwrap_or(start), self.note(site));
+        self.insert(open, "(");
+        self.insert(start, note);
+    }
+
+    fn visit_table_constructor_end(&mut self, table: &TableConstructor) {
+        if self.callbacks.is_empty() {
+            self.insert(span_of(table.braces()).end, "))");
+        }
+    }
+
+    fn visit_function_call(&mut self, call: &FunctionCall) {
+        self.chain(call.prefix(), call.suffixes());
+        let Some(arguments) = positional_arguments(call).filter(|_| self.callbacks.is_empty()) else { return };
+        let mut site = Site { span: span_of(call), ..Site::default() };
+        if let FunctionArgs::Parentheses { arguments, .. } = arguments {
+            site.items = arguments.iter().map(span_of_value).collect();
+        } else {
+            site.items.push(span_of(arguments));
+        }
+        let (start, note) = (site.span.start, self.note(site));
+        self.insert(start, note);
+    }
+
+    fn visit_function_call_end(&mut self, call: &FunctionCall) {
+        if self.callbacks.is_empty() && positional_arguments(call).is_some() {
+            self.insert(span_of(call).end, ")");
+        }
+    }
+
+    fn visit_var_expression(&mut self, variable: &VarExpression) {
+        self.chain(variable.prefix(), variable.suffixes());
+    }
+
+    fn visit_expression(&mut self, expression: &Expression) {
+        if let Some((base, caret, _)) = inexact_power(expression) {
+            self.insert(span_of(base).start, format!(" {}pow(", self.prefix));
+            self.edits.push((span_of(caret), ",".into()));
+        } else if matches!(expression, Expression::Var(Var::Name(name)) if is_self(name)) {
+            self.mention(-1);
+        }
+    }
+
+    fn visit_expression_end(&mut self, expression: &Expression) {
+        if let Some((_, _, exponent)) = inexact_power(expression) {
+            self.insert(end_of(exponent), ")");
+        }
+    }
+
+    fn visit_prefix(&mut self, prefix: &Prefix) {
+        self.mention(-i32::from(matches!(prefix, Prefix::Name(name) if is_self(name))));
+    }
+
+    fn visit_identifier(&mut self, token: &Token) {
+        self.mention(i32::from(name_of(token) == Some("self")));
+    }
+
+    fn visit_function_name(&mut self, name: &FunctionName) {
+        self.mention(i32::from(name.method_name().is_some()));
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody) {
+        if takes_self(body) {
+            self.callbacks.push(Callback { other_mentions: -1, ..Callback::default() });
+        }
+    }
+
+    fn visit_function_body_end(&mut self, body: &FunctionBody) {
+        let Some(Callback { lookups, other_mentions: 0 }) = self.callbacks.pop_if(|_| takes_self(body)) else { return };
+        if self.use_proxy && !lookups.is_empty() {
+            let prefix = self.prefix;
+            let end_of_head =
+                body.return_type().map_or_else(|| span_of(body.parameters_parentheses()).end, end_by_tokens);
+            self.insert(
+                end_of_head,
+                format!(" local {prefix}self=if self=={prefix}running[1] then {prefix}proxy else self;"),
+            );
+            self.edits.extend(lookups.into_iter().map(|span| (span, format!("{prefix}self"))));
+        }
+    }
+}

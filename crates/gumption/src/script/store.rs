@@ -1,0 +1,88 @@
+//! What Rust keeps beside a Lua state. No borrow of it may be held while a script runs.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Weak};
+
+use super::access::ColumnCache;
+use super::files::Files;
+use super::lending::Loans;
+use super::modules::Modules;
+use super::scene::Script as SceneScript;
+use super::testing::Tests;
+use super::vm::{Door, Pinned, Vm};
+use crate::brain::Brain;
+use crate::limits::Limits;
+use crate::source::Source;
+
+pub(super) struct Store {
+    pub source: Arc<dyn Source>,
+    pub limits: Limits,
+    pub owner: RefCell<Option<(Weak<Vm>, Door)>>,
+    pub files: Files,
+    pub modules: Modules,
+    pub tests: Tests,
+    pub loans: Loans,
+    pub columns: ColumnCache,
+    /// The next number for a field name.
+    pub atoms: Cell<i16>,
+    /// What `self` becomes in `self.key`; see `rewrite`.
+    pub proxy: Cell<Pinned>,
+    /// A weak table from each table to where it was written.
+    pub origins: Cell<Pinned>,
+    /// The constructor that each metatable stands for, by its identity.
+    pub kinds: RefCell<HashMap<usize, &'static str>>,
+    pub unfrozen: RefCell<Vec<Pinned>>,
+    pub has_unfrozen: Cell<bool>,
+    /// Every brain made here. None keeps the state alive.
+    pub brains: RefCell<Vec<Brain>>,
+    /// Every scene made here, by the identity of its table.
+    pub scenes: RefCell<HashMap<usize, Arc<SceneScript>>>,
+    pub printed: RefCell<VecDeque<String>>,
+    /// The random stream of code that has no world.
+    pub stream: Cell<u64>,
+}
+
+impl Store {
+    pub fn new(source: Arc<dyn Source>, limits: Limits) -> Self {
+        Self {
+            source,
+            limits,
+            owner: RefCell::default(),
+            files: Files::default(),
+            modules: Modules::default(),
+            tests: Tests::default(),
+            loans: Loans::default(),
+            columns: ColumnCache::default(),
+            atoms: Cell::new(0),
+            proxy: Cell::new(Pinned::NIL),
+            origins: Cell::new(Pinned::NIL),
+            kinds: RefCell::default(),
+            unfrozen: RefCell::default(),
+            has_unfrozen: Cell::new(false),
+            brains: RefCell::default(),
+            scenes: RefCell::default(),
+            printed: RefCell::default(),
+            stream: Cell::new(0),
+        }
+    }
+
+    pub fn door(&self) -> Door {
+        self.owner.borrow().as_ref().expect("scripts run only while their state is open").1.clone()
+    }
+
+    pub fn vm(&self) -> Option<Arc<Vm>> {
+        self.owner.borrow().as_ref()?.0.upgrade()
+    }
+
+    /// A brain of this state, fit to be kept outside it.
+    pub fn brain(&self, index: u32) -> Brain {
+        let compiled = self.brains.borrow()[index as usize].compiled.clone();
+        Brain { compiled, keep_alive: self.vm().map(|vm| vm as _) }
+    }
+
+    /// Drops whatever leads back to the state.
+    pub fn clear(&self) {
+        drop((self.owner.take(), self.brains.take(), self.scenes.take()));
+    }
+}

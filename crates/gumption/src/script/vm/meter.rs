@@ -1,0 +1,248 @@
+//! Counts steps and memory, and stops a script that has used its share.
+
+use std::alloc::{self, Layout};
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::ptr;
+
+use mlua::ffi;
+
+use super::{Core, Lua};
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+
+/// One callback may allocate this fraction of `lua_memory`. What else is in the heap depends on when the collector
+/// last ran, so only a share of its own stops a runaway callback at the same point on every run.
+const CALLBACK_SHARE: usize = 8;
+/// Loading may allocate this many bytes for each step that it is allowed.
+const BYTES_PER_LOAD_STEP: u64 = 16;
+/// Luau asks for small objects by the page. Larger requests are single objects, which are refused before they are made.
+const LARGEST_PAGE: usize = 64 << 10;
+const ALIGNMENT: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Spent {
+    Nothing,
+    Allowance,
+    Memory,
+}
+
+/// What the innermost frame has left.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    steps: i64,
+    /// While more steps than this are left, too few calls were made to nest too deeply.
+    watch_below: i64,
+    bytes: i64,
+    step_limit: u64,
+    depth_limit: u32,
+    /// The depth of the Lua stack when the frame opened.
+    floor: i32,
+    is_callback: bool,
+    spent: Spent,
+}
+
+impl Budget {
+    #[inline]
+    pub fn new(limits: &Limits, is_callback: bool, memory: usize, floor: i32) -> Self {
+        let step_limit = if is_callback { limits.steps_per_callback } else { limits.steps_per_load };
+        let steps = i64::try_from(step_limit).unwrap_or(i64::MAX);
+        let bytes = i64::try_from(Self::allowance(is_callback, step_limit, memory)).unwrap_or(i64::MAX);
+        let watch_below = (steps - i64::from(limits.call_depth / 2)).max(0);
+        let depth_limit = limits.call_depth;
+        Self { steps, watch_below, bytes, step_limit, depth_limit, floor, is_callback, spent: Spent::Nothing }
+    }
+
+    #[inline]
+    fn allowance(is_callback: bool, steps: u64, memory: usize) -> u64 {
+        let share = (memory / CALLBACK_SHARE) as u64;
+        if is_callback { share } else { steps.saturating_mul(BYTES_PER_LOAD_STEP).max(memory as u64) }
+    }
+
+    fn spend(&mut self, what: Spent) {
+        if self.steps >= 0 {
+            (self.steps, self.spent) = (-1, what);
+        }
+    }
+}
+
+pub(super) struct Meter {
+    budget: Cell<Budget>,
+    /// Bytes held, garbage included.
+    held: Cell<usize>,
+    limit: Cell<usize>,
+    /// Above this many bytes a full collection is due, so that garbage alone does not reach the limit.
+    crowded_at: Cell<usize>,
+}
+
+impl Meter {
+    pub fn new() -> Self {
+        Self {
+            budget: Cell::new(Self::unlimited()),
+            held: Cell::new(0),
+            limit: Cell::new(usize::MAX),
+            crowded_at: Cell::new(usize::MAX),
+        }
+    }
+
+    fn unlimited() -> Budget {
+        Budget::new(&Limits { steps_per_load: u64::MAX, ..Limits::default() }, false, usize::MAX, 0)
+    }
+
+    pub fn set_memory_limit(&self, bytes: usize) {
+        self.limit.set(bytes);
+        self.crowded_at.set(bytes / 4 * 3);
+    }
+
+    #[inline]
+    pub fn swap(&self, budget: Budget) -> Budget {
+        self.budget.replace(budget)
+    }
+
+    #[inline]
+    fn change<T>(&self, change: impl FnOnce(&mut Budget) -> T) -> T {
+        let mut budget = self.budget.get();
+        let result = change(&mut budget);
+        self.budget.set(budget);
+        result
+    }
+
+    #[inline]
+    pub fn is_spent(&self) -> bool {
+        self.budget.get().steps < 0
+    }
+
+    #[inline]
+    pub fn wants_collection(&self) -> bool {
+        self.budget.get().spent != Spent::Nothing || self.held.get() > self.crowded_at.get()
+    }
+
+    /// Runs a full collection, which may itself need a little memory.
+    pub fn collect(&self, collect: impl FnOnce()) {
+        let (limit, budget) = (self.limit.replace(usize::MAX), self.swap(Self::unlimited()));
+        collect();
+        self.swap(budget);
+        self.set_memory_limit(limit);
+        self.crowded_at.set(self.crowded_at.get().max(self.held.get().saturating_add(limit / 16)));
+    }
+
+    /// Why the frame had to stop.
+    pub fn complaint(&self) -> Error {
+        let Budget { step_limit, is_callback, spent, .. } = self.budget.get();
+        let (memory, field) = (self.limit.get(), if is_callback { "steps_per_callback" } else { "steps_per_load" });
+        match spent {
+            Spent::Nothing => Limits::reached("the script ran too long; is there an endless loop?", step_limit, field),
+            Spent::Allowance if is_callback => {
+                Limits::reached("the function took more than an eighth of the scripts' memory", memory, "lua_memory")
+            }
+            Spent::Allowance => Limits::reached("the script allocated too much", step_limit, field),
+            Spent::Memory => Limits::reached("the scripts are out of memory", memory, "lua_memory"),
+        }
+    }
+}
+
+impl Lua<'_> {
+    /// Counts work that Luau's own counting does not see.
+    pub fn charge(self, steps: usize) -> Result<()> {
+        let steps = i64::try_from(steps).unwrap_or(i64::MAX);
+        self.core.meter.change(|budget| budget.steps = budget.steps.saturating_sub(steps).max(-1));
+        if self.core.meter.is_spent() { Err(self.core.meter.complaint()) } else { Ok(()) }
+    }
+
+    /// Counts memory that Rust keeps for as long as the state lives.
+    pub fn retain(self, bytes: usize) -> Result<()> {
+        let meter = &self.core.meter;
+        if meter.held.get().saturating_add(bytes) > meter.limit.get() {
+            meter.change(|budget| budget.spend(Spent::Memory));
+            return Err(meter.complaint());
+        }
+        meter.held.set(meter.held.get() + bytes);
+        Ok(())
+    }
+}
+
+/// Luau calls this at each call, return and loop pass, and while it matches a pattern. Once the budget is spent it
+/// raises every time, so `pcall` cannot keep a script going.
+pub(super) unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector: c_int) {
+    if collector >= 0 {
+        return;
+    }
+    // SAFETY: Luau calls it inside a protected call, at a point where raising is allowed.
+    unsafe {
+        let core = Core::of(state);
+        let budget = &mut *core.meter.budget.as_ptr();
+        budget.steps -= 1;
+        if budget.steps >= budget.watch_below {
+            return;
+        }
+        let Budget { steps, floor, depth_limit, .. } = *budget;
+        if steps < 0 {
+            Lua::new(state, core).raise(core.meter.complaint());
+        }
+        if i64::from(ffi::lua_stackdepth(state) - floor) > i64::from(depth_limit) {
+            let what = "calls are nested too deeply; is there an endless recursion?";
+            Lua::new(state, core).raise(Limits::reached(what, depth_limit, "call_depth"));
+        }
+    }
+}
+
+pub(super) unsafe extern "C-unwind" fn count_allocation(
+    state: *mut ffi::lua_State,
+    _block: *mut c_void,
+    old_size: usize,
+    new_size: usize,
+    _category: u8,
+    _type: c_int,
+    _tag: c_int,
+) {
+    // SAFETY: Luau calls it under the lock.
+    let core = unsafe { Core::of(state) };
+    core.meter.change(|budget| {
+        budget.bytes -= new_size.saturating_sub(old_size) as i64;
+        if budget.bytes < 0 {
+            budget.spend(Spent::Allowance);
+        }
+    });
+}
+
+pub(super) unsafe extern "C" fn allocate(
+    core: *mut c_void,
+    block: *mut c_void,
+    old_size: usize,
+    new_size: usize,
+) -> *mut c_void {
+    // SAFETY: this is the pointer that `Core::open` gave to `lua_newstate`.
+    let meter = unsafe { &(*core.cast::<Core>()).meter };
+    let old_size = if block.is_null() { 0 } else { old_size };
+    let growth = new_size.saturating_sub(old_size);
+    let refusal = if growth > LARGEST_PAGE && growth as u64 > meter.budget.get().bytes.max(0) as u64 {
+        Some(if meter.budget.get().is_callback { Spent::Allowance } else { Spent::Memory })
+    } else {
+        (growth > 0 && meter.held.get().saturating_add(growth) > meter.limit.get()).then_some(Spent::Memory)
+    };
+    if let Some(what) = refusal {
+        meter.change(|budget| budget.spend(what));
+        return ptr::null_mut();
+    }
+    let (Ok(old), Ok(new)) =
+        (Layout::from_size_align(old_size, ALIGNMENT), Layout::from_size_align(new_size, ALIGNMENT))
+    else {
+        return ptr::null_mut();
+    };
+    // SAFETY: Luau gives back each block with the size that it asked for, and no size here is zero.
+    let moved = unsafe {
+        match (old_size, new_size) {
+            (0, 0) => ptr::null_mut(),
+            (0, _) => alloc::alloc(new),
+            (_, 0) => {
+                alloc::dealloc(block.cast(), old);
+                ptr::null_mut()
+            }
+            _ => alloc::realloc(block.cast(), old, new_size),
+        }
+    };
+    if new_size == 0 || !moved.is_null() {
+        meter.held.set(meter.held.get() - old_size + new_size);
+    }
+    moved.cast()
+}

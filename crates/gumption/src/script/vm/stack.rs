@@ -1,0 +1,418 @@
+//! Luau's stack, for safe code. Slots count from 1 within the running native function, and each use checks them.
+
+use std::ffi::{CStr, CString, c_int};
+use std::{mem, ptr, slice};
+
+use mlua::ffi;
+
+use super::{Bytecode, Core};
+use crate::diagnostic::Place;
+use crate::error::Result;
+use crate::script::handle::Handle;
+use crate::script::store::Store;
+use crate::value::Vector;
+
+/// A position on the stack, from 1. The arguments of a native function come first.
+pub(in crate::script) type Slot = i32;
+
+/// A value that the state keeps until it is unpinned or closed.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct Pinned(c_int);
+
+impl Pinned {
+    pub const NIL: Self = Self(ffi::LUA_REFNIL);
+}
+
+/// What a slot holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::script) enum Item {
+    Nil,
+    Boolean(bool),
+    Number(f64),
+    Vector(Vector),
+    Handle(Handle),
+    String,
+    Table,
+    Function,
+    Other,
+}
+
+impl Item {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Nil => "nil",
+            Self::Boolean(_) => "a boolean",
+            Self::Number(_) => "a number",
+            Self::Vector(_) => "a vector",
+            Self::Handle(handle) => handle.noun(),
+            Self::String => "a string",
+            Self::Table => "a table",
+            Self::Function => "a function",
+            Self::Other => "an object",
+        }
+    }
+}
+
+/// The state, inside a protected call. Any method that allocates or runs a script may raise a Lua error.
+#[derive(Clone, Copy)]
+pub(in crate::script) struct Lua<'a> {
+    pub(super) state: *mut ffi::lua_State,
+    pub(super) core: &'a Core,
+}
+
+/// Calls a Luau function on the state.
+macro_rules! raw {
+    ($lua:ident.$function:ident($($argument:expr),*)) => {
+        // SAFETY: a `Lua` has an open, locked state inside a protected call. Pushes grow the stack themselves, and
+        // the methods below check each slot and type that Luau takes on trust.
+        unsafe { ffi::$function($lua.state, $($argument),*) }
+    };
+}
+
+impl<'a> Lua<'a> {
+    /// # Safety
+    /// The state must be the core's, open and locked. Outside a protected call nothing that raises may be used.
+    #[inline(always)]
+    pub(super) unsafe fn new(state: *mut ffi::lua_State, core: &'a Core) -> Self {
+        Self { state, core }
+    }
+
+    #[inline(always)]
+    pub fn store(self) -> &'a Store {
+        &self.core.store
+    }
+
+    /// The last slot in use, which at the start of a native function is the number of arguments.
+    #[inline]
+    pub fn top(self) -> Slot {
+        raw!(self.lua_gettop())
+    }
+
+    /// Drops every slot above this one.
+    pub fn truncate(self, top: Slot) {
+        let top = top.clamp(0, self.top());
+        raw!(self.lua_settop(top));
+    }
+
+    pub fn pop(self, count: i32) {
+        self.truncate(self.top() - count);
+    }
+
+    /// Pops a value into a slot below it.
+    pub fn replace(self, slot: Slot) {
+        self.filled(slot + 1);
+        raw!(self.lua_replace(self.filled(slot)));
+    }
+
+    /// Moves the top value to this slot and drops everything above.
+    pub fn keep_top_at(self, slot: Slot) {
+        if self.filled(slot) < self.top() {
+            self.replace(slot);
+            self.truncate(slot);
+        }
+    }
+
+    #[inline]
+    pub(super) fn filled(self, slot: Slot) -> Slot {
+        assert!((1..=self.top()).contains(&slot), "slot {slot} is empty");
+        slot
+    }
+
+    /// Checks that there is a table in the slot, with `above` values over it.
+    fn table(self, slot: Slot, above: i32) -> Slot {
+        assert!(self.item(slot) == Item::Table && slot + above <= self.top(), "slot {slot} is not a table");
+        slot
+    }
+
+    /// What is in a slot; nil above the top.
+    #[inline]
+    pub fn item(self, slot: Slot) -> Item {
+        // SAFETY: the slot is in use.
+        if (1..=self.top()).contains(&slot) { unsafe { self.item_at(slot) } } else { Item::Nil }
+    }
+
+    /// # Safety
+    /// The index, which may count from the top, must be in use.
+    #[inline(always)]
+    pub(super) unsafe fn item_at(self, index: c_int) -> Item {
+        match raw!(self.lua_type(index)) {
+            ffi::LUA_TNIL => Item::Nil,
+            ffi::LUA_TBOOLEAN => Item::Boolean(raw!(self.lua_toboolean(index)) != 0),
+            ffi::LUA_TNUMBER => Item::Number(raw!(self.lua_tonumber(index))),
+            // SAFETY: a Luau vector is three floats, as `Vector` is.
+            ffi::LUA_TVECTOR => Item::Vector(unsafe { *ffi::lua_tovector(self.state, index).cast() }),
+            ffi::LUA_TLIGHTUSERDATA => {
+                let (tag, bits) = (raw!(self.lua_lightuserdatatag(index)), raw!(self.lua_tolightuserdata(index)));
+                Handle::decode(tag, bits.addr() as u64).map_or(Item::Other, Item::Handle)
+            }
+            ffi::LUA_TSTRING => Item::String,
+            ffi::LUA_TTABLE => Item::Table,
+            ffi::LUA_TFUNCTION => Item::Function,
+            _ => Item::Other,
+        }
+    }
+
+    /// Lends the bytes of a string. `read` must not drop the slot.
+    pub(super) fn bytes<T>(self, slot: Slot, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
+        (self.item(slot) == Item::String).then(|| {
+            let mut length = 0;
+            let start = raw!(self.lua_tolstring(slot, &raw mut length));
+            // SAFETY: strings do not move or change while the stack holds them.
+            read(unsafe { slice::from_raw_parts(start.cast(), length) })
+        })
+    }
+
+    /// A copy of a string, or `None` if the slot holds anything else or the string is not UTF-8.
+    pub fn string<T: for<'s> From<&'s str>>(self, slot: Slot) -> Option<T> {
+        self.bytes(slot, |bytes| std::str::from_utf8(bytes).ok().map(T::from))?
+    }
+
+    /// The value as `tostring` shows it.
+    pub fn display(self, slot: Slot) -> String {
+        if slot > self.top() {
+            return "nil".into();
+        }
+        if let Some(name) = self.name_in_place_of_address(slot) {
+            return name.into();
+        }
+        raw!(self.luaL_tolstring_(self.filled(slot), ptr::null_mut()));
+        let text = self.bytes(self.top(), |bytes| String::from_utf8_lossy(bytes).into_owned());
+        self.pop(1);
+        text.unwrap_or_default()
+    }
+
+    /// What to show for a value that Luau would show by its address.
+    pub fn name_in_place_of_address(self, slot: Slot) -> Option<&'static str> {
+        match self.item(slot) {
+            Item::Table if raw!(self.luaL_getmetafield_(slot, c"__tostring".as_ptr())) != 0 => {
+                self.pop(1);
+                None
+            }
+            Item::Table => Some("table"),
+            Item::Function => Some("function"),
+            Item::Other => Some("userdata"),
+            _ => None,
+        }
+    }
+
+    /// The length of a string or table, ignoring metamethods; else 0.
+    pub fn length(self, slot: Slot) -> usize {
+        if matches!(self.item(slot), Item::String | Item::Table) { raw!(self.lua_objlen(slot)) } else { 0 }
+    }
+
+    /// Tells tables and functions apart while they live. Never let it decide an order.
+    pub fn identity(self, slot: Slot) -> usize {
+        raw!(self.lua_topointer(self.filled(slot))).addr()
+    }
+
+    pub fn same(self, a: Slot, b: Slot) -> bool {
+        raw!(self.lua_rawequal(self.filled(a), self.filled(b))) != 0
+    }
+
+    #[inline]
+    pub fn push_nil(self) {
+        raw!(self.lua_pushnil());
+    }
+
+    #[inline]
+    pub fn push_boolean(self, flag: bool) {
+        raw!(self.lua_pushboolean(flag.into()));
+    }
+
+    #[inline]
+    pub fn push_number(self, number: f64) {
+        raw!(self.lua_pushnumber(number));
+    }
+
+    #[inline]
+    pub fn push_vector(self, Vector { x, y, z }: Vector) {
+        raw!(self.lua_pushvector(x, y, z));
+    }
+
+    pub fn push_string(self, text: &str) {
+        raw!(self.lua_pushlstring_(text.as_ptr().cast(), text.len()));
+    }
+
+    #[inline]
+    pub fn push_handle(self, handle: Handle) {
+        let (tag, bits) = handle.encode();
+        raw!(self.lua_pushlightuserdatatagged(ptr::without_provenance_mut(bits as usize), tag));
+    }
+
+    /// Pushes what a slot holds; nil for one above the top.
+    pub fn push_copy(self, slot: Slot) {
+        if slot > self.top() { self.push_nil() } else { raw!(self.lua_pushvalue(self.filled(slot))) }
+    }
+
+    pub fn push_globals(self) -> Slot {
+        raw!(self.lua_pushvalue(ffi::LUA_GLOBALSINDEX));
+        self.top()
+    }
+
+    pub fn new_table(self, items: usize, fields: usize) -> Slot {
+        let [items, fields] = [items, fields].map(|count| count.min(1 << 24) as c_int);
+        raw!(self.lua_createtable(items, fields));
+        self.top()
+    }
+
+    /// Pushes a shallow, unfrozen copy.
+    pub fn clone_table(self, table: Slot) -> Slot {
+        raw!(self.lua_clonetable(self.table(table, 0)));
+        self.top()
+    }
+
+    /// Replaces the key on top by its value. Like all table methods here, it ignores metamethods.
+    pub fn get(self, table: Slot) -> Slot {
+        raw!(self.lua_rawget(self.table(table, 1)));
+        self.top()
+    }
+
+    pub fn get_field(self, table: Slot, name: &str) -> Slot {
+        self.push_string(name);
+        self.get(table)
+    }
+
+    pub fn get_item(self, table: Slot, index: i32) -> Slot {
+        raw!(self.lua_rawgeti_(self.table(table, 0), index));
+        self.top()
+    }
+
+    /// Pops a key and the value above it into the table.
+    pub fn set(self, table: Slot) {
+        raw!(self.lua_rawset(self.table(table, 2)));
+    }
+
+    /// Pops a value into the table.
+    pub fn set_field(self, table: Slot, name: &str) {
+        self.table(table, 1);
+        self.push_string(name);
+        raw!(self.lua_insert(-2));
+        self.set(table);
+    }
+
+    /// Pops a value into the table.
+    pub fn set_item(self, table: Slot, index: i32) {
+        raw!(self.lua_rawseti_(self.table(table, 1), index));
+    }
+
+    /// Visits the slots of each key and value, the list part first.
+    pub fn for_each(self, table: Slot, mut visit: impl FnMut(Slot, Slot) -> Result<()>) -> Result<()> {
+        let (top, mut cursor) = (self.top(), 0);
+        loop {
+            cursor = raw!(self.lua_rawiter(self.table(table, 0), cursor));
+            if cursor < 0 {
+                return Ok(());
+            }
+            visit(top + 1, top + 2)?;
+            self.truncate(top);
+        }
+    }
+
+    pub fn freeze(self, table: Slot) {
+        raw!(self.lua_setreadonly(self.table(table, 0), 1));
+    }
+
+    pub fn is_frozen(self, table: Slot) -> bool {
+        raw!(self.lua_getreadonly(self.table(table, 0))) != 0
+    }
+
+    /// Lets Luau resolve globals once, when a file loads. They must not change afterwards.
+    pub fn trust_globals(self) {
+        raw!(self.lua_setsafeenv(ffi::LUA_GLOBALSINDEX, 1));
+    }
+
+    /// Pushes the metatable, if there is one.
+    pub fn metatable(self, slot: Slot) -> Option<Slot> {
+        (raw!(self.lua_getmetatable(self.filled(slot))) != 0).then(|| self.top())
+    }
+
+    /// Pops a table and makes it the metatable of the value, or of the value's whole type.
+    pub fn set_metatable(self, slot: Slot) {
+        self.table(self.top(), 0);
+        raw!(self.lua_setmetatable(self.filled(slot)));
+    }
+
+    /// Pushes the nth value that a script function has captured, if there is one.
+    pub fn captured(self, function: Slot, nth: i32) -> Option<Slot> {
+        let is_script = raw!(self.lua_isLfunction(self.filled(function))) != 0;
+        (is_script && !raw!(self.lua_getupvalue(function, nth)).is_null()).then(|| self.top())
+    }
+
+    pub fn pin(self, slot: Slot) -> Pinned {
+        Pinned(raw!(self.lua_ref(self.filled(slot))))
+    }
+
+    /// The pin must not be used again.
+    pub fn unpin(self, pinned: Pinned) {
+        raw!(self.lua_unref(pinned.0));
+    }
+
+    #[inline]
+    pub fn push_pinned(self, pinned: Pinned) {
+        raw!(self.lua_rawgeti_(ffi::LUA_REGISTRYINDEX, pinned.0));
+    }
+
+    pub fn fetch(self, pinned: Pinned) -> Slot {
+        self.push_pinned(pinned);
+        self.top()
+    }
+
+    /// Calls the function in a slot with everything above it, and leaves its first result in that slot.
+    pub fn call(self, function: Slot) -> Slot {
+        let arguments = self.top() - self.filled(function);
+        raw!(self.lua_call(arguments, 1));
+        function
+    }
+
+    /// Pushes the main function of a compiled file. `None` means that memory ran out.
+    pub fn load(self, name: &str, bytecode: &Bytecode) -> Option<Slot> {
+        let name = CString::new(format!("={name}")).ok()?;
+        raw!(self.lua_rawcheckstack(ffi::LUA_MINSTACK));
+        (raw!(self.luau_load(name.as_ptr(), bytecode.0.as_ptr().cast(), bytecode.0.len(), 0)) == 0).then(|| self.top())
+    }
+
+    /// The line that the innermost script function has reached.
+    pub fn caller(self) -> Option<Place> {
+        (0..raw!(self.lua_stackdepth())).find_map(|level| self.locate(level, |info| info.currentline))
+    }
+
+    /// The line on which a script function begins.
+    pub fn definition(self, function: Slot) -> Option<Place> {
+        self.locate(self.filled(function) - self.top() - 1, |info| info.linedefined)
+    }
+
+    fn locate(self, level: c_int, line: impl Fn(&ffi::lua_Debug) -> c_int) -> Option<Place> {
+        // SAFETY: the record is plain data.
+        let mut info: ffi::lua_Debug = unsafe { mem::zeroed() };
+        if raw!(self.lua_getinfo(level, c"sl".as_ptr(), &raw mut info)) == 0 {
+            return None;
+        }
+        // SAFETY: "s" filled in the name, which lives as long as the function.
+        let name = unsafe { CStr::from_ptr(info.source) }.to_str().ok()?.strip_prefix('=')?;
+        self.store().files.place(name, u32::try_from(line(&info)).ok()?)
+    }
+
+    pub(super) fn collect_garbage(self) -> Result<()> {
+        raw!(self.lua_gc(ffi::LUA_GCCOLLECT, 0));
+        Ok(())
+    }
+
+    pub(super) fn open_libraries(self) {
+        raw!(self.luaL_openlibs());
+        self.truncate(0);
+    }
+
+    pub(super) fn make_running_table(self) -> Pinned {
+        let table = self.new_table(2, 0);
+        for index in [1, 2] {
+            self.push_boolean(false);
+            self.set_item(table, index);
+        }
+        self.pin(table)
+    }
+
+    /// Pushes the table whose first item is the running agent. It must never be frozen or shown to a script.
+    pub fn push_running_table(self) -> Slot {
+        self.fetch(self.core.running.get())
+    }
+}

@@ -1,0 +1,234 @@
+local function once(world, memory, action)
+  local agent = world:spawn(ai.brain { name = "subject", memory = memory, on_enter = action })
+  world:tick(0.1)
+  return agent
+end
+
+local function raises(text, action, ...)
+  local succeeded, message = pcall(action, ...)
+  expect(succeeded, false)
+  expect(if message:find(text, 1, true) then text else message, text)
+end
+
+test("every type of key can be read and written", function(world)
+  local agent = once(world, { n = 1, b = false, s = "a", v = vector.zero, t = {}, who = ai.agent }, function(self)
+    self.n += 1
+    self.b = not self.b
+    self.s ..= "b"
+    self.v += vector.one
+    self.t = { 1, x = { self.s } }
+    self.who = self
+  end)
+  expect({ agent.n, agent.b, agent.s, agent.v, agent.t, agent.who }, { 2, true, "ab", vector.one, { 1, x = { "ab" } }, agent })
+end)
+
+test("one function serves brains that keep a key in different places", function(world)
+  local function count(self) self.n += 1 end
+  local first = world:spawn(ai.brain { name = "first", memory = { n = 0 }, on_update = count })
+  local second = world:spawn(ai.brain { name = "second", memory = { a = 0, n = 10 }, on_update = count })
+  world:tick(0.1, 3)
+  expect({ first.n, second.a, second.n }, { 3, 0, 13 })
+end)
+
+test("a parameter named self may be any value", function(world)
+  local function health(self) return self.health end
+  local other = world:spawn(ai.brain { name = "other", memory = { health = 7 } })
+  local agent = once(world, { health = 1, seen = {} }, function(self)
+    self.seen = { health(self), health(other), health({ health = 3 }) }
+  end)
+  expect({ agent.seen, health(other), health(agent) }, { { 1, 7, 3 }, 7, 1 })
+end)
+
+test("self may be shadowed or assigned", function(world)
+  local function assigned(self) self = { n = 2 }; return self.n end
+  local function shadowed(self) local self = { n = 3 }; return self.n end
+  local function looped(self) for _, self in { { n = 4 } } do return self.n end end
+  local function method(self)
+    local object = { n = 5 }
+    function object:get() return self.n end
+    return object:get()
+  end
+  local agent = once(world, { n = 1, seen = {} }, function(self)
+    self.seen = { assigned(self), shadowed(self), looped(self), method(self) }
+  end)
+  expect(agent.seen, { 2, 3, 4, 5 })
+end)
+
+test("a key may have the name of a method", function(world)
+  once(world, { log = "kept" }, function(self) self:log(self.log) end)
+  expect(world:log(), { "kept" })
+end)
+
+test("a table changes in place, and is copied when assigned", function(world)
+  local agent = once(world, { list = { 1 }, copy = {} }, function(self)
+    local alias = self.list
+    table.insert(self.list, 2)
+    self.copy = alias
+    table.insert(alias, 3)
+  end)
+  expect({ agent.list, agent.copy }, { { 1, 2, 3 }, { 1, 2 } })
+end)
+
+test("assigning a table ends the changes in place", function(world)
+  local agent = once(world, { list = { 1 } }, function(self)
+    local old = self.list
+    self.list = { 9 }
+    old[1] = 5
+    table.insert(self.list, 10)
+  end)
+  expect(agent.list, { 9, 10 })
+end)
+
+test("tables in data and in the shared memory change in place too", function(world)
+  world:spawn(ai.brain { name = "a", world = { names = {} }, data = { mine = {} }, on_update = function(self)
+    table.insert(self.data.mine, "x")
+    table.insert(self.world.names, #self.data.mine)
+  end })
+  world:tick(0.1, 2)
+  expect(world.memory.names, { 1, 2 })
+end)
+
+test("a test changes tables in place, and the next tick sees it", function(world)
+  local agent = world:spawn(ai.brain { name = "a", memory = { list = {} },
+    on_update = function(self) table.insert(self.list, #self.list) end })
+  table.insert(agent.list, "first")
+  world:tick(0.1)
+  expect(agent.list, { "first", 1 })
+end)
+
+test("a condition only reads", function(world)
+  local brain = ai.brain { name = "a", memory = { n = 0, list = {} }, run = ai.selector {
+    { when = function(self) self.n = 1 end, run = ai.wait() },
+    { when = function(self) self.list[1] = 1 end, run = ai.wait() },
+    { when = function() return math.random() < 2 end, run = ai.wait() },
+  } }
+  local agent = world:spawn(brain)
+  world:tick(0.1)
+  expect({ #world:errors(), agent.n, agent.list }, { 3, 0, {} })
+end)
+
+test("handles are equal however they were got, and can be keys", function(world)
+  local agent = world:spawn(ai.brain { name = "a", memory = { grudges = {} },
+    on = { hit = function(self, _, sender) self.grudges[sender] = sender == self end },
+    on_enter = function(self) self:send(self, "hit") end })
+  world:tick(0.1, 2)
+  expect({ agent.grudges[agent], typeof(agent) }, { true, "agent" })
+end)
+
+test("a handle tells whether its agent lives, and how far away it is", function(world)
+  local brain = ai.brain { name = "spot", memory = { position = vector.zero } }
+  local here, there = world:spawn(brain), world:spawn(brain, { position = vector.create(3, 4, 0) })
+  expect({ ai.distance(here, there), ai.alive(there), ai.brain_name(there) }, { 5, true, "spot" })
+  world:remove(there)
+  world:tick(0.1)
+  expect({ ai.distance(here, there), ai.alive(there), ai.alive(nil) }, { 0 / 0, false, false })
+end)
+
+test("config is read by scripts and changed by the game", function(world)
+  local brain = ai.brain { name = "a", config = { step = 1 }, memory = { n = 0 },
+    on_update = function(self) self.n += self.config.step end }
+  local agent = world:spawn(brain)
+  world:tick(0.1)
+  world:set_config(brain, "step", 10)
+  world:tick(0.1)
+  expect({ agent.n, agent.config.step, brain.config.step }, { 11, 10, 10 })
+  raises("read-only", function() agent.config.step = 2 end)
+end)
+
+test("math.random draws whole numbers in range, from each agent's own stream", function(world)
+  local brain = ai.brain { name = "a", memory = { seen = {}, first = 0 }, on_enter = function(self)
+    self.first = math.random()
+    for _ = 1, 200 do self.seen[math.random(2, 4)] = true end
+  end }
+  local a, b = world:spawn(brain), world:spawn(brain)
+  world:tick(0.1)
+  expect({ a.seen, a.first ~= b.first }, { { [2] = true, [3] = true, [4] = true }, true })
+  raises("no whole number", math.random, 0)
+end)
+
+test("a behaviour spawns, emits and calls the game", function(world)
+  local child = ai.brain { name = "child", memory = { age = 0 } }
+  once(world, {}, function(self) self:emit("born", { who = self:spawn(child, { age = 2 }) }) end)
+  local event = world:commands()[1]
+  expect({ event.kind, event.name, event.args.who.age }, { "event", "born", 2 })
+  expect({ world:agents(child), #world:agents(), world:count("child") }, { { event.args.who }, 2, 1 })
+  raises("pathfind", host.pathfind)
+end)
+
+test("a table given to two constructors is changed by neither", function(world)
+  local steps = { function(self) self:log("a"); return false end, function(self) self:log("b") end }
+  local either = ai.selector(steps)
+  either.name = "either"
+  world:spawn(ai.brain { name = "a", run = ai.sequence { ai.optional(ai.sequence(steps)), either } })
+  world:tick(0.1)
+  expect({ world:log(), steps.name, either.name }, { { "a", "a", "b" }, nil, "either" })
+end)
+
+test("misuse of ai is explained", function()
+  local misspelled = "sequnce"
+  raises("did you mean `sequence`", function() return ai[misspelled] end)
+  raises("takes one table", ai.loop, ai.wait(1))
+  raises("takes one table", ai.sequence, {}, {})
+  raises("extends", ai.brain, setmetatable({ name = "a" }, { __index = {} }))
+  local ring = { name = "ring" }
+  ring.run = ring
+  raises("contains itself", ai.brain, { name = "a", run = ring })
+  raises("holes", ai.brain, { name = "a", run = ai.sequence { [1e9] = ai.wait() } })
+end)
+
+test("a last child may be left out with a nil local, but not by a failed lookup", function()
+  local steps, nothing = {}, nil
+  ai.brain { name = "fine", run = ai.sequence { ai.wait(1), nothing } }
+  raises("nil", ai.brain, { name = "slip", run = ai.sequence { ai.wait(1), steps.entre } })
+end)
+
+test("syntax keeps its meaning although files are rewritten", function()
+  type Pair = { first: number, second: { number } }
+  local function id(value) return value end
+  local object = { pass = function(_, value) return value end }
+  local pair: Pair = id
+    { first = 1, second = object:pass -- a comment in between
+      { 3 } }
+  expect({ -2 ^ 3, 2 ^ -1, 2 ^ 3 ^ 2, pair.second[1] ^ pair.second[1], 2 * 2 ^ id(3) + 1 }, { -8, 0.5, 512, 27, 17 })
+  expect(`{#{ 1, 2 }} é {id{ "x" }[1]}`, "2 é x")
+  expect(setmetatable({}, { __pow = function(_, n) return n end }) ^ 5, 5)
+end)
+
+test("expect compares deeply and says where values differ", function()
+  expect({ 1, { 0.3 } }, { 1, { 0.1 + 0.2 } })
+  raises("at [2].x expected 3, got 2", expect, { 1, { x = 2 } }, { 1, { x = 3 } })
+  raises("at [2] expected nil, got 2", expect, { 1, 2 }, { 1 })
+  raises('expected "1", got 1', expect, 1, "1")
+end)
+
+local counter = ai.brain { name = "counter", on_enter = function(self) self:emit("hello") end }
+local scene = ai.scene {
+  name = "count",
+  brains = { counter },
+  memory = { seconds = 0, heard = {}, clicked = vector.zero },
+  on_start = function(world) world:spawn(counter) end,
+  on_update = function(world, dt)
+    world.memory.seconds += dt
+    for _, command in world:commands() do table.insert(world.memory.heard, command.name) end
+  end,
+  tools = { { name = "mark", use = function(world, cell) world.memory.clicked = cell end } },
+  report = function(world) return { seconds = world.memory.seconds, heard = world.memory.heard } end,
+}
+
+test("a test can play a scene", function(world)
+  world:start(scene)
+  world:tick(0.5, 4)
+  world:use("mark", vector.create(2, 3, 0))
+  expect(world:report(), { seconds = 2, heard = { "hello" } })
+  expect({ world.memory.clicked, world:time(), world:ticks() }, { vector.create(2, 3, 0), 2, 4 })
+end)
+
+test("a scene does not outlast its test", function(world)
+  raises("world:start", function() world:report() end)
+end)
+
+test("a scene's error is a script error, and it cannot tick its own world", function(world)
+  world:start(ai.scene { name = "loop", on_update = function(inner) inner:tick(0.1) end })
+  world:tick(0.1)
+  expect(world:errors()[1]:match("only a test"), "only a test")
+end)

@@ -10,6 +10,7 @@ mod error;
 mod expr;
 mod limits;
 mod memory;
+mod plan;
 mod save;
 #[cfg(feature = "lua")]
 mod script;

@@ -3,6 +3,7 @@
 use super::{Because, Status, Walk};
 use crate::brain::{Builder, NodeId, Spec};
 use crate::expr::Env;
+use crate::plan::Failure;
 use crate::value::Agent;
 
 /// The wait doubles this many times.
@@ -15,6 +16,8 @@ pub(crate) struct Backoff {
     pub target: Option<Agent>,
     pub until: f64,
     pub doublings: u8,
+    /// Why there was no plan, if the child is a goal that never ran.
+    pub unplanned: Option<Failure>,
 }
 
 /// A chooser's `backoff` in seconds.
@@ -34,14 +37,24 @@ impl Walk<'_> {
     }
 
     pub fn back_off(&mut self, id: NodeId, target: Option<Agent>, seconds: f64) {
+        self.back_off_because(id, target, seconds, None);
+    }
+
+    pub fn back_off_because(&mut self, id: NodeId, target: Option<Agent>, seconds: f64, unplanned: Option<Failure>) {
         let doublings = self.backoff(id, target).map_or(0, |last| (last.doublings + 1).min(MOST_DOUBLINGS));
-        let backoff = Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings };
+        let backoff = Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings, unplanned };
         let mut backoffs = std::mem::take(&mut self.block.extra_mut(self.lane).backoffs);
         backoffs
             .retain(|old| (old.node, old.target) != (id, target) && old.target.is_none_or(|old| self.is_alive(old)));
         backoffs.push(backoff);
         self.block.extra_mut(self.lane).backoffs = backoffs;
         self.restless = true;
+    }
+
+    /// Why the goal had no plan, and until when it is passed over for that, if it still is.
+    pub fn lacks_plan(&mut self, id: NodeId, target: Option<Agent>) -> Option<(Failure, f64)> {
+        let backoff = self.backoff(id, target).filter(|backoff| !self.reached(backoff.until))?;
+        Some((backoff.unplanned?, backoff.until))
     }
 
     #[inline]

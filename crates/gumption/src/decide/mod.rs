@@ -12,6 +12,7 @@ mod life;
 mod machine;
 mod messages;
 mod methods;
+mod planner;
 mod reading;
 mod selector;
 mod tree;
@@ -120,6 +121,11 @@ pub(crate) trait Body: Any + Send + Sync {
     fn plan(&self, _walk: &mut Walk<'_>, _id: NodeId) -> Option<Vec<NodeId>> {
         None
     }
+
+    /// A child with `commit` that is under way without running itself, as a goal is during its plan.
+    fn committed_child(&self, _walk: &Walk<'_>, _id: NodeId) -> Option<NodeId> {
+        None
+    }
 }
 
 impl Compiled {
@@ -144,6 +150,7 @@ pub(crate) const KINDS: &[Kind] = &[
     kind("actions", Form::Table, actions::compile),
     kind("layers", Form::Table, layers::compile),
     kind("machine", Form::Table, machine::compile),
+    kind("planner", Form::Table, planner::compile),
     kind("selector", Form::Table, selector::compile),
     kind("utility", Form::Table, utility::compile),
     kind("sequence", Form::Table, tree::sequence),
@@ -188,7 +195,8 @@ pub(crate) fn chooser_of_field(field: &str) -> Option<&'static str> {
         "urgency" => "a layer of `ai.layers`",
         "blocking" => "an item of `ai.actions`",
         "considerations" | "each" => "an option of `ai.utility` or a goal of `ai.planner`",
-        "post" | "expect" | "cost" => "a task of `ai.planner`",
+        "pre" | "post" | "expect" | "methods" => "a task or a goal of `ai.planner`",
+        "cost" => "a task of `ai.planner`",
         _ => return None,
     })
 }

@@ -245,7 +245,10 @@ impl<'a> Walk<'a> {
         let mut committed = words.flat_map(|(word, (running, commits))| {
             crate::simd::lanes_of(running & commits).map(move |bit| word * 64 + bit)
         });
-        committed.find(|index| within.contains(index)).map(NodeId::new)
+        committed.find(|index| within.contains(index)).map(NodeId::new).or_else(|| {
+            let mut running = self.brain.traits.plans.then(|| self.running())?.filter(|id| within.contains(&id.index()));
+            running.find_map(|id| self.brain.node(id).body.committed_child(self, id))
+        })
     }
 
     #[inline]

@@ -91,6 +91,8 @@ impl Walk<'_> {
             let Because { text, place } = self.why_running(id);
             return Why { running: true, text, place };
         };
+        // A planner fails when no goal has a plan, and then the goal's own trouble says more than the planner's.
+        let outermost = if self.lacks_plan(id, None).is_some() { id } else { outermost };
         let Because { text, place } = self.why_not(outermost);
         let text = match outermost == id || outermost == ROOT {
             true => format!("`{label}` is not running: {text}"),
@@ -111,7 +113,7 @@ impl Walk<'_> {
         }
     }
 
-    /// For a behaviour whose parent is running, or for the brain.
+    /// For a behaviour whose parent is running, a goal without a plan, or the brain.
     fn why_not(&mut self, id: NodeId) -> Because {
         let node = self.brain.node(id);
         let otherwise = |text: &str| Because::new(text, &node.place);
@@ -121,7 +123,7 @@ impl Walk<'_> {
             }
             return self.why_closed(id).unwrap_or_else(|| otherwise("the brain begins again at the next update"));
         };
-        if self.state_result(parent).is_some() {
+        if self.is_running(parent) && self.state_result(parent).is_some() {
             return self.about(parent, "has run its body, which a state does once per entry");
         }
         let said = self.brain.node(parent).body.why_not(self, parent, id);

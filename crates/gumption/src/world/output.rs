@@ -154,6 +154,8 @@ pub(crate) struct Output {
     pub searching: u32,
     pub space: crate::space::Requests,
     pub evaluated: Evaluated,
+    /// The buffers of the last plan search, for the next.
+    pub search: Option<Box<crate::plan::Search>>,
     /// Only the calling thread's output has these two.
     pub host: Host,
     pub profiler: Option<Box<Profiler>>,

@@ -1,0 +1,92 @@
+//! Plan search over conditions and assignments. It knows nothing of behaviours.
+//!
+//! A [`Domain`] is compiled once. It splits every condition into facts, and works back from each goal to a
+//! `Chain`: the tasks that can matter to it, over states packed into words. A [`Search`] takes methods apart depth
+//! first and finds each chain by A*. It can stop after any expansion, and depends on nothing but its [`Start`].
+
+mod bits;
+mod chain;
+mod change;
+mod cheapest;
+mod check;
+mod domain;
+mod estimate;
+mod imagine;
+mod obstacle;
+mod search;
+mod states;
+#[cfg(test)]
+mod tests;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use domain::Domain;
+pub(crate) use imagine::Start;
+pub(crate) use obstacle::Obstacle;
+pub(crate) use search::Search;
+
+use crate::expr::{Assignment, Expr, Formula};
+
+/// The longest plan, not counting its goal.
+pub(crate) const MOST_STEPS: usize = 256;
+
+/// A task or a goal as its author wrote it.
+pub(crate) struct Task {
+    pub pre: Option<Formula>,
+    /// Everything that is assumed once it has succeeded, in order.
+    pub effects: Vec<Assignment>,
+    pub cost: Expr,
+    pub methods: Vec<Method>,
+    /// Whether it has work of its own, which for a compound task follows that of its method.
+    pub acts: bool,
+}
+
+pub(crate) struct Method {
+    pub pre: Option<Formula>,
+    pub parts: Vec<Part>,
+}
+
+pub(crate) enum Part {
+    Task(usize),
+    Achieve(Formula),
+}
+
+/// One entry of a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub task: usize,
+    pub kind: StepKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StepKind {
+    /// The task runs. For a compound task this closes what `Open` began.
+    Run,
+    /// A method begins: its condition and its task's must hold.
+    Open { method: u32 },
+    /// The chain for an `achieve` is over: its condition must hold.
+    Reached { method: u32, part: u32 },
+}
+
+/// Why a search ended without a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Failure {
+    /// It is proven that none exists.
+    NoPlan,
+    TooManyExpansions,
+    TooLong,
+    TooManyStates,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Progress {
+    Searching,
+    Found,
+    Failed(Failure),
+}
+
+impl Task {
+    pub fn is_compound(&self) -> bool {
+        !self.methods.is_empty()
+    }
+}

@@ -33,3 +33,8 @@ pub use source::{Folder, MemorySource, Source};
 pub use trace::{BehaviourProfile, BrainProfile, TraceEvent, Why};
 pub use value::{Agent, Table, Type, Value, Vector};
 pub use world::{Command, CommandKind, HostCall, LogLine, ScriptError, Ticket, Workers, World};
+
+/// What inspectors and editors need besides the calls on [`Brain`] and [`World`]. A game needs none of it.
+pub mod inspect {
+    pub use crate::trace::{Behaviour, Consideration, Dial, Message, Notice, Score, Setting};
+}

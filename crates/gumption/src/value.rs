@@ -48,6 +48,19 @@ impl fmt::Display for Agent {
     }
 }
 
+/// Reads what `Display` writes, such as `#12` or `#12v3`.
+impl std::str::FromStr for Agent {
+    type Err = crate::Error;
+
+    fn from_str(text: &str) -> crate::Result<Self> {
+        let parts = text.strip_prefix('#').map(|rest| rest.split_once('v').unwrap_or((rest, "0")));
+        let agent = parts.and_then(|(seat, generation)| {
+            Some(Self::new(seat.parse::<u32>().ok()?.checked_sub(1)?, generation.parse().ok()?))
+        });
+        agent.ok_or_else(|| crate::Error::invalid(format!("`{text}` is not an agent; one is written like `#12`")))
+    }
+}
+
 /// A position or direction, with the precision of Luau's vectors. Grids use `x` and `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[repr(C)]

@@ -29,6 +29,9 @@ impl Walk<'_> {
         // A change that was already waiting must not keep this message from firing a transition.
         let waiting = std::mem::take(&mut self.asked);
         self.cause = None;
+        if self.traced {
+            self.record_message(name, data, sender);
+        }
         self.climb(ROOT, &mut Message { name, data, sender, is_query: false, answer: None });
         self.asked.extend(waiting);
         self.change_states();

@@ -120,7 +120,9 @@ impl Walk<'_> {
     pub fn log(&mut self, text: Text) -> Result<()> {
         self.may_output("log")?;
         self.limits().admit(&text.clone().into())?;
-        self.out.logs.push(LogLine { agent: Some(self.agent()), time: self.now, text });
+        let line = LogLine { agent: Some(self.agent()), time: self.now, text };
+        self.out.notice(|| crate::trace::Notice::Logged(line.clone()));
+        self.out.logs.push(line);
         Ok(())
     }
 

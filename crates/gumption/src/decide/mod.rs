@@ -28,6 +28,7 @@ pub(crate) use curve::CURVES;
 pub(crate) use errand::Errand;
 pub(crate) use leaves::Nothing;
 pub(crate) use life::STATE_FAULTED;
+pub(crate) use utility::Ballot;
 pub(crate) use walk::{Reach, Walk};
 
 use crate::brain::{Builder, Compiled, Form, Node, NodeId, Role, Spec};
@@ -113,7 +114,7 @@ pub(crate) trait Body: Any + Send + Sync {
     }
 
     /// The scores by which it chooses, if it does.
-    fn ballot(&self) -> Option<&utility::Ballot> {
+    fn ballot(&self) -> Option<&Ballot> {
         None
     }
 

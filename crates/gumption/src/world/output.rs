@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Evaluated;
 use super::host::Host;
 use crate::diagnostic::Diagnostic;
-use crate::trace::{Profiler, TraceEvent};
+use crate::trace::{Notice, Profiler, TraceEvent};
 use crate::value::{Agent, Text, Value};
 
 /// Names one `start` command until the game finishes it or is told to cancel it.
@@ -150,6 +150,8 @@ pub(crate) struct Output {
     /// One entry for each error, until the tick ends and merges them.
     pub errors: Vec<ScriptError>,
     pub trace: Vec<TraceEvent>,
+    pub notices: Vec<Notice>,
+    pub is_overheard: bool,
     /// How many plan searches this tick has left unfinished.
     pub searching: u32,
     pub space: crate::space::Requests,
@@ -169,6 +171,7 @@ impl Output {
         self.commands.append(&mut later.commands);
         self.errors.append(&mut later.errors);
         self.trace.append(&mut later.trace);
+        self.notices.append(&mut later.notices);
         self.space.append(&mut later.space);
         self.searching += std::mem::take(&mut later.searching);
     }
@@ -181,5 +184,6 @@ impl Output {
         }
         keep_newest(&mut self.logs);
         keep_newest(&mut self.trace);
+        if self.is_overheard { keep_newest(&mut self.notices) } else { self.notices.clear() }
     }
 }

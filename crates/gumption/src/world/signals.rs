@@ -66,6 +66,8 @@ impl World {
 
     /// Records an error that belongs to no agent.
     pub(crate) fn record_error(&mut self, diagnostic: Diagnostic) {
-        ScriptError::new(diagnostic, None, None).merge_into(&mut self.errors);
+        let error = ScriptError::new(diagnostic, None, None);
+        self.out.notice(|| crate::trace::Notice::Failed(error.clone()));
+        error.merge_into(&mut self.errors);
     }
 }

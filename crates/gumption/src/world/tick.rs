@@ -50,6 +50,7 @@ impl World {
             }
         }
         for error in self.out.errors.drain(..) {
+            self.out.notices.extend(self.out.is_overheard.then(|| crate::trace::Notice::Failed(error.clone())));
             error.merge_into(&mut self.errors);
         }
         self.out.trim();

@@ -1,5 +1,8 @@
 //! Snapshots, save files and reloads.
 
+mod cells;
+mod digest;
+
 use crate::world::World;
 
 /// Moves the agents that asked for it to their new brains.

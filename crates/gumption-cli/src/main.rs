@@ -1,3 +1,55 @@
 //! The `gumption` command.
 
-fn main() {}
+mod console;
+mod files;
+mod json;
+mod path;
+mod profile;
+mod run;
+mod scenes;
+mod sweep;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+const EXAMPLES: &str = "\
+Examples:
+  gumption run                      watch the household in a browser
+  gumption new my-game              start a project
+  gumption test my-game             run its tests
+  gumption check my-game            find mistakes without running it
+  gumption run colony --ticks 3600  a minute of game time, without a page
+
+Exit status: 0; 1 when your files are wrong or a test or script failed; 2 for a wrong call.";
+
+/// Run, test, check and inspect game-AI brains written in Lua
+#[derive(Parser)]
+#[command(name = "gumption", version, after_help = EXAMPLES)]
+enum Command {
+    Run(run::Args),
+    Test(test::Args),
+    Sweep(sweep::Args),
+    Path(path::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  gumption completions bash > ~/.local/share/bash-completion/completions/gumption")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    match Command::parse() {
+        Command::Run(args) => console::finish(run::run(args)),
+        Command::Test(args) => console::finish(test::run(args)),
+        Command::Sweep(args) => console::finish(sweep::run(args)),
+        Command::Path(args) => path::run(args),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "gumption", &mut script);
+            console::say(String::from_utf8_lossy(&script).trim_end());
+            ExitCode::SUCCESS
+        }
+    }
+}

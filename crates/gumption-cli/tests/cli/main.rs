@@ -1,0 +1,7 @@
+//! The `gumption` command, run as a user would.
+
+mod path;
+mod project;
+mod run;
+mod sweep;
+mod test;

@@ -24,14 +24,16 @@ pub fn draw(rows: &[Row]) -> String {
     for power in 0..=4 {
         let (x, shade) = (LEVEL + DECADE * f64::from(power), if power == 0 { "#222" } else { "#ddd" });
         let _ = writeln!(svg, r#"<path d="M{x} 36V{bottom}" stroke="{shade}"/>"#);
-        let _ = writeln!(svg, r#"<text x="{x}" y="{}" text-anchor="middle">{}×</text>"#, bottom + 18.0, 10u32.pow(power));
+        let _ =
+            writeln!(svg, r#"<text x="{x}" y="{}" text-anchor="middle">{}×</text>"#, bottom + 18.0, 10u32.pow(power));
     }
     for (line, row) in rows.iter().enumerate() {
         let (ratio, y) = (row.peer_ns / row.ours_ns, 44.0 + LINE * line as f64);
         let (end, colour) = (LEVEL + DECADE * ratio.log10(), if ratio >= 1.0 { "#1f8a70" } else { "#c4513b" });
         let (left, right, digits) = (end.min(LEVEL), end.max(LEVEL), usize::from(ratio < 10.0));
         let _ = writeln!(svg, r#"<text x="12" y="{}">{} against {}</text>"#, y + 13.0, row.workload, row.peer);
-        let _ = writeln!(svg, r#"<rect x="{left:.1}" y="{y}" width="{:.1}" height="17" fill="{colour}"/>"#, right - left);
+        let _ =
+            writeln!(svg, r#"<rect x="{left:.1}" y="{y}" width="{:.1}" height="17" fill="{colour}"/>"#, right - left);
         let _ = writeln!(svg, r#"<text x="{:.1}" y="{}">{ratio:.digits$}×</text>"#, right + 6.0, y + 13.0);
     }
     svg + "</svg>\n"

@@ -94,7 +94,8 @@ fn scale(quick: bool) -> Result<Figures, String> {
 
 fn threads(quick: bool) -> Result<Figures, String> {
     let agents = race::agents(quick) * 10;
-    let [one, two] = in_turn([runner("utility", utility::PERIOD, agents, 1)?, runner("utility", utility::PERIOD, agents, 2)?]);
+    let [one, two] =
+        in_turn([runner("utility", utility::PERIOD, agents, 1)?, runner("utility", utility::PERIOD, agents, 2)?]);
     Ok(vec![(format!("speed of two threads against one, utility at {agents}"), one / two)])
 }
 
@@ -123,5 +124,8 @@ fn colony(quick: bool) -> Result<Figures, String> {
     }
     ticks.sort_by(f64::total_cmp);
     let (middle, slow) = (ticks[ticks.len() / 2], ticks[ticks.len() * 99 / 100]);
-    Ok(vec![("colony: ms in the median tick".into(), middle * 1e3), ("colony: the 99th percentile against it".into(), slow / middle)])
+    Ok(vec![
+        ("colony: ms in the median tick".into(), middle * 1e3),
+        ("colony: the 99th percentile against it".into(), slow / middle),
+    ])
 }

@@ -12,7 +12,9 @@ use crate::waves::{KEYS, Waves};
 const WHEEL: usize = 128;
 
 pub fn load(name: &str) -> Result<Brain, String> {
-    Scripts::new(Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/brains"))).brain(&format!("{name}.lua")).map_err(text)
+    Scripts::new(Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/brains")))
+        .brain(&format!("{name}.lua"))
+        .map_err(text)
 }
 
 pub struct Game {

@@ -12,7 +12,13 @@ const PERIOD: u32 = 130;
 pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let agents = race::agents(quick);
     let ours = Box::new(Game::new(game::load("machine")?, agents)?);
-    race::race("machine", quick, &Waves::new(agents, PERIOD), ours, vec![("statig", statig(agents)), ("limit", limit(agents))])
+    race::race(
+        "machine",
+        quick,
+        &Waves::new(agents, PERIOD),
+        ours,
+        vec![("statig", statig(agents)), ("limit", limit(agents))],
+    )
 }
 
 struct Guard;

@@ -78,7 +78,10 @@ fn run(args: &Args) -> Result<(), String> {
             let Row { workload, peer, ours_ns, peer_ns } = &row;
             match args.json {
                 true => println!("{}", serde_json::to_string(&row).map_err(text)?),
-                false => println!("{workload:<22} {ours_ns:>12.1} ns   {peer:<12} {peer_ns:>14.1} ns {:>9.2}×", peer_ns / ours_ns),
+                false => println!(
+                    "{workload:<22} {ours_ns:>12.1} ns   {peer:<12} {peer_ns:>14.1} ns {:>9.2}×",
+                    peer_ns / ours_ns
+                ),
             }
             rows.push(row);
         }

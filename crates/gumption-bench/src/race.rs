@@ -124,7 +124,9 @@ pub fn race(
         writing.push(times[0].1);
     }
     let (percent, writing) = (changing * 100.0, median(writing));
-    eprintln!("{workload}: all decide alike; {percent:.1}% of decisions change a tick; writing inputs takes {writing:.1} ns");
+    eprintln!(
+        "{workload}: all decide alike; {percent:.1}% of decisions change a tick; writing inputs takes {writing:.1} ns"
+    );
     let medians: Vec<f64> = samples.into_iter().map(median).collect();
     let row = |(peer, peer_ns): (&&str, &f64)| Row {
         workload: workload.into(),

@@ -101,9 +101,11 @@ fn limit(agents: usize) -> Box<dyn Contender> {
         let pick = |condition: bool, yes: i32, no: i32| no ^ ((yes ^ no) & -i32::from(condition));
         for ((action, left), [a, b, c, d]) in actions.iter_mut().zip(lefts).zip(waves.rows()) {
             let guards = [(a > 0.7) & (b < 0.4), (b > 0.6) & (c > 0.6), (c < 0.4) & (d > 0.5), (d < 0.5) & (a < 0.6)];
-            let chosen = |of: [i32; 4], otherwise| (0..4).rev().fold(otherwise, |later, n| pick(guards[n], of[n], later));
+            let chosen =
+                |of: [i32; 4], otherwise| (0..4).rev().fold(otherwise, |later, n| pick(guards[n], of[n], later));
             let first = chosen([0, 2, 4, 6], FALLBACK.into());
-            let [first_ticks, second_ticks] = [0, 1].map(|step| chosen([0, 2, 4, 6].map(|n| TICKS[n + step].into()), -1));
+            let [first_ticks, second_ticks] =
+                [0, 1].map(|step| chosen([0, 2, 4, 6].map(|n| TICKS[n + step].into()), -1));
             let (begins, ends) = (*action & !1 != first, *left == 1);
             let after = pick(*action == first, first + 1, NOTHING.into());
             *left = pick(begins, first_ticks, pick(ends, second_ticks, *left - 1));

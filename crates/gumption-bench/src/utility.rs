@@ -49,7 +49,12 @@ fn best(inputs: [f32; 4], running: u8, exp: impl Fn(f32) -> f32 + Copy) -> u8 {
 }
 
 fn hand(agents: usize) -> Box<dyn Contender> {
-    per_agent(vec![NOTHING; agents], TOLERANCE, |running, inputs| *running = best(inputs, *running, f32::exp), |running| *running)
+    per_agent(
+        vec![NOTHING; agents],
+        TOLERANCE,
+        |running, inputs| *running = best(inputs, *running, f32::exp),
+        |running| *running,
+    )
 }
 
 /// One reasoner serves all agents, with each option's whole score in one closure, which is its fastest form.

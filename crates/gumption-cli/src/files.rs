@@ -11,7 +11,8 @@ const SKIPPED: [&str; 2] = ["node_modules", "target"];
 pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&str) -> bool) -> Outcome<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
-        let unreadable = |cause: &dyn std::fmt::Display| Failure::Files(format!("cannot read `{}`: {cause}", path.display()));
+        let unreadable =
+            |cause: &dyn std::fmt::Display| Failure::Files(format!("cannot read `{}`: {cause}", path.display()));
         if !path.exists() {
             return Err(Failure::Files(missing(path)));
         }
@@ -44,5 +45,9 @@ pub fn missing(path: &Path) -> String {
 /// The name that `name` is most likely a slip for.
 pub fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
     const MOST_SLIPS: usize = 2;
-    known.map(|other| (strsim::osa_distance(name, &other), other)).filter(|near| near.0 <= MOST_SLIPS).min().map(|near| near.1)
+    known
+        .map(|other| (strsim::osa_distance(name, &other), other))
+        .filter(|near| near.0 <= MOST_SLIPS)
+        .min()
+        .map(|near| near.1)
 }

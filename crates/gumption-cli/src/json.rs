@@ -12,9 +12,12 @@ pub fn of_value(value: &Value) -> Json {
         Value::String(text) => json!(text),
         Value::Vector(vector) => json!([vector.x, vector.y, vector.z]),
         Value::Agent(agent) => json!(agent.to_string()),
-        Value::Table(table) if table.fields().len() == 0 && !table.is_empty() => table.items().iter().map(of_value).collect(),
+        Value::Table(table) if table.fields().len() == 0 && !table.is_empty() => {
+            table.items().iter().map(of_value).collect()
+        }
         Value::Table(table) => {
-            let items = table.items().iter().zip(1..).map(|(item, index): (_, u32)| (index.to_string(), of_value(item)));
+            let items =
+                table.items().iter().zip(1..).map(|(item, index): (_, u32)| (index.to_string(), of_value(item)));
             let name = |key: &Value| key.as_str().map_or_else(|| key.to_string(), String::from);
             items.chain(table.fields().map(|(key, field)| (name(key), of_value(field)))).collect()
         }
@@ -25,10 +28,13 @@ pub fn of_value(value: &Value) -> Json {
 /// Every number, string and boolean in the value, under its dotted path. One that is not in a table is called `report`.
 pub fn leaves(value: &Json) -> Vec<(String, Json)> {
     fn collect(path: &str, value: &Json, found: &mut Vec<(String, Json)>) {
-        let mut inner = |key: &str, value| collect(&format!("{path}{}{key}", if path.is_empty() { "" } else { "." }), value, found);
+        let mut inner =
+            |key: &str, value| collect(&format!("{path}{}{key}", if path.is_empty() { "" } else { "." }), value, found);
         match value {
             Json::Null => {}
-            Json::Array(items) => items.iter().zip(1..).for_each(|(item, index): (_, u32)| inner(&index.to_string(), item)),
+            Json::Array(items) => {
+                items.iter().zip(1..).for_each(|(item, index): (_, u32)| inner(&index.to_string(), item))
+            }
             Json::Object(fields) => fields.iter().for_each(|(key, field)| inner(key, field)),
             leaf => found.push((if path.is_empty() { "report" } else { path }.into(), leaf.clone())),
         }

@@ -33,7 +33,9 @@ enum Command {
     Sweep(sweep::Args),
     Path(path::Args),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  gumption completions bash > ~/.local/share/bash-completion/completions/gumption")]
+    #[command(
+        after_help = "Example:\n  gumption completions bash > ~/.local/share/bash-completion/completions/gumption"
+    )]
     Completions {
         shell: clap_complete::Shell,
     },

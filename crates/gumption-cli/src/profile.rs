@@ -16,7 +16,13 @@ pub fn render(brains: &[BrainProfile], ticks: u64, seconds: f64) -> String {
         let share = |count: u64| format!("{:.1}%", 100.0 * count as f64 / brain.agent_ticks as f64);
         let place = |place: Option<&gumption::Place>| place.map_or(String::new(), ToString::to_string);
         let title = format!("{} ({} agents)", brain.brain.name(), brain.agent_ticks.div_ceil(ticks.max(1)));
-        rows.push(vec![title, per_tick(brain.seconds), brain.walks.to_string(), share(brain.walks), place(brain.brain.place())]);
+        rows.push(vec![
+            title,
+            per_tick(brain.seconds),
+            brain.walks.to_string(),
+            share(brain.walks),
+            place(brain.brain.place()),
+        ]);
         for behaviour in worth_listing(brain) {
             rows.push(vec![
                 format!("  {}", if behaviour.path.is_empty() { "(the brain)" } else { &behaviour.path }),

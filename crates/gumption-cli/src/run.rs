@@ -28,8 +28,11 @@ pub struct Step {
 
 fn parse_seconds(text: &str) -> Result<f64, String> {
     let (over, under) = text.split_once('/').unwrap_or((text, "1"));
-    let seconds = over.trim().parse::<f64>().ok().zip(under.trim().parse::<f64>().ok()).map(|(over, under)| over / under);
-    seconds.filter(|seconds| *seconds > 0.0 && *seconds <= 1e6).ok_or("expected seconds above 0, such as 0.1 or 1/30".into())
+    let seconds =
+        over.trim().parse::<f64>().ok().zip(under.trim().parse::<f64>().ok()).map(|(over, under)| over / under);
+    seconds
+        .filter(|seconds| *seconds > 0.0 && *seconds <= 1e6)
+        .ok_or("expected seconds above 0, such as 0.1 or 1/30".into())
 }
 
 /// Run a scene: live in a browser, or headless with --ticks

@@ -46,7 +46,11 @@ impl Origin {
             return Ok(Self { folder: None, path: format!("{name}/{SCENE_FILE}") });
         }
         if name.contains(['.', '/', '\\']) || named.is_dir() {
-            return Err(Failure::Files(files::missing(&if named.is_dir() { named.join(SCENE_FILE) } else { named.into() })));
+            return Err(Failure::Files(files::missing(&if named.is_dir() {
+                named.join(SCENE_FILE)
+            } else {
+                named.into()
+            })));
         }
         let hint = match files::nearest(name, built_in_names()) {
             Some(near) => format!("did you mean `{near}`?"),
@@ -90,11 +94,14 @@ impl Setting {
 
     /// Sets the `config` key, reading the text as the type that the key has. Gives the value.
     pub fn apply(&self, world: &mut World) -> Outcome<Value> {
-        let wrong = |cause: &dyn std::fmt::Display| Failure::Call(format!("--set {}={}: {cause}", self.name(), self.value));
+        let wrong =
+            |cause: &dyn std::fmt::Display| Failure::Call(format!("--set {}={}: {cause}", self.name(), self.value));
         let brain = world.brain(&self.brain).map_err(|error| wrong(&error))?.clone();
         let text = self.value.trim();
         let value = match world.config(&brain, &self.key).map_err(|error| wrong(&error))? {
-            Value::Number(_) => text.parse().ok().filter(|number: &f64| !number.is_nan()).map(Value::Number).ok_or("a number"),
+            Value::Number(_) => {
+                text.parse().ok().filter(|number: &f64| !number.is_nan()).map(Value::Number).ok_or("a number")
+            }
             Value::Boolean(_) => text.parse().map(Value::Boolean).map_err(|_| "true or false"),
             Value::String(_) => Ok(self.value.as_str().into()),
             _ => Err("a table or a vector, which only the file can set"),

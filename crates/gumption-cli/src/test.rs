@@ -34,7 +34,9 @@ pub fn run(args: Args) -> Outcome {
     }
     say(format_args!("{passed} passed, {failed} failed"));
     match (passed, failed) {
-        (0, 0) => Err(Failure::Files("no test was found: files are named *_test.lua and call `test(name, function)`".into())),
+        (0, 0) => {
+            Err(Failure::Files("no test was found: files are named *_test.lua and call `test(name, function)`".into()))
+        }
         (_, 0) => Ok(()),
         _ => Err(Failure::Reported),
     }

@@ -91,7 +91,9 @@ fn in_order(args: &Args, origin: &Origin, plan: &Plan, mut take: impl FnMut(Row)
     let (sender, finished) = mpsc::channel();
     std::thread::scope(|scope| {
         for sender in std::iter::repeat_n(sender, args.threads.map_or_else(cores, usize::from)) {
-            let work = move || std::iter::from_fn(next).try_for_each(|(index, run)| sender.send((index, row(args, origin, run))).ok());
+            let work = move || {
+                std::iter::from_fn(next).try_for_each(|(index, run)| sender.send((index, row(args, origin, run))).ok())
+            };
             scope.spawn(work);
         }
         let (mut early, mut due) = (BTreeMap::new(), 0);

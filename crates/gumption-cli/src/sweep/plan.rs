@@ -21,7 +21,8 @@ impl FromStr for Seeds {
     fn from_str(text: &str) -> Result<Self, String> {
         let range = |part: &str| {
             let (first, last) = part.split_once("..").unwrap_or((part, part));
-            Some(first.trim().parse().ok()?..=last.trim_start_matches('=').trim().parse().ok()?).filter(|range| !range.is_empty())
+            Some(first.trim().parse().ok()?..=last.trim_start_matches('=').trim().parse().ok()?)
+                .filter(|range| !range.is_empty())
         };
         let ranges = text.split(',').map(range).collect::<Option<_>>();
         ranges.map(Self).ok_or("expected whole numbers and rising ranges, such as 1..100 or 3,5,10..12".into())
@@ -38,8 +39,12 @@ impl FromStr for Shard {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let shard = text.split_once('/').and_then(|(number, of)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? }));
-        shard.filter(|shard| (1..=shard.of).contains(&shard.number)).ok_or("expected I/N with I from 1 to N, such as 2/8".into())
+        let shard = text
+            .split_once('/')
+            .and_then(|(number, of)| Some(Self { number: number.parse().ok()?, of: of.parse().ok()? }));
+        shard
+            .filter(|shard| (1..=shard.of).contains(&shard.number))
+            .ok_or("expected I/N with I from 1 to N, such as 2/8".into())
     }
 }
 

@@ -21,9 +21,12 @@ pub fn summary(rows: &[Row]) -> String {
         let title = settings.chain([format!("{} runs", rows.len())]).collect::<Vec<_>>().join(", ");
         let mut lines = vec![[&*title, "mean", "std dev", "min", "max"].map(String::from).to_vec()];
         lines.extend(samples.iter().map(|(name, numbers)| {
-            std::iter::once(format!("  {name}")).chain(statistics(numbers).map(|number| format!("{number:.3}"))).collect()
+            std::iter::once(format!("  {name}"))
+                .chain(statistics(numbers).map(|number| format!("{number:.3}")))
+                .collect()
         }));
-        let failures = rows.iter().filter_map(|row| Some(format!("\n  seed {} failed: {}", row.seed, row.error.as_ref()?)));
+        let failures =
+            rows.iter().filter_map(|row| Some(format!("\n  seed {} failed: {}", row.seed, row.error.as_ref()?)));
         table(&lines) + &failures.collect::<String>()
     };
     rows.chunk_by(|a, b| a.set == b.set).map(section).collect::<Vec<_>>().join("\n\n")
@@ -67,7 +70,11 @@ fn cell(value: &Json) -> String {
         Json::String(text) => {
             let is_formula = text.starts_with(['\t', '\r']) || text.trim_start().starts_with(['=', '+', '-', '@']);
             let text = format!("{}{text}", if is_formula { "'" } else { "" });
-            if text.contains([',', ';', '"', '\t', '\r', '\n']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+            if text.contains([',', ';', '"', '\t', '\r', '\n']) {
+                format!("\"{}\"", text.replace('"', "\"\""))
+            } else {
+                text
+            }
         }
         other => other.to_string(),
     }

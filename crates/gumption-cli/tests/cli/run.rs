@@ -46,7 +46,8 @@ fn a_script_error_is_reported_once_with_its_count() {
 
 #[test]
 fn a_wrong_file_gets_its_line_an_excerpt_and_the_nearest_name() {
-    let project = Project::with(&[("a.lua", "local x = 1\nlocal y = = 2\n"), ("b.lua", "return ai.scene {\n  nmae = 'b' }")]);
+    let project =
+        Project::with(&[("a.lua", "local x = 1\nlocal y = = 2\n"), ("b.lua", "return ai.scene {\n  nmae = 'b' }")]);
     project.run("run a.lua --ticks 1").expect(1, &["a.lua:2", "local y = = 2"]);
     project.run("run b.lua --ticks 1").expect(1, &["b.lua:2", "did you mean `name`"]);
     project.run("run c.lua --ticks 1").expect(1, &["no such file", "did you mean `a.lua`"]);

@@ -22,7 +22,8 @@ fn each_row_equals_the_single_run_and_comes_in_a_fixed_order() {
 
 #[test]
 fn shards_together_are_the_whole() {
-    let lines = |shard: &str| sweep(&format!("--seeds 1..5,9 --set player.cheats=true,false --json --shard {shard}")).out;
+    let lines =
+        |shard: &str| sweep(&format!("--seeds 1..5,9 --set player.cheats=true,false --json --shard {shard}")).out;
     let (whole, parts) = (lines("1/1"), ["1/5", "2/5", "3/5", "4/5", "5/5"].map(lines).concat());
     let sorted = |text: &str| text.lines().map(String::from).collect::<std::collections::BTreeSet<_>>();
     assert_eq!((sorted(&parts), parts.lines().count()), (sorted(&whole), 12));
@@ -37,7 +38,8 @@ fn a_run_that_fails_is_a_row_and_loses_no_other() {
 
 #[test]
 fn the_summary_gives_mean_and_spread() {
-    let totals: Vec<f64> = sweep("--seeds 1..2 --json").json().iter().map(|row| row["report"]["total"].as_f64().unwrap()).collect();
+    let totals: Vec<f64> =
+        sweep("--seeds 1..2 --json").json().iter().map(|row| row["report"]["total"].as_f64().unwrap()).collect();
     let (mean, spread) = ((totals[0] + totals[1]) / 2.0, (totals[0] - totals[1]).abs() / 2f64.sqrt());
     sweep("--seeds 1..2").expect(0, &["2 runs", &format!("{mean:.3}"), &format!("{spread:.3}")]);
 }
@@ -52,7 +54,9 @@ fn csv_cells_cannot_be_formulas() {
 
 #[test]
 fn a_wrong_call_is_refused_before_any_run() {
-    for call in ["--seeds 5..1", "--shard 0/2", "--shard 3/2", "--set player.sides=1,x", "--seeds 0..18446744073709551615"] {
+    for call in
+        ["--seeds 5..1", "--shard 0/2", "--shard 3/2", "--set player.sides=1,x", "--seeds 0..18446744073709551615"]
+    {
         assert_eq!(sweep(call).expect(2, &["error"]).out, "");
     }
 }

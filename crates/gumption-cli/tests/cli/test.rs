@@ -15,7 +15,10 @@ fn the_scenes_tests_pass() {
 #[test]
 fn a_failure_shows_its_line_and_stops_no_other_test() {
     let project = Project::with(&[
-        ("a_test.lua", "test('wrong', function()\n  expect(1 + 1, 3)\nend)\ntest('right', function() expect(2, 2) end)"),
+        (
+            "a_test.lua",
+            "test('wrong', function()\n  expect(1 + 1, 3)\nend)\ntest('right', function() expect(2, 2) end)",
+        ),
         ("deep/b_test.luau", "test('also right', function() expect('a', 'a') end)"),
         ("broken_test.lua", "test("),
         ("module.lua", "error('not a test')"),

@@ -27,6 +27,7 @@ pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind, Result};
 pub use limits::Limits;
 pub use memory::{Key, KeyType};
+pub use save::{BrainChanges, Changes, Difference, Restart, Snapshot, Tickets, write_atomically};
 #[cfg(feature = "lua")]
 pub use script::{Scene, Scripts, TestOutcome, Tool};
 pub use source::{Folder, MemorySource, Source};

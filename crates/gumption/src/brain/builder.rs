@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::inherit::Resolved;
-use super::node::NamedSlot;
+use super::node::{Holds, NamedSlot};
 use super::readings::Since;
 use super::{Brain, Compiled, Def, DefTable, Entry, Node, NodeId, Reading, Slot, Spec, Traits};
 use crate::decide::{self, Contest};
@@ -147,8 +147,13 @@ impl Builder {
         frame.high += 1;
         frame.base = frame.high;
         self.slot_count = self.slot_count.max(frame.high);
-        self.node().slots.push(NamedSlot { name: name.into(), slot, of_body });
+        self.node().slots.push(NamedSlot { name: name.into(), slot, of_body, holds: Holds::Plain });
         slot
+    }
+
+    /// Says that the current behaviour's slot of this name holds a time or an agent.
+    pub fn slot_holds(&mut self, name: &str, holds: Holds) {
+        self.node().slots.iter_mut().filter(|named| *named.name == *name).for_each(|named| named.holds = holds);
     }
 
     /// Says that the current behaviour's children may run at the same time, and so cannot share slots.
@@ -295,6 +300,8 @@ impl Builder {
             self.amount(spec, "cooldown").map(|time| (time, self.hidden("cooldown", f64::NEG_INFINITY)));
         self.node().timeout = self.amount(spec, "timeout").map(|time| (time, self.add_slot("timeout", false)));
         self.node().claim = self.key(spec, "claim", Type::Agent).map(|(_, key)| (key, self.add_slot("claim", false)));
+        self.slot_holds("timeout", Holds::Time);
+        self.slot_holds("claim", Holds::Agent);
         self.traits.social |= self.node().claim.is_some();
         self.node().commit = self.flag(spec, "commit");
         self.node().on_enter = self.function(spec, "on_enter");

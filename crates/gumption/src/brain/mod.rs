@@ -16,7 +16,7 @@ use std::sync::Arc;
 pub(crate) use builder::{Builder, Patch, Role, compile, compile_patched};
 pub(crate) use definition::{Def, DefTable, Entry};
 pub(crate) use fields::Spec;
-pub(crate) use node::{Node, NodeId, ROOT, Slot};
+pub(crate) use node::{Holds, Node, NodeId, ROOT, Slot};
 pub(crate) use readings::{Reading, Watch};
 
 use crate::decide::{self, Contest};

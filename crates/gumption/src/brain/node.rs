@@ -36,6 +36,17 @@ pub(crate) struct NamedSlot {
     pub slot: Slot,
     /// It belongs to the body, and returns to 0 when that begins again.
     pub of_body: bool,
+    pub holds: Holds,
+}
+
+/// What a slot holds, as far as that matters when its agent moves to another world.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Holds {
+    Plain,
+    /// A time on the world's clock, as `Walk::set_slot_number` writes it.
+    Time,
+    /// The bits of a handle, or 0.
+    Agent,
 }
 
 pub(crate) struct Node {

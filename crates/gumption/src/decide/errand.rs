@@ -21,13 +21,16 @@ pub(crate) struct Errand {
     constant_args: Value,
     /// Holds the arguments that the command was started with, if they are not constant.
     pub computed_args: Option<Column>,
+    /// Stands for its arguments as written. A reload that changes them starts the command anew.
+    pub signature: u64,
 }
 
 impl Errand {
     /// Gives the current behaviour an errand. With `computed`, `args` is what its arguments begin as.
     pub fn declare(builder: &mut Builder, name: Text, args: Table, computed: bool) -> Self {
         let computed_args = computed.then(|| builder.hidden("args", args.clone()));
-        let errand = Self { name, slot: builder.slot("ticket"), constant_args: args.into(), computed_args };
+        let (slot, constant_args) = (builder.slot("ticket"), args.into());
+        let errand = Self { name, slot, signature: crate::save::digest(&constant_args), constant_args, computed_args };
         builder.node().errand = Some(errand.clone());
         errand
     }
@@ -136,5 +139,8 @@ pub(super) fn act(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
             computed.push((key, builder.reading(&expression, "the value", Use::Anything)));
         }
     }
-    Box::new(Act { errand: Errand::declare(builder, name, constants, !computed.is_empty()), computed })
+    let mut errand = Errand::declare(builder, name, constants, !computed.is_empty());
+    errand.signature = computed.iter().fold(errand.signature, |all, (key, _)| all ^ crate::save::digest(key));
+    builder.node().errand = Some(errand.clone());
+    Box::new(Act { errand, computed })
 }

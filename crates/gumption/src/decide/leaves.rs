@@ -2,7 +2,7 @@
 
 use super::selector::TriggerPart;
 use super::{Arguments, Body, Function, Reply, Status, Walk};
-use crate::brain::{Builder, Def, Node, NodeId, Reading, Role, Slot, Spec};
+use crate::brain::{Builder, Def, Holds, Node, NodeId, Reading, Role, Slot, Spec};
 use crate::diagnostic::Place;
 use crate::expr::Assignment;
 use crate::value::Value;
@@ -142,5 +142,7 @@ impl Body for Wait {
 pub(super) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     // `ai.wait(times.rest)` with a misspelled name would otherwise wait for ever.
     let seconds = if spec.table.items.is_empty() { None } else { builder.argument(spec, "seconds or no argument") };
-    Box::new(Wait(seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")))))
+    let timer = seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")));
+    builder.slot_holds("until", Holds::Time);
+    Box::new(Wait(timer))
 }

@@ -1,7 +1,7 @@
 //! `ai.machine`: states and the transitions between them.
 
 use super::{Because, Body, Reason, Status, Walk};
-use crate::brain::{Builder, Entry, NodeId, ROOT, Reading, Role, Slot, Spec};
+use crate::brain::{Builder, Entry, Holds, NodeId, ROOT, Reading, Role, Slot, Spec};
 use crate::diagnostic::{Place, unknown};
 use crate::error::{Error, Result};
 use crate::expr::Env;
@@ -337,6 +337,7 @@ fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, nam
             when: builder.condition(&mut spec, "when"),
             place: spec.place(),
         });
+        builder.slot_holds(&timer, Holds::Time);
         builder.close(spec);
     }
     compiled

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::contest::{Bid, Consideration, Contest};
 use super::{Because, Body, Status, Walk, backoff};
-use crate::brain::{Builder, Def, Entry, NodeId, Reading, Role, Slot, Spec};
+use crate::brain::{Builder, Def, Entry, Holds, NodeId, Reading, Role, Slot, Spec};
 use crate::expr::{Env, Use, brief};
 use crate::memory::Column;
 use crate::value::{Agent, Type, Value};
@@ -65,14 +65,17 @@ impl Ballot {
         let (options, (bids, eaches)): (_, (_, Vec<_>)) =
             candidates.into_iter().map(|(id, candidacy)| (id, (candidacy.bid, candidacy.each))).unzip();
         let (inertia, every) = (builder.size(spec, "inertia", 0.1), builder.size(spec, "every", 0.0));
-        Self {
+        let ballot = Self {
             options,
             contest: Contest::of_scores(builder, bids, inertia),
             backoff: backoff::seconds(builder, spec),
             every: (every > 0.0).then(|| (every, builder.slot("rescore"))),
             target: eaches.iter().any(Option::is_some).then(|| builder.slot("target")),
             eaches,
-        }
+        };
+        builder.slot_holds("rescore", Holds::Time);
+        builder.slot_holds("target", Holds::Agent);
+        ballot
     }
 
     pub fn index_of(&self, option: NodeId) -> Option<usize> {

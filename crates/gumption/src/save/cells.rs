@@ -8,7 +8,7 @@ use crate::brain::{Compiled, NodeId};
 use crate::decide::Errand;
 use crate::memory::Field;
 use crate::simd::{LANES, has_lane};
-use crate::value::{Agent, Type, Value};
+use crate::value::{Agent, Type};
 use crate::world::{Block, Breed, Population, Seat, State, World};
 
 /// What a cell holds.
@@ -16,7 +16,7 @@ use crate::world::{Block, Breed, Population, Seat, State, World};
 pub(super) enum Part<'a> {
     Key(&'a Field),
     Behaviour(&'a Compiled, NodeId),
-    Shared(&'a str, &'a Value),
+    Shared(&'a str),
     Config(&'a Breed, usize),
     /// The runtime's own books, with what to call them.
     Other(&'static str),
@@ -45,10 +45,14 @@ impl World {
     ///
     /// Two worlds that got the same inputs have the same hash on any platform, as long as they run the same release.
     pub fn hash(&self) -> u64 {
-        let mut sum = 0u64;
-        visit(&self.state, false, |cell| sum = sum.wrapping_add(cell.weight()));
-        sum
+        hash(&self.state)
     }
+}
+
+pub(super) fn hash(state: &State) -> u64 {
+    let mut sum = 0u64;
+    visit(state, false, |cell| sum = sum.wrapping_add(cell.weight()));
+    sum
 }
 
 /// Shows every cell: the world's own and then each agent's. With `idle`, also behaviours that are not running.
@@ -65,7 +69,7 @@ fn world_cells<'a>(state: &'a State, see: &mut impl FnMut(Cell<'a>)) {
     let mut own = |part, id, digest| see(Cell { agent: None, part, id, digest });
     for (declared, value) in &state.shared.keys {
         let digest = Some(of_value(value)).filter(|digest| *digest != of_value(&declared.default));
-        own(Part::Shared(&declared.name, value), then(1, of_text(&declared.name)), digest);
+        own(Part::Shared(&declared.name), then(1, of_text(&declared.name)), digest);
     }
     for breed in state.populations.iter().map(|population| &*population.breed) {
         for (index, (declared, value)) in breed.brain.compiled.config.iter().zip(&breed.config).enumerate() {

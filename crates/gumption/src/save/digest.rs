@@ -38,7 +38,7 @@ pub(super) fn of_agent(agent: Option<Agent>) -> u64 {
     agent.map_or(0, Agent::to_bits)
 }
 
-pub(super) fn of_value(value: &Value) -> u64 {
+pub(crate) fn of_value(value: &Value) -> u64 {
     let (kind, digest) = match value {
         Value::Nil => (1, 0),
         Value::Boolean(flag) => (2, u64::from(*flag)),

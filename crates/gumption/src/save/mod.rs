@@ -1,11 +1,29 @@
 //! Snapshots, save files and reloads.
+//!
+//! - `cells` sees the world as named cells, for the hash and for `difference`.
+//! - `shape` names what a brain keeps, `row` is one agent as plain data, and `mapping` carries a row from one shape to
+//!   another. `reload`, `image` (the whole world) and `transfer` (one agent) are all built on those three.
+//! - `wire` turns plain data into checked bytes, and `tickets` tells the game what a load means for its actions.
 
 mod cells;
+mod changes;
+mod difference;
 mod digest;
+mod file;
+mod image;
+mod mapping;
+mod reload;
+mod row;
+mod shape;
+mod snapshot;
+mod tickets;
+mod transfer;
+mod wire;
 
-use crate::world::World;
-
-/// Moves the agents that asked for it to their new brains.
-pub(crate) fn change_brains(world: &mut World) {
-    world.state.becoming.clear();
-}
+pub use changes::{BrainChanges, Changes, Restart};
+pub use difference::Difference;
+pub(crate) use digest::of_value as digest;
+pub use file::write_atomically;
+pub(crate) use reload::change_brains;
+pub use snapshot::Snapshot;
+pub use tickets::Tickets;

@@ -26,6 +26,8 @@ pub(super) struct Files {
     loaded: RefCell<BTreeMap<String, Arc<File>>>,
     /// Every path that the source was asked for, found or not.
     pub asked: RefCell<BTreeSet<String>>,
+    /// What was found at those paths, for recordings and reloads.
+    pub inputs: RefCell<BTreeMap<String, Arc<[u8]>>>,
     pub sites: RefCell<Vec<(Arc<File>, Arc<Site>)>>,
     /// Compile with the names of locals and without inlining, for a debugger.
     pub debuggable: Cell<bool>,
@@ -88,7 +90,9 @@ impl Store {
     /// Reads a file of the project, and notes it for whoever watches for edits.
     pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
         self.files.asked.borrow_mut().insert(path.into());
-        source::read_if_present(&*self.source, path)
+        let found = source::read_if_present(&*self.source, path)?;
+        self.files.inputs.borrow_mut().extend(found.as_deref().map(|bytes| (path.into(), bytes.into())));
+        Ok(found)
     }
 }
 

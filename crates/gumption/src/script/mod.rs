@@ -33,4 +33,5 @@ mod world_space;
 
 pub use scene::{Scene, Tool};
 pub use scripts::Scripts;
+pub(crate) use world_saves::same_code;
 pub use testing::TestOutcome;

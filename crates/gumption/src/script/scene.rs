@@ -118,6 +118,24 @@ impl Scene {
         self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop))
     }
 
+    /// Moves a world that runs an earlier version of this scene over to this one: its `memory`, and every brain that
+    /// its scripts have made. The grid stays as it is. After an error nothing has changed.
+    pub fn reload(&self, world: &mut World) -> Result<crate::Changes> {
+        let mut brains = self.brains();
+        let is_listed = |brain: &Brain| brains.iter().any(|listed| listed.name() == brain.name());
+        let all = |store: &super::store::Store| (0..store.brains.borrow().len()).map(|at| store.brain(at as u32)).collect();
+        let others: Vec<Brain> = self.scripts.door().store(all);
+        let others: Vec<Brain> = others.into_iter().filter(|brain| !is_listed(brain)).collect();
+        let listed = brains.len();
+        brains.extend(others);
+        let mut shared = crate::world::Shared::default();
+        let declared = brains[..listed].iter().flat_map(|brain| &brain.compiled.shared);
+        self.script.memory.iter().chain(declared).try_for_each(|declared| shared.declare(declared).map(drop))?;
+        let changes = world.replace_brains(&brains, Some(&self.script.memory))?;
+        brains[..listed].iter().try_for_each(|brain| world.add_brain(brain))?;
+        Ok(changes)
+    }
+
     /// Gives the world its memory, brains and grid, without running `on_start`. A save can then be loaded.
     pub fn prepare(&self, world: &mut World) -> Result<()> {
         self.declare_memory(world)?;

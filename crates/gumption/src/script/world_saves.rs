@@ -1,8 +1,66 @@
-//! The methods of `world` that save, load and reload.
-//!
-//! Call `world_methods::settled` around whatever reads or replaces memory, and hand a save to the script with
-//! `Lua::push_object`.
+//! The methods of `world` that save, load and reload, and what saves need to know of scripts.
+
+use std::sync::Arc;
 
 use super::access::Methods;
+use super::vm::{Lua, Returns, Vm};
+use super::world_methods::{expect_test, settled};
+use crate::brain::Brain;
+use crate::error::Error;
+use crate::save::Tickets;
 
-pub(super) const METHODS: Methods = &[];
+pub(super) const METHODS: Methods = &[("save", save), ("load", load), ("hash", hash), ("reload", reload)];
+
+/// The bytes of a file, since a snapshot holds brains, which would keep the state that holds it alive for ever.
+#[derive(Clone)]
+struct Save(Arc<[u8]>);
+
+fn save(lua: Lua<'_>) -> Returns {
+    expect_test(lua, "save")?;
+    let bytes = settled(lua, |world| Ok(world.save()))?;
+    let size = bytes.len();
+    lua.push_object(Save(bytes.into()), size);
+    Ok(1)
+}
+
+fn load(lua: Lua<'_>) -> Returns {
+    expect_test(lua, "load")?;
+    let options = lua.record(3, "the options")?;
+    // A scene keeps its side of the tickets in the world.
+    let mut keeps = lua.store().tests.scene.borrow().is_some();
+    for (key, value) in options.fields() {
+        if key.as_str() != Some("rollback") {
+            return Err(Error::unknown("option", key.as_str().unwrap_or_default(), ["rollback"]));
+        }
+        keeps = value.as_bool().ok_or_else(|| Error::invalid("`rollback` must be true or false"))?;
+    }
+    let save = lua.object::<Save>(2).ok_or_else(|| lua.mismatch(2, "the argument", "what `world:save()` returned"))?;
+    settled(lua, |world| world.load(&save.0, if keeps { Tickets::Keep } else { Tickets::Restart })).map(|_| 0)
+}
+
+/// A string, since a Lua number cannot hold 64 bits.
+fn hash(lua: Lua<'_>) -> Returns {
+    lua.give(format!("{:016x}", settled(lua, |world| Ok(world.hash()))?))
+}
+
+fn reload(lua: Lua<'_>) -> Returns {
+    expect_test(lua, "reload")?;
+    let brain = lua.brain(2, "the argument")?;
+    lua.give(settled(lua, |world| world.reload(&brain))?.to_string())
+}
+
+/// The state that the brain's functions live in.
+pub(super) fn vm_of(brain: &Brain) -> Option<Arc<Vm>> {
+    brain.keep_alive.clone()?.downcast().ok()
+}
+
+/// Whether the brains have the same functions: from one definition, or from two states that agree on every file.
+pub(crate) fn same_code(old: &Brain, new: &Brain) -> bool {
+    let (Some(old_vm), Some(new_vm)) = (vm_of(old), vm_of(new)) else { return false };
+    if Arc::ptr_eq(&old_vm, &new_vm) {
+        return Arc::ptr_eq(&old.compiled.table, &new.compiled.table);
+    }
+    let [before, now] = [old_vm, new_vm].map(|vm| vm.door().store(|store| store.files.inputs.borrow().clone()));
+    let file = |brain: &Brain| brain.place().map(|place| (place.file().to_owned(), place.source().to_owned()));
+    file(old) == file(new) && now.iter().all(|(path, bytes)| before.get(path).is_none_or(|old| old == bytes))
+}

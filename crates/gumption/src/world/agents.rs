@@ -14,7 +14,7 @@ impl World {
 
     /// The brains that are known, in the order that they became so.
     pub fn brains(&self) -> impl Iterator<Item = &Brain> {
-        self.state.populations.iter().map(|population| &population.breed.brain)
+        self.state.known().map(|population| &population.breed.brain)
     }
 
     /// The known brain of this name.

@@ -50,6 +50,11 @@ impl Population {
         Self { breed, blocks: Vec::new(), formerly: Vec::new() }
     }
 
+    /// The same brain without its agents.
+    pub fn emptied(&self) -> Self {
+        Self { breed: self.breed.clone(), blocks: Vec::new(), formerly: self.formerly.clone() }
+    }
+
     #[inline]
     pub fn compiled(&self) -> &Compiled {
         &self.breed.brain.compiled

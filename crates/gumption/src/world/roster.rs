@@ -30,6 +30,8 @@ pub(crate) struct Roster {
     pub seats: Vec<Seat>,
     /// The empty seats; the last is taken first.
     pub free: Vec<u32>,
+    /// The serial number that tickets go on from in a new seat, which a load may have taken away before.
+    pub first_serial: u32,
 }
 
 impl Roster {
@@ -57,7 +59,7 @@ impl Roster {
     /// A new handle, which must be placed next, and the serial number that its tickets go on from.
     pub fn admit(&mut self) -> (Agent, u32) {
         let number = self.free.pop().unwrap_or_else(|| {
-            self.seats.push(Seat { generation: 0, population: Seat::EMPTY, row: 0 });
+            self.seats.push(Seat { generation: 0, population: Seat::EMPTY, row: self.first_serial });
             self.seats.len() as u32 - 1
         });
         let seat = self.seats[number as usize];

@@ -3,7 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::memory::Declaration;
-use crate::value::{Agent, Value};
+use crate::value::{Agent, Text, Value};
 
 #[derive(Clone, Default)]
 pub(crate) struct Shared {
@@ -53,6 +53,13 @@ impl Shared {
         self.version += u64::from(!same);
         *held = value;
         Ok(())
+    }
+
+    /// Takes the values whose key and type still exist, and gives the keys of the others.
+    pub fn fill(&mut self, values: impl Iterator<Item = (Text, Value)>) -> Vec<Text> {
+        let lost =
+            |(key, value): (Text, _)| self.position(&key).is_none_or(|at| self.set(at, value).is_err()).then_some(key);
+        values.filter_map(lost).collect()
     }
 
     pub fn move_meters(&mut self, dt: f64) {

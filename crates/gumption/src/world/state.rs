@@ -11,8 +11,6 @@ use crate::simd::{LANES, has_lane, set_lane};
 use crate::space::{self, Space};
 use crate::value::{Agent, Table, Text, Value};
 
-const MOST_BRAINS: usize = 10_000;
-
 #[derive(Clone)]
 pub(crate) struct State {
     pub seed: u64,
@@ -23,6 +21,8 @@ pub(crate) struct State {
     pub limits: Limits,
     /// In the order that their brains were first used.
     pub populations: Vec<Population>,
+    /// Brains that were known before a load, and that the loaded world has not used yet. They have no agents.
+    pub dormant: Vec<Population>,
     pub roster: Roster,
     pub shared: Shared,
     pub mail: Mailbag,
@@ -41,6 +41,8 @@ pub(crate) struct State {
 }
 
 impl State {
+    pub const MOST_BRAINS: usize = 10_000;
+
     pub fn new(seed: u64) -> Self {
         Self {
             seed,
@@ -49,6 +51,7 @@ impl State {
             draws: 0,
             limits: Limits::default(),
             populations: Vec::new(),
+            dormant: Vec::new(),
             roster: Roster::default(),
             shared: Shared::default(),
             mail: Mailbag::default(),
@@ -77,6 +80,11 @@ impl State {
         &mut self.populations[at.population].blocks[at.block]
     }
 
+    /// Every brain that is known, in use or not.
+    pub fn known(&self) -> impl Iterator<Item = &Population> + Clone {
+        self.populations.iter().chain(&self.dormant)
+    }
+
     /// The population that runs this brain, or a reload of it.
     pub fn find_population(&self, brain: &Brain) -> Option<usize> {
         let current = self.populations.iter().position(|population| population.breed.brain == *brain);
@@ -88,13 +96,16 @@ impl State {
         if let Some(found) = self.find_population(brain) {
             return Ok(found);
         }
-        if self.populations.len() >= MOST_BRAINS {
+        if self.populations.len() >= Self::MOST_BRAINS {
             return Err(Error::invalid(format!(
-                "a world holds at most {MOST_BRAINS} brains; make each once and reuse it"
+                "a world holds at most {} brains; make each once and reuse it",
+                Self::MOST_BRAINS
             )));
         }
-        let breed = Breed::new(brain, &mut self.shared)?;
-        self.populations.push(Population::new(Arc::new(breed)));
+        let dormant = self.dormant.iter().position(|known| known.breed.brain == *brain || known.once_ran(brain));
+        let breed = Breed::new(dormant.map_or(brain, |at| &self.dormant[at].breed.brain), &mut self.shared)?;
+        let formerly = dormant.map(|at| self.dormant.remove(at).formerly).unwrap_or_default();
+        self.populations.push(Population { formerly, ..Population::new(Arc::new(breed)) });
         Ok(self.populations.len() - 1)
     }
 
@@ -121,11 +132,17 @@ impl State {
         self.shared.set(index, value)
     }
 
-    pub fn spawn(&mut self, brain: &Brain, memory: &Table) -> Result<Agent> {
+    /// Refuses one more agent if there is no room for it.
+    pub fn expect_room(&self) -> Result<()> {
         let most = self.limits.agents.min(Roster::MOST_SEATS);
         if self.roster.len() >= most as usize {
             return Err(Limits::reached("there are too many agents", most, "agents"));
         }
+        Ok(())
+    }
+
+    pub fn spawn(&mut self, brain: &Brain, memory: &Table) -> Result<Agent> {
+        self.expect_room()?;
         let population = self.population_of(brain)?;
         let breed = self.populations[population].breed.clone();
         if !memory.items().is_empty() {

@@ -1,0 +1,115 @@
+//! Where two worlds differ.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::cells::{self, Cell, Part};
+use super::snapshot::Snapshot;
+use crate::value::{Agent, Value};
+use crate::world::{State, World};
+
+/// One thing that is not the same in two runs. `Display` gives a sentence.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The number of the tick after which it was seen.
+    pub tick: u64,
+    /// Whose it is, unless it is the world's.
+    pub agent: Option<Agent>,
+    /// The name of that agent's brain.
+    pub brain: Option<String>,
+    /// What differs, such as ``key `hunger` `` or ``behaviour `fight/chase` ``.
+    pub what: String,
+    /// What it was in the first run, where that is known and can be shown.
+    pub expected: Option<Value>,
+    /// What it is in the second.
+    pub found: Option<Value>,
+}
+
+impl World {
+    /// The first thing in which this world differs from the snapshot, or `None` if their hashes are the same.
+    ///
+    /// Agents come before the world, and an agent's keys before its behaviours.
+    pub fn difference(&self, expected: &Snapshot) -> Option<Difference> {
+        let (expected, found) = (&*expected.state, &self.state);
+        if cells::hash(expected) == cells::hash(found) {
+            return None;
+        }
+        let mut pairs: BTreeMap<u64, [Option<Cell<'_>>; 2]> = BTreeMap::new();
+        for (side, state) in [expected, found].into_iter().enumerate() {
+            cells::visit(state, false, |cell| pairs.entry(cell.id).or_default()[side] = Some(cell));
+        }
+        let differing = pairs.into_values().filter(|[a, b]| a.and_then(|a| a.digest) != b.and_then(|b| b.digest));
+        let (cell, [before, after]) =
+            differing.filter_map(|[a, b]| Some((b.or(a)?, [a, b]))).min_by_key(|(cell, _)| cell.rank())?;
+        let show = |own: Option<Cell<'_>>, state| own.unwrap_or(Cell { digest: None, ..cell }).show(state);
+        let described = cell.difference(if after.is_some() { found } else { expected });
+        Some(Difference { tick: found.ticks, expected: show(before, expected), found: show(after, found), ..described })
+    }
+}
+
+impl<'a> Cell<'a> {
+    /// Sorts the likelier cause before its effects.
+    pub(super) fn rank(&self) -> impl Ord + use<'a> {
+        let part = match self.part {
+            Part::Key(field) => (0, &*field.declared.name),
+            Part::Shared(name) => (1, name),
+            Part::Config(breed, index) => (2, &*breed.brain.compiled.config[index].name),
+            Part::Behaviour(brain, id) => (3, &*brain.node(id).path),
+            Part::Other(name) => (4, name),
+        };
+        (self.agent.map_or(u32::MAX, Agent::seat), part)
+    }
+
+    /// Says that this cell of `state` is not as expected.
+    pub(super) fn difference(&self, state: &State) -> Difference {
+        let what = match self.part {
+            Part::Key(field) => format!("key `{}`", field.declared.name),
+            Part::Shared(name) => format!("key `world.{name}`"),
+            Part::Config(breed, index) => {
+                format!("key `config.{}` of `{}`", breed.brain.compiled.config[index].name, breed.brain.name())
+            }
+            Part::Behaviour(brain, id) if id.index() == 0 => format!("behaviour `{}`", brain.name),
+            Part::Behaviour(brain, id) => format!("behaviour `{}`", brain.node(id).path),
+            Part::Other(name) => format!("the {name}"),
+        };
+        let at = self.agent.and_then(|agent| state.roster.find(agent));
+        let brain = at.map(|at| state.populations[at.population].breed.brain.name().into());
+        Difference { tick: state.ticks, agent: self.agent, brain, what, expected: None, found: self.show(state) }
+    }
+
+    fn show(&self, state: &State) -> Option<Value> {
+        match self.part {
+            Part::Key(field) => {
+                let at = self.digest.and(state.roster.find(self.agent?))?;
+                Some(state.block(at).memory.get(field.column, at.lane))
+            }
+            Part::Shared(name) => Some(state.shared.get(state.shared.index(name).ok()?).clone()),
+            Part::Config(breed, index) => self.digest.map(|_| breed.config[index].clone()),
+            Part::Behaviour(..) => Some(if self.digest.is_some() { "running" } else { "not running" }.into()),
+            Part::Other(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const LONGEST: usize = 200;
+        let show = |value: &Value| match value.to_string() {
+            text if text.len() > LONGEST => format!("{} ...", &text[..text.floor_char_boundary(LONGEST)]),
+            text => text,
+        };
+        write!(f, "tick {}, ", self.tick)?;
+        if let (Some(agent), Some(brain)) = (self.agent, &self.brain) {
+            write!(f, "agent {agent} ({brain}), ")?;
+        }
+        f.write_str(&self.what)?;
+        match (self.expected.as_ref().map(show), self.found.as_ref().map(show)) {
+            (Some(expected), Some(found)) if expected != found => write!(f, ": expected {expected}, found {found}"),
+            (Some(_), Some(_)) => f.write_str(": its inner state differs"),
+            (None, Some(found)) => write!(f, ": it differs, and is {found} here"),
+            (Some(expected), None) => write!(f, ": expected {expected}, found nothing"),
+            (None, None) => f.write_str(": it differs"),
+        }
+    }
+}

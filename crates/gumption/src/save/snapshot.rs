@@ -1,0 +1,127 @@
+//! Copies of the world in memory.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::changes::Changes;
+use super::image::{Assembled, Image};
+use super::tickets::{self, Tickets};
+use crate::error::Result;
+use crate::simd::{LANES, lanes_of, set_lane};
+use crate::value::{Agent, Type, Value, Vector};
+use crate::world::{Command, Counters, Letter, Population, Seat, State, World};
+
+/// The whole world at one moment, in memory. Cloning one is cheap. It keeps the brains of that moment alive.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(super) state: Arc<State>,
+    pub(super) commands: Arc<[Command]>,
+}
+
+impl Snapshot {
+    /// The world's ticks at that moment.
+    pub fn ticks(&self) -> u64 {
+        self.state.ticks
+    }
+
+    /// The world's time at that moment, in seconds.
+    pub fn time(&self) -> f64 {
+        self.state.time
+    }
+
+    /// Roughly how many bytes it takes, without the strings, tables and grid that it shares with the world.
+    pub fn size(&self) -> usize {
+        let population = |population: &Population| {
+            let brain = population.compiled();
+            let sizes = [
+                (Type::Number, 8),
+                (Type::Agent, 8),
+                (Type::Vector, size_of::<Vector>()),
+                (Type::Table, size_of::<Value>()),
+            ];
+            let memory: usize = sizes.iter().map(|(ty, size)| brain.layout.width(*ty) * size).sum();
+            population.blocks.len() * LANES * (memory + 8 * brain.stride + size_of::<(Agent, Counters, u64)>())
+        };
+        size_of::<State>()
+            + self.state.populations.iter().map(population).sum::<usize>()
+            + self.state.roster.seats.len() * size_of::<Seat>()
+            + self.state.mail.letters.len() * size_of::<Letter>()
+            + self.commands.len() * size_of::<Command>()
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("ticks", &self.ticks()).finish_non_exhaustive()
+    }
+}
+
+impl World {
+    /// A copy of the whole world, for [`World::restore`].
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { state: Arc::new(self.state.clone()), commands: self.out.commands.as_slice().into() }
+    }
+
+    /// Goes back to a snapshot without running any script. Brains that were reloaded since keep their new code, and
+    /// only then does the result list any changes. After an error nothing has changed.
+    pub fn restore(&mut self, snapshot: &Snapshot, tickets: Tickets) -> Result<Changes> {
+        self.expect_rest("restore a snapshot")?;
+        let is_outdated = |then: &Population| {
+            let brain = &then.breed.brain;
+            self.state.known().any(|now| now.breed.brain != *brain && now.once_ran(brain))
+        };
+        if !snapshot.state.populations.iter().any(is_outdated) {
+            return Ok(self.take_over(self.copy_of(snapshot), tickets));
+        }
+        let mut present = State { limits: snapshot.state.limits.clone(), ..State::new(0) };
+        present.shared = self.state.shared.clone();
+        present.dormant = self.state.known().map(Population::emptied).collect();
+        add_dormant(&mut present, &snapshot.state);
+        let assembled = Image::of(&snapshot.state, &snapshot.commands).assemble(&present)?;
+        Ok(self.take_over(assembled, tickets))
+    }
+
+    /// Becomes exactly the world of the snapshot, with the code of that moment and [`Tickets::Keep`]. It is meant for
+    /// tools that travel in time; a game wants [`World::restore`].
+    pub fn rewind(&mut self, snapshot: &Snapshot) {
+        self.take_over(self.copy_of(snapshot), Tickets::Keep);
+    }
+
+    fn copy_of(&self, snapshot: &Snapshot) -> Assembled {
+        let mut state = State::clone(&snapshot.state);
+        add_dormant(&mut state, &self.state);
+        Assembled { state, commands: snapshot.commands.to_vec(), changes: Changes::default() }
+    }
+
+    /// Puts another state in place of the present one.
+    pub(super) fn take_over(&mut self, assembled: Assembled, tickets: Tickets) -> Changes {
+        let Assembled { mut state, commands, changes } = assembled;
+        match tickets {
+            Tickets::Restart => tickets::restart(&self.state, &mut state, &mut self.out.commands, commands),
+            Tickets::Keep => self.out.commands = commands,
+        }
+        // Who is watched is the tool's business, not the world's.
+        state.populations.iter_mut().flat_map(|population| &mut population.blocks).for_each(|block| block.traced = 0);
+        for block in self.state.populations.iter().flat_map(|population| &population.blocks) {
+            for lane in lanes_of(block.traced) {
+                if let Some(at) = state.roster.find(block.agents[lane]) {
+                    set_lane(&mut state.block_mut(at).traced, at.lane, true);
+                }
+            }
+        }
+        self.state = state;
+        changes
+    }
+}
+
+/// Keeps known the brains of `other` that `state` has no version of.
+fn add_dormant(state: &mut State, other: &State) {
+    let are_kin = |a: &Population, b: &Population| {
+        a.breed.brain == b.breed.brain || a.once_ran(&b.breed.brain) || b.once_ran(&a.breed.brain)
+    };
+    for population in other.known() {
+        if !state.known().any(|known| are_kin(known, population)) {
+            state.dormant.push(population.emptied());
+        }
+    }
+}

@@ -52,6 +52,10 @@ case("shifting a long list again and again", STEPS, function()
   local list = table.create(500000, 1)
   while true do table.insert(list, 1, table.remove(list, 1)) end
 end)
+case("unpacking a long list again and again", STEPS, function()
+  local list = table.create(200000, 1)
+  while true do select("#", table.unpack(list)) end
+end)
 
 case("a string that doubles", MEMORY, function()
   local text = "x"

@@ -54,6 +54,24 @@ test("self may be shadowed or assigned", function(world)
   expect(agent.seen, { 2, 3, 4, 5 })
 end)
 
+test("writes are checked and clamped whichever way they are made", function(world)
+  local agent = once(world, { level = ai.meter { max = 5 }, seen = {} }, function(self)
+    local me, key = self, "level"
+    self.level = 9
+    table.insert(self.seen, self.level)
+    me.level = 8
+    table.insert(self.seen, me.level)
+    self[key] = 7
+    table.insert(self.seen, self[key])
+    raises("holds a number", function() self.level = "7" end)
+    raises("holds a number", function() me.level = nil end)
+    raises("did you mean `level`", function() return self.levle end)
+    raises("with a colon", function() self.log("hello") end)
+    raises("read-only", function() self.config[key] = 1 end)
+  end)
+  expect(agent.seen, { 5, 5, 5 })
+end)
+
 test("a key may have the name of a method", function(world)
   once(world, { log = "kept" }, function(self) self:log(self.log) end)
   expect(world:log(), { "kept" })
@@ -190,6 +208,7 @@ test("syntax keeps its meaning although files are rewritten", function()
     { first = 1, second = object:pass -- a comment in between
       { 3 } }
   expect({ -2 ^ 3, 2 ^ -1, 2 ^ 3 ^ 2, pair.second[1] ^ pair.second[1], 2 * 2 ^ id(3) + 1 }, { -8, 0.5, 512, 27, 17 })
+  expect({ 2 ^ -id(1) * 4, 2 ^ -1 ^ 2, 3 - 2 ^ (3 :: number) - 1, 2 ^ if pair then 1 else 2 + 3 }, { 2, 0.5, -6, 2 })
   expect(`{#{ 1, 2 }} é {id{ "x" }[1]}`, "2 é x")
   expect(setmetatable({}, { __pow = function(_, n) return n end }) ^ 5, 5)
 end)
@@ -221,6 +240,11 @@ test("a test can play a scene", function(world)
   world:use("mark", vector.create(2, 3, 0))
   expect(world:report(), { seconds = 2, heard = { "hello" } })
   expect({ world.memory.clicked, world:time(), world:ticks() }, { vector.create(2, 3, 0), 2, 4 })
+end)
+
+test("a scene can write to the log", function(world)
+  world:start(ai.scene { name = "talk", on_start = function(inner) inner:log("begun", { 1 }) end })
+  expect(world:log(), { "begun { 1 }" })
 end)
 
 test("a scene does not outlast its test", function(world)

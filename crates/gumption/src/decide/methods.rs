@@ -57,6 +57,17 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// [`Walk::write`] for a number column, without making a value. Gives false if the agent may only read.
+    #[inline(always)]
+    pub fn try_write_number(&mut self, column: Column, number: f64) -> bool {
+        if !self.read_only {
+            let number = self.brain.layout.meter(column).map_or(number, |meter| meter.clamp(number));
+            self.block.memory.numbers_mut(column)[self.lane] = number;
+            (self.restless, self.pristine) = (true, false);
+        }
+        !self.read_only
+    }
+
     #[cold]
     fn mismatch(&self, column: Column, value: &Value) -> Error {
         let field = self.brain.layout.field_of(column);

@@ -1,189 +1,92 @@
 //! `handle.key`, `handle.key = value` and `handle:method()`.
 
-use std::cell::RefCell;
-use std::sync::{Arc, Weak};
-
 use super::handle::Handle;
+use super::home::{Home, Owner};
+use super::proxy::{self, Proxy};
 use super::vm::{Item, Lua, Native, Returns, Role};
 use super::{agent_methods, data, lending, world_methods, world_saves, world_space};
-use crate::brain::Compiled;
-use crate::decide::Walk;
 use crate::error::{Error, Result};
-use crate::memory::Column;
-use crate::value::{Agent, Text, Type, Value};
-use crate::world::{Breed, Shared, State};
+use crate::value::Value;
 
 /// Named native functions.
 pub(super) type Methods = &'static [(&'static str, Native)];
 
 /// The slots of `__index` and `__newindex`.
-const KEY: i32 = 2;
-const VALUE: i32 = 3;
+pub(super) const KEY: i32 = 2;
+pub(super) const VALUE: i32 = 3;
 
-/// Gives handles their metatable, and makes the proxy for the running agent.
+/// Gives handles their metatable.
 pub(super) fn install(lua: Lua<'_>) {
-    let metatable = |events: Methods| {
-        let table = lua.new_table(0, events.len() + 1);
-        for (event, native) in events {
-            lua.push_native(*native);
-            lua.set_field(table, event);
-        }
-        lua.push_boolean(false);
-        lua.set_field(table, "__metatable");
-    };
     lua.push_handle(Handle::World);
     let any_handle = lua.top();
-    metatable(&[("__index", get), ("__newindex", set), ("__namecall", call_method), ("__tostring", show)]);
+    push_metatable(lua, &[("__index", get), ("__newindex", set), ("__namecall", call_method), ("__tostring", show)]);
     lua.set_metatable(any_handle);
     for (like, name) in Handle::type_names() {
         lua.name_handles(like, name);
     }
-    metatable(&[("__index", |lua| get_of(lua, running(lua)?)), ("__newindex", |lua| set_of(lua, running(lua)?))]);
-    lua.store().proxy.set(lua.pin(lua.make_proxy()));
+    proxy::install(lua);
 }
 
-/// A place that holds a value.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Home {
-    Memory(Agent, Text),
-    AgentConfig(Agent, Text),
-    BrainConfig(u32, Text),
-    Shared(Text),
-    Data(Text),
+/// Pushes a metatable that scripts cannot get at.
+pub(super) fn push_metatable(lua: Lua<'_>, events: Methods) {
+    let table = lua.new_table(0, events.len() + 1);
+    super::library::add(lua, table, events);
+    lua.push_boolean(false);
+    lua.set_field(table, "__metatable");
 }
 
-impl Home {
-    pub fn read(&self, lua: Lua<'_>) -> Result<Value> {
-        match (self, lua.running_agent()) {
-            (Self::Memory(agent, key), Some(_)) => lua.walk(|walk| walk.value_of(*agent, key)),
-            (Self::Memory(agent, key), None) => {
-                lua.world(|world| if world.contains(*agent) { world.value(*agent, key) } else { Ok(Value::Nil) })
-            }
-            (Self::Shared(key), _) => lua.view(|state| Ok(state.shared.get(state.shared.index(key)?).clone())),
-            (Self::Data(key), _) => lua.walk(|walk| Ok(walk.own(walk.data_field(key)?.column))),
-            (Self::AgentConfig(agent, key), Some(running)) if *agent == running => {
-                lua.walk(|walk| walk.config_value(key))
-            }
-            (Self::AgentConfig(agent, key), _) => {
-                lua.view(|state| breed_of(state, *agent).map_or(Ok(Value::Nil), |breed| config(breed, key)))
-            }
-            (Self::BrainConfig(index, key), _) => {
-                let brain = lua.store().brain(*index);
-                let live =
-                    |state: &State| Ok(state.find_population(&brain).map(|at| state.populations[at].breed.clone()));
-                match lua.view(live) {
-                    Ok(Some(breed)) => config(&breed, key),
-                    _ => config(&Breed::new(&brain, &mut Shared::default())?, key),
-                }
-            }
-        }
-    }
-
-    pub fn write(&self, lua: Lua<'_>, value: Value) -> Result<()> {
-        match (self, lua.running_agent()) {
-            (Self::Memory(agent, key), Some(running)) if *agent == running => {
-                lua.walk(|walk| walk.set_value(key, value))
-            }
-            (Self::Memory(_, key), Some(_)) => {
-                Err(Error::invalid(format!("cannot write `{key}` of another agent; send it a message")))
-            }
-            (Self::Memory(agent, key), None) => lua.world(|world| world.set_value(*agent, key, value)),
-            (Self::Shared(key), Some(_)) => lua.walk(|walk| walk.set_shared(key, value)),
-            (Self::Shared(key), None) => lua.world(|world| world.set_shared(key, value)),
-            (Self::Data(key), _) => lua.walk(|walk| walk.write(walk.data_field(key)?.column, value)),
-            (Self::AgentConfig(_, key) | Self::BrainConfig(_, key), _) => Err(Error::invalid(format!(
-                "`config.{key}` is read-only; a test or scene can change it with `world:set_config`"
-            ))),
-        }
-    }
-
-    fn is_writable(&self, lua: Lua<'_>) -> bool {
-        match (self, lua.running_agent()) {
-            (Self::AgentConfig(..) | Self::BrainConfig(..), _) => false,
-            (Self::Memory(agent, _), Some(running)) if *agent != running => false,
-            (_, Some(_)) => lua.walk(|walk| Ok(!walk.read_only)).unwrap_or(false),
-            (_, None) => true,
-        }
-    }
-
-    /// Names the key in an error about its value.
-    pub fn blame(&self, error: &Error) -> Error {
-        let (Self::Memory(_, key)
-        | Self::AgentConfig(_, key)
-        | Self::BrainConfig(_, key)
-        | Self::Shared(key)
-        | Self::Data(key)) = self;
-        Error::new(error.kind(), format!("cannot keep `{key}`: {error}"))
-    }
-}
-
-impl Lua<'_> {
-    /// Lends the world for reading, whichever kind of code is running. During a callback it lacks the running agent's block.
-    pub fn view<T>(self, look: impl FnOnce(&State) -> Result<T>) -> Result<T> {
-        if self.role() == Role::Callback {
-            self.walk(|walk| look(walk.state()))
-        } else {
-            self.world(|world| look(&world.state))
-        }
-    }
-}
-
-pub(super) fn breed_of(state: &State, agent: Agent) -> Option<&Breed> {
-    Some(&state.populations[state.roster.find(agent)?.population].breed)
-}
-
-fn config(breed: &Breed, key: &str) -> Result<Value> {
-    Ok(breed.config[breed.config_index(key)?].clone())
-}
-
-fn running(lua: Lua<'_>) -> Result<Handle> {
-    lua.running_agent().map(Handle::Agent).ok_or_else(|| Error::invalid("`self` was kept after its function ended"))
-}
-
+#[inline]
 fn handle(lua: Lua<'_>) -> Result<Handle> {
     if let Item::Handle(handle) = lua.item(1) { Ok(handle) } else { Err(lua.mismatch(1, "this", "a handle")) }
 }
 
-fn home(handle: Handle, key: Text) -> Result<Home> {
-    Ok(match handle {
-        Handle::Agent(agent) => Home::Memory(agent, key),
-        Handle::AgentConfig(agent) => Home::AgentConfig(agent, key),
-        Handle::BrainConfig(index) => Home::BrainConfig(index, key),
-        Handle::Shared => Home::Shared(key),
-        Handle::Data => Home::Data(key),
+#[inline(always)]
+fn home(handle: Handle, key: &str) -> Result<Home<'_>> {
+    let owner = match handle {
+        Handle::Agent(agent) => Owner::Memory(agent),
+        Handle::AgentConfig(agent) => Owner::AgentConfig(agent),
+        Handle::BrainConfig(index) => Owner::BrainConfig(index),
+        Handle::Shared => Owner::Shared,
+        Handle::Data => Owner::Data,
         _ => return Err(Error::invalid(format!("{} has no key `{key}`", handle.noun()))),
-    })
+    };
+    Ok(Home { owner, key })
+}
+
+/// The number of the key's name, if it is a key of the running agent that is being accessed.
+#[inline]
+fn own_atom(lua: Lua<'_>, handle: Handle) -> Option<usize> {
+    (lua.running_agent().map(Handle::Agent) == Some(handle)).then(|| lua.atom(KEY))?
 }
 
 fn get(lua: Lua<'_>) -> Returns {
-    get_of(lua, handle(lua)?)
+    let handle = handle(lua)?;
+    own_atom(lua, handle).map_or_else(|| get_of(lua, handle), |atom| proxy::get(lua, Proxy::Memory, atom).map(|()| 1))
 }
 
-fn get_of(lua: Lua<'_>, handle: Handle) -> Returns {
-    let key = lua.text(KEY, "a key")?;
-    match (handle, &*key) {
+#[inline(never)]
+pub(super) fn get_of(lua: Lua<'_>, handle: Handle) -> Returns {
+    let mut room = Default::default();
+    let key = lua.key(KEY, &mut room)?;
+    match (handle, key) {
         (Handle::Agent(agent), "config") => lua.push_handle(Handle::AgentConfig(agent)),
         (Handle::Agent(_), "world") | (Handle::World, "memory") => lua.push_handle(Handle::Shared),
         (Handle::Agent(agent), "data") if lua.running_agent() == Some(agent) => lua.push_handle(Handle::Data),
         (Handle::Agent(_), "data") => return Err(Error::invalid("only an agent's own functions can see its `data`")),
         (Handle::Brain(index), "config") => lua.push_handle(Handle::BrainConfig(index)),
         (Handle::Brain(index), "name") => lua.push_string(lua.store().brain(index).name()),
-        (Handle::Brain(_), _) => return Err(Error::unknown("field of a brain", &key, ["name", "config"])),
-        (Handle::World, _) => {
-            return Err(misused(handle, &key, Error::unknown("field of the world", &key, ["memory"])));
-        }
+        (Handle::Brain(_), _) => return Err(Error::unknown("field of a brain", key, ["name", "config"])),
+        (Handle::World, _) => return Err(misused(handle, key, Error::unknown("field of the world", key, ["memory"]))),
         (Handle::Host, _) => {
             lua.push_copy(KEY);
             lua.push_closure(c"host", agent_methods::call_host);
         }
         _ => {
-            let home = home(handle, key.clone())?;
-            match home.read(lua).map_err(|error| misused(handle, &key, error))? {
-                table @ Value::Table(_) => {
-                    let writable = home.is_writable(lua);
-                    lending::lend(lua, home, table, writable)?;
-                }
-                value => data::push(lua, &value)?,
+            let home = home(handle, key)?;
+            match &home.read(lua) {
+                Ok(table @ Value::Table(_)) => lending::lend(lua, home, table)?,
+                Ok(value) => data::push(lua, value)?,
+                Err(error) => return Err(misused(handle, key, error.clone())),
             }
         }
     }
@@ -199,65 +102,27 @@ fn misused(handle: Handle, key: &str, error: Error) -> Error {
 }
 
 fn set(lua: Lua<'_>) -> Returns {
-    set_of(lua, handle(lua)?)
+    let handle = handle(lua)?;
+    match (own_atom(lua, handle), lua.item(VALUE)) {
+        (Some(atom), Item::Number(number)) => proxy::set(lua, Proxy::Memory, atom, Some(number)).map(|()| 0),
+        _ => set_of(lua, handle),
+    }
 }
 
-fn set_of(lua: Lua<'_>, handle: Handle) -> Returns {
-    let home = home(handle, lua.text(KEY, "a key")?)?;
-    let value = lua.value(VALUE).map_err(|error| home.blame(&error))?;
-    let is_table = matches!(value, Value::Table(_));
-    home.write(lua, value)?;
-    if is_table {
-        lending::cancel(lua, home);
+#[inline(never)]
+pub(super) fn set_of(lua: Lua<'_>, handle: Handle) -> Returns {
+    let mut room = Default::default();
+    let home = home(handle, lua.key(KEY, &mut room)?)?;
+    match lua.item(VALUE) {
+        Item::Number(number) => home.write(lua, Value::Number(number))?,
+        item => {
+            home.write(lua, lua.value(VALUE).map_err(|error| home.blame(&error))?)?;
+            if item == Item::Table {
+                lending::cancel(lua, home);
+            }
+        }
     }
     Ok(0)
-}
-
-/// For each numbered field name, its column in the brain that last used it.
-#[derive(Default)]
-pub(super) struct ColumnCache(RefCell<Vec<(Weak<Compiled>, Option<Column>)>>);
-
-impl ColumnCache {
-    /// The column of the key being accessed, unless it is unknown or holds a table.
-    #[inline(always)]
-    fn find(&self, lua: Lua<'_>, atom: usize, walk: &Walk<'_>) -> Option<Column> {
-        match self.0.borrow().get(atom) {
-            // The weak pointer keeps the address from being used for another brain.
-            Some((known, column)) if std::ptr::eq(known.as_ptr(), walk.brain) => return *column,
-            _ => {}
-        }
-        self.learn(lua, atom, &walk.breed.brain.compiled)
-    }
-
-    #[inline(never)]
-    fn learn(&self, lua: Lua<'_>, atom: usize, brain: &Arc<Compiled>) -> Option<Column> {
-        let column = brain.layout.find(&lua.string::<String>(KEY)?).filter(|column| column.ty != Type::Table);
-        let mut known = self.0.borrow_mut();
-        if known.len() <= atom {
-            known.resize(atom + 1, Default::default());
-        }
-        known[atom] = (Arc::downgrade(brain), column);
-        column
-    }
-}
-
-/// `self.key` through the proxy.
-#[inline(always)]
-pub(super) fn get_own(lua: Lua<'_>, atom: usize) -> Result<()> {
-    match lua.walk(|walk| Ok(lua.store().columns.find(lua, atom, walk).map(|column| walk.own(column))))? {
-        Some(value) => data::push(lua, &value),
-        None => get_of(lua, running(lua)?).map(drop),
-    }
-}
-
-/// `self.key = value` through the proxy.
-#[inline(always)]
-pub(super) fn set_own(lua: Lua<'_>, atom: usize, item: Item) -> Result<()> {
-    let written = lua.walk(|walk| match (lua.store().columns.find(lua, atom, walk), data::scalar(item)) {
-        (Some(column), Some(value)) => walk.write(column, value).map(|()| true),
-        _ => Ok(false),
-    })?;
-    if written { Ok(()) } else { set_of(lua, running(lua)?).map(drop) }
 }
 
 fn methods(handle: Handle) -> impl Iterator<Item = &'static (&'static str, Native)> {

@@ -1,7 +1,8 @@
 //! The `ai` table.
 
-use super::access::{Methods, breed_of};
+use super::access::Methods;
 use super::handle::Handle;
+use super::home::{Home, Owner, breed_of};
 use super::vm::{Item, Lua, Returns, Role, Slot};
 use super::{define, library, origin, scene, world_space};
 use crate::brain::{self, Form, Node};
@@ -124,7 +125,7 @@ fn distance(lua: Lua<'_>) -> Returns {
             Item::Nil => Ok(None),
             Item::Handle(Handle::Agent(_)) if !is_alive(lua, slot)? => Ok(None),
             Item::Handle(Handle::Agent(agent)) => {
-                let position = super::access::Home::Memory(agent, "position".into()).read(lua)?;
+                let position = Home { owner: Owner::Memory(agent), key: "position" }.read(lua)?;
                 position.as_vector().map(Some).ok_or_else(|| Error::invalid("`position` must be a vector"))
             }
             _ => Err(lua.mismatch(slot, "each end of a distance", "a vector or an agent")),

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::proxy::{self, Proxy};
 use super::rewrite::{Site, rewrite};
 use super::store::Store;
 use super::vm::{self, Bytecode, Lua, Slot};
@@ -139,7 +140,7 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
             lua.push_native(origin::note);
             lua.push_native(library::power);
             lua.push_running_table();
-            lua.push_pinned(lua.store().proxy.get());
+            proxy::push(lua, Proxy::Memory);
             Ok(lua.call(wrapper))
         }
     }

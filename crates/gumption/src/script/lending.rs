@@ -5,15 +5,15 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::access::Home;
 use super::data;
+use super::home::{Home, Owner};
 use super::vm::{Lua, Pinned};
 use crate::error::Result;
-use crate::value::Value;
+use crate::value::{Text, Value};
 
 /// Keyed first by how many loans the outer frames hold, which sets each frame's own apart.
 #[derive(Default)]
-pub(super) struct Loans(RefCell<BTreeMap<(usize, Home), Loan>>);
+pub(super) struct Loans(RefCell<BTreeMap<(usize, Owner, Text), Loan>>);
 
 #[derive(Clone)]
 struct Loan {
@@ -30,21 +30,22 @@ impl Loans {
 }
 
 /// Pushes the table that `home` holds.
-pub(super) fn lend(lua: Lua<'_>, home: Home, value: Value, writable: bool) -> Result<()> {
-    let (loans, key) = (&lua.store().loans.0, (lua.outer_loans(), home));
+pub(super) fn lend(lua: Lua<'_>, home: Home<'_>, value: &Value) -> Result<()> {
+    let (loans, key) = (&lua.store().loans.0, (lua.outer_loans(), home.owner, home.key.into()));
     if let Some(loan) = loans.borrow().get(&key) {
         lua.push_pinned(loan.table);
         return Ok(());
     }
-    if writable { data::push(lua, &value) } else { data::push_frozen(lua, &value) }?;
-    let loan = Loan { table: lua.pin(lua.top()), original: writable.then_some(value) };
+    let writable = home.is_writable(lua);
+    if writable { data::push(lua, value) } else { data::push_frozen(lua, value) }?;
+    let loan = Loan { table: lua.pin(lua.top()), original: writable.then(|| value.clone()) };
     loans.borrow_mut().insert(key, loan);
     Ok(())
 }
 
 /// Ends a loan because the key was given another value.
-pub(super) fn cancel(lua: Lua<'_>, home: Home) {
-    if let Some(loan) = lua.store().loans.0.borrow_mut().remove(&(lua.outer_loans(), home)) {
+pub(super) fn cancel(lua: Lua<'_>, home: Home<'_>) {
+    if let Some(loan) = lua.store().loans.0.borrow_mut().remove(&(lua.outer_loans(), home.owner, home.key.into())) {
         lua.unpin(loan.table);
     }
 }
@@ -52,8 +53,8 @@ pub(super) fn cancel(lua: Lua<'_>, home: Home) {
 /// Ends this frame's loans, writing back each table that changed. One that cannot be kept does not stop the others.
 pub(super) fn settle(lua: Lua<'_>) -> Result<()> {
     let (top, mut outcome) = (lua.top(), Ok(()));
-    while let Some((home, Loan { table, original })) = take_one(lua) {
-        let copy = lua.fetch(table);
+    while let Some(((_, owner, key), Loan { table, original })) = take_one(lua) {
+        let (home, copy) = (Home { owner, key: &key }, lua.fetch(table));
         lua.unpin(table);
         if let Some(original) = original {
             let write = |value| if value == original { Ok(()) } else { home.write(lua, value) };
@@ -71,8 +72,7 @@ pub(super) fn forget(lua: Lua<'_>) {
     }
 }
 
-fn take_one(lua: Lua<'_>) -> Option<(Home, Loan)> {
+fn take_one(lua: Lua<'_>) -> Option<((usize, Owner, Text), Loan)> {
     let mut loans = lua.store().loans.0.borrow_mut();
-    let ((_, home), loan) = (loans.len() > lua.outer_loans()).then(|| loans.pop_last())??;
-    Some((home, loan))
+    (loans.len() > lua.outer_loans()).then(|| loans.pop_last())?
 }

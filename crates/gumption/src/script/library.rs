@@ -4,7 +4,7 @@ use super::access::{self, Methods};
 use super::data::BYTES_PER_STEP;
 use super::handle::Handle;
 use super::vm::{Item, Lua, Native, Returns, Role, Slot};
-use super::{ai, expect, modules, origin, testing};
+use super::{ai, expect, guards, modules, origin, testing};
 use crate::error::{Error, Result};
 use crate::expr::MathFunction;
 
@@ -23,40 +23,9 @@ const INEXACT: [&str; 14] =
 const MOST_PRINTED_LINES: usize = 10_000;
 const LONGEST_PRINTED_LINE: usize = 4_000;
 
-/// Library functions that can do much work without a step being counted, each with its replacement.
-const GUARDED: &[(&str, &std::ffi::CStr, Native)] = &[
-    ("", c"setmetatable", set_metatable),
-    ("", c"tostring", without_addresses),
-    ("", c"tonumber", linear),
-    ("string", c"find", find),
-    ("string", c"split", split),
-    ("string", c"rep", repeat),
-    ("string", c"sub", by_result),
-    ("string", c"format", without_addresses),
-    ("string", c"pack", by_result),
-    ("string", c"packsize", linear),
-    ("string", c"unpack", linear_in_all),
-    ("string", c"lower", linear),
-    ("string", c"upper", linear),
-    ("string", c"reverse", linear),
-    ("string", c"match", linear_in_all),
-    ("string", c"gmatch", linear_in_all),
-    ("string", c"gsub", linear_in_all),
-    ("table", c"move", move_items),
-    ("table", c"sort", sort),
-    ("table", c"insert", shift::<3>),
-    ("table", c"remove", shift::<2>),
-    ("table", c"find", linear),
-    ("table", c"concat", linear),
-    ("table", c"clear", linear),
-    ("table", c"maxn", linear),
-    ("utf8", c"len", linear),
-    ("utf8", c"offset", linear),
-];
-
 /// The functions that the compiler must call rather than inline.
 pub(super) fn replaced() -> Vec<String> {
-    let others = ["setmetatable", "tonumber", "string.sub", "vector.angle"].map(String::from);
+    let others = ["setmetatable", "tonumber", "unpack", "table.unpack", "string.sub", "vector.angle"].map(String::from);
     INEXACT.iter().map(|name| format!("math.{name}")).chain(others).collect()
 }
 
@@ -68,12 +37,7 @@ pub(super) fn install(lua: Lua<'_>) -> Result<()> {
         lua.push_nil();
         lua.set_field(globals, name);
     }
-    for (library, name, guard) in GUARDED {
-        let table = if library.is_empty() { globals } else { lua.get_field(globals, library) };
-        lua.get_field(table, &name.to_string_lossy());
-        lua.push_closure(name, *guard);
-        lua.set_field(table, &name.to_string_lossy());
-    }
+    guards::install(lua, globals);
     let math = lua.get_field(globals, "math");
     for (index, function) in MathFunction::all().iter().enumerate().filter(|(_, one)| INEXACT.contains(&one.name)) {
         lua.push_number(index as f64);
@@ -227,79 +191,4 @@ fn random(lua: Lua<'_>) -> Returns {
         }
     };
     lua.give(range.map_or(fraction, |(low, high)| (low + (fraction * (high - low + 1.0)).floor()).min(high)))
-}
-
-/// Weak tables would show when the collector ran.
-fn set_metatable(lua: Lua<'_>) -> Returns {
-    if lua.item(2) == Item::Table {
-        if lua.item(lua.get_field(2, "__mode")) != Item::Nil {
-            return Err(Error::invalid("the sandbox does not offer weak tables"));
-        }
-        lua.pop(1);
-        if matches!(lua.role(), Role::Callback | Role::Scene) {
-            lua.freeze(2);
-        }
-    }
-    lua.forward()
-}
-
-/// The steps that one pass over a string or list counts for.
-fn pass(lua: Lua<'_>, slot: Slot) -> usize {
-    lua.length(slot) / if lua.item(slot) == Item::String { BYTES_PER_STEP } else { 4 }
-}
-
-fn after(lua: Lua<'_>, steps: usize) -> Returns {
-    lua.charge(steps)?;
-    lua.forward()
-}
-
-fn linear(lua: Lua<'_>) -> Returns {
-    after(lua, pass(lua, 1))
-}
-
-fn linear_in_all(lua: Lua<'_>) -> Returns {
-    after(lua, (1..=lua.top()).map(|slot| pass(lua, slot)).sum())
-}
-
-fn by_result(lua: Lua<'_>) -> Returns {
-    let results = lua.forward()?;
-    lua.charge(pass(lua, lua.top())).map(|()| results)
-}
-
-fn without_addresses(lua: Lua<'_>) -> Returns {
-    for slot in 1..=lua.top() {
-        if let Some(name) = lua.name_in_place_of_address(slot) {
-            lua.push_string(name);
-            lua.replace(slot);
-        }
-    }
-    by_result(lua)
-}
-
-/// A plain search may compare the whole needle at every position.
-fn find(lua: Lua<'_>) -> Returns {
-    after(lua, lua.length(1).saturating_mul(1 + lua.length(2) / BYTES_PER_STEP) / BYTES_PER_STEP + pass(lua, 2))
-}
-
-fn split(lua: Lua<'_>) -> Returns {
-    after(lua, lua.length(1).saturating_mul(1 + lua.length(2) / BYTES_PER_STEP) / 4)
-}
-
-fn repeat(lua: Lua<'_>) -> Returns {
-    let times = lua.optional(2, "the count", Lua::number)?.unwrap_or(0.0) as usize;
-    after(lua, lua.length(1).max(1).saturating_mul(times) / BYTES_PER_STEP)
-}
-
-fn move_items(lua: Lua<'_>) -> Returns {
-    after(lua, (lua.number(3, "the last position")? - lua.number(2, "the first position")?) as usize)
-}
-
-fn sort(lua: Lua<'_>) -> Returns {
-    let length = lua.length(1);
-    after(lua, length * length.max(1).ilog2() as usize)
-}
-
-/// With a position, which makes this many arguments, every later item moves.
-fn shift<const WITH_POSITION: i32>(lua: Lua<'_>) -> Returns {
-    after(lua, if lua.top() >= WITH_POSITION { pass(lua, 1) / 4 } else { 0 })
 }

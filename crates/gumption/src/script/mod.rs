@@ -3,7 +3,8 @@
 //! - `vm` holds the state, its budgets and all raw calls. The rest is safe code over its `Lua`.
 //! - Loading: `modules` finds files, `files` and `rewrite` compile them, `ai` and `define` turn their tables into
 //!   definitions with the places that `origin` noted, and `freeze` seals what they hold.
-//! - Running: `callback` enters a function, `access` and `lending` serve memory, and `agent_methods` serves `self:...`.
+//! - Running: `callback` enters a function, `proxy`, `access`, `home` and `lending` serve memory, and `agent_methods`
+//!   serves `self:...`.
 //! - The game's side: `world_methods` and its extensions, `scene` and `testing`.
 
 mod access;
@@ -16,11 +17,14 @@ mod define;
 mod expect;
 mod files;
 mod freeze;
+mod guards;
 mod handle;
+mod home;
 mod lending;
 mod library;
 mod modules;
 mod origin;
+mod proxy;
 mod rewrite;
 mod scene;
 mod scripts;

@@ -4,10 +4,10 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Weak};
 
-use super::access::ColumnCache;
 use super::files::Files;
 use super::lending::Loans;
 use super::modules::Modules;
+use super::proxy::Proxies;
 use super::scene::Script as SceneScript;
 use super::testing::Tests;
 use super::vm::{Door, Pinned, Vm};
@@ -23,11 +23,9 @@ pub(super) struct Store {
     pub modules: Modules,
     pub tests: Tests,
     pub loans: Loans,
-    pub columns: ColumnCache,
+    pub proxies: Proxies,
     /// The next number for a field name.
     pub atoms: Cell<i16>,
-    /// What `self` becomes in `self.key`; see `rewrite`.
-    pub proxy: Cell<Pinned>,
     /// A weak table from each table to where it was written.
     pub origins: Cell<Pinned>,
     /// The constructor that each metatable stands for, by its identity.
@@ -53,9 +51,8 @@ impl Store {
             modules: Modules::default(),
             tests: Tests::default(),
             loans: Loans::default(),
-            columns: ColumnCache::default(),
+            proxies: Proxies::default(),
             atoms: Cell::new(0),
-            proxy: Cell::new(Pinned::NIL),
             origins: Cell::new(Pinned::NIL),
             kinds: RefCell::default(),
             unfrozen: RefCell::default(),

@@ -2,10 +2,10 @@
 
 use super::access::Methods;
 use super::vm::{Lua, Returns, Role};
-use super::{Scene, Scripts, freeze, lending, scene};
+use super::{Scene, Scripts, freeze, lending, library, scene};
 use crate::error::{Error, Result};
-use crate::value::{Table, Value};
-use crate::world::{Command, Ticket, World};
+use crate::value::{Table, Text, Value};
+use crate::world::{Command, LogLine, Ticket, World};
 
 /// What a tick counts towards a test's steps, so that a test that ticks for ever ends.
 const STEPS_PER_TICK: usize = 20;
@@ -23,10 +23,8 @@ pub(super) const METHODS: Methods = &[
     ("ask", ask),
     ("commands", |lua| lua.give(lua.world(|world| Ok(world.drain_commands().map(describe).collect::<Table>()))?)),
     ("finish", finish),
-    ("log", |lua| lua.give(lua.world(|world| Ok(world.drain_logs().map(|line| line.text).collect::<Table>()))?)),
-    ("errors", |lua| {
-        lua.give(lua.world(|world| Ok(world.drain_errors().map(|one| one.to_string()).collect::<Table>()))?)
-    }),
+    ("log", log),
+    ("errors", errors),
     ("active", active),
     ("plan", plan),
     ("score", score),
@@ -122,6 +120,27 @@ fn finish(lua: Lua<'_>) -> Returns {
     let ticket = Ticket::from_bits(lua.count(2, "the ticket")?);
     let succeeded = lua.optional(3, "the outcome", Lua::boolean)?.unwrap_or(true);
     lua.world(|world| Ok(world.finish(ticket, succeeded))).and_then(|was_open| lua.give(was_open))
+}
+
+/// With arguments it writes a line, and without it takes the lines.
+fn log(lua: Lua<'_>) -> Returns {
+    if lua.top() == 1 {
+        expect_test(lua, "log()")?;
+        return lua.give(lua.world(|world| Ok(world.drain_logs().map(|line| line.text).collect::<Table>()))?);
+    }
+    let text: Text = library::line_of(lua, 2)?.into();
+    lua.world(|world| {
+        world.limits().admit(&text.clone().into())?;
+        world.out.logs.push(LogLine { agent: None, time: world.time(), text });
+        world.out.trim();
+        Ok(0)
+    })
+}
+
+/// A scene may not take them, or its host would never learn of them.
+fn errors(lua: Lua<'_>) -> Returns {
+    expect_test(lua, "errors")?;
+    lua.give(lua.world(|world| Ok(world.drain_errors().map(|error| error.to_string()).collect::<Table>()))?)
 }
 
 fn active(lua: Lua<'_>) -> Returns {

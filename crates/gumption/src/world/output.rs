@@ -76,7 +76,7 @@ pub struct Command {
     pub ticket: Option<Ticket>,
 }
 
-/// One call of `self:log` or `print`.
+/// One call of `self:log` or `world:log`.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LogLine {

@@ -1,5 +1,6 @@
 //! One entry into the state: whose code runs, what it may touch, and how its errors come back.
 
+use std::cell::Cell;
 use std::ffi::c_int;
 use std::ptr;
 
@@ -9,9 +10,10 @@ use super::meter::Budget;
 use super::{Core, Door, Item, Lua, Pinned};
 use crate::decide::{Reply, Walk};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits::Limits;
 use crate::script::handle::Handle;
 use crate::script::{callback, freeze, lending};
-use crate::value::Agent;
+use crate::value::{Agent, Value};
 use crate::world::World;
 
 /// What kind of code is running.
@@ -39,20 +41,19 @@ pub(in crate::script) enum Guest<'a, 'w> {
 pub(super) struct Scope {
     role: Role,
     agent: Option<Agent>,
-    walk: *mut Walk<'static>,
-    world: *mut World,
     /// How many lent tables belong to outer frames.
     outer_loans: usize,
 }
 
 impl Scope {
-    pub const OUTSIDE: Self =
-        Self { role: Role::Load, agent: None, walk: ptr::null_mut(), world: ptr::null_mut(), outer_loans: 0 };
+    pub const OUTSIDE: Self = Self { role: Role::Load, agent: None, outer_loans: 0 };
 }
 
 pub(super) struct Frame<'c> {
     core: &'c Core,
     outer: Scope,
+    outer_walk: *mut Walk<'static>,
+    outer_world: *mut World,
     outer_budget: Budget,
     finished: bool,
 }
@@ -75,24 +76,36 @@ impl<'c> Frame<'c> {
             }
         };
         let own = &core.store.limits;
-        let budget = |limits, is_callback| Budget::new(limits, is_callback, own.lua_memory, floor);
-        let plain = Scope { outer_loans: core.store.loans.count(), ..Scope::OUTSIDE };
-        let (budget, scope) = match guest {
-            Guest::Load => (budget(own, false), plain),
-            Guest::Export => (budget(own, false), Scope { role: Role::Export, ..plain }),
-            Guest::Test(world) => (budget(own, false), Scope { role: Role::Test, world, ..plain }),
+        let budget = |limits: &Limits, is_callback| Budget::new(limits, is_callback, own.lua_memory, floor);
+        let (mut agent, mut own_walk, mut own_world) = (None, ptr::null_mut(), ptr::null_mut());
+        let (role, budget) = match guest {
+            Guest::Load => (Role::Load, budget(own, false)),
+            Guest::Export => (Role::Export, budget(own, false)),
+            Guest::Test(world) => {
+                own_world = world;
+                (Role::Test, budget(own, false))
+            }
             Guest::Scene(world) => {
-                let budget = Budget::new(world.limits(), false, own.lua_memory, floor);
-                (budget, Scope { role: Role::Scene, world, ..plain })
+                let budget = budget(world.limits(), false);
+                own_world = world;
+                (Role::Scene, budget)
             }
             Guest::Callback(walk) => {
-                let (budget, agent) = (Budget::new(walk.limits(), true, own.lua_memory, floor), Some(walk.agent()));
-                (budget, Scope { role: Role::Callback, agent, walk: ptr::from_mut(walk).cast(), ..plain })
+                let budget = budget(walk.limits(), true);
+                (agent, own_walk) = (Some(walk.agent()), ptr::from_mut(walk).cast());
+                (Role::Callback, budget)
             }
         };
         core.depth.set(core.depth.get() + 1);
-        core.announce(scope.agent);
-        Ok(Self { core, outer: core.scope.replace(scope), outer_budget: core.meter.swap(budget), finished: false })
+        core.announce(agent);
+        Ok(Self {
+            core,
+            outer: core.scope.replace(Scope { role, agent, outer_loans: core.store.loans.count() }),
+            outer_walk: core.walk.replace(own_walk),
+            outer_world: core.world.replace(own_world),
+            outer_budget: core.meter.swap(budget),
+            finished: false,
+        })
     }
 
     #[inline(always)]
@@ -139,6 +152,8 @@ impl Drop for Frame<'_> {
     fn drop(&mut self) {
         let core = self.core;
         core.scope.set(self.outer);
+        core.walk.set(self.outer_walk);
+        core.world.set(self.outer_world);
         core.meter.swap(self.outer_budget);
         core.depth.set(core.depth.get() - 1);
         if !self.finished {
@@ -229,6 +244,11 @@ impl Door {
                 lua.push_number(number);
             }
             if ffi::lua_pcall(state, 1 + c_int::from(number.is_some()), 1, 0) == ffi::LUA_OK {
+                // Most functions return nothing, and this spares them the copying of a general result.
+                if ffi::lua_type(state, -1) == ffi::LUA_TNIL {
+                    ffi::lua_settop(state, -2);
+                    return frame.close(Ok(())).map(|()| Reply::Value(Value::Nil));
+                }
                 let reply = callback::simple_reply(lua.item_at(-1));
                 let reply = reply.map_or_else(|| core.reply_on_top(), Ok);
                 ffi::lua_settop(state, -2);
@@ -264,21 +284,19 @@ impl Core {
 }
 
 /// Puts a lent pointer back, even when a Lua error passes.
-struct Lent<'c>(&'c Core, *mut Walk<'static>, *mut World);
+struct Lent<'c, T>(&'c Cell<*mut T>, *mut T);
 
-impl<'c> Lent<'c> {
+impl<'c, T> Lent<'c, T> {
     #[inline(always)]
-    fn take(core: &'c Core) -> Self {
-        let scope = core.scope.get();
-        core.scope.set(Scope { walk: ptr::null_mut(), world: ptr::null_mut(), ..scope });
-        Self(core, scope.walk, scope.world)
+    fn take(from: &'c Cell<*mut T>) -> Self {
+        Self(from, from.replace(ptr::null_mut()))
     }
 }
 
-impl Drop for Lent<'_> {
+impl<T> Drop for Lent<'_, T> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.scope.set(Scope { walk: self.1, world: self.2, ..self.0.scope.get() });
+        self.0.set(self.1);
     }
 }
 
@@ -301,7 +319,7 @@ impl Lua<'_> {
     /// Lends the walk of the running callback.
     #[inline(always)]
     pub fn walk<T>(self, borrow: impl FnOnce(&mut Walk<'_>) -> Result<T>) -> Result<T> {
-        let lent = Lent::take(self.core);
+        let lent = Lent::take(&self.core.walk);
         // SAFETY: see the module's argument.
         match unsafe { lent.1.as_mut() } {
             Some(walk) => borrow(walk),
@@ -312,9 +330,9 @@ impl Lua<'_> {
     /// Lends the world of the running test or scene. Tables that the script changed in place are not yet in it: call
     /// `lending::settle` first if that matters.
     pub fn world<T>(self, borrow: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
-        let lent = Lent::take(self.core);
+        let lent = Lent::take(&self.core.world);
         // SAFETY: see the module's argument.
-        match unsafe { lent.2.as_mut() } {
+        match unsafe { lent.1.as_mut() } {
             Some(world) => borrow(world),
             None if self.role() == Role::Callback => {
                 Err(Error::invalid("a behaviour cannot use the game's `world`; use the methods of `self`"))

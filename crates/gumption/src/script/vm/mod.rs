@@ -31,7 +31,9 @@ use self::meter::Meter;
 pub(super) use self::native::{Native, Returns};
 pub(super) use self::stack::{Item, Lua, Pinned, Slot};
 use super::store::Store;
+use crate::decide::Walk;
 use crate::error::{Error, ErrorKind, Result};
+use crate::world::World;
 
 // Handles are light userdata, which compare and hash by value.
 const _: () = assert!(size_of::<usize>() == 8, "the `lua` feature needs a 64-bit target");
@@ -50,6 +52,9 @@ struct Core {
     state: Cell<*mut ffi::lua_State>,
     meter: Meter,
     scope: Cell<Scope>,
+    /// What the innermost frame may touch. Null if it has none, or while it is lent.
+    walk: Cell<*mut Walk<'static>>,
+    world: Cell<*mut World>,
     /// How many frames are open.
     depth: Cell<u32>,
     poisoned: Cell<bool>,
@@ -61,7 +66,7 @@ struct Core {
     store: Store,
 }
 
-// SAFETY: a Luau state has no tie to a thread, and the pointers in `scope` are null whenever the lock is free.
+// SAFETY: a Luau state has no tie to a thread, and `walk` and `world` are null whenever the lock is free.
 unsafe impl Send for Core {}
 
 impl Vm {
@@ -71,6 +76,8 @@ impl Vm {
             state: Cell::new(ptr::null_mut()),
             meter: Meter::new(),
             scope: Cell::new(Scope::OUTSIDE),
+            walk: Cell::new(ptr::null_mut()),
+            world: Cell::new(ptr::null_mut()),
             depth: Cell::new(0),
             poisoned: Cell::new(false),
             abandoned: Cell::new(false),

@@ -8,8 +8,8 @@ use mlua::ffi;
 
 use super::{Core, Item, Lua, Slot};
 use crate::error::{Error, Result};
-use crate::script::access;
 use crate::script::handle::Handle;
+use crate::script::proxy::{self, Proxy};
 
 /// How many values on top of the stack a native function returns.
 pub(in crate::script) type Returns = Result<i32>;
@@ -64,24 +64,27 @@ unsafe extern "C-unwind" fn call_native(state: *mut ffi::lua_State) -> c_int {
 
 unsafe extern "C-unwind" fn get_directly(
     state: *mut ffi::lua_State,
-    _: *mut c_void,
+    data: *mut c_void,
     atom: c_int,
     _: *mut u16,
     _: c_int,
 ) {
-    // SAFETY: Luau calls it, and takes the top of the stack, which is not empty, as the result.
-    unsafe { serve(state, |lua| access::get_own(lua, atom as usize)) }
+    // SAFETY: Luau calls it with a proxy's data, and takes the top of the stack, which is not empty, as the result.
+    unsafe { serve(state, |lua| proxy::get(lua, *data.cast(), atom as usize)) }
 }
 
 unsafe extern "C-unwind" fn set_directly(
     state: *mut ffi::lua_State,
-    _: *mut c_void,
+    data: *mut c_void,
     atom: c_int,
     _: *mut u16,
     _: c_int,
 ) {
-    // SAFETY: Luau calls it with the proxy, the key and the value.
-    unsafe { serve(state, |lua| access::set_own(lua, atom as usize, lua.item_at(3))) }
+    // SAFETY: Luau calls it with a proxy's data, and with the proxy, the key and the value on the stack.
+    unsafe {
+        let number = (ffi::lua_type(state, 3) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(state, 3));
+        serve(state, |lua| proxy::set(lua, *data.cast(), atom as usize, number));
+    }
 }
 
 unsafe extern "C" fn drop_object(_: *mut ffi::lua_State, object: *mut c_void) {
@@ -165,8 +168,8 @@ impl Lua<'_> {
         }
     }
 
-    /// Replaces the metatable on top by the object that stands for the running agent in `self.key`. Call it once.
-    pub fn make_proxy(self) -> Slot {
+    /// Pops the metatable of all proxies. Call it once, before any file loads.
+    pub fn define_proxies(self) {
         assert!(self.item(self.top()) == Item::Table);
         // SAFETY: a table is on top, and the callbacks fit the signatures in `lua.h`.
         unsafe {
@@ -178,9 +181,18 @@ impl Lua<'_> {
                 Some(set_directly),
                 ptr::null(),
             );
-            ffi::lua_newuserdatataggedwithmetatable(self.state, 0, PROXY_TAG);
         }
+    }
+
+    pub fn new_proxy(self, proxy: Proxy) -> Slot {
+        // SAFETY: the block has room for it.
+        unsafe { *ffi::lua_newuserdatataggedwithmetatable(self.state, size_of::<Proxy>(), PROXY_TAG).cast() = proxy };
         self.top()
+    }
+
+    pub fn proxy(self, slot: Slot) -> Option<Proxy> {
+        // SAFETY: the slot is in use, and only `new_proxy` uses this tag.
+        unsafe { ffi::lua_touserdatatagged(self.state, self.filled(slot), PROXY_TAG).cast::<Proxy>().as_ref().copied() }
     }
 
     /// Sets what `typeof` calls handles of this kind. Call it once for each.

@@ -4,6 +4,7 @@ use std::ffi::{CStr, CString, c_int};
 use std::{mem, ptr, slice};
 
 use mlua::ffi;
+use smallvec::SmallVec;
 
 use super::{Bytecode, Core};
 use crate::diagnostic::Place;
@@ -16,7 +17,7 @@ use crate::value::Vector;
 pub(in crate::script) type Slot = i32;
 
 /// A value that the state keeps until it is unpinned or closed.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(in crate::script) struct Pinned(c_int);
 
 impl Pinned {
@@ -120,8 +121,16 @@ impl<'a> Lua<'a> {
 
     /// Checks that there is a table in the slot, with `above` values over it.
     fn table(self, slot: Slot, above: i32) -> Slot {
-        assert!(self.item(slot) == Item::Table && slot + above <= self.top(), "slot {slot} is not a table");
+        assert!(
+            slot >= 1 && slot + above <= self.top() && raw!(self.lua_type(slot)) == ffi::LUA_TTABLE,
+            "slot {slot} is not a table"
+        );
         slot
+    }
+
+    #[inline]
+    fn holds(self, slot: Slot, kind: c_int) -> bool {
+        (1..=self.top()).contains(&slot) && raw!(self.lua_type(slot)) == kind
     }
 
     /// What is in a slot; nil above the top.
@@ -153,8 +162,9 @@ impl<'a> Lua<'a> {
     }
 
     /// Lends the bytes of a string. `read` must not drop the slot.
+    #[inline]
     pub(super) fn bytes<T>(self, slot: Slot, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        (self.item(slot) == Item::String).then(|| {
+        self.holds(slot, ffi::LUA_TSTRING).then(|| {
             let mut length = 0;
             let start = raw!(self.lua_tolstring(slot, &raw mut length));
             // SAFETY: strings do not move or change while the stack holds them.
@@ -165,6 +175,26 @@ impl<'a> Lua<'a> {
     /// A copy of a string, or `None` if the slot holds anything else or the string is not UTF-8.
     pub fn string<T: for<'s> From<&'s str>>(self, slot: Slot) -> Option<T> {
         self.bytes(slot, |bytes| std::str::from_utf8(bytes).ok().map(T::from))?
+    }
+
+    /// A copy of a string that needs no allocation if it is short.
+    #[inline]
+    pub fn key(self, slot: Slot, room: &mut SmallVec<[u8; 32]>) -> Result<&str> {
+        let is_string = self.bytes(slot, |bytes| room.extend_from_slice(bytes)).is_some();
+        if room.spilled() {
+            self.charge(room.len())?;
+        }
+        std::str::from_utf8(room).ok().filter(|_| is_string).ok_or_else(|| self.mismatch(slot, "a key", "a name"))
+    }
+
+    /// The number that stands for a string, unless there are too many to number.
+    #[inline]
+    pub fn atom(self, slot: Slot) -> Option<usize> {
+        let mut atom = -1;
+        if (1..=self.top()).contains(&slot) {
+            raw!(self.lua_tostringatom(slot, &raw mut atom));
+        }
+        usize::try_from(atom).ok()
     }
 
     /// The value as `tostring` shows it.

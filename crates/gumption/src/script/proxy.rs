@@ -1,0 +1,137 @@
+//! The fast way to the running agent's own keys.
+//!
+//! Luau calls Rust directly for a field of full userdata, and passes a number for the field's name. So four such
+//! objects stand for whichever agent is running. Whatever is not a plain read or write goes on to `access`.
+
+use std::cell::{Cell, RefCell};
+use std::sync::{Arc, Weak};
+
+use super::access::{self, KEY, VALUE};
+use super::data;
+use super::handle::Handle;
+use super::vm::{Lua, Pinned};
+use crate::brain::Compiled;
+use crate::decide::Walk;
+use crate::error::{Error, Result};
+use crate::memory::Column;
+use crate::value::Type;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Proxy {
+    Memory,
+    Config,
+    Shared,
+    Data,
+}
+
+/// What a field name of `self` means.
+#[derive(Clone, Copy, Default)]
+enum Target {
+    Number(Column),
+    /// Any other type but a table.
+    Plain(Column),
+    Part(Proxy),
+    #[default]
+    Other,
+}
+
+#[derive(Default)]
+pub(super) struct Proxies {
+    objects: [Cell<Pinned>; 4],
+    /// For each name's number, its meaning in the brain that last used it. The weak pointer keeps that brain's address
+    /// from being given to another.
+    targets: RefCell<Vec<(Weak<Compiled>, Target)>>,
+}
+
+pub(super) fn install(lua: Lua<'_>) {
+    access::push_metatable(
+        lua,
+        &[
+            ("__index", |lua| access::get_of(lua, handle(lua, lua.proxy(1))?)),
+            ("__newindex", |lua| access::set_of(lua, handle(lua, lua.proxy(1))?)),
+        ],
+    );
+    lua.define_proxies();
+    for proxy in [Proxy::Memory, Proxy::Config, Proxy::Shared, Proxy::Data] {
+        lua.store().proxies.objects[proxy as usize].set(lua.pin(lua.new_proxy(proxy)));
+    }
+}
+
+#[inline]
+pub(super) fn push(lua: Lua<'_>, proxy: Proxy) {
+    lua.push_pinned(lua.store().proxies.objects[proxy as usize].get());
+}
+
+#[inline]
+fn handle(lua: Lua<'_>, proxy: Option<Proxy>) -> Result<Handle> {
+    match proxy.zip(lua.running_agent()) {
+        Some((Proxy::Memory, agent)) => Ok(Handle::Agent(agent)),
+        Some((Proxy::Config, agent)) => Ok(Handle::AgentConfig(agent)),
+        Some((Proxy::Shared, _)) => Ok(Handle::Shared),
+        Some((Proxy::Data, _)) => Ok(Handle::Data),
+        None => Err(Error::invalid("a part of `self` was kept after its function ended")),
+    }
+}
+
+#[inline(always)]
+fn target(lua: Lua<'_>, atom: usize, walk: &Walk<'_>) -> Target {
+    match lua.store().proxies.targets.borrow().get(atom) {
+        Some((known, target)) if std::ptr::eq(known.as_ptr(), walk.brain) => return *target,
+        _ => {}
+    }
+    learn(lua, atom, &walk.breed.brain.compiled)
+}
+
+#[cold]
+fn learn(lua: Lua<'_>, atom: usize, brain: &Arc<Compiled>) -> Target {
+    let target = match &*lua.string::<String>(KEY).unwrap_or_default() {
+        "config" => Target::Part(Proxy::Config),
+        "world" => Target::Part(Proxy::Shared),
+        "data" => Target::Part(Proxy::Data),
+        key => match brain.layout.find(key) {
+            Some(column) if column.ty == Type::Number => Target::Number(column),
+            Some(column) if column.ty != Type::Table => Target::Plain(column),
+            _ => Target::Other,
+        },
+    };
+    let mut targets = lua.store().proxies.targets.borrow_mut();
+    if targets.len() <= atom {
+        targets.resize(atom + 1, Default::default());
+    }
+    targets[atom] = (Arc::downgrade(brain), target);
+    target
+}
+
+/// Pushes a field, whose name is in the slot `KEY` and has the number `atom`.
+#[inline(always)]
+pub(super) fn get(lua: Lua<'_>, proxy: Proxy, atom: usize) -> Result<()> {
+    let quickly = |walk: &mut Walk<'_>| {
+        match target(lua, atom, walk) {
+            Target::Number(column) => lua.push_number(walk.block.memory.numbers(column)[walk.lane]),
+            Target::Plain(column) => data::push(lua, &walk.own(column))?,
+            Target::Part(part) => push(lua, part),
+            Target::Other => return Ok(false),
+        }
+        Ok(true)
+    };
+    if proxy == Proxy::Memory && lua.walk(quickly)? {
+        return Ok(());
+    }
+    access::get_of(lua, handle(lua, Some(proxy))?).map(drop)
+}
+
+/// Sets a field to what is in the slot `VALUE`, which is `number` if it is one.
+#[inline(always)]
+pub(super) fn set(lua: Lua<'_>, proxy: Proxy, atom: usize, number: Option<f64>) -> Result<()> {
+    let quickly = |walk: &mut Walk<'_>| match (target(lua, atom, walk), number) {
+        (Target::Number(column), Some(number)) => Ok(walk.try_write_number(column, number)),
+        (Target::Plain(column), _) => {
+            data::scalar(lua.item(VALUE)).map_or(Ok(false), |new| walk.write(column, new).map(|()| true))
+        }
+        _ => Ok(false),
+    };
+    if proxy == Proxy::Memory && lua.walk(quickly)? {
+        return Ok(());
+    }
+    access::set_of(lua, handle(lua, Some(proxy))?).map(drop)
+}

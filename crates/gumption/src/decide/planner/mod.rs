@@ -4,6 +4,8 @@ mod choose;
 mod compile;
 mod explain;
 mod notes;
+#[cfg(all(test, feature = "lua"))]
+mod tests;
 
 use std::sync::Arc;
 

@@ -1,0 +1,65 @@
+//! The planner through the public API.
+
+use std::path::PathBuf;
+
+use gumption::{Agent, Brain, Folder, Limits, MemorySource, Scripts, World};
+
+fn brain(text: &str) -> Brain {
+    Scripts::new(MemorySource::new()).brain_from_text("subject.lua", text).unwrap()
+}
+
+/// Needs 40 expansions for its plan.
+const COUNTER: &str = r#"return ai.brain { name = "counter", memory = { n = 0 }, run = ai.planner {
+  goals = { { name = "reach", pre = "n >= 40", run = ai.wait() } },
+  tasks = { { name = "tally", post = "n += 1", run = ai.wait(10) } },
+} }"#;
+
+fn crowd(brain: &Brain, count: usize) -> (World, Vec<Agent>) {
+    let mut world = World::new(0);
+    let agents = (0..count).map(|_| world.spawn(brain).unwrap()).collect();
+    (world, agents)
+}
+
+#[test]
+fn public_problems_reach_their_optimal_cost() {
+    let Some(data) = std::env::var_os("GUMPTION_TEST_DATA") else {
+        return println!("skipped: GUMPTION_TEST_DATA is not set");
+    };
+    let folder = PathBuf::from(data).join("plans");
+    let files = std::fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let mut problems: Vec<String> = files.filter(|name| name.ends_with("_test.lua")).collect();
+    problems.sort();
+    assert_eq!(problems.len(), 28);
+    for problem in problems {
+        let outcomes = Scripts::new(Folder::new(&folder)).run_tests(&problem);
+        let failures: Vec<_> = outcomes.iter().map(|outcome| outcome.failure().map(ToString::to_string)).collect();
+        assert_eq!(failures, [None], "{problem}");
+    }
+}
+
+#[test]
+fn an_agent_whose_step_waits_is_not_walked() {
+    let (mut world, agents) = crowd(&brain(COUNTER), 3);
+    (0..3).for_each(|_| world.tick(0.1).unwrap());
+    world.start_profile(|| 0.0);
+    (0..50).for_each(|_| world.tick(0.1).unwrap());
+    assert_eq!(world.finish_profile()[0].walks, 0);
+    world.tick(5.0).unwrap();
+    assert_eq!(world.plan(agents[0]).unwrap().len(), 40);
+}
+
+#[test]
+fn searches_share_the_budget_of_the_world_on_any_number_of_threads() {
+    let ticks_to_plan = |count: usize, threads: usize| {
+        let (mut world, agents) = crowd(&brain(COUNTER), count);
+        let mut limits = Limits::default();
+        limits.plan_work_per_tick = 4_000;
+        world.set_limits(limits);
+        world.set_threads(threads).unwrap();
+        (1..10).find(|_| {
+            world.tick(0.1).unwrap();
+            agents.iter().all(|agent| world.plan(*agent).unwrap().len() == 41)
+        })
+    };
+    assert_eq!([ticks_to_plan(100, 1), ticks_to_plan(200, 1), ticks_to_plan(200, 3)], [Some(1), Some(2), Some(2)]);
+}

@@ -142,6 +142,90 @@ test("a plan that was found from stale memory does not interrupt the current one
   expect(#world:plan(agent), 9)
 end)
 
+test("a half-done search and a plan go on the same after a load", function(world)
+  local agent = world:spawn(slow_counter(), { keen = true })
+  for _, ticks in { 2, 3 } do
+    world:tick(0.5, ticks)
+    local save = world:save()
+    world:tick(0.5, 2)
+    local hash, plan = world:hash(), world:plan(agent)
+    world:load(save)
+    world:tick(0.5, 2)
+    expect({ world:hash(), world:plan(agent) }, { hash, plan })
+    expect(#plan > 0, true)
+  end
+end)
+
+local function camp(tasks, budget)
+  local known = {
+    fetch = { post = "axe = true" },
+    chop = { pre = "axe", post = "wood = true" },
+    gather = { post = "wood = true", cost = 9 },
+    steal = { post = "wood = true", cost = 0 },
+  }
+  for i, name in tasks do tasks[i] = task(name, known[name]) end
+  return brain({ axe = false, wood = false }, { goals = { task("burn", { pre = "wood" }) }, tasks = tasks, budget = budget })
+end
+
+test("a reload keeps a plan whose tasks have moved, and drops one that has lost a task", function(world)
+  local agent = world:spawn(camp { "fetch", "chop" })
+  world:tick(0.25)
+  world:reload(camp { "gather", "chop", "fetch" })
+  world:tick(0.25)
+  expect(world:plan(agent), { "fetch", "chop", "burn" })
+  world:reload(camp { "fetch", "gather" })
+  world:tick(0.25, 4)
+  expect({ agent.axe, world:plan(agent) }, { true, { "gather", "burn" } })
+end)
+
+test("a reload that changes the tasks starts a half-done search again", function(world)
+  local agent = world:spawn(camp({ "fetch", "chop" }, 1))
+  world:tick(0.25)
+  expect(world:plan(agent), {})
+  world:reload(camp({ "steal", "fetch", "chop" }, 1))
+  world:tick(0.25)
+  expect(world:plan(agent), { "steal", "burn" })
+end)
+
+test("a goal with each is planned for its best target that has a plan", function(world)
+  local tree = ai.brain { name = "tree", memory = { fruit = 0, height = 0 } }
+  local tall, low = world:spawn(tree, { fruit = 0.9, height = 9 }), world:spawn(tree, { fruit = 0.5, height = 2 })
+  local agent = world:spawn(brain({ trees = {}, tree = ai.agent, reach = ai.meter { rate = 0, min = 0, max = 3 } }, {
+    goals = { task("pick", {
+      each = "trees", as = "tree", considerations = { { input = "tree.fruit" } }, pre = "reach >= tree.height",
+    }) },
+    tasks = { task("stack", { post = "reach += 1" }) },
+  }), { trees = { tall, low } })
+  world:tick(0.1)
+  expect({ agent.tree, world:plan(agent) }, { low, { "stack", "stack", "pick" } })
+  world:remove(low)
+  world:tick(0.1)
+  expect(world:plan(agent), {})
+end)
+
+test("a committed goal holds off choosers above during its whole plan", function(world)
+  local agent = world:spawn(ai.brain { name = "subject", memory = { n = 0, alarm = false }, run = ai.layers {
+    task("flee", { start = "alarm", run = ai.wait() }),
+    ai.planner {
+      goals = { { name = "count", pre = "n >= 3", commit = true } },
+      tasks = { task("tally", { post = "n += 1" }) },
+    },
+  } })
+  world:tick(1)
+  agent.alarm = true
+  world:tick(1, 5)
+  expect({ agent.n, world:active(agent) }, { 3, { "flee" } })
+end)
+
+test("why explains a goal without a plan after the planner has failed for it", function(world)
+  local agent = world:spawn(brain({ egg = false, hen = false }, {
+    goals = { task("breakfast", { pre = "egg" }) },
+    tasks = { task("lay", { pre = "hen", post = "egg = true" }), task("hatch", { pre = "egg", post = "hen = true" }) },
+  }))
+  world:tick(0.1, 2)
+  expect_words(world:why(agent, "breakfast"), "no plan exists: the tasks that lead to `egg` all wait for one another")
+end)
+
 test("a committed step holds off a better goal until it ends, and a committed goal until its plan does", function(world)
   local function spawn(step_commits, goal_commits)
     return world:spawn(ai.brain { name = `subject_{step_commits}`, memory = { n = 0, danger = 0 }, run = ai.planner {

@@ -5,6 +5,7 @@ mod figures;
 mod game;
 mod machine;
 mod paths;
+mod plans;
 mod race;
 mod scripted;
 mod tree;
@@ -38,6 +39,8 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("machine", machine::run),
     ("utility", utility::run),
     ("scripted", scripted::run),
+    ("plan_small", plans::plan_small),
+    ("plan_craft", plans::plan_craft),
     ("path", paths::path),
     ("path_costs", paths::path_costs),
 ];

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use super::domain::{Domain, Effect, Variable};
+use super::states::plain;
 use crate::expr::Env;
 use crate::memory::Column;
 use crate::value::{Agent, Text, Type, Value};
@@ -50,7 +51,9 @@ impl Start {
     pub fn to_values(&self, list: &mut Vec<Value>) {
         list.clear();
         list.extend([self.values.len(), self.closed.len()].map(|count| Value::from(count as f64)));
-        list.extend_from_slice(&self.values);
+        list.extend(
+            self.values.iter().map(|value| value.as_number().map_or_else(|| value.clone(), |n| plain(n).into())),
+        );
         list.extend(self.closed.iter().map(|&task| Value::from(task)));
         list.extend(
             self.seen.iter().flat_map(|(agent, key, value)| [(*agent).into(), key.clone().into(), value.clone()]),

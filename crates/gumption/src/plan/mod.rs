@@ -29,6 +29,8 @@ use crate::expr::{Assignment, Expr, Formula};
 
 /// The longest plan, not counting its goal.
 pub(crate) const MOST_STEPS: usize = 256;
+/// The most entries in a plan, counting those that only open, close or check.
+pub(crate) const MOST_ENTRIES: usize = 32 * MOST_STEPS;
 
 /// A task or a goal as its author wrote it.
 pub(crate) struct Task {

@@ -8,7 +8,7 @@ use super::cheapest::Cheapest;
 use super::domain::{Domain, Piece};
 use super::imagine::{Fault, Imagined, Start};
 use super::states::is_same;
-use super::{Failure, MOST_STEPS, Obstacle, Progress, Step, StepKind};
+use super::{Failure, MOST_ENTRIES, MOST_STEPS, Obstacle, Progress, Step, StepKind};
 use crate::expr::Env;
 use crate::value::Value;
 
@@ -190,7 +190,7 @@ impl Work {
 
     fn advance(&mut self, imagined: &mut Imagined<'_>, allowance: &mut u32) -> Progress {
         loop {
-            if self.length > MOST_STEPS || self.choices.len() > MOST_CHOICES {
+            if self.length > MOST_STEPS || self.choices.len() > MOST_CHOICES || self.plan.len() > MOST_ENTRIES {
                 return Progress::Failed(Failure::TooLong);
             }
             self.phase = match self.phase {

@@ -79,7 +79,7 @@ impl States {
         state[slot.at] = match value {
             Value::Nil => 0,
             Value::Boolean(flag) => u64::from(*flag),
-            Value::Number(number) => number.to_bits(),
+            Value::Number(number) => plain(*number).to_bits(),
             Value::Agent(agent) => agent.to_bits(),
             Value::Vector(vector) if slot.ty == Type::Vector => {
                 state[slot.at + 1] = vector.z.to_bits().into();
@@ -105,6 +105,11 @@ impl States {
             Type::String | Type::Table => self.pool.get(word as usize).cloned().unwrap_or_default(),
         }
     }
+}
+
+/// Processors differ in the bits of the NaN that they make.
+pub(super) fn plain(number: f64) -> f64 {
+    if number.is_nan() { f64::NAN } else { number }
 }
 
 /// Equality by which a value that holds NaN is still itself.

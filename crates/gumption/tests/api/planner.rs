@@ -63,3 +63,55 @@ fn searches_share_the_budget_of_the_world_on_any_number_of_threads() {
     };
     assert_eq!([ticks_to_plan(100, 1), ticks_to_plan(200, 1), ticks_to_plan(200, 3)], [Some(1), Some(2), Some(2)]);
 }
+
+const SETTLER: &str = r#"return ai.brain {
+  name = "settler",
+  config = { store = 2 },
+  memory = { hunger = 0, fear = 0, day = 1, luck = 1, wood = 0, fed = false },
+  run = ai.planner {
+    budget = 2, every = EVERY, backoff = 0.3,
+    goals = {
+      { name = "be_fed", pre = "fed", when = "fear < 0.9", considerations = { { input = "hunger" } } },
+      { name = "hide", start = "fear > 0.5", weight = "fear", methods = { { pre = "day > 0.5", "run" }, { "dig" } } },
+      { name = "stock", weight = 0.3, pre = "wood >= config.store + 2", post = "wood = 0; fed = false", run = ai.wait(0.4) },
+    },
+    tasks = {
+      { name = "chop", when = "day > 0.2", post = "wood += 1", run = ai.wait(0.5) },
+      { name = "cook", pre = "wood >= 2", post = "wood -= 2; fed = true", commit = true, run = ai.wait(0.7) },
+      { name = "beg", cost = "luck * 4", post = "fed = true", run = ai.sequence { ai.wait(0.3), ai.check("luck > 0.4") } },
+      { name = "run", cooldown = 1, run = ai.wait(0.6) },
+      { name = "dig", when = "luck > 0.2", methods = { { ai.achieve("wood > 0"), "run" } } },
+    },
+  },
+}"#;
+
+#[test]
+fn sleeping_changes_no_plan() {
+    for every in ["0", "0.45"] {
+        let brain = brain(&SETTLER.replace("EVERY", every));
+        let history = |sleeping: bool| {
+            let (mut world, agents) = crowd(&brain, 12);
+            world.set_sleeping(sleeping);
+            let mut plans = Vec::new();
+            for _ in 0..600 {
+                let agent = agents[(world.random() * 12.0) as usize];
+                let (key, value) = (["hunger", "fear", "day", "luck"][(world.random() * 4.0) as usize], world.random());
+                world.set_value(agent, key, value).unwrap();
+                world.tick(0.1).unwrap();
+                // Asking for the plan would wake the agent.
+                plans.extend(
+                    agents.iter().map(|agent| (world.active(*agent).unwrap(), world.value(*agent, "wood").unwrap())),
+                );
+            }
+            assert_eq!(world.drain_errors().len(), 0);
+            plans
+        };
+        let awake = history(false);
+        assert!(
+            ["chop", "cook", "beg", "run", "stock"]
+                .iter()
+                .all(|name| awake.iter().any(|seen| seen.0 == [(*name).into()]))
+        );
+        assert_eq!(awake.iter().zip(history(true)).position(|(awake, asleep)| *awake != asleep), None);
+    }
+}

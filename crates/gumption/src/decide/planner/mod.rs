@@ -17,7 +17,7 @@ use super::{Because, Body, Status, Walk};
 use crate::brain::{NodeId, Reading};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::expr::Assignment;
-use crate::plan::{Domain, Step, StepKind};
+use crate::plan::{Domain, MOST_ENTRIES, Step, StepKind};
 
 struct Planner {
     domain: Arc<Domain>,
@@ -144,7 +144,8 @@ impl Planner {
     /// Skips what has become needless, and says whether the rest of the plan would work.
     fn revise(&self, walk: &mut Walk<'_>, id: NodeId) -> bool {
         let steps: Option<smallvec::SmallVec<[Step; 16]>> = Notes::of(self, walk, id).steps().collect();
-        let Some(steps) = steps else { return false };
+        // Only a damaged save can hold a longer plan.
+        let Some(steps) = steps.filter(|steps| steps.len() <= MOST_ENTRIES) else { return false };
         let has_methods = steps.iter().any(|step| self.domain.tasks[step.task].is_compound());
         if steps.len() > 1 && !has_methods && self.still_works(walk, &steps[steps.len() - 1..]) {
             notes::keep_steps(walk, id, 1);

@@ -1,7 +1,7 @@
 //! How a plan and a half-done search are written in the planner's stash.
 //!
 //! The words are a header about the search, then two for each step of the plan, the next step last. The values are
-//! what the search started from. Tasks go by their tags, so that both outlive a reload.
+//! what the search started from, then its goal's target. Tasks go by their tags, so that both outlive a reload.
 
 use std::sync::Arc;
 
@@ -10,14 +10,13 @@ use crate::brain::NodeId;
 use crate::decide::Walk;
 use crate::decide::utility::Pick;
 use crate::plan::{Domain, Search, Start, Step, StepKind};
-use crate::value::{Agent, Value};
+use crate::value::Value;
 
 /// The tag of the goal that is being searched for, or 0.
 const GOAL: usize = 0;
-const TARGET: usize = 1;
-const SPENT: usize = 2;
-const FINGERPRINT: usize = 3;
-const HEADER: usize = 4;
+const SPENT: usize = 1;
+const FINGERPRINT: usize = 2;
+const HEADER: usize = 3;
 
 const RUN: u64 = 0;
 /// The `Run` of a compound task, so that a reload cannot turn one kind of task into the other in mid-plan.
@@ -70,11 +69,11 @@ impl<'a> Notes<'a> {
     pub fn search(self) -> Option<(Pick, u32)> {
         let header = self.words.get(..HEADER).filter(|header| header[FINGERPRINT] == self.planner.fingerprint)?;
         let index = self.task(header[GOAL])?.checked_sub(self.planner.domain.first_goal)?;
-        Some((Pick { index, target: Agent::from_bits(header[TARGET]) }, header[SPENT] as u32))
+        Some((Pick { index, target: self.values.last()?.as_agent() }, header[SPENT] as u32))
     }
 
     pub fn start(self) -> Option<Start> {
-        Start::from_values(self.values)
+        Start::from_values(self.values.split_last()?.1)
     }
 }
 
@@ -105,10 +104,10 @@ pub(super) fn write_search(planner: &Planner, walk: &mut Walk<'_>, id: NodeId, g
     let stash = walk.stash_mut(id);
     stash.words.resize(stash.words.len().max(HEADER), 0);
     stash.words[GOAL] = planner.members[planner.goal_task(goal)].tag;
-    stash.words[TARGET] = goal.target.map_or(0, Agent::to_bits);
     stash.words[SPENT] = search.spent().into();
     stash.words[FINGERPRINT] = planner.fingerprint;
     search.start.to_values(&mut stash.values);
+    stash.values.push(goal.target.into());
     stash.cache = Some(Box::new(Cache { domain: planner.domain.clone(), search }));
 }
 

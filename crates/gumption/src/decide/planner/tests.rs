@@ -41,3 +41,15 @@ fn a_search_without_its_cache_goes_on_as_it_would_have() {
     assert_eq!((kept[3], kept[19]), (0, 9));
     assert_eq!(plan_lengths(true), kept);
 }
+
+#[test]
+fn only_a_goal_that_no_task_brings_closer_is_warned_of() {
+    let warnings = |pre: &str| {
+        let text = format!(
+            "return ai.brain {{ name = 'b', memory = {{ coins = 0, day = true }}, run = ai.planner {{
+               goals = {{ {{ name = 'g', pre = '{pre}' }} }}, tasks = {{ {{ name = 'work', post = 'coins += 1' }} }} }} }}"
+        );
+        Scripts::new(MemorySource::new()).brain_from_text("b.lua", &text).unwrap().compiled.warnings.len()
+    };
+    assert_eq!(["day", "coins < 0", "coins > 5", "day and coins > 5", "true"].map(warnings), [1, 1, 0, 0, 0]);
+}

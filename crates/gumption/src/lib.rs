@@ -25,12 +25,15 @@ pub use brain::Brain;
 pub use decide::Reason;
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind, Result};
+/// Grid maps, level files and path search.
+pub use gumption_grid as grid;
 pub use limits::Limits;
 pub use memory::{Key, KeyType};
 pub use save::{BrainChanges, Changes, Difference, Restart, Snapshot, Tickets, write_atomically};
 #[cfg(feature = "lua")]
 pub use script::{Scene, Scripts, TestOutcome, Tool};
 pub use source::{Folder, MemorySource, Source};
+pub use space::{Cone, Sightline, Sound};
 pub use trace::{BehaviourProfile, BrainProfile, TraceEvent, Why};
 pub use value::{Agent, Table, Type, Value, Vector};
 pub use world::{Command, CommandKind, HostCall, LogLine, ScriptError, Ticket, Workers, World};

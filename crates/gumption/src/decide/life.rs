@@ -87,7 +87,9 @@ impl Walk<'_> {
 
     /// The other agent that holds what this behaviour would claim.
     fn rival_claimant(&mut self, id: NodeId) -> Option<Agent> {
-        let (key, _) = self.brain.node(id).claim.as_ref()?;
+        // The key is a constant nil if a seek inside the behaviour chooses what to claim.
+        let (key, _) =
+            self.brain.node(id).claim.as_ref().filter(|(key, _)| key.formula.expr.as_constant().is_none())?;
         // Nothing announces that a claim was made or released.
         self.poll(id);
         let wanted = self.value(key).as_agent()?;

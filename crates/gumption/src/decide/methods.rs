@@ -23,7 +23,7 @@ impl Walk<'_> {
     }
 
     /// Counts one more message, event, log line or spawn.
-    fn may_output(&mut self, what: &str) -> Result<()> {
+    pub fn may_output(&mut self, what: &str) -> Result<()> {
         self.may_change(what)?;
         let limit = self.limits().outputs_per_agent;
         self.outputs = self.outputs.saturating_add(1);

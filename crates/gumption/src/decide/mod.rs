@@ -169,6 +169,7 @@ pub(crate) const KINDS: &[Kind] = &[
     kind("move_to", Form::Arguments, space::move_to),
     kind("look_at", Form::Arguments, space::look_at),
     kind("seek", Form::Table, space::seek),
+    kind("use_up", Form::Arguments, space::use_up),
 ];
 
 /// The kind of a table that this constructor made, if that is a behaviour.

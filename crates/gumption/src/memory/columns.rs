@@ -10,6 +10,8 @@ pub(crate) struct Memory {
     /// One bit a lane.
     flags: Box<[u64]>,
     vectors: Box<[Lanes<Vector>]>,
+    /// The lanes that have had a vector written since the spatial index last looked.
+    pub vectors_written: u64,
     agents: Box<[Lanes<Option<Agent>>]>,
     /// Strings and tables.
     values: Box<[Lanes<Value>]>,
@@ -21,6 +23,7 @@ impl Memory {
             numbers: vec![[0.0; LANES]; layout.width(Type::Number)].into(),
             flags: vec![0; layout.width(Type::Boolean)].into(),
             vectors: vec![[Vector::default(); LANES]; layout.width(Type::Vector)].into(),
+            vectors_written: u64::MAX,
             agents: vec![[None; LANES]; layout.width(Type::Agent)].into(),
             values: vec![[const { Value::Nil }; LANES]; layout.width(Type::Table)].into(),
         }
@@ -46,7 +49,10 @@ impl Memory {
         match value {
             Value::Number(number) => self.numbers[index][lane] = number,
             Value::Boolean(flag) => set_lane(&mut self.flags[index], lane, flag),
-            Value::Vector(vector) => self.vectors[index][lane] = vector,
+            Value::Vector(vector) => {
+                self.vectors[index][lane] = vector;
+                self.vectors_written |= 1 << lane;
+            }
             Value::Nil | Value::Agent(_) => self.agents[index][lane] = value.as_agent(),
             Value::String(_) | Value::Table(_) => self.values[index][lane] = value,
         }
@@ -65,6 +71,16 @@ impl Memory {
     #[inline]
     pub fn flags(&self, column: Column) -> u64 {
         self.flags[usize::from(column.index)]
+    }
+
+    #[inline]
+    pub fn vector(&self, column: Column, lane: usize) -> Vector {
+        self.vectors[usize::from(column.index)][lane]
+    }
+
+    #[inline]
+    pub fn agent(&self, column: Column, lane: usize) -> Option<Agent> {
+        self.agents[usize::from(column.index)][lane]
     }
 
     /// A string or table in place.

@@ -45,12 +45,14 @@ impl World {
         let (brain, block) = (&*population.breed.brain.compiled, &mut population.blocks[at.block]);
         let words = block.words_of(brain, at.lane);
         let slots =
-            block.running(brain, at.lane).filter_map(|id| Some(brain.node(id).errand.as_ref()?.slot.0 as usize));
-        let Some(slot) = { slots }.find(|slot| Errand::open_ticket(agent, words[*slot]) == Some(ticket)) else {
+            block.running(brain, at.lane).filter_map(|id| Some((id, brain.node(id).errand.as_ref()?.slot.0 as usize)));
+        let Some((id, slot)) = { slots }.find(|(_, slot)| Errand::open_ticket(agent, words[*slot]) == Some(ticket))
+        else {
             return false;
         };
         block.words_of_mut(brain, at.lane)[slot] = Errand::finished(succeeded);
         block.wake(at.lane);
+        crate::space::errand_finished(self, agent, id, succeeded);
         true
     }
 

@@ -44,6 +44,7 @@ impl World {
 
     /// Tidies up after walks.
     pub(crate) fn settle(&mut self) {
+        space::apply_requests(self);
         while let Some(agent) = self.state.newborn.pop() {
             if let Some(at) = self.state.roster.find(agent) {
                 set_lane(&mut self.state.block_mut(at).newborn, at.lane, false);

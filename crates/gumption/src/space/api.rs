@@ -1,0 +1,165 @@
+//! The game's calls for the grid, bodies and senses.
+
+use gumption_grid::{Cell, Grid};
+
+use super::senses::LINE_OF_SIGHT;
+use super::{Edit, Map, Sound, Space, Tags, apply};
+use crate::brain::Brain;
+use crate::error::Result;
+use crate::value::{Agent, Value, Vector};
+use crate::world::World;
+
+/// What one of a body's sights covers and knows, for drawing. It is centred on the body's `heading`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cone {
+    /// How far it reaches, in cells.
+    pub range: f64,
+    /// Its whole width, in radians.
+    pub angle: f64,
+    /// Within this many cells it sees all round.
+    pub near: f64,
+    /// The nearest body in sight.
+    pub seen: Option<Agent>,
+    /// Where one was last seen, until that has faded.
+    pub remembered: Option<Vector>,
+    /// 1 while one is in sight, and falling to 0 afterwards.
+    pub certainty: f64,
+}
+
+/// A line along which something would be seen or heard. See [`World::set_line_of_sight`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sightline {
+    /// Who looks or listens, unless a scene or a test asks.
+    pub observer: Option<Agent>,
+    /// Where it begins.
+    pub from: Vector,
+    /// Where it ends.
+    pub to: Vector,
+    /// The body at its end, if it ends at one.
+    pub target: Option<Agent>,
+}
+
+fn tags_of(names: &[&str]) -> Option<Tags> {
+    (!names.is_empty()).then(|| names.iter().map(|name| (*name).into()).collect())
+}
+
+impl Space {
+    /// The cells that the agent has still to walk.
+    pub fn path(&self, agent: Agent) -> &[Cell] {
+        self.facts.journeys.get(&agent).map_or(&[], |journey| journey.ahead())
+    }
+}
+
+impl World {
+    /// The grid that bodies walk on.
+    pub fn grid(&self) -> Option<&Grid> {
+        self.state.space.grid()
+    }
+
+    /// Gives the world a grid, or with `None` takes it away. Bodies that are on their way set off again.
+    pub fn set_grid(&mut self, grid: impl Into<Option<Grid>>) {
+        self.apply_surely(Edit::Grid(grid.into().map(Map::shared)));
+    }
+
+    /// Places or removes a wall. It fails if there is no grid or the cell is not on it.
+    pub fn set_wall(&mut self, cell: Cell, wall: bool) -> Result<()> {
+        apply(self, Edit::Wall(cell, wall))
+    }
+
+    /// Sets what entering a cell costs a path, from 1 (the default) to 255. It does not change the speed of bodies.
+    pub fn set_cost(&mut self, cell: Cell, cost: u8) -> Result<()> {
+        apply(self, Edit::Cost(cell, cost))
+    }
+
+    /// With `true`, `ai.move_to`, `ai.look_at` and `ai.seek` reach the game as commands even if there is a grid, and the
+    /// game writes `position` and `heading`. Without a grid they always do. The default is `false`.
+    pub fn set_game_movement(&mut self, by_game: bool) {
+        self.apply_surely(Edit::GameMoves(by_game));
+    }
+
+    /// Has the game say whether lines are clear, in place of the grid's walls. For a sound, a line that is not clear
+    /// counts as one wall. It is called on the thread that ticks.
+    pub fn set_line_of_sight(&mut self, mut is_clear: impl FnMut(Sightline) -> bool + Send + Sync + 'static) {
+        // As a host function, its answers are recorded and replayed like any other's.
+        self.register(LINE_OF_SIGHT, move |call| match call.arguments {
+            [Value::Vector(from), Value::Vector(to), target] => {
+                Ok(is_clear(Sightline { observer: call.agent, from: *from, to: *to, target: target.as_agent() }).into())
+            }
+            _ => Err("it takes two positions and an agent".into()),
+        });
+        self.apply_surely(Edit::GameSees(true));
+    }
+
+    /// Goes back to the grid's walls for line of sight.
+    pub fn clear_line_of_sight(&mut self) {
+        self.apply_surely(Edit::GameSees(false));
+    }
+
+    fn apply_surely(&mut self, edit: Edit) {
+        let outcome = apply(self, edit);
+        debug_assert!(outcome.is_ok());
+    }
+
+    /// The bodies within a radius that have one of the tags, nearest first. With no tags, all bodies count. Removed ones
+    /// do not. It takes `&mut self` because it brings the spatial index up to date.
+    pub fn nearby(
+        &mut self,
+        around: Vector,
+        radius: f64,
+        tags: &[&str],
+    ) -> Result<impl Iterator<Item = Agent> + use<'_>> {
+        Ok(self.state.nearby(around, radius, tags_of(tags).as_ref())?.iter().map(|found| found.agent))
+    }
+
+    /// The bodies in a cell that have one of the tags, as for [`World::nearby`].
+    pub fn bodies_at(&mut self, cell: Cell, tags: &[&str]) -> impl Iterator<Item = Agent> + use<'_> {
+        self.state.bodies_in(cell, tags_of(tags).as_ref()).into_iter()
+    }
+
+    /// Sends a message to each body within a radius whose brain listens.
+    pub fn broadcast_within(&mut self, around: Vector, radius: f64, name: &str, data: impl Into<Value>) -> Result<()> {
+        apply(self, Edit::Broadcast { around, radius, name: name.into(), data: data.into() })
+    }
+
+    /// Makes a sound that carries `loudness` cells across open ground. Bodies hear it at the end of the next tick.
+    pub fn noise(&mut self, position: Vector, loudness: f64, name: &str) -> Result<()> {
+        apply(self, Edit::Noise { position, loudness, name: name.into() })
+    }
+
+    /// The cells that the agent has still to walk, beginning with the one that it is heading for.
+    pub fn path(&self, agent: Agent) -> &[Cell] {
+        self.state.space.path(agent)
+    }
+
+    /// Each of the agent's sights.
+    pub fn cones(&self, agent: Agent) -> impl Iterator<Item = Cone> + use<'_> {
+        let senses = self.state.roster.find(agent).and_then(|at| Some((at, &self.state.body_at(at)?.senses)));
+        senses
+            .into_iter()
+            .flat_map(move |(at, senses)| senses.sights.iter().map(move |sight| sight.cone(&self.state, at)))
+    }
+
+    /// The sounds of the last second, oldest first. Of those that have been heard, at most 256 are kept.
+    pub fn sounds(&self) -> impl Iterator<Item = &Sound> {
+        self.state.space.facts.sounds.iter()
+    }
+}
+
+impl Brain {
+    /// Whether it has a `body`.
+    pub fn has_body(&self) -> bool {
+        self.compiled.body.is_some()
+    }
+
+    /// Whether its body has a speed or a leaf that walks.
+    pub fn moves(&self) -> bool {
+        self.compiled.body.as_ref().is_some_and(|body| body.moves)
+    }
+
+    /// The `tags` of its body.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.compiled.body.iter().flat_map(|body| body.tags.names()).map(|name| &**name)
+    }
+}

@@ -1,0 +1,81 @@
+//! What leaves ask of the space. Walks may run on many threads, so they only queue requests.
+
+use super::journey::{Gaze, Goal, Journey, Searching, Setback, Stage, announce};
+use super::{Space, Tags};
+use crate::value::Agent;
+use crate::world::World;
+
+pub(super) enum Request {
+    Go {
+        goal: Goal,
+        within: f64,
+    },
+    Seek {
+        tags: Tags,
+        within: f64,
+    },
+    Stop,
+    Look(Goal),
+    StopLooking,
+    /// A move has failed for want of a place to go.
+    Nowhere,
+}
+
+/// Each request with its agent and the word that names its leaf, in agent order.
+#[derive(Default)]
+pub(crate) struct Requests(Vec<(Agent, u64, Request)>);
+
+impl Requests {
+    pub fn append(&mut self, later: &mut Self) {
+        self.0.append(&mut later.0);
+    }
+
+    pub(super) fn push(&mut self, agent: Agent, owner: u64, request: Request) {
+        self.0.push((agent, owner, request));
+    }
+}
+
+/// Makes the queued requests part of the state.
+pub(crate) fn apply_requests(world: &mut World) {
+    let mut requests = std::mem::take(&mut world.out.space.0);
+    for (agent, owner, request) in requests.drain(..) {
+        let Some(at) = world.state.roster.find(agent) else { continue };
+        if let Request::Nowhere = request {
+            announce(world, agent, Stage::Failed(Setback::Gone), None);
+        } else if world.state.space.grant(agent, owner, request) {
+            world.state.block_mut(at).wake(at.lane);
+        }
+    }
+    world.out.space.0 = requests;
+}
+
+impl Space {
+    /// Says whether another leaf has lost the body by it.
+    fn grant(&mut self, agent: Agent, owner: u64, request: Request) -> bool {
+        let (journeys, gazes) = (&mut self.facts.journeys, &mut self.facts.gazes);
+        let old = journeys.get_mut(&agent);
+        let is_own = old.as_ref().is_some_and(|old| old.owner == owner);
+        let mut new = match (request, old) {
+            // The old path serves until there is a new one, and the place in the queue is kept.
+            (Request::Go { goal, within }, Some(old)) if is_own && old.sought.is_none() => {
+                (old.goal, old.within, old.stage) = (Some(goal), within, Stage::Going);
+                return false;
+            }
+            (Request::Go { goal, within }, _) => Journey::new(owner, None, Some(goal), within),
+            (Request::Seek { tags, within }, _) => Journey::new(owner, Some(tags), None, within),
+            (Request::Look(goal), _) => {
+                let old = gazes.insert(agent, Gaze { owner, goal, stage: Stage::Going });
+                return old.is_some_and(|old| old.owner != owner);
+            }
+            (Request::Stop, _) if is_own => return journeys.remove(&agent).is_none(),
+            (Request::StopLooking, _) if gazes.get(&agent).is_some_and(|gaze| gaze.owner == owner) => {
+                return gazes.remove(&agent).is_none();
+            }
+            (Request::Stop | Request::StopLooking | Request::Nowhere, _) => return false,
+        };
+        if journeys.get(&agent).is_some_and(|old| old.searching == Searching::Queued) {
+            new.searching = Searching::Queued;
+        }
+        journeys.insert(agent, new).is_some() && !is_own
+    }
+}

@@ -1,0 +1,77 @@
+//! The space as plain data. It names agents by handle alone, so no reload disturbs it.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use gumption_grid::Cell;
+use serde::{Deserialize, Serialize};
+
+use super::aim::is_asked_for;
+use super::journey::{Gaze, Journey};
+use super::routes::DESKS;
+use super::search::Job;
+use super::{Map, Sound, Space};
+use crate::value::Agent;
+use crate::world::State;
+
+/// All that cannot be worked out again, bar the grid.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Facts {
+    pub game_moves: bool,
+    pub game_sees: bool,
+    pub journeys: BTreeMap<Agent, Journey>,
+    pub gazes: BTreeMap<Agent, Gaze>,
+    /// Who waits for a search. An entry whose journey no longer does is skipped.
+    pub queue: VecDeque<Agent>,
+    pub jobs: [Job; DESKS],
+    /// The cells edited since journeys were last reviewed, and whether each has become easier to cross.
+    pub edits: Vec<(Cell, bool)>,
+    /// The cell and the tags' bits of each thing at that review, and the things that were claimed then.
+    pub noticed: BTreeMap<Agent, (Cell, u64)>,
+    pub held: Vec<Agent>,
+    /// Oldest first. The first `heard` have reached their listeners and are kept only to be drawn.
+    pub sounds: VecDeque<Sound>,
+    pub heard: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Saved {
+    map: Option<Arc<Map>>,
+    facts: Facts,
+}
+
+pub(crate) fn saved(state: &State) -> Saved {
+    Saved { map: state.space.map.clone(), facts: state.space.facts.clone() }
+}
+
+/// Checks what a file held, and makes it the state's space.
+pub(crate) fn loaded(state: &mut State, Saved { map, facts }: Saved) -> Result<(), String> {
+    let space = Space { map, facts, ..Space::default() };
+    let facts = &space.facts;
+    if !facts.journeys.values().all(|journey| journey.fits(space.grid())) {
+        return Err("a path does not fit the grid".into());
+    }
+    if facts.heard > facts.sounds.len() || !facts.sounds.iter().all(Sound::is_sound) {
+        return Err("a sound is malformed".into());
+    }
+    if space.game_moves() && facts.jobs.iter().any(|job| job.agent.is_some()) {
+        return Err("a path is being searched for without a grid".into());
+    }
+    state.space = space;
+    rebuilt(state);
+    Ok(())
+}
+
+pub(crate) fn hash(state: &State, feed: &mut dyn FnMut(&[u8])) {
+    let space = &state.space;
+    feed(&postcard::to_stdvec(&(space.map.as_ref().map(|map| map.digest()), &space.facts)).unwrap_or_default());
+}
+
+/// Rows may have gained or lost a body or changed their tags, and a leaf may have been dropped without its exit.
+pub(crate) fn rebuilt(state: &mut State) {
+    let mut facts = std::mem::take(&mut state.space.facts);
+    facts.journeys.retain(|agent, journey| is_asked_for(state, *agent, journey.owner));
+    facts.gazes.retain(|agent, gaze| is_asked_for(state, *agent, gaze.owner));
+    state.space.facts = facts;
+    state.space.index = super::index::Index::default();
+}

@@ -1,0 +1,102 @@
+local resident = require("./resident")
+local things = require("./things")
+
+local house = ai.grid {
+  moves = 4,
+  legend = { R = "resident", F = "fridge", S = "sink", B = "bed" },
+  text = [[
+    ....................
+    ....................
+    ..F......#......B...
+    .........#..........
+    .........#..........
+    .........#..........
+    .........#..........
+    ..####..####..####..
+    ....................
+    ....................
+    ....................
+    .......R............
+    ....................
+    .............#......
+    .............#......
+    .............#......
+    .............#..S...
+    .............#......
+    ....................
+    ....................
+  ]],
+}
+
+-- A cell holds one thing at most.
+local function is_free(world, cell)
+  return not world:is_wall(cell) and #world:at(cell, "thing") == 0
+end
+
+local function placing(name, description, look)
+  return {
+    name = name,
+    description = description,
+    look = look,
+    use = function(world, cell)
+      if is_free(world, cell) then
+        world:spawn(things[name], { position = cell })
+      end
+    end,
+  }
+end
+
+local wall = {
+  name = "wall",
+  description = "Build a wall",
+  use = function(world, cell)
+    if is_free(world, cell) and ai.cell(world.memory.resident) ~= cell then
+      world:set_wall(cell, true)
+    end
+  end,
+}
+
+local erase = {
+  name = "erase",
+  description = "Take away a wall or an item",
+  use = function(world, cell)
+    if world:is_on_grid(cell) then
+      world:set_wall(cell, false)
+    end
+    for _, item in world:at(cell, "item") do
+      world:remove(item)
+    end
+  end,
+}
+
+return ai.scene {
+  name = "household",
+  description = "A resident looks after three needs. Put food, water, caffeine or walls in the way.",
+  grid = house,
+  brains = { resident, things.food, things.water, things.caffeine, things.fridge, things.sink, things.bed },
+  memory = { resident = ai.agent, peak_need = 0 },
+
+  on_start = function(world)
+    for _, spawn in house.spawns do
+      world:spawn(spawn.name, { position = spawn.cell })
+    end
+    world.memory.resident = world:agents(resident)[1]
+  end,
+
+  on_update = function(world)
+    local who = world.memory.resident
+    world.memory.peak_need = math.max(world.memory.peak_need, who.hunger, who.thirst, who.tiredness)
+  end,
+
+  tools = {
+    placing("food", "Put down food, which takes the edge off hunger", { icon = "food", color = "red" }),
+    placing("water", "Put down water, which takes the edge off thirst", { icon = "water", color = "blue" }),
+    placing("caffeine", "Put down coffee, which takes the edge off tiredness", { icon = "coffee", color = "purple" }),
+    wall,
+    erase,
+  },
+
+  report = function(world)
+    return { peak_need = world.memory.peak_need, satisfied = world.memory.resident.satisfied }
+  end,
+}

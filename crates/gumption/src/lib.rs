@@ -29,7 +29,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use gumption_grid as grid;
 pub use limits::Limits;
 pub use memory::{Key, KeyType};
-pub use save::{BrainChanges, Changes, Difference, Restart, Snapshot, Tickets, write_atomically};
+pub use save::{BrainChanges, Changes, Difference, Input, Restart, Snapshot, Tickets, write_atomically};
+#[cfg(feature = "lua")]
+pub use save::{Replayer, Step};
 #[cfg(feature = "lua")]
 pub use script::{Scene, Scripts, TestOutcome, Tool};
 pub use source::{Folder, MemorySource, Source};

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::cells::{self, Cell, Part};
+use super::digest;
 use super::snapshot::Snapshot;
-use crate::value::{Agent, Value};
-use crate::world::{State, World};
+use crate::value::{Agent, Table, Value};
+use crate::world::{Command, State, World};
 
 /// One thing that is not the same in two runs. `Display` gives a sentence.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +46,29 @@ impl World {
         let show = |own: Option<Cell<'_>>, state| own.unwrap_or(Cell { digest: None, ..cell }).show(state);
         let described = cell.difference(if after.is_some() { found } else { expected });
         Some(Difference { tick: found.ticks, expected: show(before, expected), found: show(after, found), ..described })
+    }
+
+    /// The first waiting command that is not as expected.
+    pub(super) fn difference_in_commands(&self, expected: &[Command]) -> Option<Difference> {
+        let found = &self.out.commands;
+        let gist = |command: &Command| (command.kind, command.agent, command.name.clone(), digest(&command.args));
+        let mut pairs = (0..expected.len().max(found.len())).map(|at| (expected.get(at), found.get(at)));
+        let (before, after) = pairs.find(|(before, after)| before.map(gist) != after.map(gist))?;
+        let command = before.or(after)?;
+        let show = |one: &Command| Table::new().with(&one.name, one.args.clone()).with("kind", one.kind.as_str()).into();
+        Some(Difference {
+            agent: Some(command.agent),
+            brain: self.brain_of(command.agent).ok().map(|brain| brain.name().into()),
+            expected: before.map(show),
+            found: after.map(show),
+            ..Difference::in_world(self.ticks(), &format!("command `{}`", command.name))
+        })
+    }
+}
+
+impl Difference {
+    pub(super) fn in_world(tick: u64, what: &str) -> Self {
+        Self { tick, agent: None, brain: None, what: what.into(), expected: None, found: None }
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::changes::Changes;
 use super::image::Tweak;
 use super::mapping::{Cause, Cut, Mapping, Tally};
+use super::record::Call;
 use super::row::{Row, Running};
 use super::shape::Shape;
 use crate::brain::{Brain, Compiled, NodeId};
@@ -30,7 +31,7 @@ impl World {
     /// Reloads several brains in one step, which lets them change the type of a `world` key together. Those whose name
     /// the world does not know are passed over. Brains that share a name are paired in order.
     pub fn reload_all(&mut self, brains: &[Brain]) -> Result<Changes> {
-        self.replace_brains(brains, None)
+        self.noting(self.journal.draft(|| Call::Reload.of_all(brains)), |world| world.replace_brains(brains, None))
     }
 
     /// With `scene_memory`, those are all the `world` keys that no brain declares.

@@ -110,6 +110,7 @@ impl World {
             }
         }
         self.state = state;
+        self.note_jump();
         changes
     }
 }

@@ -1,9 +1,12 @@
 //! One agent on its way to another world, or to the same one at a later time.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use super::image::{Post, namesake, unknown_brain};
 use super::mapping::Mapping;
+use super::record::Call;
 use super::row::Row;
 use super::shape::{self, Shape};
 use super::tickets;
@@ -64,7 +67,8 @@ impl World {
         let (agent, serial) = state.roster.admit();
         let former = std::mem::replace(&mut row.agent, agent);
         let at = state.add_row(home, agent);
-        let mut translate = |other| if other == former { Some(agent) } else { translate(other) };
+        let mut handles = BTreeMap::from([(former, Some(agent))]);
+        let mut translate = |other| *handles.entry(other).or_insert_with(|| translate(other));
         let is_edited = shape.sources != shape::sources(&brain.compiled);
         let mapping = Mapping::new(shape, &brain, is_edited);
         let (cuts, lag) = (mapping.cuts(&row.running), state.time - time);
@@ -79,6 +83,8 @@ impl World {
         }
         space::spawned(state, agent);
         tickets::reopen(&brain.compiled, state.block_mut(at), at.lane, &mut self.out.commands);
+        let pairs = handles.into_iter().filter_map(|(old, new)| Some((old, new?)));
+        self.note(self.journal.draft(|| Call::LoadAgent(saved.into(), pairs.collect()).alone()));
         Ok(agent)
     }
 }

@@ -12,7 +12,7 @@ const MAGIC: &[u8; 8] = b"GUMPTION";
 const HEADER: usize = 24;
 const CHECKSUM: usize = 8;
 /// Tables in a file nest at most this deep, so that nothing that walks them can overflow the stack.
-const DEEPEST: usize = 256;
+pub(super) const DEEPEST: usize = 256;
 
 /// One kind of file.
 #[derive(Clone, Copy)]
@@ -102,7 +102,7 @@ pub(super) fn append(bytes: Vec<u8>, item: &impl Serialize) -> Vec<u8> {
 
 /// A value that is written as a flat list, so that reading it neither recurses without bound nor trusts its order.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Packed(pub Value);
+pub(crate) struct Packed(pub Value);
 
 #[derive(Serialize, Deserialize)]
 enum Token {

@@ -29,6 +29,8 @@ pub(super) struct Files {
     pub asked: RefCell<BTreeSet<String>>,
     /// What was found at those paths, for recordings and reloads.
     pub inputs: RefCell<BTreeMap<String, Arc<[u8]>>>,
+    /// The paths that the game has loaded, in order, each with its text if the game gave that.
+    pub loads: RefCell<Vec<(String, Option<String>)>>,
     pub sites: RefCell<Vec<(Arc<File>, Arc<Site>)>>,
     /// Compile with the names of locals and without inlining, for a debugger.
     pub debuggable: Cell<bool>,

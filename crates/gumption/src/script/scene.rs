@@ -13,8 +13,9 @@ use crate::brain::{self, Brain, DefTable, Entry};
 use crate::diagnostic::{Place, unknown};
 use crate::error::{Error, Result};
 use crate::memory::Declaration;
+use crate::save::{Changes, SceneCall};
 use crate::value::{Table, Text, Value, Vector};
-use crate::world::World;
+use crate::world::{Shared, World};
 
 const FIELDS: [&str; 10] =
     ["name", "description", "look", "grid", "brains", "memory", "on_start", "on_update", "tools", "report"];
@@ -113,62 +114,75 @@ impl Scene {
         &self.script.tools
     }
 
-    /// Adds the keys of its `memory` that the world lacks. After an edit, do this and reload its brains.
+    /// Adds the keys of its `memory` that the world lacks.
     pub fn declare_memory(&self, world: &mut World) -> Result<()> {
-        self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop))
+        self.noted(world, || SceneCall::DeclareMemory, |world| {
+            self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop))
+        })
     }
 
     /// Moves a world that runs an earlier version of this scene over to this one: its `memory`, and every brain that
     /// its scripts have made. The grid stays as it is. After an error nothing has changed.
-    pub fn reload(&self, world: &mut World) -> Result<crate::Changes> {
-        let mut brains = self.brains();
-        let is_listed = |brain: &Brain| brains.iter().any(|listed| listed.name() == brain.name());
-        let all = |store: &super::store::Store| (0..store.brains.borrow().len()).map(|at| store.brain(at as u32)).collect();
-        let others: Vec<Brain> = self.scripts.door().store(all);
-        let others: Vec<Brain> = others.into_iter().filter(|brain| !is_listed(brain)).collect();
-        let listed = brains.len();
-        brains.extend(others);
-        let mut shared = crate::world::Shared::default();
-        let declared = brains[..listed].iter().flat_map(|brain| &brain.compiled.shared);
+    pub fn reload(&self, world: &mut World) -> Result<Changes> {
+        let listed = self.brains();
+        // A listed brain that is new to the world must agree with the rest too.
+        let mut shared = Shared::default();
+        let declared = listed.iter().flat_map(|brain| &brain.compiled.shared);
         self.script.memory.iter().chain(declared).try_for_each(|declared| shared.declare(declared).map(drop))?;
-        let changes = world.replace_brains(&brains, Some(&self.script.memory))?;
-        brains[..listed].iter().try_for_each(|brain| world.add_brain(brain))?;
-        Ok(changes)
+        let is_unlisted = |brain: &Brain| listed.iter().all(|other| other.name() != brain.name());
+        let all: Vec<Brain> = self.scripts.made_brains().into_iter().filter(is_unlisted).chain(listed.clone()).collect();
+        self.noted(world, || SceneCall::Reload, |world| {
+            let changes = world.replace_brains(&all, Some(&self.script.memory))?;
+            listed.iter().try_for_each(|brain| world.add_brain(brain)).map(|()| changes)
+        })
     }
 
     /// Gives the world its memory, brains and grid, without running `on_start`. A save can then be loaded.
     pub fn prepare(&self, world: &mut World) -> Result<()> {
-        self.declare_memory(world)?;
-        self.brains().iter().try_for_each(|brain| world.add_brain(brain))?;
-        self.script.grid.as_ref().map_or(Ok(()), |grid| world_space::install(world, grid))
+        self.noted(world, || SceneCall::Prepare, |world| {
+            self.declare_memory(world)?;
+            self.brains().iter().try_for_each(|brain| world.add_brain(brain))?;
+            self.script.grid.as_ref().map_or(Ok(()), |grid| world_space::install(world, grid))
+        })
     }
 
     /// Prepares the world and runs `on_start`.
     pub fn start(&self, world: &mut World) -> Result<()> {
-        self.prepare(world)?;
-        self.run(world, self.script.on_start.as_ref(), None, |_, _| Ok(()));
-        Ok(())
+        self.noted(world, || SceneCall::Start, |world| {
+            self.prepare(world)?;
+            self.run(world, self.script.on_start.as_ref(), None, |_, _| Ok(()));
+            Ok(())
+        })
     }
 
     /// Ticks the world, with `on_update` before the agents. Commands that `on_update` leaves unread are dropped.
     pub fn tick(&self, world: &mut World, dt: f64) -> Result<()> {
-        world.tick_with(dt, |world| {
+        let on_update = |world: &mut World| {
             self.run(world, self.script.on_update.as_ref(), Some(dt.into()), |_, _| Ok(()));
             world.drain_commands().for_each(drop);
-        })
+        };
+        self.noted(world, || SceneCall::Tick(dt), |world| world.tick_with(dt, on_update))
     }
 
     /// Uses a tool on the cell in column `x` and row `y`. It fails only if there is no such tool.
     pub fn use_tool(&self, world: &mut World, name: &str, x: i32, y: i32) -> Result<()> {
         let tool = self.tools().iter().find(|tool| tool.name() == name);
         let tool = tool.ok_or_else(|| Error::unknown("tool", name, self.tools().iter().map(Tool::name)))?;
-        self.run(world, Some(&tool.action), Some(Vector::new(x as f32, y as f32, 0.0).into()), |_, _| Ok(()));
-        Ok(())
+        self.noted(world, || SceneCall::UseTool(name.into(), x, y), |world| {
+            self.run(world, Some(&tool.action), Some(Vector::new(x as f32, y as f32, 0.0).into()), |_, _| Ok(()));
+            Ok(())
+        })
     }
 
     /// What `report` returns; nil if there is none or it fails.
     pub fn report(&self, world: &mut World) -> Value {
-        self.run(world, self.script.report.as_ref(), None, |lua, result| lua.value(result)).unwrap_or_default()
+        let report = |world: &mut World| Ok(self.run(world, self.script.report.as_ref(), None, |lua, result| lua.value(result)));
+        self.noted(world, || SceneCall::Report, report).ok().flatten().unwrap_or_default()
+    }
+
+    /// Makes a call that a recording holds as one input.
+    fn noted<T>(&self, world: &mut World, name: impl FnOnce() -> SceneCall, call: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+        world.noting(world.journal.draft(|| name().of(self)), call)
     }
 
     fn run<T>(

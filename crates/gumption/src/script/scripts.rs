@@ -59,6 +59,7 @@ impl Scripts {
     }
 
     fn load<T>(&self, path: &str, read: impl FnOnce(Lua<'_>, Slot) -> Result<T>) -> Result<T> {
+        self.note_load(path, None);
         self.door()
             .enter(Guest::Load, |lua| read(lua, modules::push_file(lua, path)?))
             .map_err(|error| in_file(error, path))
@@ -71,6 +72,7 @@ impl Scripts {
 
     /// The brain that this text returns. It is run as if it were the file at `path`, which need not exist.
     pub fn brain_from_text(&self, path: &str, text: &str) -> Result<Brain> {
+        self.note_load(path, Some(text));
         let load = |lua: Lua<'_>| returned_brain(lua, modules::run(lua, &resolve("", path)?, text.as_bytes())?.0, path);
         self.door().enter(Guest::Load, load).map_err(|error| in_file(error, path))
     }

@@ -6,6 +6,7 @@ use super::{Population, World};
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::memory::{Field, Key, KeyType, Layout};
+use crate::save::{Call, Packed};
 use crate::simd::LANES;
 use crate::value::{Agent, Type, Value};
 
@@ -44,7 +45,9 @@ impl World {
         let at = self.state.locate(agent)?;
         let field = find(&self.state.populations[at.population].compiled().layout)?;
         let (column, value) = (field.column, self.state.admit(field.declared.accept(value)?)?);
+        let draft = self.journal.draft(|| Call::Write(agent, field.declared.name.clone(), Packed(value.clone())).alone());
         self.state.block_mut(at).write(column, at.lane, value);
+        self.note(draft);
         Ok(())
     }
 
@@ -100,6 +103,8 @@ impl World {
                 self.simd.update(numbers, move |_, number| meter.clamp(number));
             }
         }
+        let packed = || values.iter().map(|value| Packed(value.clone().into())).collect();
+        self.note(self.journal.draft(|| Call::WriteColumn(field.declared.name.clone(), packed()).of(brain)));
         Ok(())
     }
 
@@ -110,7 +115,10 @@ impl World {
 
     /// Writes a key of the shared memory.
     pub fn set_shared(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
-        self.state.set_shared(self.state.shared.index(key)?, value.into())
+        let index = self.state.shared.index(key)?;
+        self.state.set_shared(index, value.into())?;
+        self.note(self.journal.draft(|| Call::SetShared(key.into(), Packed(self.state.shared.get(index).clone())).alone()));
+        Ok(())
     }
 
     /// All of the shared memory, in the order that it was declared.
@@ -132,10 +140,12 @@ impl World {
     /// Changes a `config` key for all the brain's agents in this world. Its type must stay the same.
     pub fn set_config(&mut self, brain: &Brain, key: &str, value: impl Into<Value>) -> Result<()> {
         let (index, value) = (self.state.population_of(brain)?, self.state.admit(value.into())?);
+        let draft = self.journal.draft(|| Call::SetConfig(key.into(), Packed(value.clone())).of(brain));
         let population = &mut self.state.populations[index];
         let position = population.breed.config_index(key)?;
         Arc::make_mut(&mut population.breed).config[position] = population.compiled().config[position].accept(value)?;
         population.blocks.iter_mut().for_each(|block| block.sleep.dirty = true);
+        self.note(draft);
         Ok(())
     }
 }

@@ -3,13 +3,16 @@
 use super::{Pace, World};
 use crate::brain::Brain;
 use crate::error::{Error, Result};
+use crate::save::{Call, Packed};
 use crate::simd::has_lane;
 use crate::value::{Agent, Table};
 
 impl World {
     /// Makes a brain known before any agent has it, so that its `world` keys exist and a save can refer to it.
     pub fn add_brain(&mut self, brain: &Brain) -> Result<()> {
-        self.state.population_of(brain).map(drop)
+        self.state.population_of(brain)?;
+        self.note(self.journal.draft(|| Call::AddBrain.of(brain)));
+        Ok(())
     }
 
     /// The brains that are known, in the order that they became so.
@@ -30,17 +33,23 @@ impl World {
 
     /// A new agent with some of its memory given.
     pub fn spawn_with(&mut self, brain: &Brain, memory: &Table) -> Result<Agent> {
-        self.state.spawn(brain, memory)
+        let agent = self.state.spawn(brain, memory)?;
+        self.note(self.journal.draft(|| Call::Spawn(Packed(memory.clone().into())).of(brain)));
+        Ok(agent)
     }
 
     /// Has the agent exit its behaviours and vanish at the next tick. Until then it is still there.
     pub fn remove(&mut self, agent: Agent) -> Result<()> {
-        self.state.mark_removed(agent)
+        self.state.mark_removed(agent)?;
+        self.note(self.journal.draft(|| Call::Remove(agent).alone()));
+        Ok(())
     }
 
     /// Moves the agent to another brain at the top of the next tick, keeping what a reload would keep.
     pub fn set_brain(&mut self, agent: Agent, brain: &Brain) -> Result<()> {
-        self.state.ask_to_become(agent, brain)
+        self.state.ask_to_become(agent, brain)?;
+        self.note(self.journal.draft(|| Call::SetBrain(agent).of(brain)));
+        Ok(())
     }
 
     /// Whether the agent exists.
@@ -83,6 +92,7 @@ impl World {
         }
         if old.every != seconds {
             block.set_pace(at.lane, new);
+            self.note(self.journal.draft(|| Call::SetEvery(agent, seconds).alone()));
         }
         Ok(())
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::World;
 use crate::error::{Error, ErrorKind, Result};
+use crate::save::{Call, Tape};
 use crate::value::{Agent, Text, Value};
 
 /// One call of a host function.
@@ -21,14 +22,24 @@ type HostFunction = Box<dyn FnMut(HostCall<'_>) -> Result<Value, String> + Send 
 #[derive(Default)]
 pub(crate) struct Host {
     functions: BTreeMap<Text, HostFunction>,
+    pub tape: Tape,
 }
 
 impl Host {
+    pub fn names(&self) -> impl Iterator<Item = &Text> {
+        self.functions.keys()
+    }
+
+    /// Makes a name known whose answers will come from a tape.
+    pub fn stand_in(&mut self, name: &Text) {
+        self.functions.entry(name.clone()).or_insert_with(|| Box::new(|_| Err("the recorded run made no such call".into())));
+    }
+
     pub fn call(&mut self, name: &str, agent: Option<Agent>, arguments: &[Value]) -> Result<Value> {
         let Some(function) = self.functions.get_mut(name) else {
             return Err(Error::unknown("host function", name, self.functions.keys().map(|known| &**known)));
         };
-        function(HostCall { agent, arguments })
+        self.tape.answer(name, agent, || function(HostCall { agent, arguments }))
             .map_err(|cause| Error::new(ErrorKind::Script, format!("`host.{name}`: {cause}")))
     }
 }
@@ -42,5 +53,6 @@ impl World {
         function: impl FnMut(HostCall<'_>) -> Result<Value, String> + Send + Sync + 'static,
     ) {
         self.out.host.functions.insert(name.into(), Box::new(function));
+        self.note(self.journal.draft(|| Call::Register(name.into()).alone()));
     }
 }

@@ -33,6 +33,7 @@ pub(crate) use state::State;
 pub use workers::Workers;
 
 use crate::limits::Limits;
+use crate::save::{Call, Journal};
 use crate::simd::Simd;
 
 /// Deadlines are met within this many seconds, so that ten ticks of 0.1 make a second.
@@ -60,6 +61,7 @@ pub struct World {
     pub(crate) simd: Simd,
     pub(crate) sleeping: bool,
     pub(crate) ticking: bool,
+    pub(crate) journal: Journal,
     /// Kept from tick to tick only so that a tick need not allocate.
     inbox: mail::Inbox,
     spare_outputs: Vec<Output>,
@@ -76,6 +78,7 @@ impl World {
             simd: Simd::best(),
             sleeping: true,
             ticking: false,
+            journal: Journal::default(),
             inbox: mail::Inbox::default(),
             spare_outputs: Vec::new(),
         }
@@ -104,6 +107,7 @@ impl World {
     /// Changes the bounds on scripts and on searches.
     pub fn set_limits(&mut self, limits: Limits) {
         self.state.limits = limits;
+        self.note(self.journal.draft(|| Call::SetLimits(self.limits().clone().into()).alone()));
     }
 
     /// With `false`, every agent is walked on every tick and no vector code runs. That is slower and must give the
@@ -121,6 +125,7 @@ impl World {
 
     /// The next number in 0..1 of the world's own stream, which is saved with it.
     pub fn random(&mut self) -> f64 {
+        self.note(self.journal.draft(|| Call::Random.alone()));
         draw(self.state.seed, 0, &mut self.state.draws)
     }
 }

@@ -4,6 +4,7 @@ use super::{Command, LogLine, ScriptError, Ticket, World};
 use crate::decide::Errand;
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
+use crate::save::{Call, Packed};
 use crate::value::{Agent, Value};
 
 impl World {
@@ -14,12 +15,16 @@ impl World {
 
     /// Sends a message, which is handled at the first tick that is at least `delay` seconds from now.
     pub fn send_after(&mut self, agent: Agent, name: &str, data: impl Into<Value>, delay: f64) -> Result<()> {
-        self.state.post(Some(agent), None, name.into(), data.into(), delay)
+        let data = data.into();
+        let draft = self.journal.draft(|| Call::Send(agent, name.into(), Packed(data.clone()), delay).alone());
+        self.state.post(Some(agent), None, name.into(), data, delay).map(|()| self.note(draft))
     }
 
     /// Sends a message to every agent whose brain names it in a handler or a transition.
     pub fn broadcast(&mut self, name: &str, data: impl Into<Value>) -> Result<()> {
-        self.state.post(None, None, name.into(), data.into(), 0.0)
+        let data = data.into();
+        let draft = self.journal.draft(|| Call::Broadcast(name.into(), Packed(data.clone())).alone());
+        self.state.post(None, None, name.into(), data, 0.0).map(|()| self.note(draft))
     }
 
     /// Asks the agent's running behaviours at once, innermost first. Gives what the first handler that does not pass
@@ -27,13 +32,18 @@ impl World {
     pub fn ask(&mut self, agent: Agent, name: &str, data: impl Into<Value>) -> Result<Option<Value>> {
         let (at, data) = (self.state.locate(agent)?, data.into());
         self.state.limits.admit(&data)?;
-        let answer = self.walk(at, |walk| walk.ask(name, &data, None));
-        self.settle();
-        Ok(answer)
+        self.noting(self.journal.draft(|| Call::Ask(agent, name.into(), Packed(data.clone())).alone()), |world| {
+            let answer = world.walk(at, |walk| walk.ask(name, &data, None));
+            world.settle();
+            Ok(answer)
+        })
     }
 
     /// The commands since the last call, in order. They pile up until they are drained.
     pub fn drain_commands(&mut self) -> impl ExactSizeIterator<Item = Command> + '_ {
+        if !self.out.commands.is_empty() {
+            self.note(self.journal.draft(|| Call::DrainCommands.alone()));
+        }
         self.out.commands.drain(..)
     }
 
@@ -53,6 +63,7 @@ impl World {
         block.words_of_mut(brain, at.lane)[slot] = Errand::finished(succeeded);
         block.wake(at.lane);
         crate::space::errand_finished(self, agent, id, succeeded);
+        self.note(self.journal.draft(|| Call::Finish(ticket.to_bits(), succeeded).alone()));
         true
     }
 

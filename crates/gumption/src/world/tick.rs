@@ -13,7 +13,7 @@ use crate::{save, space};
 impl World {
     /// Advances the world by `dt` seconds. Script errors do not fail it: see [`World::drain_errors`].
     pub fn tick(&mut self, dt: f64) -> Result<()> {
-        self.tick_with(dt, |_| ())
+        self.noting(self.journal.draft(|| save::Call::Tick(dt).alone()), |world| world.tick_with(dt, |_| ()))
     }
 
     /// A tick that calls `before_agents` once the meters have moved.

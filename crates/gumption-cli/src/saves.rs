@@ -1,0 +1,94 @@
+//! The flags of `gumption run` that load, save and record.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use gumption::{Scene, Tickets, World};
+
+use crate::console::{Failure, Outcome, note};
+use crate::files;
+use crate::scenes::{self, Setting};
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// What a run reads before it begins and writes when it ends.
+#[derive(Debug, Default, clap::Args)]
+#[group(id = "saves")]
+#[command(next_help_heading = "Saves")]
+pub struct Args {
+    /// Go on from a save, in place of the scene's start
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    load: Option<PathBuf>,
+    /// Save the world after the last tick, or on Ctrl+C
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// Record the scripts and every input, for `gumption replay`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+impl Args {
+    /// A world in which the scene has started or been loaded, and which is recorded if that was asked for.
+    pub fn begin(&self, scene: &Scene, seed: u64, settings: &[Setting]) -> Outcome<World> {
+        let outputs = [&self.save, &self.record].map(Option::as_deref);
+        outputs.into_iter().flatten().try_for_each(expect_writable)?;
+        if self.record.is_some() && [&self.save, &self.load].contains(&&self.record) {
+            return Err(Failure::Call("--record needs a file of its own".into()));
+        }
+        if outputs.iter().any(Option::is_some) {
+            // Without a handler Ctrl+C still stops the run, only without writing.
+            let _ = ctrlc::set_handler(|| {
+                if INTERRUPTED.swap(true, Ordering::Relaxed) {
+                    std::process::exit(130);
+                }
+            });
+        }
+        let mut world = World::new(seed);
+        if self.record.is_some() {
+            world.start_recording();
+        }
+        let Some(path) = &self.load else { return scenes::start_in(world, scene, settings) };
+        scene.prepare(&mut world)?;
+        // A scene keeps its side of the tickets in the world.
+        let changes = world.load(&read(path)?, Tickets::Keep).map_err(|error| refused(path, &error))?;
+        if !changes.kept_everything() {
+            note(format_args!("The scripts have changed since `{}` was saved: {changes}", path.display()));
+        }
+        settings.iter().try_for_each(|setting| setting.apply(&mut world).map(drop))?;
+        Ok(world)
+    }
+
+    /// Whether the user has pressed Ctrl+C, so that the run should end with [`Args::finish`].
+    pub fn is_interrupted(&self) -> bool {
+        INTERRUPTED.load(Ordering::Relaxed)
+    }
+
+    /// Writes the files. One that fails does not cost the other.
+    pub fn finish(&self, world: &World) -> Outcome {
+        let saved = self.save.iter().try_for_each(|path| gumption::write_atomically(path, &world.save()));
+        let recorded = self.record.iter().try_for_each(|path| gumption::write_atomically(path, &world.recording()?));
+        Ok(saved.and(recorded)?)
+    }
+}
+
+/// Finds the commonest mistakes before a long run and not after it.
+fn expect_writable(path: &Path) -> Outcome {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    let cause = match () {
+        () if path.is_dir() => "it is a folder",
+        () if !folder.is_dir() => "there is no such folder",
+        () => return Ok(()),
+    };
+    Err(Failure::Files(format!("cannot write `{}`: {cause}", path.display())))
+}
+
+pub fn read(path: &Path) -> Outcome<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| match cause.kind() {
+        std::io::ErrorKind::NotFound => Failure::Files(files::missing(path)),
+        _ => refused(path, &cause),
+    })
+}
+
+pub fn refused(path: &Path, cause: &dyn std::fmt::Display) -> Failure {
+    Failure::Files(format!("cannot read `{}`: {cause}", path.display()))
+}

@@ -1,0 +1,21 @@
+//! `gumption run --verify`: every tick twice, to find state that a save would lose.
+
+use gumption::{Scene, World};
+
+use crate::console::{Failure, Outcome};
+
+const ADVICE: &str = "\
+Some script keeps state that the world does not hold, so a save, a rollback or a replay would go differently.
+Look for a local outside a function that the function changes; `gumption check` finds those. Keep state in `memory`.";
+
+/// Ticks the scene, and fails if the same tick from the same state ends differently. Gives what was printed.
+pub fn tick(scene: &Scene, world: &mut World, dt: f64) -> Outcome<Vec<String>> {
+    let mut printed = Vec::new();
+    let difference = world.verify(|world| {
+        scene.tick(world, dt)?;
+        printed = scene.scripts().drain_printed();
+        Ok(())
+    })?;
+    scene.scripts().drain_printed();
+    difference.map_or(Ok(printed), |found| Err(Failure::Files(format!("a repeated tick differs at {found}\n{ADVICE}"))))
+}

@@ -5,10 +5,14 @@ mod files;
 mod json;
 mod path;
 mod profile;
+mod replay;
 mod run;
+mod saves;
 mod scenes;
 mod sweep;
 mod test;
+mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -30,6 +34,7 @@ Exit status: 0; 1 when your files are wrong or a test or script failed; 2 for a 
 enum Command {
     Run(run::Args),
     Test(test::Args),
+    Replay(replay::Args),
     Sweep(sweep::Args),
     Path(path::Args),
     /// Print a completion script for a shell
@@ -45,6 +50,7 @@ fn main() -> ExitCode {
     match Command::parse() {
         Command::Run(args) => console::finish(run::run(args)),
         Command::Test(args) => console::finish(test::run(args)),
+        Command::Replay(args) => console::finish(replay::run(args)),
         Command::Sweep(args) => console::finish(sweep::run(args)),
         Command::Path(args) => path::run(args),
         Command::Completions { shell } => {

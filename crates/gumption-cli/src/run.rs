@@ -6,8 +6,8 @@ use gumption::{Scene, ScriptError, World};
 use serde::Serialize;
 
 use crate::console::{self, Failure, Outcome, note, say};
-use crate::scenes::{self, Origin, Setting};
-use crate::{json, profile};
+use crate::scenes::{Origin, Setting};
+use crate::{json, profile, saves, verify};
 
 const EXAMPLES: &str = "\
 Built-in scenes: household, patrol, siege, library, colony.
@@ -16,7 +16,8 @@ Examples:
   gumption run                                          the household, live in a browser
   gumption run my-game/scene.lua                        your scene, reloaded whenever you save it
   gumption run household --ticks 36000 --seed 7 --json  ten minutes, headless
-  gumption run colony --ticks 600 --profile             what costs time and keeps agents awake";
+  gumption run colony --ticks 600 --profile             what costs time and keeps agents awake
+  gumption run siege --ticks 600 --save siege.sav       stop here, to go on later with --load";
 
 /// The step of a tick, as `run` and `sweep` take it.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -70,12 +71,18 @@ pub struct Args {
     /// Show what costs time and what keeps agents awake
     #[arg(long, help_heading = "Headless", requires = "ticks")]
     pub profile: bool,
+    /// Repeat every tick from a snapshot, to find state that a save would lose
+    #[arg(long, help_heading = "Headless", requires = "ticks")]
+    pub verify: bool,
+
+    #[command(flatten)]
+    pub saves: saves::Args,
 }
 
 pub fn run(args: Args) -> Outcome {
     let origin = Origin::find(&args.scene)?;
     let scene = origin.load()?;
-    let mut world = scenes::start(&scene, args.seed, &args.settings)?;
+    let mut world = args.saves.begin(&scene, args.seed, &args.settings)?;
     world.set_threads(args.threads.into())?;
     match args.ticks {
         Some(ticks) => headless(&args, &scene, world, ticks),
@@ -111,15 +118,24 @@ fn headless(args: &Args, scene: &Scene, mut world: World, ticks: u64) -> Outcome
         world.start_profile(move || began.elapsed().as_secs_f64());
     }
     let (bar, began) = (console::progress(ticks, "ticks"), Instant::now());
-    for _ in 0..ticks {
-        scene.tick(&mut world, args.step.dt)?;
-        let lines = logged(scene, &mut world);
+    let ran: Outcome = (0..ticks).take_while(|_| !args.saves.is_interrupted()).try_for_each(|_| {
+        let mut lines = Vec::new();
+        if args.verify {
+            lines = verify::tick(scene, &mut world, args.step.dt)?;
+        } else {
+            scene.tick(&mut world, args.step.dt)?;
+        }
+        lines.extend(logged(scene, &mut world));
         if !lines.is_empty() {
             bar.suspend(|| lines.iter().for_each(note));
         }
         bar.inc(1);
-    }
+        Ok(())
+    });
     bar.finish_and_clear();
+    // A run that went wrong is the one most worth keeping.
+    let written = args.saves.finish(&world);
+    ran?;
     if args.profile {
         note(profile::render(&world.finish_profile(), ticks, began.elapsed().as_secs_f64()));
     }
@@ -133,6 +149,10 @@ fn headless(args: &Args, scene: &Scene, mut world: World, ticks: u64) -> Outcome
         let Ending { ticks, agents, errors, hash, report } = &ending;
         say(format_args!("{}: {ticks} ticks, {agents} agents, {errors} errors, hash {hash}", scene.name()));
         json::leaves(report).iter().for_each(|(name, value)| say(format_args!("  {name} = {}", json::plain(value))));
+    }
+    written?;
+    if args.saves.is_interrupted() {
+        return Err(Failure::Files(format!("interrupted after tick {}; the files were written", ending.ticks)));
     }
     if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -114,7 +114,10 @@ impl Setting {
 
 /// A world in which the scene has started. The settings come before `on_start`, so that it sees them.
 pub fn start(scene: &Scene, seed: u64, settings: &[Setting]) -> Outcome<World> {
-    let mut world = World::new(seed);
+    start_in(World::new(seed), scene, settings)
+}
+
+pub fn start_in(mut world: World, scene: &Scene, settings: &[Setting]) -> Outcome<World> {
     scene.prepare(&mut world)?;
     settings.iter().try_for_each(|setting| setting.apply(&mut world).map(drop))?;
     scene.start(&mut world)?;

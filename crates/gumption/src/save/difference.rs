@@ -55,7 +55,8 @@ impl World {
         let mut pairs = (0..expected.len().max(found.len())).map(|at| (expected.get(at), found.get(at)));
         let (before, after) = pairs.find(|(before, after)| before.map(gist) != after.map(gist))?;
         let command = before.or(after)?;
-        let show = |one: &Command| Table::new().with(&one.name, one.args.clone()).with("kind", one.kind.as_str()).into();
+        let show =
+            |one: &Command| Table::new().with(&one.name, one.args.clone()).with("kind", one.kind.as_str()).into();
         Some(Difference {
             agent: Some(command.agent),
             brain: self.brain_of(command.agent).ok().map(|brain| brain.name().into()),

@@ -116,9 +116,11 @@ impl Scene {
 
     /// Adds the keys of its `memory` that the world lacks.
     pub fn declare_memory(&self, world: &mut World) -> Result<()> {
-        self.noted(world, || SceneCall::DeclareMemory, |world| {
-            self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop))
-        })
+        self.noted(
+            world,
+            || SceneCall::DeclareMemory,
+            |world| self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop)),
+        )
     }
 
     /// Moves a world that runs an earlier version of this scene over to this one: its `memory`, and every brain that
@@ -130,29 +132,42 @@ impl Scene {
         let declared = listed.iter().flat_map(|brain| &brain.compiled.shared);
         self.script.memory.iter().chain(declared).try_for_each(|declared| shared.declare(declared).map(drop))?;
         let is_unlisted = |brain: &Brain| listed.iter().all(|other| other.name() != brain.name());
-        let all: Vec<Brain> = self.scripts.made_brains().into_iter().filter(is_unlisted).chain(listed.clone()).collect();
-        self.noted(world, || SceneCall::Reload, |world| {
-            let changes = world.replace_brains(&all, Some(&self.script.memory))?;
-            listed.iter().try_for_each(|brain| world.add_brain(brain)).map(|()| changes)
-        })
+        let all: Vec<Brain> =
+            self.scripts.made_brains().into_iter().filter(is_unlisted).chain(listed.clone()).collect();
+        self.noted(
+            world,
+            || SceneCall::Reload,
+            |world| {
+                let changes = world.replace_brains(&all, Some(&self.script.memory))?;
+                listed.iter().try_for_each(|brain| world.add_brain(brain)).map(|()| changes)
+            },
+        )
     }
 
     /// Gives the world its memory, brains and grid, without running `on_start`. A save can then be loaded.
     pub fn prepare(&self, world: &mut World) -> Result<()> {
-        self.noted(world, || SceneCall::Prepare, |world| {
-            self.declare_memory(world)?;
-            self.brains().iter().try_for_each(|brain| world.add_brain(brain))?;
-            self.script.grid.as_ref().map_or(Ok(()), |grid| world_space::install(world, grid))
-        })
+        self.noted(
+            world,
+            || SceneCall::Prepare,
+            |world| {
+                self.declare_memory(world)?;
+                self.brains().iter().try_for_each(|brain| world.add_brain(brain))?;
+                self.script.grid.as_ref().map_or(Ok(()), |grid| world_space::install(world, grid))
+            },
+        )
     }
 
     /// Prepares the world and runs `on_start`.
     pub fn start(&self, world: &mut World) -> Result<()> {
-        self.noted(world, || SceneCall::Start, |world| {
-            self.prepare(world)?;
-            self.run(world, self.script.on_start.as_ref(), None, |_, _| Ok(()));
-            Ok(())
-        })
+        self.noted(
+            world,
+            || SceneCall::Start,
+            |world| {
+                self.prepare(world)?;
+                self.run(world, self.script.on_start.as_ref(), None, |_, _| Ok(()));
+                Ok(())
+            },
+        )
     }
 
     /// Ticks the world, with `on_update` before the agents. Commands that `on_update` leaves unread are dropped.
@@ -168,20 +183,30 @@ impl Scene {
     pub fn use_tool(&self, world: &mut World, name: &str, x: i32, y: i32) -> Result<()> {
         let tool = self.tools().iter().find(|tool| tool.name() == name);
         let tool = tool.ok_or_else(|| Error::unknown("tool", name, self.tools().iter().map(Tool::name)))?;
-        self.noted(world, || SceneCall::UseTool(name.into(), x, y), |world| {
-            self.run(world, Some(&tool.action), Some(Vector::new(x as f32, y as f32, 0.0).into()), |_, _| Ok(()));
-            Ok(())
-        })
+        self.noted(
+            world,
+            || SceneCall::UseTool(name.into(), x, y),
+            |world| {
+                self.run(world, Some(&tool.action), Some(Vector::new(x as f32, y as f32, 0.0).into()), |_, _| Ok(()));
+                Ok(())
+            },
+        )
     }
 
     /// What `report` returns; nil if there is none or it fails.
     pub fn report(&self, world: &mut World) -> Value {
-        let report = |world: &mut World| Ok(self.run(world, self.script.report.as_ref(), None, |lua, result| lua.value(result)));
+        let report =
+            |world: &mut World| Ok(self.run(world, self.script.report.as_ref(), None, |lua, result| lua.value(result)));
         self.noted(world, || SceneCall::Report, report).ok().flatten().unwrap_or_default()
     }
 
     /// Makes a call that a recording holds as one input.
-    fn noted<T>(&self, world: &mut World, name: impl FnOnce() -> SceneCall, call: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+    fn noted<T>(
+        &self,
+        world: &mut World,
+        name: impl FnOnce() -> SceneCall,
+        call: impl FnOnce(&mut World) -> Result<T>,
+    ) -> Result<T> {
         world.noting(world.journal.draft(|| name().of(self)), call)
     }
 

@@ -45,7 +45,8 @@ impl World {
         let at = self.state.locate(agent)?;
         let field = find(&self.state.populations[at.population].compiled().layout)?;
         let (column, value) = (field.column, self.state.admit(field.declared.accept(value)?)?);
-        let draft = self.journal.draft(|| Call::Write(agent, field.declared.name.clone(), Packed(value.clone())).alone());
+        let draft =
+            self.journal.draft(|| Call::Write(agent, field.declared.name.clone(), Packed(value.clone())).alone());
         self.state.block_mut(at).write(column, at.lane, value);
         self.note(draft);
         Ok(())
@@ -117,7 +118,9 @@ impl World {
     pub fn set_shared(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
         let index = self.state.shared.index(key)?;
         self.state.set_shared(index, value.into())?;
-        self.note(self.journal.draft(|| Call::SetShared(key.into(), Packed(self.state.shared.get(index).clone())).alone()));
+        self.note(
+            self.journal.draft(|| Call::SetShared(key.into(), Packed(self.state.shared.get(index).clone())).alone()),
+        );
         Ok(())
     }
 

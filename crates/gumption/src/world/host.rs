@@ -32,14 +32,17 @@ impl Host {
 
     /// Makes a name known whose answers will come from a tape.
     pub fn stand_in(&mut self, name: &Text) {
-        self.functions.entry(name.clone()).or_insert_with(|| Box::new(|_| Err("the recorded run made no such call".into())));
+        self.functions
+            .entry(name.clone())
+            .or_insert_with(|| Box::new(|_| Err("the recorded run made no such call".into())));
     }
 
     pub fn call(&mut self, name: &str, agent: Option<Agent>, arguments: &[Value]) -> Result<Value> {
         let Some(function) = self.functions.get_mut(name) else {
             return Err(Error::unknown("host function", name, self.functions.keys().map(|known| &**known)));
         };
-        self.tape.answer(name, agent, || function(HostCall { agent, arguments }))
+        self.tape
+            .answer(name, agent, || function(HostCall { agent, arguments }))
             .map_err(|cause| Error::new(ErrorKind::Script, format!("`host.{name}`: {cause}")))
     }
 }

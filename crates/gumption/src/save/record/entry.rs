@@ -15,16 +15,37 @@ use crate::value::Text;
 /// Script states, brains and scenes are each numbered from 0 in the order that they first appear.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Entry {
-    Call { call: Call, brains: Vec<u32>, scene: Option<u32>, answers: Vec<Answer> },
+    Call {
+        call: Call,
+        brains: Vec<u32>,
+        scene: Option<u32>,
+        answers: Vec<Answer>,
+    },
     /// The world's hash, and the buckets of its sketch that have changed since the last check.
-    Check { hash: [u8; 8], buckets: Vec<(u8, [u8; 5])> },
+    Check {
+        hash: [u8; 8],
+        buckets: Vec<(u8, [u8; 5])>,
+    },
     /// The world becomes exactly this one.
     World(Box<Standing>),
     /// A new script state, or what an earlier one has read and loaded since.
-    Scripts { state: u32, limits: Box<Limits>, files: Vec<(String, Vec<u8>)>, loads: Vec<Load> },
+    Scripts {
+        state: u32,
+        limits: Box<Limits>,
+        files: Vec<(String, Vec<u8>)>,
+        loads: Vec<Load>,
+    },
     /// The `nth` brain of this name that the state has made, counting from 0, with the values that a tool has changed.
-    Brain { state: u32, name: Text, nth: u32, tunings: Vec<Tuning> },
-    Scene { state: u32, name: Text },
+    Brain {
+        state: u32,
+        name: Text,
+        nth: u32,
+        tunings: Vec<Tuning>,
+    },
+    Scene {
+        state: u32,
+        name: Text,
+    },
 }
 
 /// A path that the game has loaded, with the text if the game gave that itself.

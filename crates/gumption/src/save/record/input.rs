@@ -151,7 +151,10 @@ impl Input {
             Call::WriteColumn(key, values) => {
                 world.add_brain(brain()?)?;
                 let agents: Vec<Agent> = world.agents_of(brain()?).collect();
-                agents.into_iter().zip(values).try_for_each(|(agent, value)| world.set_value(agent, key, value.0.clone()))?;
+                agents
+                    .into_iter()
+                    .zip(values)
+                    .try_for_each(|(agent, value)| world.set_value(agent, key, value.0.clone()))?;
             }
             Call::SetShared(key, value) => world.set_shared(key, value.0.clone())?,
             Call::SetConfig(key, value) => world.set_config(brain()?, key, value.0.clone())?,

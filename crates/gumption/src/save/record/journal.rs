@@ -40,7 +40,12 @@ pub(crate) enum Tape {
 impl Tape {
     /// The result from the tape, or else that of `call`.
     #[inline]
-    pub fn answer(&mut self, function: &str, agent: Option<Agent>, call: impl FnOnce() -> Result<Value, String>) -> Result<Value, String> {
+    pub fn answer(
+        &mut self,
+        function: &str,
+        agent: Option<Agent>,
+        call: impl FnOnce() -> Result<Value, String>,
+    ) -> Result<Value, String> {
         // A tool that watched the first run may have made calls that this one does not.
         if let Self::Giving(answers) = self
             && let Some(at) = answers.iter().position(|one| *one.function == *function && one.agent == agent)
@@ -133,7 +138,11 @@ impl World {
 
     /// Makes a call that runs scripts, and notes it with the answers of host functions but without the calls inside it.
     #[inline]
-    pub(crate) fn noting<T>(&mut self, draft: Option<Box<Input>>, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub(crate) fn noting<T>(
+        &mut self,
+        draft: Option<Box<Input>>,
+        call: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let Some(mut input) = draft else { return call(self) };
         let (outcome, tape) = self.unheard(Tape::Taking(Vec::new()), call);
         if let (Ok(_), Tape::Taking(answers)) = (&outcome, tape) {

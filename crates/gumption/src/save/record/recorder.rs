@@ -46,7 +46,8 @@ impl World {
 
     /// The bytes of the recording so far, for [`Replayer`](crate::Replayer). It includes the scripts' text.
     pub fn recording(&self) -> Result<Vec<u8>> {
-        let recorder = self.journal.recorder.as_ref().ok_or_else(|| Error::invalid("the world is not being recorded"))?;
+        let recorder =
+            self.journal.recorder.as_ref().ok_or_else(|| Error::invalid("the world is not being recorded"))?;
         recorder.failure.clone().map_or_else(|| Ok(Format::RECORDING.seal(&recorder.bytes)), Err)
     }
 

@@ -129,7 +129,10 @@ impl Replayer {
                     let input = Input { call, brains: self.brains(&brains)?, scene, outcome: None, answers };
                     world.apply(&input).map_err(|error| {
                         let tick = world.ticks();
-                        Error::new(error.kind(), format!("a call that was recorded after tick {tick} now fails: {error}"))
+                        Error::new(
+                            error.kind(),
+                            format!("a call that was recorded after tick {tick} now fails: {error}"),
+                        )
                     })?;
                 }
                 Entry::Check { hash, buckets } => {
@@ -197,7 +200,12 @@ impl Replayer {
 
 impl Loaded {
     fn lacks(&self, what: &str, name: &str) -> Error {
-        let lacking = || Error::new(ErrorKind::UnknownName, format!("the recording needs the {what} `{name}`, which its scripts do not make"));
+        let lacking = || {
+            Error::new(
+                ErrorKind::UnknownName,
+                format!("the recording needs the {what} `{name}`, which its scripts do not make"),
+            )
+        };
         self.failure.clone().unwrap_or_else(lacking)
     }
 

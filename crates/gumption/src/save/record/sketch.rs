@@ -4,9 +4,9 @@
 //! whether one cell differs or a million, some bucket is likely to hold exactly one of them. A bucket sums each cell's
 //! small checksum times its tag, so a lone difference is a small multiple of one tag, and trying every cell finds it.
 
+use crate::save::Difference;
 use crate::save::cells::{self, Cell};
 use crate::save::digest::mix;
-use crate::save::Difference;
 use crate::world::State;
 
 const ROWS: usize = 3;

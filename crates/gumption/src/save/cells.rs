@@ -89,7 +89,10 @@ fn world_cells<'a>(state: &'a State, see: &mut impl FnMut(Cell<'a>)) {
     let empty = empty.map(|(number, Seat { generation, .. })| Agent::new(number, generation).to_bits());
     let becoming = state.becoming.iter();
     let becoming = becoming.map(|(agent, to)| agent.to_bits() ^ of_text(state.populations[*to].breed.brain.name()));
+    let mut places = 0;
+    crate::space::hash(state, &mut |bytes| places = then(places, xxhash_rust::xxh3::xxh3_64(bytes)));
     let books = [
+        ("grid, paths and sounds", places),
         ("clock", of_words([of_number(state.time), state.ticks])),
         ("random stream", of_words([state.seed, state.draws.into()])),
         ("waiting messages", letters.fold(mix(state.mail.sent), u64::wrapping_add)),

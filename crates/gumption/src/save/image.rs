@@ -12,6 +12,7 @@ use super::shape::{self, Shape};
 use super::wire::{Format, Packed};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
+use crate::space;
 use crate::value::{Agent, Text};
 use crate::world::{Breed, Command, CommandKind, Letter, Population, Roster, Seat, State, Ticket};
 
@@ -37,6 +38,7 @@ pub(super) struct Image {
     becoming: Vec<(Agent, u32)>,
     /// The commands that the game had not drained.
     commands: Vec<Order>,
+    space: space::Saved,
 }
 
 /// The agents of one brain.
@@ -168,6 +170,7 @@ impl Image {
             leaving: state.leaving.clone(),
             becoming: state.becoming.iter().map(|(agent, to)| (*agent, *to as u32)).collect(),
             commands: commands.iter().map(order).collect(),
+            space: space::saved(state),
         }
     }
 
@@ -268,6 +271,7 @@ impl Image {
                 .map_err(|_| Format::WORLD.damaged("it removes an agent that it does not have"))?;
         }
         state.becoming = self.becoming.into_iter().map(|(agent, to)| (agent, homes[to as usize])).collect();
+        space::loaded(&mut state, self.space).map_err(|reason| Format::WORLD.damaged(&reason))?;
         state.wake_all();
         Ok(Assembled { state, commands, changes })
     }

@@ -15,6 +15,7 @@ use crate::decide::{Because, Reason};
 use crate::error::{Error, Result};
 use crate::memory::Declaration;
 use crate::simd::{has_lane, set_lane};
+use crate::space;
 use crate::value::{Agent, Text};
 use crate::world::{Block, Breed, Population, Shared, State, World};
 
@@ -94,6 +95,7 @@ impl World {
             changes.brains.push(super::BrainChanges { reset_config, ..mapping.report(tally) });
         }
         state.becoming.iter_mut().for_each(|(_, population)| *population = new_indices[*population]);
+        space::rebuilt(state);
         state.wake_all();
         Ok(changes)
     }
@@ -242,4 +244,6 @@ pub(crate) fn change_brains(world: &mut World) {
         world.state.remove_row(at);
         traveller.arrive(&mut world.state, to, mapping, &cuts);
     }
+    space::apply_requests(world);
+    space::rebuilt(&mut world.state);
 }

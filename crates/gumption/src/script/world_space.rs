@@ -201,7 +201,9 @@ fn noise(lua: Lua<'_>, first: Slot) -> Returns {
 fn broadcast_within(lua: Lua<'_>, first: Slot) -> Returns {
     let (around, radius) = (place(lua, first)?, lua.number(first + 1, "the radius")?);
     let (name, data) = (lua.text(first + 2, "the message's name")?, lua.value(first + 3)?);
-    let Some(sender) = lua.running_agent() else { return edit(lua, Edit::Broadcast { around, radius, name, data }) };
+    let Some(sender) = lua.running_agent() else {
+        return edit(lua, Edit::Broadcast { around, radius, name, data: crate::save::Packed(data) });
+    };
     lua.walk(|walk| walk.may_output("broadcast"))?;
     with_state(lua, |state| state.broadcast_within((around, radius), Some(sender), &name, &data)).map(|()| 0)
 }

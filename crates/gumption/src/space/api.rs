@@ -120,7 +120,7 @@ impl World {
 
     /// Sends a message to each body within a radius whose brain listens.
     pub fn broadcast_within(&mut self, around: Vector, radius: f64, name: &str, data: impl Into<Value>) -> Result<()> {
-        apply(self, Edit::Broadcast { around, radius, name: name.into(), data: data.into() })
+        apply(self, Edit::Broadcast { around, radius, name: name.into(), data: crate::save::Packed(data.into()) })
     }
 
     /// Makes a sound that carries `loudness` cells across open ground. Bodies hear it at the end of the next tick.

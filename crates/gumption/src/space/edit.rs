@@ -9,7 +9,8 @@ use super::Space;
 use super::changes::MOST_CHANGES;
 use super::search::Job;
 use crate::error::{Error, Result};
-use crate::value::{Text, Value, Vector};
+use crate::save::{Call, Packed};
+use crate::value::{Text, Vector};
 use crate::world::{State, World};
 
 /// A grid, which snapshots share until it is edited.
@@ -38,10 +39,11 @@ pub(crate) enum Edit {
     GameMoves(bool),
     GameSees(bool),
     Noise { position: Vector, loudness: f64, name: Text },
-    Broadcast { around: Vector, radius: f64, name: Text, data: Value },
+    Broadcast { around: Vector, radius: f64, name: Text, data: Packed },
 }
 
 pub(crate) fn apply(world: &mut World, edit: Edit) -> Result<()> {
+    let draft = world.journal.draft(|| Call::Space(Box::new(edit.clone())).alone());
     let state = &mut world.state;
     match edit {
         Edit::Grid(map) => {
@@ -63,9 +65,10 @@ pub(crate) fn apply(world: &mut World, edit: Edit) -> Result<()> {
         Edit::GameSees(game_sees) => state.space.facts.game_sees = game_sees,
         Edit::Noise { position, loudness, name } => state.make_noise(None, position, loudness, name)?,
         Edit::Broadcast { around, radius, name, data } => {
-            state.broadcast_within((around, radius), None, &name, &data)?
+            state.broadcast_within((around, radius), None, &name, &data.0)?
         }
     }
+    world.note(draft);
     Ok(())
 }
 

@@ -29,7 +29,6 @@ pub(crate) use body::{BodySpec, Tags};
 pub(crate) use edit::{Edit, Map, apply};
 pub(crate) use plane::{cell_of, center};
 pub(crate) use requests::{Requests, apply_requests};
-#[allow(unused_imports)]
 pub(crate) use saving::{Saved, hash, loaded, rebuilt, saved};
 pub(crate) use seek::seek;
 pub use senses::Sound;

@@ -34,7 +34,7 @@ pub(super) struct Facts {
     pub heard: usize,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Saved {
     map: Option<Arc<Map>>,
     facts: Facts,

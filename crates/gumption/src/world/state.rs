@@ -6,7 +6,6 @@ use super::{Address, Block, Breed, Claims, Letter, Mailbag, Population, Roster, 
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::memory::Field;
 use crate::simd::{LANES, has_lane, set_lane};
 use crate::space::{self, Space};
 use crate::value::{Agent, Table, Text, Value};
@@ -117,14 +116,6 @@ impl State {
             Value::String(_) | Value::Table(_) => self.limits.admit(&value).map(|()| value),
             _ => Ok(value),
         }
-    }
-
-    /// Writes an agent's memory from outside its walk.
-    #[inline]
-    pub fn write(&mut self, at: Address, field: &Field, value: Value) -> Result<()> {
-        let value = self.admit(field.declared.accept(value)?)?;
-        self.block_mut(at).write(field.column, at.lane, value);
-        Ok(())
     }
 
     pub fn set_shared(&mut self, index: usize, value: Value) -> Result<()> {

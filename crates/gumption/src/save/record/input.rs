@@ -9,6 +9,7 @@ use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
 use crate::save::{Packed, Snapshot};
+use crate::space;
 use crate::value::{Agent, Text};
 use crate::world::{Ticket, World};
 
@@ -52,6 +53,7 @@ pub(crate) enum Call {
     Finish(u64, bool),
     /// It matters to a scene, which would have seen the commands.
     DrainCommands,
+    Space(Box<space::Edit>),
 }
 
 /// The scene's functions are run again, so what they do is not noted.
@@ -163,6 +165,7 @@ impl Input {
             Call::Ask(agent, name, data) => drop(world.ask(*agent, name, data.0.clone())?),
             Call::Finish(ticket, succeeded) => _ = world.finish(Ticket::from_bits(*ticket), *succeeded),
             Call::DrainCommands => world.drain_commands().for_each(drop),
+            Call::Space(edit) => space::apply(world, space::Edit::clone(edit))?,
         }
         Ok(())
     }

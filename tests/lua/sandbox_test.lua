@@ -31,6 +31,9 @@ end)
 case("an endless loop in a metamethod", STEPS, function()
   return tostring(setmetatable({}, { __tostring = function() while true do end end }))
 end)
+case("endless caught errors", STEPS, function()
+  while true do pcall(function() return (nil :: any).x end) end
+end)
 case("endless recursion", "call_depth", function()
   local function deeper() return 1 + deeper() end
   deeper()

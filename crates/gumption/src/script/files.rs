@@ -15,7 +15,9 @@ use crate::error::{Error, Result};
 use crate::source::{self, unreadable};
 use crate::value::Text;
 
-const LARGEST_SCRIPT: usize = 16 << 20;
+const LARGEST_SCRIPT: usize = 8 << 20;
+/// What compiling counts for, beside a step for each byte.
+const STEPS_PER_FILE: usize = 10_000;
 /// Parsers recurse, and Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
 const PARSER_STACK: usize = 256 << 20;
 /// An error is cut to this many bytes, since each is kept.
@@ -107,7 +109,7 @@ pub(super) fn on_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option
 
 enum Compiled {
     Rewritten(Bytecode, Vec<Site>),
-    /// For the rare file that only Luau can parse. It works, but its tables have no exact places.
+    /// For the rare file that is huge, or that only Luau can parse. It works, but its tables have no exact places.
     AsWritten(Bytecode),
 }
 
@@ -118,6 +120,7 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     }
     let (files, text) = (&lua.store().files, source::decode(path, bytes)?);
     lua.retain(text.len())?;
+    lua.charge(STEPS_PER_FILE + text.len())?;
     let (name, file) = files.add(path, text);
     let (first_site, debuggable, replaced) = (files.sites.borrow().len(), files.debuggable.get(), library::replaced());
     let compile = |text: &str| vm::compile(text, debuggable, &replaced);

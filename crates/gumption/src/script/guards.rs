@@ -4,9 +4,14 @@ use super::data::BYTES_PER_STEP;
 use super::vm::{Item, Lua, Native, Returns, Role, Slot};
 use crate::error::Error;
 
+/// Raising an error takes about as long as this many steps.
+const STEPS_PER_ERROR: usize = 200;
+
 /// The library, or nothing for a global; the function; and its wrapper.
 const GUARDED: &[(&str, &std::ffi::CStr, Native)] = &[
     ("", c"setmetatable", set_metatable),
+    ("", c"pcall", |lua| attempt(lua, 1)),
+    ("", c"xpcall", attempt_with_handler),
     ("", c"tostring", without_addresses),
     ("", c"tonumber", linear),
     ("", c"unpack", by_count),
@@ -46,6 +51,28 @@ pub(super) fn install(lua: Lua<'_>, globals: Slot) {
         lua.push_closure(name, *guard);
         lua.set_field(table, &name.to_string_lossy());
     }
+}
+
+/// Calls the function in this slot. If that is not slot 1, slot 1 holds the handler.
+fn attempt(lua: Lua<'_>, function: Slot) -> Returns {
+    if lua.top() < function {
+        return Err(Error::invalid("`pcall` needs a function"));
+    }
+    if !lua.try_call(function, function > 1) {
+        lua.charge(STEPS_PER_ERROR)?;
+    }
+    Ok(lua.top() - function + 1)
+}
+
+fn attempt_with_handler(lua: Lua<'_>) -> Returns {
+    if lua.item(2) != Item::Function {
+        return Err(lua.mismatch(2, "the handler", "a function"));
+    }
+    lua.push_copy(1);
+    lua.push_copy(2);
+    lua.replace(1);
+    lua.replace(2);
+    attempt(lua, 2)
 }
 
 /// Weak tables would show when the collector ran.

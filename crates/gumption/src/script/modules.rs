@@ -10,6 +10,7 @@ use crate::source::{resolve, unreadable};
 
 const ENDINGS: [&str; 4] = [".lua", ".luau", "/init.lua", "/init.luau"];
 const LONGEST_CHAIN: usize = 64;
+const STEPS_PER_READ: usize = 1_000;
 
 #[derive(Default)]
 pub(super) struct Modules {
@@ -43,6 +44,8 @@ fn push_if_present(lua: Lua<'_>, path: &str) -> Result<Option<Slot>> {
     if chain.len() >= LONGEST_CHAIN {
         return Err(Error::invalid(format!("`require` is nested more than {LONGEST_CHAIN} deep")));
     }
+    lua.retain(path.len())?;
+    lua.charge(STEPS_PER_READ)?;
     let Some(bytes) = lua.store().read(path)? else { return Ok(None) };
     let (result, pinned) = run(lua, path, &bytes)?;
     modules.results.borrow_mut().insert(path.into(), pinned);

@@ -105,17 +105,19 @@ fn learn(lua: Lua<'_>, atom: usize, brain: &Arc<Compiled>) -> Target {
 /// Pushes a field, whose name is in the slot `KEY` and has the number `atom`.
 #[inline(always)]
 pub(super) fn get(lua: Lua<'_>, proxy: Proxy, atom: usize) -> Result<()> {
-    let quickly = |walk: &mut Walk<'_>| {
-        match target(lua, atom, walk) {
-            Target::Number(column) => lua.push_number(walk.block.memory.numbers(column)[walk.lane]),
-            Target::Plain(column) => data::push(lua, &walk.own(column))?,
-            Target::Part(part) => push(lua, part),
-            Target::Other => return Ok(false),
+    if proxy == Proxy::Memory {
+        match lua.walk(|walk| Ok(target(lua, atom, walk)))? {
+            Target::Number(column) => {
+                lua.push_number(lua.walk(|walk| Ok(walk.block.memory.numbers(column)[walk.lane]))?);
+                return Ok(());
+            }
+            Target::Plain(column) => return get_plain(lua, column),
+            Target::Part(part) => {
+                push(lua, part);
+                return Ok(());
+            }
+            Target::Other => {}
         }
-        Ok(true)
-    };
-    if proxy == Proxy::Memory && lua.walk(quickly)? {
-        return Ok(());
     }
     access::get_of(lua, handle(lua, Some(proxy))?).map(drop)
 }
@@ -123,15 +125,26 @@ pub(super) fn get(lua: Lua<'_>, proxy: Proxy, atom: usize) -> Result<()> {
 /// Sets a field to what is in the slot `VALUE`, which is `number` if it is one.
 #[inline(always)]
 pub(super) fn set(lua: Lua<'_>, proxy: Proxy, atom: usize, number: Option<f64>) -> Result<()> {
-    let quickly = |walk: &mut Walk<'_>| match (target(lua, atom, walk), number) {
-        (Target::Number(column), Some(number)) => Ok(walk.try_write_number(column, number)),
-        (Target::Plain(column), _) => {
-            data::scalar(lua.item(VALUE)).map_or(Ok(false), |new| walk.write(column, new).map(|()| true))
+    if proxy == Proxy::Memory {
+        let is_written = match (lua.walk(|walk| Ok(target(lua, atom, walk)))?, number) {
+            (Target::Number(column), Some(number)) => lua.walk(|walk| Ok(walk.try_write_number(column, number)))?,
+            (Target::Plain(column), _) => set_plain(lua, column)?,
+            _ => false,
+        };
+        if is_written {
+            return Ok(());
         }
-        _ => Ok(false),
-    };
-    if proxy == Proxy::Memory && lua.walk(quickly)? {
-        return Ok(());
     }
     access::set_of(lua, handle(lua, Some(proxy))?).map(drop)
+}
+
+#[inline(never)]
+fn get_plain(lua: Lua<'_>, column: Column) -> Result<()> {
+    lua.walk(|walk| data::push(lua, &walk.own(column)))
+}
+
+#[inline(never)]
+fn set_plain(lua: Lua<'_>, column: Column) -> Result<bool> {
+    let Some(value) = data::scalar(lua.item(VALUE)) else { return Ok(false) };
+    lua.walk(|walk| walk.write(column, value)).map(|()| true)
 }

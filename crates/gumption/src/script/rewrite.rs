@@ -21,6 +21,9 @@ use full_moon::visitors::Visitor;
 use crate::brain::{Form, constructors};
 use crate::value::Text;
 
+/// A syntax tree can take hundreds of times the bytes of its text.
+const LARGEST_TEXT: usize = 1 << 20;
+
 type Span = Range<u32>;
 
 /// Where a table or a call's arguments were written.
@@ -41,10 +44,12 @@ pub(super) struct Rewritten {
 
 /// Sites are numbered from `first_site`. Luau must have accepted the text, which bounds its nesting.
 pub(super) fn rewrite(text: &str, first_site: usize, use_proxy: bool) -> Option<Rewritten> {
-    let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
     // No script may be able to name the helpers.
-    let longest = text.split("__g").skip(1).map(|rest| rest.bytes().take_while(|byte| *byte == b'_').count() + 1).max();
-    let prefix = format!("__g{}", "_".repeat(longest.unwrap_or(0)));
+    let prefix = format!("__g{:x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
+    if text.len() > LARGEST_TEXT || text.contains(&prefix) {
+        return None;
+    }
+    let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
     let mut pass = Pass { prefix: &prefix, first_site, use_proxy, ..Pass::default() };
     pass.visit_ast(&ast);
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
@@ -165,10 +170,10 @@ impl Pass<'_> {
         let mut previous: Option<&Suffix> = None;
         for suffix in suffixes {
             match (suffix, prefix, self.callbacks.last_mut()) {
-                (Suffix::Index(Index::Dot { .. }), Prefix::Name(name), Some(callback)) => {
-                    if previous.is_none() && is_self(name) {
-                        callback.lookups.push(span_of(name));
-                    }
+                (Suffix::Index(Index::Dot { .. }), Prefix::Name(name), Some(callback))
+                    if previous.is_none() && is_self(name) =>
+                {
+                    callback.lookups.push(span_of(name));
                 }
                 (Suffix::Call(Call::AnonymousCall(arguments)), _, None) => {
                     if let FunctionArgs::TableConstructor(table) = &**arguments {

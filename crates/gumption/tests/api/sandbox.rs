@@ -24,8 +24,7 @@ fn nothing_leads_out_of_the_sandbox() {
 }
 
 #[test]
-fn a_file_cannot_name_the_helpers_of_its_rewritten_form() {
-    assert_refused(&Limits::default(), "return __grunning", "unknown global");
+fn a_file_is_not_given_the_helpers_of_its_rewritten_form() {
     assert_eq!(load_with(Limits::default(), "assert(select('#', ...) == 0)"), Ok(()));
 }
 
@@ -34,6 +33,7 @@ fn loading_is_bounded_too() {
     let mut limits = Limits::default();
     (limits.steps_per_load, limits.lua_memory, limits.call_depth) = (1_000_000, 4 << 20, 20);
     assert_refused(&limits, "while true do pcall(error) end", "steps_per_load");
+    assert_refused(&limits, "while true do pcall(require, './gone') end", "steps_per_load");
     assert_refused(&limits, "local t = {} while true do t = { t } end", "lua_memory");
     assert_refused(&limits, "while true do ai.brain { name = 'a' } end", "lua_memory");
     let nested = |depth| format!("local function f(n) return n > 0 and f(n - 1) end f({depth})");

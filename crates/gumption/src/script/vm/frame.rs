@@ -112,10 +112,10 @@ impl<'c> Frame<'c> {
     pub fn close<T>(mut self, mut outcome: Result<T>) -> Result<T> {
         let core = self.core;
         let is_plain = core.store.loans.count() == core.scope.get().outer_loans && !core.store.has_unfrozen.get();
-        if !is_plain || core.meter.is_spent() || core.meter.wants_collection() {
-            if let Some(error) = self.tidy(outcome.as_ref().err()) {
-                outcome = Err(error);
-            }
+        if (!is_plain || core.meter.is_spent() || core.meter.wants_collection())
+            && let Some(error) = self.tidy(outcome.as_ref().err())
+        {
+            outcome = Err(error);
         }
         if core.depth.get() > 1 {
             core.announce(self.outer.agent);

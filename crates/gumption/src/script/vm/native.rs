@@ -135,6 +135,19 @@ impl Lua<'_> {
         })
     }
 
+    /// Calls the function in a slot with everything above it, catching its error after passing it through the function
+    /// in slot 1 if `handled`. Leaves whether it succeeded in that slot, and above it the results or the error.
+    pub fn try_call(self, function: Slot, handled: bool) -> bool {
+        let arguments = self.top() - self.filled(function);
+        // SAFETY: the function, its arguments and slot 1 are in use.
+        unsafe {
+            let succeeded = ffi::lua_pcall(self.state, arguments, ffi::LUA_MULTRET, handled.into()) == ffi::LUA_OK;
+            ffi::lua_pushboolean(self.state, succeeded.into());
+            ffi::lua_insert(self.state, function);
+            succeeded
+        }
+    }
+
     /// Pushes a Rust value that scripts can only hold and pass on. `size` counts towards their memory.
     pub fn push_object(self, value: impl Any + Send, size: usize) {
         let object: Object = Box::new(value);

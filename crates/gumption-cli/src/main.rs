@@ -2,7 +2,9 @@
 
 mod console;
 mod files;
+mod graph;
 mod json;
+mod live;
 mod path;
 mod profile;
 mod replay;
@@ -36,6 +38,7 @@ enum Command {
     Test(test::Args),
     Replay(replay::Args),
     Sweep(sweep::Args),
+    Graph(graph::Args),
     Path(path::Args),
     /// Print a completion script for a shell
     #[command(
@@ -52,6 +55,7 @@ fn main() -> ExitCode {
         Command::Test(args) => console::finish(test::run(args)),
         Command::Replay(args) => console::finish(replay::run(args)),
         Command::Sweep(args) => console::finish(sweep::run(args)),
+        Command::Graph(args) => console::finish(graph::run(args)),
         Command::Path(args) => path::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

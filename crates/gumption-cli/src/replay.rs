@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use gumption::{Difference, Folder, Replayer, Step, World};
 
 use crate::console::{self, Failure, Outcome, note, say};
-use crate::{files, json, saves};
+use crate::{files, json, live, saves};
 
 const EXAMPLES: &str = "\
 A recording holds its scripts, so it replays by itself on any machine.
@@ -13,6 +13,7 @@ A recording holds its scripts, so it replays by itself on any machine.
 Examples:
   gumption run household --ticks 3600 --record bug.rec
   gumption replay bug.rec                    check that it goes the same way here
+  gumption replay bug.rec --inspect          watch it, scrub it and ask why
   gumption replay run.rec --project my-game  find the first thing that an edit changes";
 
 /// Run a recording again, and name the first tick, agent and key that differ
@@ -30,6 +31,15 @@ pub struct Args {
     /// Print one JSON object: ticks, hash, difference
     #[arg(long)]
     pub json: bool,
+
+    /// Play it in the inspector
+    #[arg(long, help_heading = "Live", conflicts_with = "json")]
+    pub inspect: bool,
+    /// With --inspect, hurry to this tick and pause there
+    #[arg(long, value_name = "TICK", help_heading = "Live", requires = "inspect")]
+    pub at: Option<u64>,
+    #[command(flatten)]
+    pub live: live::Args,
 }
 
 impl Args {
@@ -50,6 +60,9 @@ pub fn run(args: Args) -> Outcome {
     let recorded = Replayer::new(&saves::read(&args.file)?).map_err(|error| saves::refused(&args.file, &error))?;
     let (mut replayer, mut world) = (args.open(&recorded)?, World::new(0));
     world.set_threads(args.threads.into())?;
+    if args.inspect {
+        return live::replay(&args.live, replayer, world, args.at);
+    }
     let (bar, mut ticks) = (console::progress(replayer.ticks(), "ticks"), 0);
     let mut difference = loop {
         match replayer.step(&mut world)? {

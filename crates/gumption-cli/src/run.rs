@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::console::{self, Failure, Outcome, note, say};
 use crate::scenes::{Origin, Setting};
-use crate::{json, profile, saves, verify};
+use crate::{json, live, profile, saves, verify};
 
 const EXAMPLES: &str = "\
 Built-in scenes: household, patrol, siege, library, colony.
@@ -55,15 +55,11 @@ pub struct Args {
     #[arg(long = "set", value_name = "BRAIN.KEY=VALUE")]
     pub settings: Vec<Setting>,
 
-    /// The inspector's port [default: a free one]
-    #[arg(long, value_name = "N", help_heading = "Live", conflicts_with = "ticks")]
-    pub port: Option<u16>,
-    /// Print the inspector's URL without opening a browser
-    #[arg(long, help_heading = "Live")]
-    pub no_open: bool,
+    #[command(flatten)]
+    pub live: live::Args,
 
     /// Run this many ticks without a page, then print the scene's report
-    #[arg(long, value_name = "N", help_heading = "Headless")]
+    #[arg(long, value_name = "N", help_heading = "Headless", conflicts_with_all = ["port", "listen", "paused"])]
     pub ticks: Option<u64>,
     /// Print one JSON object: ticks, agents, errors, hash, report
     #[arg(long, help_heading = "Headless", requires = "ticks")]
@@ -86,7 +82,7 @@ pub fn run(args: Args) -> Outcome {
     world.set_threads(args.threads.into())?;
     match args.ticks {
         Some(ticks) => headless(&args, &scene, world, ticks),
-        None => Err(Failure::Call("give --ticks".into())),
+        None => live::run(&args, &origin, scene, world),
     }
 }
 

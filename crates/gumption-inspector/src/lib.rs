@@ -1,1 +1,45 @@
-//! A live inspector, editor and debugger for Gumption brains.
+//! A page that shows why a game's agents do what they do, goes back in time, and tunes their brains while they run.
+//!
+//! ```
+//! use gumption_inspector::{Inspector, Options};
+//!
+//! let mut world = gumption::World::new(7);
+//! let mut inspector = Inspector::start(Options::new().project("scripts"))?;
+//! println!("{}", inspector.url());
+//! for _frame in 0..3 {
+//!     if inspector.update(&mut world) {
+//!         world.tick(1.0 / 60.0)?;
+//!     }
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod graph;
+mod inspector;
+mod notes;
+mod options;
+mod past;
+mod request;
+mod server;
+mod session;
+mod source;
+mod tuner;
+mod view;
+mod watching;
+
+pub use graph::{GraphFormat, graph};
+pub use inspector::Inspector;
+pub use options::Options;
+
+/// The inspector could not start, or a graph could not be drawn. `Display` says why.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    message: String,
+}
+
+impl Error {
+    fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into() }
+    }
+}

@@ -1,0 +1,74 @@
+// Requests to the game.
+
+import { announce, changed } from "./state.js";
+
+const PATIENCE_MS = 20000;
+
+/** The game answered, and said no. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const token = new URLSearchParams(location.search).get("token") ?? "";
+
+/**
+ * @param {string} what
+ * @param {object} [fields]
+ * @returns {Promise<any>}
+ */
+export async function ask(what, fields = {}) {
+  const response = await fetch(`api?token=${encodeURIComponent(token)}`, {
+    method: "POST",
+    body: JSON.stringify({ ask: what, ...fields }),
+    signal: AbortSignal.timeout(PATIENCE_MS),
+  });
+  if (!response.ok) throw new Refusal(await response.text(), response.status);
+  return response.json();
+}
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/**
+ * Changes something in the game, after all earlier commands, and shows what the game says to it.
+ * @param {string} what
+ * @param {object} [fields]
+ */
+export function command(what, fields = {}) {
+  queue = queue
+    .then(() => ask(what, fields))
+    .then(
+      (answer) => (typeof answer === "string" ? announce(answer) : changed()),
+      (error) => announce(error instanceof Refusal ? error.message : "The game does not answer.", true),
+    );
+  return queue;
+}
+
+/** @type {Map<string, { fields: object }>} */
+const waiting = new Map();
+
+/**
+ * A command from a drag: of those for one target that are waiting their turn, only the last is sent.
+ * @param {string} target
+ * @param {string} what
+ * @param {object} fields
+ */
+export function steer(target, what, fields) {
+  const earlier = waiting.get(target);
+  if (earlier) {
+    Object.assign(earlier.fields, fields);
+  } else {
+    const latest = { fields: { ...fields } };
+    waiting.set(target, latest);
+    queue = queue.then(() => waiting.delete(target));
+    command(what, latest.fields);
+  }
+  return queue;
+}

@@ -1,0 +1,88 @@
+// What every drawing of a chooser is made of.
+
+import { h, pressable } from "../dom.js";
+import { sentence } from "../format.js";
+import { set, state } from "../state.js";
+
+/** @import { Children } from "../dom.js" */
+/** @import { Behaviour, Brain } from "../protocol.js" */
+/** @import { Subject } from "../state.js" */
+
+/** The fields that say when a behaviour runs, in the order in which they are shown. */
+const TERMS = ["start", "when", "done", "timeout", "cooldown", "claim", "commit", "times", "attempts", "need"];
+
+/**
+ * @param {Brain} brain
+ * @param {Behaviour} parent
+ */
+export const childrenOf = (brain, parent) => parent.children.map((id) => brain.behaviours[id]);
+
+/**
+ * The behaviour and then each one around it.
+ * @param {Brain} brain
+ * @param {Behaviour | undefined} behaviour
+ */
+export function lineage(brain, behaviour) {
+  const line = [];
+  for (let at = behaviour; at; at = at.parent === null ? undefined : brain.behaviours[at.parent]) line.push(at);
+  return line;
+}
+
+/** @param {Brain} brain */
+export const askedAbout = (brain) => brain.behaviours.find((behaviour) => behaviour.path === state.behaviour);
+
+/**
+ * Props for anything that stands for a behaviour: it is lit while that runs, and pressing it asks why.
+ * @param {Subject} shown
+ * @param {Behaviour} behaviour
+ */
+export function standsFor({ agent }, behaviour) {
+  const isAsked = state.behaviour === behaviour.path;
+  const running = agent.running.includes(behaviour.id);
+  return {
+    ...pressable(() => set({ behaviour: isAsked ? null : behaviour.path })),
+    key: behaviour.path,
+    "aria-label": `${behaviour.label}${running ? ", running" : ""}`,
+    "aria-pressed": isAsked,
+    is: { running },
+  };
+}
+
+/**
+ * Why it runs or does not, in a line. Showing this is what makes the next frame bring it.
+ * @param {Subject} shown
+ * @param {Behaviour} behaviour
+ */
+export function reasonLine({ agent }, behaviour) {
+  state.explained.add(behaviour.id);
+  const text = agent.reasons[behaviour.id]?.text ?? "";
+  return h("span.reason", { title: text }, sentence(text));
+}
+
+/** @param {unknown} value A field as it was written. */
+export function written(value) {
+  if (Array.isArray(value)) return value.map(String).join(", ");
+  return typeof value === "object" ? JSON.stringify(value) : String(value);
+}
+
+/**
+ * @param {Behaviour} behaviour
+ * @param {string[]} [fields]
+ * @returns {import("../dom.js").View[]}
+ */
+export function terms({ details }, fields = TERMS) {
+  return fields
+    .filter((field) => field in details)
+    .map((field) => h("span.term", {}, field, details[field] !== true && h("code", {}, written(details[field]))));
+}
+
+/**
+ * A behaviour as a row of a list: its name and terms, and under them its reason.
+ * @param {Subject} shown
+ * @param {Behaviour} behaviour
+ * @param {string[]} fields
+ */
+export function summary(shown, behaviour, fields) {
+  const name = h("span.name", {}, behaviour.label);
+  return h("span.summary", {}, h("span.title", {}, name, terms(behaviour, fields)), reasonLine(shown, behaviour));
+}

@@ -1,0 +1,79 @@
+// Shortcuts that work anywhere but in a text field.
+
+import { command } from "./api.js";
+import { h } from "./dom.js";
+import { showHelp, step, togglePause } from "./header.js";
+import { iconButton } from "./icons.js";
+import { set, state } from "./state.js";
+
+const HELP = [
+  ["Space or P", "Pause or play"],
+  [", and .", "Step one tick back or forward"],
+  ["< and >", "Step 30 ticks"],
+  ["/", "Search the agents"],
+  ["B M T H", "Brain, Memory, Tune, History"],
+  ["C", "Show or hide the console"],
+  ["1 to 9", "Take a tool"],
+  ["Esc", "Put the tool down, and close the explanation"],
+  ["Ctrl+S", "Save the tuned values"],
+  ["Arrows, Enter", "In the world: move the cursor, and use the tool or choose an agent"],
+  ["+ − 0", "In the world: zoom in, zoom out, fit"],
+  ["Arrows", "On a curve's handle: move it, further with Shift"],
+];
+
+/** @type {Record<string, () => unknown>} */
+const SHORTCUTS = {
+  " ": togglePause,
+  p: togglePause,
+  ",": () => step(-1),
+  ".": () => step(1),
+  "<": () => step(-30),
+  ">": () => step(30),
+  "/": () => document.getElementById("search")?.focus(),
+  b: () => set({ tab: "Brain" }),
+  m: () => set({ tab: "Memory" }),
+  t: () => set({ tab: "Tune" }),
+  h: () => set({ tab: "History" }),
+  c: () => set({ showsConsole: !state.showsConsole }),
+  "?": showHelp,
+  Escape: () => set({ tool: null, behaviour: null, toast: null }),
+};
+
+/** @param {KeyboardEvent} event */
+export function onShortcut(event) {
+  const target = /** @type {HTMLElement} */ (event.target);
+  if (event.defaultPrevented || event.altKey || target.closest("dialog")) return;
+  const isTyping = target.matches("input:not([type=range], [type=checkbox]), select");
+  if (event.ctrlKey || event.metaKey) {
+    if (event.key !== "s") return;
+    // Leaving a field sends what was typed in it.
+    if (isTyping) target.blur();
+    command("save");
+  } else if (isTyping) {
+    if (event.key === "Escape") target.blur();
+    return;
+  } else if (/^[1-9]$/.test(event.key)) {
+    set({ tool: state.catalog.tools[Number(event.key) - 1]?.name ?? null });
+  } else if (event.key === " " && target.matches("button, [type=checkbox]")) {
+    return;
+  } else if (Object.hasOwn(SHORTCUTS, event.key)) {
+    SHORTCUTS[event.key]();
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+export function helpDialog() {
+  const close = iconButton("close", "Close", () => document.querySelector("dialog")?.close());
+  return h(
+    "dialog",
+    { "aria-label": "Keyboard shortcuts" },
+    h("header", {}, h("h2", {}, "Keyboard shortcuts"), close),
+    h(
+      "dl",
+      {},
+      HELP.map(([keys, effect]) => [h("dt", {}, h("kbd", {}, keys)), h("dd", {}, effect)]),
+    ),
+  );
+}

@@ -1,0 +1,133 @@
+// What the game sends. The page and the server ship together, so none of this is a public format.
+
+/** @typedef {{ file: string, line: number, firstLine: number, excerpt: string[] }} Place */
+/** @typedef {{ text: string, place: Place | null }} Reason */
+/** @typedef {{ icon: string | null, color: string | null, size: number, hidden: boolean }} Style */
+/** @typedef {{ key: string, min: number, max: number, color: string | null, mark: number | null }} Bar */
+/** @typedef {{ styles: Style[], layer: number, moves: boolean, bars: Bar[] }} Look */
+/** @typedef {{ kind: string, parameters: Record<string, number>, points: number[][] }} Curve */
+/** @typedef {{ name: string | null, input: string, range: number[], curve: Curve }} Consideration */
+
+/**
+ * @typedef {object} Behaviour
+ * @property {number} id Its index in the brain.
+ * @property {number | null} parent
+ * @property {number[]} children
+ * @property {string | null} name
+ * @property {string} label Its name, or else what it does.
+ * @property {string} path The same across reloads.
+ * @property {string} kind
+ * @property {Record<string, any>} details
+ * @property {number | string | null} weight Null unless it is scored.
+ * @property {Consideration[]} considerations
+ */
+
+/** @typedef {{ key: string, type: string, text: string, number: number | null }} Entry */
+/** @typedef {{ name: string, look: Look, behaviours: Behaviour[], config: Entry[] }} Brain */
+/** @typedef {{ name: string, icon: string | null, color: string | null, drag: boolean, help: string | null }} Tool */
+/** @typedef {{ revision: number, name: string, description: string | null, brains: Brain[], tools: Tool[] }} Catalog */
+
+/** @typedef {{ input: number | null, output: number }} Reading */
+/** @typedef {{ behaviour: number, score: number, readings: Reading[] }} Score */
+
+/**
+ * @typedef {object} Change One line of an agent's history.
+ * @property {number} serial
+ * @property {number} tick
+ * @property {number} time
+ * @property {string} what `entered`, `message`, or the reason for an exit.
+ * @property {string} path
+ * @property {string} label
+ * @property {number} depth How many named behaviours are around it.
+ * @property {boolean} named
+ * @property {string} cause
+ */
+
+/**
+ * @typedef {object} AgentView
+ * @property {string} id
+ * @property {number} brain
+ * @property {string | null} label
+ * @property {number[] | null} position
+ * @property {number[]} running
+ * @property {Entry[]} memory
+ * @property {Score[]} scores
+ * @property {string[]} plan
+ * @property {Record<number, Reason>} reasons
+ * @property {{ name: string, sender: string | null, data: string, due: number }[]} mail
+ * @property {{ holder: string, held: string, position: number[] | null }[]} claims
+ * @property {Change[]} changes Those that the page has not seen.
+ */
+
+/**
+ * @typedef {object} Detail What is sent about a body only when there is room to draw it.
+ * @property {number} index
+ * @property {number | null} heading In radians.
+ * @property {string | null} label
+ * @property {string | null} badge
+ * @property {number[]} bars
+ * @property {number[][]} path
+ * @property {{ range: number, angle: number, remembered: number[] | null, certainty: number }[]} cones
+ */
+
+/**
+ * @typedef {object} Bodies Parallel lists, one item a body.
+ * @property {string[]} id
+ * @property {number[]} brain
+ * @property {number[]} style
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {Detail[]} details
+ * @property {number[] | null} bounds Left, top, right and bottom of all bodies, seen or not.
+ */
+
+/** @typedef {{ revision: string, width: number, height: number, stride: number, runs: number[] }} Grid */
+
+/**
+ * @typedef {object} Note
+ * @property {number} serial
+ * @property {"log" | "error" | "warning" | "reload"} level
+ * @property {number} time
+ * @property {string} text
+ * @property {string | null} agent
+ * @property {number} count
+ * @property {Place | null} place
+ */
+
+/** @typedef {{ agent: string, path: string | null, key: string | null }} Stop */
+/** @typedef {{ first: number, last: number, firstTime: number, lastTime: number }} Past */
+
+/**
+ * @typedef {object} Frame
+ * @property {string} run Differs each time the game starts.
+ * @property {number} revision Of the catalog.
+ * @property {number} branch Goes up when a future is abandoned.
+ * @property {number} tick
+ * @property {number} time
+ * @property {boolean} paused
+ * @property {string | null} pausedBecause
+ * @property {number} speed
+ * @property {number} population
+ * @property {string | null} suggested An agent to show when none is chosen.
+ * @property {Past | null} past
+ * @property {Stop[]} stops
+ * @property {boolean} hasGrid
+ * @property {Grid | null} grid Only when it has changed.
+ * @property {Bodies} bodies
+ * @property {{ x: number, y: number, radius: number, age: number }[]} sounds
+ * @property {Entry[]} report
+ * @property {Entry[]} shared
+ * @property {Note[]} notes Those that the page has not seen.
+ * @property {Note[]} broken Why the files on disk are not the code that runs.
+ * @property {{ unsaved: string[], undo: string | null }} edits
+ * @property {AgentView | null} agent
+ */
+
+/** @typedef {{ id: string, brain: number, label: string | null, doing: string }} Row */
+/** @typedef {{ total: number, offset: number, rows: Row[] }} Listing */
+
+/** @typedef {{ behaviour: number | null, label: string, x: number, y: number, width: number, height: number }} Box */
+/** @typedef {{ from: number, to: number, label: string[], x: number, y: number, path: string }} Arrow */
+/** @typedef {{ width: number, height: number, boxes: Box[], arrows: Arrow[] }} Diagram */
+
+export {};

@@ -1,0 +1,243 @@
+// Draws the world onto its canvas.
+
+import { fraction } from "../format.js";
+import { iconColor } from "../icons.js";
+import { state } from "../state.js";
+import { cssColor, paintColor, seriesColor, styleOf } from "../theme.js";
+import { camera, fit, screenX, screenY } from "./camera.js";
+import { paintGround } from "./ground.js";
+import { sprite } from "./sprites.js";
+import { cursor, isOnGrid } from "./view.js";
+
+/** @import { Bodies, Brain, Detail, Frame } from "../protocol.js" */
+/** @typedef {CanvasRenderingContext2D} Pen */
+/** @typedef {{ brain: Brain, tint: string, size: number, image: HTMLCanvasElement }} Stamp */
+/** @typedef {Stamp & { x: number, y: number, heading: number | null, isChosen: boolean }} Body */
+
+const SOUND_SECONDS = 1;
+const TURN = 2 * Math.PI;
+
+/** @type {number[] | null} Without a grid, the fitted view only grows, so that it does not sway with the agents. */
+let roamed = null;
+
+/** @param {Frame} frame */
+function aim({ bodies, agent }) {
+  const now = bodies.bounds;
+  if (now)
+    roamed = now.map((edge, side) =>
+      (side < 2 ? Math.min : Math.max)(edge + (side < 2 ? -2 : 2), roamed?.[side] ?? edge),
+    );
+  const whole = state.grid ? [-0.5, -0.5, state.grid.width - 0.5, state.grid.height - 0.5] : roamed;
+  if (camera.isFitted && whole) fit(whole);
+  if (state.follows && agent?.position) [camera.x, camera.y] = agent.position;
+}
+
+/**
+ * @param {Bodies} bodies
+ * @returns {(index: number) => Stamp | undefined}
+ */
+function stampsFor(bodies) {
+  const stamps = state.catalog.brains.map((brain) =>
+    brain.look.styles.map((_, variant) => {
+      const style = styleOf(brain, variant);
+      const smallest = !state.grid ? 14 : style.moves ? 4 : 2;
+      const size = Math.max(smallest, style.size * camera.scale * (style.moves ? 1 : 0.92));
+      return { brain, size, tint: paintColor(style.color), image: sprite(style, size) };
+    }),
+  );
+  return (index) => stamps[bodies.brain[index]]?.[bodies.style[index]];
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Partial<Pick<Pen, "fillStyle" | "strokeStyle" | "lineWidth" | "globalAlpha">>} settings
+ * @param {() => void} draw
+ */
+function using(pen, settings, draw) {
+  pen.save();
+  Object.assign(pen, { lineCap: "round", lineJoin: "round" }, settings);
+  pen.beginPath();
+  draw();
+  pen.restore();
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {Detail} detail
+ */
+function paintBeneath(pen, { x, y, tint, heading, isChosen }, { cones, path }) {
+  for (const cone of cones) {
+    if (cone.remembered && isChosen) {
+      const [size, [lastX, lastY]] = [Math.max(14, camera.scale * 0.7), cone.remembered];
+      const mark = sprite({ icon: "eye", color: tint, moves: false }, size);
+      using(pen, { globalAlpha: cone.certainty }, () =>
+        pen.drawImage(mark, screenX(lastX) - size / 2, screenY(lastY) - size / 2, size, size),
+      );
+    }
+    const reach = cone.range * camera.scale;
+    const fade = pen.createRadialGradient(x, y, 0, x, y, reach);
+    fade.addColorStop(0, tint);
+    fade.addColorStop(1, tint.replace("rgb(", "rgba(").replace(")", ", 0.3)"));
+    using(pen, { fillStyle: fade, globalAlpha: isChosen ? 0.3 : 0.18 }, () => {
+      pen.moveTo(x, y);
+      pen.arc(x, y, reach, (heading ?? 0) - cone.angle / 2, (heading ?? 0) + cone.angle / 2);
+      pen.fill();
+    });
+  }
+  const end = path.at(-1);
+  if (!end) return;
+  const width = Math.min(4, Math.max(1.5, camera.scale / 9));
+  using(pen, { strokeStyle: tint, fillStyle: tint, lineWidth: width, globalAlpha: isChosen ? 0.9 : 0.4 }, () => {
+    // Drawn from the goal, so that the dots stay put as the body walks.
+    for (const [cellX, cellY] of path.toReversed()) pen.lineTo(screenX(cellX), screenY(cellY));
+    pen.lineTo(x, y);
+    pen.setLineDash([0.1, width * 2.2]);
+    pen.stroke();
+    pen.beginPath();
+    pen.arc(screenX(end[0]), screenY(end[1]), width * 1.4, 0, TURN);
+    pen.fill();
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Body} body
+ */
+function paintHeading(pen, { x, y, size, tint, heading }) {
+  if (heading === null) return;
+  using(pen, { fillStyle: tint }, () => {
+    pen.translate(x, y);
+    pen.rotate(heading);
+    pen.moveTo(size * 0.68, 0);
+    pen.lineTo(size * 0.49, size * 0.15);
+    pen.lineTo(size * 0.49, -size * 0.15);
+    pen.fill();
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Body} body
+ * @param {Detail} detail
+ */
+function paintAbove(pen, { x, y, size, brain }, { bars, label, badge }) {
+  const [width, height] = [Math.max(18, size * 1.1), size > 26 ? 4 : 3];
+  bars.forEach((value, index) => {
+    const bar = brain.look.bars[index];
+    if (!bar) return;
+    const top = y - size * 0.7 - (bars.length - index) * (height + 1);
+    pen.fillStyle = paintColor("var(--line-strong)");
+    pen.fillRect(x - width / 2, top, width, height);
+    pen.fillStyle = paintColor(cssColor(bar.color ?? seriesColor(index)));
+    pen.fillRect(x - width / 2, top, width * fraction(value, bar.min, bar.max), height);
+  });
+  if (badge) {
+    const small = Math.max(14, size * 0.6);
+    const image = sprite({ icon: badge, color: cssColor(iconColor(badge) ?? "gray"), moves: true }, small);
+    pen.drawImage(image, x + size * 0.15, y - small * 0.1, small, small);
+  }
+  if (!label) return;
+  const text = label.length > 28 ? `${label.slice(0, 27)}…` : label;
+  const [half, middle] = [pen.measureText(text).width / 2 + 6, y + size * 0.7 + 10];
+  using(pen, { fillStyle: paintColor("var(--text)"), globalAlpha: 0.85 }, () => {
+    pen.roundRect(x - half, middle - 8.5, 2 * half, 17, 8.5);
+    pen.fill();
+  });
+  pen.fillStyle = paintColor("var(--panel)");
+  pen.fillText(text, x, middle + 0.5);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Frame} frame
+ */
+function paintSoundsAndClaims(pen, { sounds, agent }) {
+  for (const { x, y, radius, age } of sounds) {
+    const spread = fraction(age, 0, SOUND_SECONDS);
+    using(pen, { strokeStyle: paintColor("var(--orange)"), lineWidth: 2, globalAlpha: 0.8 * (1 - spread) }, () => {
+      for (const part of [1, 0.66, 0.33]) {
+        pen.beginPath();
+        pen.arc(
+          screenX(x),
+          screenY(y),
+          Math.max(0, radius * camera.scale * part * (0.2 + 0.8 * Math.sqrt(spread))),
+          0,
+          TURN,
+        );
+        pen.stroke();
+      }
+    });
+  }
+  for (const { position } of agent?.claims ?? []) {
+    if (!position) continue;
+    const reach = Math.max(6, camera.scale * 0.6);
+    using(pen, { strokeStyle: paintColor("var(--accent)"), lineWidth: 1.5 }, () => {
+      pen.setLineDash([4, 4]);
+      pen.roundRect(screenX(position[0]) - reach, screenY(position[1]) - reach, 2 * reach, 2 * reach, reach / 3);
+      pen.stroke();
+    });
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Frame} frame
+ */
+function paintBodies(pen, { bodies }) {
+  const stampOf = stampsFor(bodies);
+  const detailed = bodies.details.flatMap((detail) => {
+    const { index } = detail;
+    const stamp = stampOf(index);
+    const where = { x: screenX(bodies.x[index]), y: screenY(bodies.y[index]), heading: detail.heading };
+    return stamp ? [{ detail, body: { ...stamp, ...where, isChosen: bodies.id[index] === state.agent } }] : [];
+  });
+  for (const { body, detail } of detailed) paintBeneath(pen, body, detail);
+  // The game sends them lowest layer first.
+  for (let index = 0; index < bodies.id.length; index++) {
+    const stamp = stampOf(index);
+    if (!stamp) continue;
+    const [x, y] = [screenX(bodies.x[index]) - stamp.size / 2, screenY(bodies.y[index]) - stamp.size / 2];
+    if (x > camera.width || y > camera.height || x < -stamp.size || y < -stamp.size) continue;
+    pen.drawImage(stamp.image, x, y, stamp.size, stamp.size);
+  }
+  for (const { body } of detailed) {
+    if (body.isChosen) {
+      const reach = body.size / 2 + 2.5;
+      using(pen, { strokeStyle: paintColor("var(--accent)"), lineWidth: 2 }, () => {
+        pen.roundRect(body.x - reach, body.y - reach, 2 * reach, 2 * reach, body.brain.look.moves ? reach : reach / 2);
+        pen.stroke();
+      });
+    }
+    if (body.brain.look.moves && body.size >= 12) paintHeading(pen, body);
+  }
+  for (const { body, detail } of detailed) paintAbove(pen, body, detail);
+}
+
+/** @param {Pen} pen */
+function paintCursor(pen) {
+  const { cell } = cursor;
+  if (!cell || !isOnGrid(cell) || !(state.tool || pen.canvas.matches(":focus-visible"))) return;
+  const size = Math.max(6, camera.scale);
+  using(pen, { strokeStyle: paintColor("var(--accent)"), lineWidth: 2 }, () => {
+    pen.roundRect(screenX(cell[0]) - size / 2, screenY(cell[1]) - size / 2, size, size, size / 6);
+    pen.stroke();
+  });
+}
+
+export function paintWorld() {
+  const canvas = document.querySelector("canvas");
+  const pen = canvas?.getContext("2d");
+  if (!canvas || !pen || !state.frame) return;
+  [camera.width, camera.height] = [canvas.clientWidth, canvas.clientHeight];
+  const [width, height] = [camera.width, camera.height].map((pixels) => Math.round(pixels * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  aim(state.frame);
+  pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  pen.clearRect(0, 0, camera.width, camera.height);
+  Object.assign(pen, { font: "600 11px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
+  paintGround(pen, state.grid);
+  paintSoundsAndClaims(pen, state.frame);
+  paintBodies(pen, state.frame);
+  paintCursor(pen);
+}

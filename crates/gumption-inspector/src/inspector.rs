@@ -1,0 +1,140 @@
+//! What a game calls.
+
+use std::fmt;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use gumption::{Scene, World};
+
+use crate::Error;
+use crate::options::{Options, random_text};
+use crate::server::Server;
+use crate::session::{Session, Stage};
+
+/// After working for the page, the inspector leaves a running game alone for this many times as long.
+const REST_FACTOR: u32 = 4;
+/// No further request is begun in one update after this long.
+const SHIFT: Duration = Duration::from_millis(2);
+/// A page that has not asked for this long is taken to be closed.
+const ABSENCE: Duration = Duration::from_secs(120);
+
+/// A local web server that shows one [`World`]. Dropping it stops the server.
+///
+/// It takes over [`World::watch`], [`World::drain_trace`] and [`World::overhear`]. Commands, log lines and errors stay
+/// the game's to drain.
+pub struct Inspector {
+    server: Server,
+    url: String,
+    session: Session,
+    rests_until: Instant,
+    last_asked: Option<Instant>,
+}
+
+impl Inspector {
+    /// Starts the server on a thread of its own.
+    pub fn start(options: Options) -> Result<Self, Error> {
+        let token = options.chosen_token()?;
+        let server = Server::start(options.listen()?, token.clone())
+            .map_err(|cause| Error::new(format!("the inspector cannot start: {cause}")))?;
+        let address = match server.address {
+            SocketAddr::V4(any) if any.ip().is_unspecified() => (Ipv4Addr::LOCALHOST, any.port()).into(),
+            SocketAddr::V6(any) if any.ip().is_unspecified() => (Ipv6Addr::LOCALHOST, any.port()).into(),
+            exact => exact,
+        };
+        let (url, session) = (format!("http://{address}/?token={token}"), Session::new(options, random_text()?));
+        Ok(Self { server, url, session, rests_until: Instant::now(), last_asked: None })
+    }
+
+    /// The page's address, with the token that it needs.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// Answers the page, and says whether the game should tick: false while the user has paused it or gone back in time.
+    ///
+    /// Call it before each tick, and go on calling it while it gives false. It never waits for the browser, and until a
+    /// page is opened it does nothing.
+    #[must_use = "the game should not tick while the page has paused it"]
+    pub fn update(&mut self, world: &mut World) -> bool {
+        self.update_on(world, Stage::Game)
+    }
+
+    /// [`Inspector::update`] for a world that a scene runs. The page then has the scene's tools and report, and the
+    /// past is kept from the first tick on.
+    #[must_use = "the game should not tick while the page has paused it"]
+    pub fn update_scene(&mut self, world: &mut World, scene: &Scene) -> bool {
+        self.update_on(world, Stage::Scene(scene))
+    }
+
+    /// [`Inspector::update`] for a world that a recording is played into, which the page may look at but not change.
+    ///
+    /// When it gives true, call [`Inspector::play_past`], and play the recording's next tick only if that gives false.
+    #[must_use = "the recording should not go on while the page has paused it"]
+    pub fn update_recording(&mut self, world: &mut World, scene: Option<&Scene>) -> bool {
+        self.update_on(world, Stage::Recording(scene))
+    }
+
+    /// If the page has gone back in a recording, this moves the world one tick towards the present and gives true.
+    pub fn play_past(&mut self, world: &mut World) -> bool {
+        self.session.play_past(world)
+    }
+
+    fn update_on(&mut self, world: &mut World, stage: Stage<'_>) -> bool {
+        let began = Instant::now();
+        let may_work = began >= self.rests_until || self.session.is_paused;
+        let mut next = if may_work { self.server.calls.try_recv().ok() } else { None };
+        if next.is_some() {
+            self.last_asked = Some(began);
+        }
+        let is_attended = self.last_asked.is_some_and(|asked| began - asked < ABSENCE);
+        if !(is_attended || self.session.is_paused || !matches!(stage, Stage::Game)) {
+            self.session.look_away(world);
+            return true;
+        }
+        self.session.observe(world, stage);
+        while let Some(call) = next {
+            // One who has given up waiting no longer expects the command to be carried out.
+            if !call.caller.is_closed() {
+                drop(call.caller.send(self.session.answer(call.request, world, stage)));
+            }
+            let now = Instant::now();
+            self.rests_until = now + (now - began) * REST_FACTOR;
+            next = if now - began < SHIFT { self.server.calls.try_recv().ok() } else { None };
+        }
+        self.session.remember(world);
+        self.session.should_tick(world)
+    }
+
+    /// Stops the server and leaves the world at the present, unwatched. Dropping the inspector does only the first.
+    pub fn stop(mut self, world: &mut World) {
+        self.session.past.present().inspect(|present| world.rewind(present));
+        self.session.look_away(world);
+    }
+
+    /// How fast the user wants time to pass, where 1 is real time. It is up to the game to follow.
+    pub fn speed(&self) -> f64 {
+        self.session.speed
+    }
+
+    /// Pauses as the page's button does, and shows the reason there.
+    pub fn pause(&mut self, reason: &str) {
+        self.session.pause_because(reason.into());
+    }
+
+    /// Writes a line of the game's own to the page's console.
+    pub fn log(&mut self, text: &str) {
+        self.session.notes.log(text, None);
+    }
+
+    /// Shows how a reload went: what was kept, or the mistakes, which stay in view until a reload succeeds.
+    pub fn show_reload(&mut self, outcome: Result<&dyn fmt::Display, &gumption::Error>) {
+        self.session.notes.reloaded(outcome.map(ToString::to_string));
+    }
+}
+
+/// Leaves out the token.
+impl fmt::Debug for Inspector {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Inspector").field("address", &self.server.address).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,89 @@
+//! How an inspector is set up.
+
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+
+use crate::Error;
+
+const USUAL_PORT: u16 = 4867;
+
+/// The settings of an [`Inspector`](crate::Inspector). Each has a default.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Options {
+    address: IpAddr,
+    port: Option<u16>,
+    token: Option<String>,
+    pub(crate) project: Option<PathBuf>,
+    pub(crate) past_seconds: f64,
+    pub(crate) past_bytes: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let address = Ipv4Addr::LOCALHOST.into();
+        Self { address, port: None, token: None, project: None, past_seconds: 120.0, past_bytes: 128 << 20 }
+    }
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Where to listen. The default, loopback, lets in only this computer. Traffic is not encrypted.
+    pub fn address(self, address: IpAddr) -> Self {
+        Self { address, ..self }
+    }
+
+    /// The port, or 0 for any free one. The default is 4867, or a free one if that is taken.
+    pub fn port(self, port: u16) -> Self {
+        Self { port: Some(port), ..self }
+    }
+
+    /// The secret in the page's address: at least 16 letters, digits, `-` or `_`. The default is new for each run.
+    /// With a fixed one, an open page finds the game again after a restart.
+    pub fn token(self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+
+    /// The folder that the scripts were loaded from. Without one, tuned values cannot be saved.
+    pub fn project(self, root: impl Into<PathBuf>) -> Self {
+        Self { project: Some(root.into()), ..self }
+    }
+
+    /// How far back the timeline reaches: at most so many seconds of game time (default 120), in at most so many bytes
+    /// of snapshots (default 128 MiB). With 0 for either, no snapshots are taken.
+    pub fn past(self, seconds: f64, bytes: usize) -> Self {
+        Self { past_seconds: seconds, past_bytes: bytes, ..self }
+    }
+
+    pub(crate) fn listen(&self) -> Result<TcpListener, Error> {
+        let wanted = SocketAddr::new(self.address, self.port.unwrap_or(USUAL_PORT));
+        let listener = TcpListener::bind(wanted).or_else(|cause| match self.port {
+            None => TcpListener::bind((self.address, 0)),
+            Some(_) => Err(cause),
+        });
+        listener.map_err(|cause| match cause.kind() {
+            io::ErrorKind::AddrInUse => {
+                Error::new(format!("port {} is in use: stop the program that has it, or choose another", wanted.port()))
+            }
+            _ => Error::new(format!("cannot listen on {wanted}: {cause}")),
+        })
+    }
+
+    pub(crate) fn chosen_token(&self) -> Result<String, Error> {
+        let Some(token) = &self.token else { return random_text() };
+        let is_fit =
+            token.len() >= 16 && token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        is_fit.then(|| token.clone()).ok_or_else(|| Error::new("a token is at least 16 letters, digits, `-` or `_`"))
+    }
+}
+
+pub(crate) fn random_text() -> Result<String, Error> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|cause| Error::new(format!("the system gives no random numbers: {cause}")))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}

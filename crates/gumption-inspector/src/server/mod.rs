@@ -1,0 +1,160 @@
+//! The HTTP server. It has its own thread and never touches the world: it queues requests for the game's thread.
+
+mod guard;
+
+use std::io;
+use std::net::{SocketAddr, TcpListener};
+use std::sync::{Arc, mpsc};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use axum::Router;
+use axum::extract::State;
+use axum::http::{HeaderValue, Method, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::Serialize;
+use tokio::sync::oneshot;
+
+use self::guard::{Guard, Rejection};
+use crate::request::{self, Request};
+
+const LARGEST_REQUEST: usize = 64 * 1024;
+const MOST_WAITING: usize = 64;
+const PATIENCE: Duration = Duration::from_secs(10);
+const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+#[derive(rust_embed::Embed)]
+#[folder = "page"]
+struct Page;
+
+/// The part of an answer that needs no world, and so is left to the server's threads.
+pub(crate) struct Reply(Box<dyn FnOnce() -> Result<Vec<u8>, String> + Send>);
+
+impl Reply {
+    pub fn new(value: impl Serialize + Send + 'static) -> Self {
+        Self::later(|| Ok(value))
+    }
+
+    pub fn later<T: Serialize>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
+        Self(Box::new(|| serde_json::to_vec(&work()?).map_err(|cause| cause.to_string())))
+    }
+}
+
+/// A request and the way back to whoever made it.
+pub(crate) struct Call {
+    pub request: Request,
+    pub caller: oneshot::Sender<Result<Reply, request::Refusal>>,
+}
+
+pub(crate) struct Server {
+    pub address: SocketAddr,
+    pub calls: mpsc::Receiver<Call>,
+    running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+struct Shared {
+    guard: Guard,
+    calls: mpsc::SyncSender<Call>,
+}
+
+impl Server {
+    pub fn start(listener: TcpListener, token: String) -> io::Result<Self> {
+        let address = listener.local_addr()?;
+        listener.set_nonblocking(true)?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
+        let listener = {
+            let _inside = runtime.enter();
+            tokio::net::TcpListener::from_std(listener)?
+        };
+        let (sender, calls) = mpsc::sync_channel(MOST_WAITING);
+        let guard = Guard { token, is_exposed: !address.ip().is_loopback() };
+        let router = Router::new().fallback(handle).with_state(Arc::new(Shared { guard, calls: sender }));
+        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
+        let (stop, stopped) = oneshot::channel();
+        let thread = std::thread::Builder::new().name("gumption inspector".into()).spawn(move || {
+            runtime.block_on(async {
+                tokio::select! {
+                    _ = axum::serve(listener, router).into_future() => {}
+                    _ = stopped => {}
+                }
+            });
+            runtime.shutdown_background();
+        })?;
+        Ok(Self { address, calls, running: Some((stop, thread)) })
+    }
+}
+
+/// Waits for the thread, so that the port is free again afterwards.
+impl Drop for Server {
+    fn drop(&mut self) {
+        if let Some((stop, thread)) = self.running.take() {
+            drop(stop);
+            drop(thread.join());
+        }
+    }
+}
+
+async fn handle(State(shared): State<Arc<Shared>>, request: axum::extract::Request) -> Response {
+    let mut response = route(&shared, request).await.into_response();
+    for (name, value) in [
+        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::REFERRER_POLICY, "no-referrer"),
+        (header::CACHE_CONTROL, "no-store"),
+    ] {
+        response.headers_mut().insert(name, HeaderValue::from_static(value));
+    }
+    response
+}
+
+async fn route(shared: &Shared, request: axum::extract::Request) -> Result<Response, Rejection> {
+    shared.guard.check_site(request.headers())?;
+    match (request.method(), request.uri().path()) {
+        (method, "/api") => {
+            shared.guard.check_token(request.uri())?;
+            if method != Method::POST {
+                return Err((StatusCode::METHOD_NOT_ALLOWED, "use POST"));
+            }
+            call_game(shared, request.into_body()).await
+        }
+        (&Method::GET | &Method::HEAD, path) => page_file(path),
+        _ => Err((StatusCode::METHOD_NOT_ALLOWED, "use GET")),
+    }
+}
+
+fn page_file(path: &str) -> Result<Response, Rejection> {
+    let wanted = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
+    let file = Page::iter().find(|name| name == wanted).and_then(|name| Page::get(&name));
+    let file = file.ok_or((StatusCode::NOT_FOUND, "there is no such page"))?;
+    let kind = match wanted.rsplit('.').next() {
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        _ => "text/html; charset=utf-8",
+    };
+    Ok(([(header::CONTENT_TYPE, kind)], file.data).into_response())
+}
+
+async fn call_game(shared: &Shared, body: axum::body::Body) -> Result<Response, Rejection> {
+    const BUSY: Rejection = (StatusCode::SERVICE_UNAVAILABLE, "the game is not answering");
+    let body = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, LARGEST_REQUEST))
+        .await
+        .map_err(|_| (StatusCode::REQUEST_TIMEOUT, "the request did not arrive in time"))?
+        .map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "a request has at most 64 KiB"))?;
+    let request = match serde_json::from_slice(&body) {
+        Ok(request) => request,
+        Err(cause) => {
+            return Ok((StatusCode::BAD_REQUEST, format!("the request is malformed: {cause}")).into_response());
+        }
+    };
+    let (caller, answer) = oneshot::channel();
+    shared.calls.try_send(Call { request, caller }).map_err(|_| BUSY)?;
+    let json = match tokio::time::timeout(PATIENCE, answer).await.map_err(|_| BUSY)?.map_err(|_| BUSY)? {
+        Ok(reply) => tokio::task::spawn_blocking(reply.0).await.unwrap_or_else(|_| Err("the inspector failed".into())),
+        Err(refusal) => Err(refusal.0),
+    };
+    Ok(match json {
+        Ok(json) => ([(header::CONTENT_TYPE, "application/json")], json).into_response(),
+        Err(reason) => (StatusCode::UNPROCESSABLE_ENTITY, reason).into_response(),
+    })
+}

@@ -1,0 +1,101 @@
+//! Writes to the project's own Lua files, and to nothing else.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+
+/// A file's new text, and the text that it must still have. Neither has a byte-order mark.
+#[derive(Clone)]
+pub(crate) struct FileChange {
+    pub file: String,
+    pub from: String,
+    pub to: String,
+}
+
+impl FileChange {
+    pub fn reversed(self) -> Self {
+        Self { file: self.file, from: self.to, to: self.from }
+    }
+}
+
+/// Replaces each file in one step, and none unless all are ready.
+pub(crate) fn write_all(project: &Path, changes: &[FileChange]) -> Result<(), String> {
+    let failed = |change: &FileChange, cause: io::Error| format!("`{}` was not written: {cause}", change.file);
+    let staged = changes.iter().map(|change| stage(project, change).map_err(|cause| failed(change, cause)));
+    for (done, (path, draft)) in staged.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate() {
+        if let Err(cause) = draft.persist(path) {
+            let undone: Vec<_> = changes[..done].iter().cloned().map(FileChange::reversed).collect();
+            write_all(project, &undone)?;
+            return Err(failed(&changes[done], cause.error));
+        }
+    }
+    Ok(())
+}
+
+fn stage(project: &Path, change: &FileChange) -> io::Result<(PathBuf, NamedTempFile)> {
+    // Links are resolved first, so that the checks are of the file that would really change.
+    let root = project.join(".").canonicalize()?;
+    let path = root.join(&change.file).canonicalize()?;
+    let is_lua = path.extension().is_some_and(|extension| extension == "lua" || extension == "luau");
+    if !path.starts_with(&root) || !is_lua || !path.is_file() {
+        return Err(io::Error::other("it is not one of the project's Lua files"));
+    }
+    let permissions = fs::metadata(&path)?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let bytes = fs::read(&path)?;
+    let mark = bytes
+        .strip_suffix(change.from.as_bytes())
+        .filter(|rest| rest.is_empty() || *rest == BYTE_ORDER_MARK.as_bytes());
+    let mark = mark.ok_or_else(|| io::Error::other("it has changed on disk"))?;
+    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(&root))?;
+    draft.write_all(&[mark, change.to.as_bytes()].concat())?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.as_file().sync_all()?;
+    Ok((path, draft))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn change(file: &str) -> FileChange {
+        FileChange { file: file.into(), from: "old".into(), to: "new".into() }
+    }
+
+    #[test]
+    fn a_byte_order_mark_stays_and_no_draft_is_left() {
+        let project = tempfile::tempdir().unwrap();
+        fs::write(project.path().join("a.lua"), "\u{FEFF}old").unwrap();
+        write_all(project.path(), &[change("a.lua")]).unwrap();
+        assert_eq!(fs::read_to_string(project.path().join("a.lua")).unwrap(), "\u{FEFF}new");
+        assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn one_refused_file_leaves_all_as_they_were() {
+        let folder = tempfile::tempdir().unwrap();
+        let project = folder.path().join("project");
+        fs::create_dir(&project).unwrap();
+        let files = [("a.lua", "old"), ("notes.txt", "old"), ("../outside.lua", "old"), ("edited.lua", "bold")];
+        for (file, text) in files {
+            fs::write(project.join(file), text).unwrap();
+        }
+        let mut refused =
+            vec![("notes.txt", "not one of"), ("../outside.lua", "not one of"), ("edited.lua", "changed on disk")];
+        #[cfg(unix)]
+        std::os::unix::fs::symlink("../outside.lua", project.join("link.lua")).unwrap();
+        refused.extend(cfg!(unix).then_some(("link.lua", "not one of")));
+        for (file, reason) in refused {
+            assert!(write_all(&project, &[change("a.lua"), change(file)]).unwrap_err().contains(reason), "{file}");
+        }
+        for (file, text) in files {
+            assert_eq!(fs::read_to_string(project.join(file)).unwrap(), text);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! A brain's `look` table. What is missing from it, or has the wrong type, gets its default.
+
+use gumption::{Agent, Brain, Table, Value, World};
+use serde::Serialize;
+
+use super::values::{shortened, shown};
+
+const MOST_BARS: usize = 8;
+const MOST_VARIANTS: usize = 32;
+
+#[derive(Clone, Serialize)]
+pub(super) struct Style {
+    icon: Option<String>,
+    color: Option<String>,
+    size: f64,
+    pub hidden: bool,
+}
+
+#[derive(Clone, Serialize)]
+pub(super) struct Bar {
+    pub key: String,
+    min: f64,
+    max: f64,
+    color: Option<String>,
+    mark: Option<f64>,
+}
+
+#[derive(Clone, Serialize)]
+pub(super) struct Look {
+    /// The usual one, and then one for each of `when`.
+    pub styles: Vec<Style>,
+    pub layer: f64,
+    pub moves: bool,
+    pub bars: Vec<Bar>,
+    #[serde(skip)]
+    variants: Vec<Table>,
+    #[serde(skip)]
+    label: Option<String>,
+    #[serde(skip)]
+    badge: Option<String>,
+}
+
+pub(super) fn text(table: &Table, field: &str) -> Option<String> {
+    table.get(field)?.as_str().map(str::to_owned)
+}
+
+fn number(table: &Table, field: &str) -> Option<f64> {
+    table.get(field)?.as_number().filter(|number| number.is_finite())
+}
+
+fn list<'a>(table: &'a Table, field: &str) -> &'a [Value] {
+    table.get(field).and_then(Value::as_table).map_or(&[], Table::items)
+}
+
+impl Style {
+    fn changed_by(&self, table: &Table) -> Self {
+        Self {
+            icon: text(table, "icon").or(self.icon.clone()),
+            color: text(table, "color").or(self.color.clone()),
+            size: number(table, "size").map_or(self.size, |size| size.clamp(0.05, 100.0)),
+            hidden: table.get("hidden").and_then(Value::as_bool).unwrap_or(self.hidden),
+        }
+    }
+}
+
+impl Bar {
+    fn of(brain: &Brain, written: &Value) -> Option<Self> {
+        let table = written.as_table().cloned().unwrap_or_else(|| Table::new().with("key", written.clone()));
+        let key = text(&table, "key")?;
+        brain.key::<f64>(&key).ok()?;
+        let (min, max) = brain.meter_range(&key).unzip();
+        let bound = |field, meter: Option<f64>| number(&table, field).or(meter.filter(|bound| bound.is_finite()));
+        let (min, max) = (bound("min", min).unwrap_or(0.0), bound("max", max).unwrap_or(100.0));
+        Some(Self { key, min, max, color: text(&table, "color"), mark: number(&table, "mark") })
+    }
+}
+
+impl Look {
+    pub fn of(brain: &Brain) -> Self {
+        let look = brain.look();
+        let usual = Style { icon: None, color: None, size: 1.0, hidden: false }.changed_by(look);
+        let variants: Vec<Table> =
+            list(look, "when").iter().filter_map(Value::as_table).take(MOST_VARIANTS).cloned().collect();
+        // Without a body it is the game that moves it, if anything does.
+        let moves = if brain.has_body() { brain.moves() } else { brain.behaviours().len() > 1 };
+        Self {
+            styles: std::iter::once(usual.clone())
+                .chain(variants.iter().map(|variant| usual.changed_by(variant)))
+                .collect(),
+            layer: number(look, "layer").unwrap_or(moves.into()),
+            moves,
+            bars: list(look, "bars").iter().filter_map(|bar| Bar::of(brain, bar)).take(MOST_BARS).collect(),
+            variants,
+            label: text(look, "label"),
+            badge: text(look, "badge"),
+        }
+    }
+
+    pub fn has_details(&self) -> bool {
+        self.moves || !self.bars.is_empty() || self.label.is_some() || self.badge.is_some()
+    }
+
+    /// The index of the style that the agent has now.
+    pub fn style_of(&self, world: &World, agent: Agent) -> usize {
+        let applies = |variant: &Table| {
+            let has_value = |key: &str| match (world.value(agent, key), variant.get("is")) {
+                (Ok(value), Some(wanted)) => value == *wanted,
+                (value, _) => !matches!(value, Ok(Value::Nil | Value::Boolean(false)) | Err(_)),
+            };
+            let is_running =
+                |name: &str| world.running(agent).into_iter().flatten().any(|each| each.name() == Some(name));
+            variant.get("key").and_then(Value::as_str).is_none_or(has_value)
+                && variant.get("running").and_then(Value::as_str).is_none_or(is_running)
+        };
+        self.variants.iter().position(applies).map_or(0, |index| index + 1)
+    }
+
+    pub fn label_of(&self, world: &World, agent: Agent) -> Option<String> {
+        word(world, agent, self.label.as_deref()?)
+    }
+
+    pub fn badge_of(&self, world: &World, agent: Agent) -> Option<String> {
+        word(world, agent, self.badge.as_deref()?)
+    }
+}
+
+fn word(world: &World, agent: Agent, key: &str) -> Option<String> {
+    Some(shortened(&shown(&world.value(agent, key).ok()?), 80)).filter(|word| !word.is_empty())
+}

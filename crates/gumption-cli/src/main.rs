@@ -1,6 +1,8 @@
 //! The `gumption` command.
 
+mod check;
 mod console;
+mod dap;
 mod files;
 mod graph;
 mod json;
@@ -37,6 +39,8 @@ enum Command {
     Run(run::Args),
     Test(test::Args),
     Replay(replay::Args),
+    Check(check::Args),
+    Dap(dap::Args),
     Sweep(sweep::Args),
     Graph(graph::Args),
     Path(path::Args),
@@ -54,6 +58,8 @@ fn main() -> ExitCode {
         Command::Run(args) => console::finish(run::run(args)),
         Command::Test(args) => console::finish(test::run(args)),
         Command::Replay(args) => console::finish(replay::run(args)),
+        Command::Check(args) => console::finish(check::run(args)),
+        Command::Dap(args) => console::finish(dap::run(args)),
         Command::Sweep(args) => console::finish(sweep::run(args)),
         Command::Graph(args) => console::finish(graph::run(args)),
         Command::Path(args) => path::run(args),

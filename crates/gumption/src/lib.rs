@@ -33,7 +33,7 @@ pub use save::{BrainChanges, Changes, Difference, Input, Restart, Snapshot, Tick
 #[cfg(feature = "lua")]
 pub use save::{Replayer, Step};
 #[cfg(feature = "lua")]
-pub use script::{Scene, Scripts, TestOutcome, Tool};
+pub use script::{Finding, Scene, Scripts, TestOutcome, Tool};
 pub use source::{Folder, MemorySource, Source};
 pub use space::{Cone, Sightline, Sound};
 pub use trace::{BehaviourProfile, BrainProfile, TraceEvent, Why};
@@ -43,4 +43,10 @@ pub use world::{Command, CommandKind, HostCall, LogLine, ScriptError, Ticket, Wo
 /// What inspectors and editors need besides the calls on [`Brain`] and [`World`]. A game needs none of it.
 pub mod inspect {
     pub use crate::trace::{Behaviour, Consideration, Dial, Message, Notice, Score, Setting};
+}
+
+/// Breakpoints and stepping for Lua functions. `gumption-inspector` builds its debug adapter on this.
+#[cfg(feature = "lua")]
+pub mod debug {
+    pub use crate::script::debug::{Contents, Debugger, Frame, FrameKind, Resume, Stop, StopReason, Variable};
 }

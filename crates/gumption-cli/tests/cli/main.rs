@@ -1,5 +1,7 @@
 //! The `gumption` command, run as a user would.
 
+mod check;
+mod dap;
 mod path;
 mod project;
 mod run;

@@ -83,8 +83,20 @@ pub(crate) fn compile(table: Arc<DefTable>) -> Result<Brain> {
 }
 
 pub(crate) fn compile_patched(table: Arc<DefTable>, patches: Vec<Patch>) -> Result<Brain> {
+    build(&table, patches).finish(table)
+}
+
+/// What could be built in spite of its mistakes, and those. Such a brain is for looking at, and must never run.
+pub(crate) fn compile_leniently(table: Arc<DefTable>) -> (Option<Brain>, Vec<Diagnostic>) {
+    let mut builder = build(&table, Vec::new());
+    let mistakes = std::mem::take(&mut builder.errors);
+    let is_built = !builder.gave_up && !builder.nodes.is_empty();
+    (is_built.then(|| builder.finish(table).ok()).flatten(), mistakes)
+}
+
+fn build(table: &Arc<DefTable>, patches: Vec<Patch>) -> Builder {
     let mut builder = Builder { patches: patches.clone(), ..Builder::default() };
-    builder.root(&table);
+    builder.root(table);
     if !builder.errors.is_empty() {
         // An expression may use a key that only a later behaviour declares, so go again with all of them known.
         let Builder { layout, config, shared, .. } = builder;
@@ -92,9 +104,9 @@ pub(crate) fn compile_patched(table: Arc<DefTable>, patches: Vec<Patch>) -> Resu
         for key in layout.keys {
             builder.add_column(key.declared, false);
         }
-        builder.root(&table);
+        builder.root(table);
     }
-    builder.finish(table)
+    builder
 }
 
 impl Builder {

@@ -5,6 +5,7 @@ mod declare;
 mod definition;
 mod fields;
 mod inherit;
+mod lint;
 mod node;
 mod readings;
 
@@ -13,9 +14,10 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use builder::{Builder, Patch, Role, compile, compile_patched};
+pub(crate) use builder::{Builder, Patch, Role, compile, compile_leniently, compile_patched};
 pub(crate) use definition::{Def, DefTable, Entry};
 pub(crate) use fields::Spec;
+pub(crate) use lint::{Jump, Verdict};
 pub(crate) use node::{Holds, Node, NodeId, ROOT, Slot};
 pub(crate) use readings::{Reading, Watch};
 

@@ -125,7 +125,7 @@ pub(super) fn set_of(lua: Lua<'_>, handle: Handle) -> Returns {
     Ok(0)
 }
 
-fn methods(handle: Handle) -> impl Iterator<Item = &'static (&'static str, Native)> {
+pub(super) fn methods(handle: Handle) -> impl Iterator<Item = &'static (&'static str, Native)> {
     let lists: &[Methods] = match handle {
         Handle::Agent(_) => &[agent_methods::METHODS, world_space::AGENT_METHODS],
         Handle::World => &[world_methods::METHODS, world_saves::METHODS, world_space::WORLD_METHODS],

@@ -109,7 +109,7 @@ pub(super) fn expect_defining(lua: Lua<'_>, kind: &str) -> Result<()> {
 
 fn make_brain(lua: Lua<'_>) -> Returns {
     expect_defining(lua, "brain")?;
-    let brain = brain::compile(define::table(lua, 1)?)?;
+    let brain = super::check::compile(lua, define::table(lua, 1)?)?;
     lua.retain(brain.compiled.nodes.len() * size_of::<Node>())?;
     let index = lua.store().brains.borrow().len() as u32;
     lua.store().brains.borrow_mut().push(brain);

@@ -126,13 +126,13 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     let compile = |text: &str| vm::compile(text, debuggable, &replaced);
     let compiled = on_deep_stack(|| {
         let as_written = compile(text)?;
-        let rewritten = rewrite(text, first_site, !debuggable);
+        let rewritten = rewrite(text, first_site);
         let rewritten = rewritten.and_then(|new| Some(Compiled::Rewritten(compile(&new.text).ok()?, new.sites)));
         Ok(rewritten.unwrap_or(Compiled::AsWritten(as_written)))
     });
     let compiled = compiled.unwrap_or_else(|| compile(text).map(Compiled::AsWritten));
     let load = |bytecode| lua.load(&name, bytecode).ok_or_else(|| unreadable(path, &"the scripts are out of memory"));
-    match compiled {
+    let function = match compiled {
         Err((line, message)) => {
             let last_line = text.lines().count().max(1) as u32;
             let message = format!("syntax error: {message}");
@@ -148,5 +148,7 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
             proxy::push(lua, Proxy::Memory);
             Ok(lua.call(wrapper))
         }
-    }
+    }?;
+    super::debug::loaded(lua, path, text, function);
+    Ok(function)
 }

@@ -15,6 +15,8 @@ const KEPT: [&str; 25] = [
     "rawset", "select", "setmetatable", "string", "table", "tonumber", "tostring", "type", "typeof", "unpack", "utf8",
     "vector", "xpcall",
 ];
+pub(super) const WITHHELD: [&str; 9] =
+        ["os", "io", "debug", "coroutine", "loadstring", "getfenv", "setfenv", "collectgarbage", "buffer"];
 const ADDED: Methods =
     &[("require", modules::require), ("print", print), ("test", testing::register), ("expect", expect::expect)];
 /// Luau leaves these to the platform, whose last bits differ.
@@ -95,8 +97,6 @@ fn names(lua: Lua<'_>, table: Slot) -> Result<Vec<String>> {
 }
 
 fn refuse_read(lua: Lua<'_>) -> Returns {
-    const WITHHELD: [&str; 9] =
-        ["os", "io", "debug", "coroutine", "loadstring", "getfenv", "setfenv", "collectgarbage", "buffer"];
     let (name, what) = (lua.display(2), lua.text(lua.push_bound(), "")?);
     if &*what == "global" && WITHHELD.contains(&name.as_str()) {
         return Err(Error::invalid(format!("unknown global `{name}`; the sandbox does not offer it")));

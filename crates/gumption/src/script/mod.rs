@@ -6,13 +6,16 @@
 //! - Running: `callback` enters a function, `proxy`, `access`, `home` and `lending` serve memory, and `agent_methods`
 //!   serves `self:...`.
 //! - The game's side: `world_methods` and its extensions, `scene` and `testing`.
+//! - Tools: `check` and `debug`.
 
 mod access;
 mod agent_methods;
 mod ai;
 mod arguments;
 mod callback;
+mod check;
 mod data;
+pub mod debug;
 mod define;
 mod expect;
 mod files;
@@ -35,6 +38,7 @@ mod world_methods;
 mod world_saves;
 mod world_space;
 
+pub use check::Finding;
 pub use scene::{Scene, Tool};
 pub use scripts::Scripts;
 pub(crate) use world_saves::same_code;

@@ -63,7 +63,7 @@ pub(super) fn push(lua: Lua<'_>, proxy: Proxy) {
 }
 
 #[inline]
-fn handle(lua: Lua<'_>, proxy: Option<Proxy>) -> Result<Handle> {
+pub(super) fn handle(lua: Lua<'_>, proxy: Option<Proxy>) -> Result<Handle> {
     match proxy.zip(lua.running_agent()) {
         Some((Proxy::Memory, agent)) => Ok(Handle::Agent(agent)),
         Some((Proxy::Config, agent)) => Ok(Handle::AgentConfig(agent)),

@@ -43,14 +43,14 @@ pub(super) struct Rewritten {
 }
 
 /// Sites are numbered from `first_site`. Luau must have accepted the text, which bounds its nesting.
-pub(super) fn rewrite(text: &str, first_site: usize, use_proxy: bool) -> Option<Rewritten> {
+pub(super) fn rewrite(text: &str, first_site: usize) -> Option<Rewritten> {
     // No script may be able to name the helpers.
     let prefix = format!("__g{:x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
     if text.len() > LARGEST_TEXT || text.contains(&prefix) {
         return None;
     }
     let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
-    let mut pass = Pass { prefix: &prefix, first_site, use_proxy, ..Pass::default() };
+    let mut pass = Pass { prefix: &prefix, first_site, ..Pass::default() };
     pass.visit_ast(&ast);
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
     let mut out = format!("local {prefix}note,{prefix}pow,{prefix}running,{prefix}proxy=...;return function(...) ");
@@ -69,7 +69,6 @@ pub(super) fn rewrite(text: &str, first_site: usize, use_proxy: bool) -> Option<
 struct Pass<'a> {
     prefix: &'a str,
     first_site: usize,
-    use_proxy: bool,
     edits: Vec<(Span, String)>,
     sites: Vec<Site>,
     /// The enclosing functions that take `self`.
@@ -292,7 +291,7 @@ impl Visitor for Pass<'_> {
 
     fn visit_function_body_end(&mut self, body: &FunctionBody) {
         let Some(Callback { lookups, other_mentions: 0 }) = self.callbacks.pop_if(|_| takes_self(body)) else { return };
-        if self.use_proxy && !lookups.is_empty() {
+        if !lookups.is_empty() {
             let prefix = self.prefix;
             let end_of_head =
                 body.return_type().map_or_else(|| span_of(body.parameters_parentheses()).end, end_by_tokens);

@@ -43,9 +43,9 @@ impl Scripts {
     /// A new state over the same source, with the same limits and nothing loaded. This one keeps working.
     #[must_use]
     pub fn afresh(&self) -> Self {
-        let (source, debuggable) = self.door().store(|store| (store.source.clone(), store.files.debuggable.get()));
+        let (source, debugger) = self.door().store(|store| (store.source.clone(), store.debug.debugger()));
         let fresh = Self::open(source, self.limits());
-        fresh.door().store(|store| store.files.debuggable.set(debuggable));
+        debugger.inspect(|debugger| fresh.set_debugger(debugger));
         fresh
     }
 

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Weak};
 
+use super::debug::Debuggee;
 use super::files::Files;
 use super::lending::Loans;
 use super::modules::Modules;
@@ -12,6 +13,7 @@ use super::scene::Script as SceneScript;
 use super::testing::Tests;
 use super::vm::{Door, Pinned, Vm};
 use crate::brain::Brain;
+use crate::diagnostic::Diagnostic;
 use crate::limits::Limits;
 use crate::source::Source;
 
@@ -39,6 +41,9 @@ pub(super) struct Store {
     pub printed: RefCell<VecDeque<String>>,
     /// The random stream of code that has no world.
     pub stream: Cell<u64>,
+    /// During a check, the mistakes that `ai.brain` has let pass.
+    pub excused: RefCell<Option<Vec<Diagnostic>>>,
+    pub debug: Debuggee,
 }
 
 impl Store {
@@ -61,6 +66,8 @@ impl Store {
             scenes: RefCell::default(),
             printed: RefCell::default(),
             stream: Cell::new(0),
+            excused: RefCell::default(),
+            debug: Debuggee::default(),
         }
     }
 

@@ -75,6 +75,9 @@ impl<'c> Frame<'c> {
                 _ => ffi::lua_stackdepth(state),
             }
         };
+        if core.debugged.get() {
+            core.tell_debugger();
+        }
         let own = &core.store.limits;
         let budget = |limits: &Limits, is_callback| Budget::new(limits, is_callback, own.lua_memory, floor);
         let (mut agent, mut own_walk, mut own_world) = (None, ptr::null_mut(), ptr::null_mut());

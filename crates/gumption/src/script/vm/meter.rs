@@ -126,6 +126,10 @@ impl Meter {
         self.crowded_at.set(self.crowded_at.get().max(self.held.get().saturating_add(limit / 16)));
     }
 
+    pub fn floor(&self) -> i32 {
+        self.budget.get().floor
+    }
+
     /// Why the frame had to stop.
     pub fn complaint(&self) -> Error {
         let Budget { step_limit, is_callback, spent, .. } = self.budget.get();

@@ -13,6 +13,7 @@
 #![allow(unsafe_code)]
 
 mod frame;
+mod hooks;
 mod meter;
 mod native;
 mod stack;
@@ -59,6 +60,7 @@ struct Core {
     depth: Cell<u32>,
     poisoned: Cell<bool>,
     abandoned: Cell<bool>,
+    debugged: Cell<bool>,
     /// The table whose first item is the running agent; see `rewrite`.
     running: Cell<Pinned>,
     /// The last error raised from Rust, and the text that stands for it in Lua.
@@ -81,6 +83,7 @@ impl Vm {
             depth: Cell::new(0),
             poisoned: Cell::new(false),
             abandoned: Cell::new(false),
+            debugged: Cell::new(false),
             running: Cell::new(Pinned::NIL),
             raised: RefCell::new(None),
             store,

@@ -411,7 +411,7 @@ impl<'a> Lua<'a> {
         self.locate(self.filled(function) - self.top() - 1, |info| info.linedefined)
     }
 
-    fn locate(self, level: c_int, line: impl Fn(&ffi::lua_Debug) -> c_int) -> Option<Place> {
+    pub(super) fn locate(self, level: c_int, line: impl Fn(&ffi::lua_Debug) -> c_int) -> Option<Place> {
         // SAFETY: the record is plain data.
         let mut info: ffi::lua_Debug = unsafe { mem::zeroed() };
         if raw!(self.lua_getinfo(level, c"sl".as_ptr(), &raw mut info)) == 0 {

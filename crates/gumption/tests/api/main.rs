@@ -6,3 +6,7 @@ mod planner;
 mod sandbox;
 #[cfg(feature = "lua")]
 mod scripts;
+#[cfg(feature = "lua")]
+mod properties;
+#[cfg(feature = "lua")]
+mod random_brains;

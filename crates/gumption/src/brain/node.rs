@@ -8,7 +8,7 @@ use crate::diagnostic::Place;
 use crate::memory::{Column, Field};
 use crate::value::Text;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct NodeId(u16);
 
 /// The brain itself.

@@ -108,6 +108,7 @@ impl Walk<'_> {
         }
         let (reason, status) = if let Some(when) = node.when.as_ref().filter(|when| !self.holds(when)) {
             self.because(|walk| walk.describe(&format!("the `when` of `{}` lapsed: ", node.label()), when));
+            self.note_switch(id);
             (Reason::Interrupted, Status::Closed)
         } else if self.is_done(id) {
             (Reason::Success, Status::Success)
@@ -211,7 +212,7 @@ impl Walk<'_> {
         if self.first_running(after, end).is_some() {
             self.interrupt_many(after, end);
         }
-        self.interrupt(first);
+        self.exit(first, Reason::Interrupted);
     }
 
     #[cold]
@@ -219,11 +220,13 @@ impl Walk<'_> {
         let next = |from: usize| self.first_running(from, end);
         let siblings = std::iter::successors(next(from), |id| next(self.brain.node(*id).end));
         let siblings: smallvec::SmallVec<[NodeId; 16]> = siblings.collect();
-        siblings.into_iter().rev().for_each(|id| self.interrupt(id));
+        siblings.into_iter().rev().for_each(|id| self.exit(id, Reason::Interrupted));
     }
 
+    /// Ends a behaviour in favour of another.
     #[inline]
     pub fn interrupt(&mut self, id: NodeId) {
+        self.note_switch(id);
         self.exit(id, Reason::Interrupted);
     }
 

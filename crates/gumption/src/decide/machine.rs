@@ -96,7 +96,7 @@ impl Machine {
             if let Some(previous) = self.previous.filter(|_| !self.state(from).is_detour) {
                 walk.set_slot(previous, walk.brain.node(from).tag);
             }
-            walk.interrupt(from);
+            walk.exit(from, Reason::Interrupted);
         }
         self.enter_state(walk, to);
     }
@@ -181,6 +181,10 @@ impl Body for Machine {
         };
         if let Some(transition) = transition {
             walk.because(|walk| Self::taken(walk, transition));
+            // Quick turns by a timer or a result are meant.
+            if transition.after.is_none() && transition.result.is_none() {
+                walk.note_switch(current);
+            }
             state = self.target(walk, transition);
             self.change(walk, id, state);
             if walk.is_frozen(state.id) {

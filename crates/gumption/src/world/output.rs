@@ -149,6 +149,8 @@ pub(crate) struct Output {
     pub logs: Vec<LogLine>,
     /// One entry for each error, until the tick ends and merges them.
     pub errors: Vec<ScriptError>,
+    /// One entry for each place.
+    pub warnings: Vec<ScriptError>,
     pub trace: Vec<TraceEvent>,
     pub notices: Vec<Notice>,
     pub is_overheard: bool,
@@ -170,6 +172,9 @@ impl Output {
     pub fn append(&mut self, later: &mut Self) {
         self.commands.append(&mut later.commands);
         self.errors.append(&mut later.errors);
+        for warning in later.warnings.drain(..) {
+            warning.merge_into(&mut self.warnings);
+        }
         self.trace.append(&mut later.trace);
         self.notices.append(&mut later.notices);
         self.space.append(&mut later.space);

@@ -2,6 +2,7 @@
 
 use super::SLACK;
 use crate::brain::{Compiled, Watch};
+use crate::decide::Churn;
 use crate::expr::Columns;
 use crate::simd::{LANES, Lanes, Simd, has_lane, lanes_of, set_lane};
 
@@ -29,6 +30,7 @@ pub(crate) struct Sleep {
     alarms: Box<[u32]>,
     /// For a condition, the lanes that saw it false and true. For a bid, the lanes where it challenges and defends.
     watchers: Box<[[u64; 2]]>,
+    churn: Box<[Churn]>,
 }
 
 impl Sleep {
@@ -37,7 +39,8 @@ impl Sleep {
             soonest: NO_ALARM,
             alarms: vec![NO_ALARM; LANES].into(),
             watchers: vec![[0; 2]; watches].into(),
-            ..Self::default()
+            churn: vec![Churn::default(); LANES].into(),
+..Self::default()
         }
     }
 
@@ -57,7 +60,13 @@ impl Sleep {
         self.watchers.as_flattened_mut().iter_mut().for_each(|watchers| *watchers &= !lanes);
     }
 
+    #[inline]
+    pub fn churn(&mut self, lane: usize) -> &mut Churn {
+        &mut self.churn[lane]
+    }
+
     pub fn forget(&mut self, lane: usize) {
+        self.churn[lane] = Churn::default();
         self.unwatch(1 << lane);
         self.alarms[lane] = NO_ALARM;
         set_lane(&mut self.awake, lane, false);

@@ -106,7 +106,9 @@ fn snapshots(quick: bool) -> Result<Figures, String> {
     let in_hand_ticks = |samples| median(samples) * 1e9 / (hand * agents as f64);
     let mut snapshot = game.world.snapshot();
     let saving = (0..31).map(|_| seconds(|| snapshot = game.world.snapshot())).collect();
-    let restoring = (0..31).map(|_| seconds(|| game.world.roll_back(&snapshot))).collect();
+    let restoring = (0..31)
+        .map(|_| seconds(|| drop(game.world.restore(&snapshot, gumption::Tickets::Keep).expect("the same brains"))))
+        .collect();
     Ok(vec![
         ("a snapshot of tree, in ticks of hand".into(), in_hand_ticks(saving)),
         ("rolling back to it, in ticks of hand".into(), in_hand_ticks(restoring)),

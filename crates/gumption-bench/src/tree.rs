@@ -76,7 +76,9 @@ fn bonsai(agents: usize) -> Box<dyn Contender> {
         [Below(2, 0.4), Above(3, 0.5)],
         [Below(3, 0.5), Below(0, 0.6)],
     ];
-    let branch = |([first, second], number)| Sequence(vec![Action(first), Action(second), Action(Leaf::Work(number))]);
+    let branch = |([first, second], number): ([Leaf; 2], u8)| {
+        Sequence(vec![Action(first), Action(second), Action(Leaf::Work(number))])
+    };
     let branches = guards.into_iter().zip(0..).map(branch).map(|sequence: Behavior<Leaf>| sequence.memory(false));
     let mut tree = BT::new(Select(branches.chain([Action(Leaf::Fallback)]).collect()).memory(false), ());
     let event: Event = UpdateArgs { dt: DT }.into();

@@ -40,8 +40,8 @@ fn best(inputs: [f32; 4], running: u8, exp: impl Fn(f32) -> f32 + Copy) -> u8 {
     let mut best = (NOTHING, 0.0);
     macro_rules! consider {
         ($($option:literal)*) => {$(
-            let score = score($option, inputs, running, exp);
-            best = if score > best.1 { ($option, score) } else { best };
+            let scored = score($option, inputs, running, exp);
+            best = if scored > best.1 { ($option, scored) } else { best };
         )*};
     }
     consider!(0 1 2 3 4 5 6 7);

@@ -35,13 +35,19 @@ impl Walk<'_> {
     #[cold]
     fn warn_of_flicker(&mut self, id: NodeId, other: NodeId) {
         // The pair is put in order, so that one flicker is always reported at one place.
-        let pair = if self.brain.node(id).parent == self.brain.node(other).parent { [id.min(other), id.max(other)] } else { [id; 2] };
+        let pair = if self.brain.node(id).parent == self.brain.node(other).parent {
+            [id.min(other), id.max(other)]
+        } else {
+            [id; 2]
+        };
         let what = match pair.map(|id| self.label(id)) {
             [one, _] if pair[0] == pair[1] => format!("in and out of `{one}`"),
             [one, other] => format!("between `{one}` and `{other}`"),
         };
-        let advice = "set the thresholds for starting and stopping apart, or add `inertia`, `margin`, `cooldown` or `commit`";
-        let warning = Diagnostic::warning(format!("an agent flickers {what}; {advice}"), self.brain.node(pair[0]).place.clone());
+        let advice =
+            "set the thresholds for starting and stopping apart, or add `inertia`, `margin`, `cooldown` or `commit`";
+        let warning =
+            Diagnostic::warning(format!("an agent flickers {what}; {advice}"), self.brain.node(pair[0]).place.clone());
         ScriptError::new(warning, Some(self.agent()), None).merge_into(&mut self.out.warnings);
     }
 }

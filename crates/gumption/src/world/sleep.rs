@@ -40,7 +40,7 @@ impl Sleep {
             alarms: vec![NO_ALARM; LANES].into(),
             watchers: vec![[0; 2]; watches].into(),
             churn: vec![Churn::default(); LANES].into(),
-..Self::default()
+            ..Self::default()
         }
     }
 

@@ -1,0 +1,52 @@
+//! Gumption's game AI as a Bevy plugin.
+//!
+//! Add [`GumptionPlugin`], and give an entity a [`Mind`] with a [`BrainAsset`]. [`GumptionAppExt`] ties memory and
+//! actions to components, [`AgentCommand`] carries all that agents ask of the game, and the [`Gumption`] resource is
+//! the [`gumption::World`] itself.
+
+mod action;
+mod app;
+mod asset;
+mod census;
+mod deliver;
+#[cfg(feature = "inspector")]
+mod inspector;
+mod library;
+mod links;
+mod loader;
+mod mind;
+mod plugin;
+mod resource;
+mod save;
+mod sync;
+mod value;
+mod workers;
+
+pub use action::Arguments;
+pub use app::{GumptionAppExt, GumptionCommandsExt};
+pub use asset::BrainAsset;
+pub use deliver::{AgentAdded, AgentCommand, AgentRemoved, ScriptFailed};
+pub use gumption;
+#[cfg(feature = "inspector")]
+pub use gumption_inspector::Options as InspectorOptions;
+#[cfg(feature = "inspector")]
+pub use inspector::{GumptionInspector, GumptionInspectorPlugin};
+pub use mind::{AgentId, Mind};
+pub use plugin::{GumptionPlugin, GumptionSystems};
+pub use resource::Gumption;
+pub use save::GumptionSave;
+pub use value::MemoryValue;
+
+/// What most games use.
+pub mod prelude {
+    pub use gumption::CommandKind;
+
+    pub use crate::{
+        AgentAdded, AgentCommand, AgentId, AgentRemoved, BrainAsset, Gumption, GumptionAppExt, GumptionCommandsExt,
+        GumptionPlugin, GumptionSave, GumptionSystems, Mind,
+    };
+}
+
+#[cfg(all(doctest, feature = "inspector"))]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Guide;

@@ -7,6 +7,7 @@ mod files;
 mod graph;
 mod json;
 mod live;
+mod new;
 mod path;
 mod profile;
 mod replay;
@@ -37,6 +38,7 @@ Exit status: 0; 1 when your files are wrong or a test or script failed; 2 for a 
 #[command(name = "gumption", version, after_help = EXAMPLES)]
 enum Command {
     Run(run::Args),
+    New(new::Args),
     Test(test::Args),
     Replay(replay::Args),
     Check(check::Args),
@@ -56,6 +58,7 @@ enum Command {
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Run(args) => console::finish(run::run(args)),
+        Command::New(args) => console::finish(new::run(args)),
         Command::Test(args) => console::finish(test::run(args)),
         Command::Replay(args) => console::finish(replay::run(args)),
         Command::Check(args) => console::finish(check::run(args)),

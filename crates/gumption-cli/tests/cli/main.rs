@@ -2,6 +2,7 @@
 
 mod check;
 mod dap;
+mod new;
 mod path;
 mod project;
 mod run;

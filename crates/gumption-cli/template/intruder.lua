@@ -1,0 +1,12 @@
+-- Stands about until a guard catches it.
+
+return ai.brain {
+  name = "intruder",
+  look = { icon = "thief", color = "red" },
+  body = { tags = "intruder" },
+  on = {
+    caught = function(self)
+      self:remove()
+    end,
+  },
+}

@@ -1,0 +1,119 @@
+---@meta
+-- What `self` can do, for lua-language-server. This file never runs.
+
+---@alias gumption.Place vector|gumption.Agent
+
+---@class gumption.Brain
+---@field name string
+---@field config table<string, any>
+
+---An agent. Its keys are those of its brain's `memory`, and only the agent itself can call its methods.
+---@class gumption.Agent
+---@field config table<string, any> The brain's constants.
+---@field data table<string, any> The keys of this behaviour and of those around it.
+---@field world table<string, any> The keys that all agents share.
+---@field position vector With a `body`.
+---@field heading number With a `body`: radians from the x axis.
+---@field [string] any
+local Agent = {}
+
+---Asks a machine around or below this behaviour to change state.
+---@param state string
+function Agent:go(state) end
+
+---Sends a message, which comes at the next tick or after `delay` seconds.
+---@param agent gumption.Agent
+---@param name string
+---@param data? any
+---@param delay? number
+function Agent:send(agent, name, data, delay) end
+
+---Sends a message to every other agent that listens for it.
+---@param name string
+---@param data? any
+function Agent:broadcast(name, data) end
+
+---Gives the game an `event` command.
+---@param name string
+---@param data? any
+function Agent:emit(name, data) end
+
+---Writes a line to the log.
+---@param ... any
+function Agent:log(...) end
+
+---Makes an agent, whose first tick is the next.
+---@param brain gumption.Brain
+---@param memory? table<string, any>
+---@return gumption.Agent
+function Agent:spawn(brain, memory) end
+
+---Exits and vanishes at the next tick.
+function Agent:remove() end
+
+---Moves to another brain at the next tick, as a reload would.
+---@param brain gumption.Brain
+function Agent:become(brain) end
+
+---Seconds since the world began.
+---@return number
+function Agent:time() end
+
+---Whether the grid has a cell there.
+---@param place gumption.Place
+---@return boolean
+function Agent:is_on_grid(place) end
+
+---Off the grid, all is wall.
+---@param place gumption.Place
+---@return boolean
+function Agent:is_wall(place) end
+
+---What a path pays for that cell.
+---@param place gumption.Place
+---@return integer
+function Agent:cost(place) end
+
+---The bodies in that cell.
+---@param place gumption.Place
+---@param tags? gumption.Tags
+---@return gumption.Agent[]
+function Agent:at(place, tags) end
+
+---The other bodies within the radius, nearest first.
+---@param radius number
+---@param tags? gumption.Tags
+---@return gumption.Agent[]
+function Agent:nearby(radius, tags) end
+
+---The nearest other body within the radius.
+---@param radius number
+---@param tags? gumption.Tags
+---@return gumption.Agent?
+function Agent:nearest(radius, tags) end
+
+---The next cells to walk, or all of them.
+---@param count? integer
+---@return vector[]
+function Agent:path(count) end
+
+---Whether a path leads there.
+---@param place gumption.Place
+---@return boolean
+function Agent:can_reach(place) end
+
+---Whether no wall is between.
+---@param place gumption.Place
+---@return boolean
+function Agent:line_of_sight(place) end
+
+---Makes a sound that carries `loudness` cells.
+---@param loudness number
+---@param name? string
+function Agent:noise(loudness, name) end
+
+---Sends a message to each body that listens and is that near.
+---@param radius number
+---@param name string
+---@param data? any
+function Agent:broadcast_within(radius, name, data) end

@@ -1,0 +1,271 @@
+---@meta
+-- The tables that brains are made of, for lua-language-server. This file never runs.
+
+---@alias gumption.Condition string|boolean|fun(self: gumption.Agent): any
+---@alias gumption.Amount string|number|fun(self: gumption.Agent): number
+---@alias gumption.Destination string|vector|fun(self: gumption.Agent): gumption.Place
+---@alias gumption.Tags string|string[]
+---Succeeds unless it returns `false` or `ai.RUNNING`.
+---@alias gumption.Step fun(self: gumption.Agent, dt: number): any
+---Return `ai.PASS` to let the message climb on. For a query, any other result is the answer.
+---@alias gumption.Handler fun(self: gumption.Agent, data: any, sender: gumption.Agent?): any
+---@alias gumption.Child gumption.Behaviour|gumption.Step|gumption.Brain
+
+---@class gumption.Behaviour
+---@field name? string Unique among its siblings. Saves and reloads know it by this.
+---@field start? gumption.Condition Must hold to start.
+---@field when? gumption.Condition Must hold to start and to go on.
+---@field done? gumption.Condition It succeeds as soon as this holds, and until then begins again.
+---@field cooldown? gumption.Amount Seconds after any exit in which it does not start.
+---@field timeout? gumption.Amount Seconds after which it is interrupted, and its parent sees failure.
+---@field commit? boolean While it runs, no chooser above replaces it.
+---@field claim? string A key whose agent it holds for itself from entry to exit.
+---@field run? gumption.Child What it does, after `on_update`.
+---@field on_enter? fun(self: gumption.Agent)
+---@field on_update? fun(self: gumption.Agent, dt: number): boolean? Return true to succeed, false to fail, or nothing to go on.
+---@field on_exit? fun(self: gumption.Agent, reason: "success"|"failure"|"interrupted")
+---@field on? table<string, gumption.Handler> Handlers, by the name of the message.
+---@field extends? gumption.Child Gives every field that this table lacks.
+---@field replace? table<string, gumption.Child> Stand-ins for the behaviours of these names below it.
+---@field data? table<string, any> Keys for each agent and use, reset on each entry: `self.data.key`.
+---@field memory? table<string, any> Keys for each agent, with the defaults that give their types: `self.key`.
+---@field config? table<string, any> Constants of the brain, which can be tuned live: `self.config.key`.
+---@field world? table<string, any> Keys that all agents share: `self.world.key`.
+
+---@class gumption.BrainFields: gumption.Behaviour
+---@field every? number Seconds between updates. By default every tick.
+---@field body? gumption.Body Adds `position` and `heading` to memory.
+---@field look? gumption.Look How the inspector draws its agents.
+
+---@class gumption.State: gumption.Behaviour
+---@field transitions? gumption.Transition[] The first that holds is taken.
+---@field final? "success"|"failure" The machine ends so when this state's body does.
+
+---@class gumption.Transition
+---@field to string|gumption.Marker A state, or `ai.PREVIOUS`.
+---@field when? gumption.Condition
+---@field on? string A message.
+---@field after? gumption.Amount Seconds in the state.
+---@field result? "success"|"failure" How the state's body ended.
+
+---@class gumption.Layer: gumption.Behaviour
+---@field urgency? gumption.Amount Between two layers that have one, the greater wins.
+
+---@class gumption.Item: gumption.Behaviour
+---@field lanes? string[] The lanes that it uses; by default all.
+---@field blocking? gumption.Condition Whether later items in its lanes wait while it runs.
+
+---@class gumption.Chance: gumption.Behaviour
+---@field weight? gumption.Amount Its share of the draws; by default 1.
+
+---@class gumption.Option: gumption.Behaviour
+---@field weight? gumption.Amount Multiplies its score; by default 1.
+---@field considerations? gumption.Consideration[] Their scores are multiplied.
+---@field each? string A key with a list of agents, for each of which it is scored.
+---@field as? string The key that gets the winner of `each`.
+
+---@class gumption.Consideration
+---@field name? string
+---@field input gumption.Condition|number
+---@field range? number[] The inputs that map to 0 and 1; by default `{ 0, 1 }`.
+---@field curve? gumption.Curve One of `ai.curve`; by default a straight line.
+
+---@class gumption.Task: gumption.Behaviour
+---@field pre? string|boolean What must hold before it.
+---@field post? string Assignments that are applied when it succeeds.
+---@field expect? string Assignments that planning assumes, and the game makes true.
+---@field cost? string|number By default 1.
+---@field methods? gumption.Method[] Ways to do it, tried in order.
+
+---@class gumption.Goal: gumption.Option
+---@field pre? string|boolean What the plan must make true.
+---@field post? string Assignments that are applied when it succeeds.
+---@field expect? string Assignments that planning assumes, and the game makes true.
+---@field methods? gumption.Method[] Ways to do it, tried in order.
+
+---@class gumption.Method
+---@field pre? string|boolean When this way applies.
+---@field [integer] string|gumption.Marker Names of tasks, or `ai.achieve(condition)`.
+
+---A chooser can be any other chooser's child, so it takes all of their fields.
+---@class gumption.Chooser: gumption.State, gumption.Layer, gumption.Item, gumption.Option, gumption.Task
+
+---@class gumption.Sequence: gumption.Chooser
+---@field [integer] gumption.Child
+
+---@class gumption.Selector: gumption.Sequence
+---@field backoff? number Seconds for which a failed child does not take over, doubling with each failure; by default 1.
+
+---@class gumption.Parallel: gumption.Sequence
+---@field need? "all"|"any"|"first" Which children must succeed; by default all.
+
+---@class gumption.Loop: gumption.Sequence
+---@field times? gumption.Amount By default for ever.
+---@field node? gumption.Child The child, unless it is listed.
+
+---@class gumption.Retry: gumption.Sequence
+---@field attempts? gumption.Amount By default for ever.
+---@field recover? gumption.Child Runs between attempts. Its failure ends them.
+---@field node? gumption.Child The child, unless it is listed.
+
+---@class gumption.Random: gumption.Chooser
+---@field [integer] gumption.Chance|gumption.Child
+---@field backoff? number Seconds for which a failed child is passed over, doubling with each failure; by default 1.
+
+---@class gumption.Machine: gumption.Chooser
+---@field initial? string The first state.
+---@field states? table<string, gumption.State|gumption.Child>
+---@field any? gumption.Transition[] Transitions from every state, tried before the state's own.
+---@field history? boolean Resume in the state that it was interrupted in.
+
+---@class gumption.Layers: gumption.Chooser
+---@field [integer] gumption.Layer|gumption.Child
+---@field margin? number By how much an urgency must exceed the running layer's; by default 0.
+---@field backoff? number Seconds for which a failed layer is passed over, doubling with each failure; by default 1.
+
+---@class gumption.Actions: gumption.Chooser
+---@field [integer] gumption.Item|gumption.Child
+---@field lanes? string[] Up to 64 names.
+---@field backoff? number Seconds for which a failed item is passed over, doubling with each failure; by default 1.
+
+---@class gumption.Scoring: gumption.Chooser
+---@field inertia? number The running option's score is multiplied by 1 plus this; by default 0.1.
+---@field every? number Seconds between scorings while an option runs; by default 0.
+---@field backoff? number Seconds for which a failed option is passed over, doubling with each failure; by default 1.
+
+---@class gumption.Utility: gumption.Scoring
+---@field [integer] gumption.Option|gumption.Child
+
+---@class gumption.Planner: gumption.Scoring
+---@field goals? (gumption.Goal|gumption.Child)[]
+---@field tasks? (gumption.Task|gumption.Child)[]
+---@field budget? integer Expansions of the search in one update; by default 1000.
+---@field limit? integer Expansions after which a search gives up; by default 100000.
+
+---@class gumption.Meter
+---@field start? number By default 0.
+---@field rate? number The change in a second; by default 0.
+---@field min? number
+---@field max? number
+
+---@class gumption.Curve
+---@class gumption.Marker
+
+---@class gumption.Linear
+---@field slope? number By default 1.
+---@field offset? number By default 0.
+
+---@class gumption.Quadratic
+---@field a? number By default 1.
+---@field b? number By default 0.
+---@field c? number By default 0.
+
+---@class gumption.Rate
+---@field rate? number How strongly it bends.
+
+---@class gumption.Logistic
+---@field steepness? number By default 10.
+---@field midpoint? number By default 0.5.
+
+---@class gumption.Bell
+---@field center? number By default 0.5.
+---@field width? number By default 0.15.
+
+---@class gumption.Threshold
+---@field at? number By default 0.5.
+
+---@class gumption.Body
+---@field speed? string|number Cells a second; by default 1.
+---@field turn_rate? string|number Radians a second; by default it turns at once.
+---@field tags? gumption.Tags The words by which others find it.
+---@field sight? gumption.Sight|gumption.Sight[]
+---@field hearing? gumption.Hearing|gumption.Hearing[]
+
+---@class gumption.Sense
+---@field at? string A vector key: where something was last sensed.
+---@field who? string An agent key: who that was, until it has faded.
+---@field certainty? string A number key: 1 when just sensed, falling to 0.
+---@field fade? number The seconds that this takes; by default 5.
+
+---@class gumption.Sight: gumption.Sense
+---@field tags? gumption.Tags What it looks for.
+---@field range? string|number In cells.
+---@field angle? string|number The whole width of the cone in radians; by default all round.
+---@field near? number How near it sees all round; by default 0.
+---@field as? string An agent key: the nearest in sight, or nil.
+---@field all? string A table key: those in sight, nearest first.
+---@field most? integer The greatest length of `all`; by default 16.
+---@field every? number Seconds between looks; by default 0.1.
+
+---@class gumption.Hearing: gumption.Sense
+---@field names? string|string[] The sounds that it heeds; by default all but its own.
+---@field sensitivity? number Multiplies how far a sound carries; by default 1.
+---@field through_walls? number Multiplies that for each wall cell in the way; by default 0.5.
+---@field what? string A string key: the sound's name.
+---@field level? string A number key: from 1 at the source to 0 where it dies away.
+
+---@class gumption.Move
+---@field within? string|number It is enough to come this near; by default 0.
+
+---@class gumption.Seek: gumption.Chooser, gumption.Move
+---@field tags? gumption.Tags What to walk to.
+---@field as? string The key that gets the thing.
+
+---@class gumption.Look
+---@field icon? string
+---@field color? string A name such as "teal", or "#rrggbb".
+---@field size? number In cells.
+---@field layer? number Higher is drawn on top.
+---@field bars? (string|{ key: string, min: number?, max: number?, color: string?, mark: number? })[] Number keys to show.
+---@field label? string A key whose value is written under it.
+---@field badge? string A string key whose value names an icon to draw beside it.
+---@field hidden? boolean
+---@field when? table[] Each `{ key, is }` or `{ running }`, with the icon, color, size or hidden that then applies.
+---@field drag? boolean For a tool: use it on every cell that the pointer is dragged over.
+
+---@class gumption.Scene
+---@field name string
+---@field description? string
+---@field look? table
+---@field grid? gumption.Grid
+---@field brains? gumption.Brain[] What a save may refer to.
+---@field memory? table<string, any> Shared keys: `world.memory.key`.
+---@field on_start? fun(world: gumption.World)
+---@field on_update? fun(world: gumption.World, dt: number) Runs in each tick, before the agents.
+---@field tools? gumption.Tool[] What a click in the inspector can do.
+---@field report? fun(world: gumption.World): any Printed by a headless run, and summarised by a sweep.
+
+---@class gumption.Tool
+---@field name string
+---@field description? string
+---@field look? gumption.Look
+---@field use fun(world: gumption.World, cell: vector)
+
+---@class gumption.GridFields
+---@field width? integer With `height`: open ground.
+---@field height? integer
+---@field text? string Rows of `.` for open, `#` for a wall and `1` to `9` for a cost.
+---@field legend? table<string, string> Letters of `text` that are spawn points, and their names.
+---@field file? string A Moving AI, Tiled or LDtk file, relative to the script.
+---@field layer? string The layer of the file that holds the walls.
+---@field property? string Tiled: only tiles with this property are walls.
+---@field level? string LDtk: the level to read.
+---@field values? (string|integer)[] LDtk: the IntGrid values that are walls.
+---@field moves? 4|8 By default 8.
+
+---@class gumption.Grid
+---@field width integer
+---@field height integer
+---@field moves 4|8
+---@field spawns gumption.Spawn[] In the order of the text or file.
+
+---@class gumption.Spawn
+---@field name string
+---@field class string
+---@field cell vector
+---@field position vector
+---@field id? any
+---@field layer? string
+---@field size? vector
+---@field points? vector[]
+---@field properties? table<string, any>

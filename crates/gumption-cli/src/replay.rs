@@ -58,6 +58,9 @@ impl Args {
 
 pub fn run(args: Args) -> Outcome {
     let recorded = Replayer::new(&saves::read(&args.file)?).map_err(|error| saves::refused(&args.file, &error))?;
+    if recorded.release() != env!("CARGO_PKG_VERSION") {
+        note(format_args!("warning: this was recorded by release {:?}, whose hashes may differ", recorded.release()));
+    }
     let (mut replayer, mut world) = (args.open(&recorded)?, World::new(0));
     world.set_threads(args.threads.into())?;
     if args.inspect {

@@ -16,8 +16,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 #[group(id = "saves")]
 #[command(next_help_heading = "Saves")]
 pub struct Args {
-    /// Go on from a save, in place of the scene's start
-    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    /// Go on from a save, in place of the scene's start and the seed
+    #[arg(long, value_name = "FILE")]
     load: Option<PathBuf>,
     /// Save the world after the last tick, or on Ctrl+C
     #[arg(long, value_name = "FILE")]

@@ -11,6 +11,8 @@ pub struct Changes {
     pub brains: Vec<BrainChanges>,
     /// The `world` keys whose values were lost, because they are gone or have another type.
     pub dropped_shared: Vec<Arc<str>>,
+    /// A scene's `grid` was edited, and has taken the place of the world's.
+    pub replaced_grid: bool,
 }
 
 /// What became of the agents of one brain.
@@ -48,7 +50,7 @@ pub struct Restart {
 impl Changes {
     /// Whether nothing was restarted and no value was lost.
     pub fn kept_everything(&self) -> bool {
-        self.dropped_shared.is_empty() && self.brains.iter().all(BrainChanges::kept_everything)
+        !self.replaced_grid && self.dropped_shared.is_empty() && self.brains.iter().all(BrainChanges::kept_everything)
     }
 }
 
@@ -78,6 +80,9 @@ impl fmt::Display for Changes {
             list(f, &format!("{name}: new keys"), &brain.added_keys)?;
             list(f, &format!("{name}: dropped keys"), &brain.dropped_keys)?;
             list(f, &format!("{name}: config back at its default"), &brain.reset_config)?;
+        }
+        if self.replaced_grid {
+            f.write_str("\n  the grid was edited, and is as the scene gives it")?;
         }
         list(f, "dropped `world` keys", &self.dropped_shared)
     }

@@ -38,6 +38,7 @@ pub(super) struct Image {
     becoming: Vec<(Agent, u32)>,
     /// The commands that the game had not drained.
     commands: Vec<Order>,
+    scene_grid: u64,
     space: space::Saved,
 }
 
@@ -170,6 +171,7 @@ impl Image {
             leaving: state.leaving.clone(),
             becoming: state.becoming.iter().map(|(agent, to)| (*agent, *to as u32)).collect(),
             commands: commands.iter().map(order).collect(),
+            scene_grid: state.scene_grid,
             space: space::saved(state),
         }
     }
@@ -221,7 +223,7 @@ impl Image {
         }
         let mut state =
             State { time: self.time, ticks: self.ticks, draws: self.draws, roster, ..State::new(self.seed) };
-        (state.searching, state.limits) = (self.searching, present.limits.clone());
+        (state.searching, state.scene_grid, state.limits) = (self.searching, self.scene_grid, present.limits.clone());
         state.dormant = present.known().map(Population::emptied).collect();
         state.shared.keys = present.shared.keys.iter().map(|(key, _)| (key.clone(), key.default.clone())).collect();
 

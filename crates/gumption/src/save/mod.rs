@@ -34,3 +34,7 @@ pub(crate) use reload::change_brains;
 pub use snapshot::Snapshot;
 pub use tickets::Tickets;
 pub(crate) use wire::Packed;
+
+#[cfg(all(doctest, feature = "lua"))]
+#[doc = include_str!("../../../../docs/saves.md")]
+struct Manual;

@@ -124,7 +124,7 @@ impl Scene {
     }
 
     /// Moves a world that runs an earlier version of this scene over to this one: its `memory`, and every brain that
-    /// its scripts have made. The grid stays as it is. After an error nothing has changed.
+    /// its scripts have made. The grid is replaced only if `grid` was edited. After an error nothing has changed.
     pub fn reload(&self, world: &mut World) -> Result<Changes> {
         let listed = self.brains();
         // A listed brain that is new to the world must agree with the rest too.
@@ -139,7 +139,10 @@ impl Scene {
             || SceneCall::Reload,
             |world| {
                 let changes = world.replace_brains(&all, Some(&self.script.memory))?;
-                listed.iter().try_for_each(|brain| world.add_brain(brain)).map(|()| changes)
+                listed.iter().try_for_each(|brain| world.add_brain(brain))?;
+                let edited = self.script.grid.as_ref().filter(|grid| grid.digest() != world.state.scene_grid);
+                edited.map_or(Ok(()), |grid| world_space::install(world, grid))?;
+                Ok(Changes { replaced_grid: edited.is_some(), ..changes })
             },
         )
     }

@@ -26,7 +26,7 @@ impl Map {
         Arc::new(Self { grid, digest: OnceLock::new() })
     }
 
-    pub(super) fn digest(&self) -> u64 {
+    pub fn digest(&self) -> u64 {
         *self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&self.grid).unwrap_or_default()))
     }
 }

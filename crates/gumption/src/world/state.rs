@@ -27,6 +27,8 @@ pub(crate) struct State {
     pub mail: Mailbag,
     pub claims: Claims,
     pub space: Space,
+    /// The digest of the grid as the scene gave it, or 0, so that a reload can tell whether that was edited.
+    pub scene_grid: u64,
     /// Agents that vanish at the next tick, in the order that they were removed.
     pub leaving: Vec<Agent>,
     /// Agents that change to the brain of a population at the next tick.
@@ -56,6 +58,7 @@ impl State {
             mail: Mailbag::default(),
             claims: Claims::default(),
             space: Space::default(),
+            scene_grid: 0,
             leaving: Vec::new(),
             becoming: Vec::new(),
             newborn: Vec::new(),

@@ -15,6 +15,8 @@ use crate::value::Text;
 /// Script states, brains and scenes are each numbered from 0 in the order that they first appear.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Entry {
+    /// The version of the library that wrote the recording.
+    Release(String),
     Call {
         call: Call,
         brains: Vec<u32>,

@@ -38,6 +38,7 @@ impl World {
     /// Begins to record the world as it is now and every input from here on, in place of any earlier recording.
     pub fn start_recording(&mut self) {
         let mut recorder = Recorder::default();
+        recorder.push(&Entry::Release(env!("CARGO_PKG_VERSION").into()));
         recorder.failure = recorder.write_world(&self.state, &self.out.commands).err();
         self.out.host.names().for_each(|name| recorder.write(&Call::Register(name.clone()).alone(), &self.state));
         self.journal.recorder = Some(Box::new(recorder));

@@ -23,6 +23,7 @@ pub struct Replayer {
     contents: Arc<[u8]>,
     position: usize,
     ticks: u64,
+    release: String,
     /// Read in place of the recorded files.
     source: Option<Arc<dyn Source>>,
     states: Vec<Loaded>,
@@ -79,14 +80,19 @@ impl Replayer {
     /// Opens what [`World::recording`] gave. It runs the scripts that are in the recording, in the sandbox.
     pub fn new(recording: &[u8]) -> Result<Self> {
         let contents = Format::RECORDING.open(recording)?;
-        let (mut rest, mut ticks) = (contents, 0);
+        let (mut rest, mut ticks, mut release) = (contents, 0, String::new());
         while !rest.is_empty() {
-            ticks += u64::from(matches!(Format::RECORDING.take(&mut rest)?, Entry::Check { .. }));
+            match Format::RECORDING.take(&mut rest)? {
+                Entry::Release(version) => release = version,
+                Entry::Check { .. } => ticks += 1,
+                _ => {}
+            }
         }
         Ok(Self {
             contents: contents.into(),
             position: 0,
             ticks,
+            release,
             source: None,
             states: Vec::new(),
             brains: Vec::new(),
@@ -107,6 +113,11 @@ impl Replayer {
         self.ticks
     }
 
+    /// The version of the library that made the recording. With another one, hashes may differ.
+    pub fn release(&self) -> &str {
+        &self.release
+    }
+
     /// The scene that was last used, if any.
     pub fn scene(&self) -> Option<&Scene> {
         self.scene.as_ref()
@@ -120,6 +131,7 @@ impl Replayer {
             let entry = Format::RECORDING.take(&mut rest)?;
             self.position = contents.len() - rest.len();
             match entry {
+                Entry::Release(_) => {}
                 Entry::Call { mut call, brains, scene, answers } => {
                     if let Call::SetLimits(limits) = &mut call {
                         **limits = bounded(limits);

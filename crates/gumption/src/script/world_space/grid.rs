@@ -31,6 +31,7 @@ pub(in crate::script) fn scene_grid(lua: Lua<'_>, slot: Slot) -> Result<SceneGri
 
 /// Gives a world the grid that its scene starts with.
 pub(in crate::script) fn install(world: &mut World, grid: &SceneGrid) -> Result<()> {
+    world.state.scene_grid = grid.digest();
     space::apply(world, Edit::Grid(Some(grid.clone())))
 }
 

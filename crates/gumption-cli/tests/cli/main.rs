@@ -6,5 +6,6 @@ mod new;
 mod path;
 mod project;
 mod run;
+mod saves;
 mod sweep;
 mod test;

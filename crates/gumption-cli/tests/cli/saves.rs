@@ -1,0 +1,126 @@
+//! `--save`, `--load`, `--record`, `--verify` and `gumption replay`.
+
+use gumption::{Folder, Scripts, World};
+
+use crate::project::{Project, in_repository};
+
+const SCENE: &str = r#"
+local rules = require("./rules")
+local smith = ai.brain { name = "smith", config = { rate = 1 }, memory = { nails = 0 }, run = ai.sequence {
+  ai.act("hammer"),
+  function(self) self.nails += rules.batch(self) * self.config.rate; self:emit("done") end,
+} }
+return ai.scene {
+  name = "forge",
+  brains = { smith },
+  memory = { heard = 0 },
+  on_start = function(world) world:spawn(smith); world:spawn(smith, { nails = 4 }) end,
+  on_update = function(world)
+    for _, command in world:commands() do
+      if command.kind == "start" then world:finish(command.ticket) else world.memory.heard += 1 end
+    end
+  end,
+  report = function(world) return { heard = world.memory.heard, nails = world:agents()[1].nails } end,
+}"#;
+
+fn forge() -> Project {
+    Project::with(&[("scene.lua", SCENE), ("rules.lua", "return { batch = function() return 1 end }")])
+}
+
+/// Each built-in scene, with as many ticks as a quick test can afford.
+fn built_in() -> Vec<(String, u32)> {
+    let folders = std::fs::read_dir(in_repository("scenes")).unwrap().map(|entry| entry.unwrap().path());
+    let names = folders.filter(|folder| folder.join("scene.lua").is_file());
+    let names = names.map(|folder| folder.file_name().unwrap().to_str().unwrap().to_owned());
+    let scenes: Vec<_> = names.map(|name| (name.clone(), if name == "colony" { 8 } else { 160 })).collect();
+    assert!(!scenes.is_empty());
+    scenes
+}
+
+fn ending(project: &Project, arguments: &str) -> serde_json::Value {
+    project.run(&format!("run {arguments} --dt 0.25 --json")).expect(0, &[]).json().remove(0)
+}
+
+#[test]
+fn every_scene_ends_the_same_after_a_save_and_a_load_in_a_new_process() {
+    let project = forge();
+    for (scene, ticks) in built_in().into_iter().chain([("scene.lua".into(), 11)]) {
+        let whole = ending(&project, &format!("{scene} --seed 3 --ticks {ticks} --record run.rec"));
+        let [first, second] = [ticks / 3, ticks / 4];
+        ending(&project, &format!("{scene} --seed 3 --ticks {first} --save slot.sav"));
+        ending(&project, &format!("{scene} --load slot.sav --ticks {second} --save slot.sav --verify"));
+        assert_eq!(
+            ending(&project, &format!("{scene} --load slot.sav --ticks {}", ticks - first - second)),
+            whole,
+            "{scene}"
+        );
+        let replayed = project.run("replay run.rec --json --threads 2").expect(0, &[]).json().remove(0);
+        assert_eq!((&replayed["ticks"], &replayed["hash"]), (&whole["ticks"], &whole["hash"]), "{scene}");
+    }
+}
+
+#[test]
+fn reloading_an_unchanged_scene_before_every_tick_changes_no_hash() {
+    for (name, ticks) in built_in() {
+        let load = || Scripts::new(Folder::new(in_repository("scenes"))).scene(&format!("{name}/scene.lua")).unwrap();
+        let (scenes, mut plain, mut reloaded) = ([load(), load()], World::new(2), World::new(2));
+        scenes[0].start(&mut plain).and_then(|()| scenes[0].start(&mut reloaded)).unwrap();
+        for scene in scenes.iter().cycle().skip(1).take(ticks as usize) {
+            assert!(scene.reload(&mut reloaded).unwrap().kept_everything());
+            scenes[0].tick(&mut plain, 0.25).and_then(|()| scene.tick(&mut reloaded, 0.25)).unwrap();
+            assert_eq!(reloaded.difference(&plain.snapshot()), None, "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_save_opens_after_an_edit_and_says_what_restarted() {
+    let project = forge();
+    ending(&project, "scene.lua --ticks 5 --save slot.sav");
+    project.write("scene.lua", SCENE.replace("hammer", "file"));
+    let ran = project.run("run scene.lua --load slot.sav --ticks 2 --set smith.rate=10 --record run.rec");
+    ran.expect(0, &["smith: 2 agents restarted from `sequence#1/act#1`", "7 ticks", "nails = 12"]);
+    project.run("replay run.rec").expect(0, &["2 ticks replayed as recorded"]);
+}
+
+#[test]
+fn a_replay_with_edited_scripts_names_the_first_tick_agent_and_key() {
+    let project = forge();
+    ending(&project, "scene.lua --ticks 20 --record run.rec");
+    project.write("rules.lua", "return { batch = function(self) return self.nails == 6 and 2 or 1 end }");
+    project.run("replay run.rec").expect(0, &["20 ticks replayed as recorded"]);
+    project
+        .run("replay run.rec --project .")
+        .expect(1, &["tick 6, agent #2 (smith), key `nails`: expected 7, found 8"]);
+    project.write("rules.lua", "return {");
+    project.run("replay run.rec --project scene.lua").expect(1, &["rules.lua:1", "syntax error"]);
+}
+
+#[test]
+fn verify_fails_on_state_outside_memory() {
+    let project = forge();
+    project.write("rules.lua", "local made = 0\nreturn { batch = function() made += 1; return made end }");
+    project.run("run scene.lua --ticks 9").expect(0, &[]);
+    project
+        .run("run scene.lua --ticks 9 --verify")
+        .expect(1, &["tick 2, agent #1 (smith), key `nails`: expected 1, found 3"]);
+}
+
+#[test]
+fn a_bad_file_is_named_with_the_reason_and_no_save_is_lost() {
+    let project = forge();
+    ending(&project, "scene.lua --ticks 5 --save slot.sav --record run.rec");
+    let save = std::fs::read(project.path("slot.sav")).unwrap();
+    project.write("cut.sav", &save[..40]);
+    project.write("empty", "");
+    project
+        .run("run scene.lua --ticks 1 --load cut.sav --save slot.sav")
+        .expect(1, &["`cut.sav`: the save is truncated"]);
+    project.run("run scene.lua --ticks 1 --load run.rec").expect(1, &["this is a recording, not a save"]);
+    project.run("run scene.lua --ticks 1 --load slot.sv").expect(1, &["did you mean `slot.sav`?"]);
+    project.run("run scene.lua --ticks 1 --save no/slot.sav").expect(1, &["there is no such folder"]);
+    project.run("run scene.lua --ticks 1 --load slot.sav --record slot.sav").expect(2, &["a file of its own"]);
+    project.run("run household --ticks 1 --load slot.sav").expect(1, &["unknown brain `smith`"]);
+    project.run("replay empty").expect(1, &["`empty`: the recording is empty"]);
+    assert_eq!(std::fs::read(project.path("slot.sav")).unwrap(), save);
+}

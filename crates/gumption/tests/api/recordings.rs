@@ -1,0 +1,143 @@
+//! Recordings, kept inputs and the search for hidden state.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use gumption::inspect::Dial;
+use gumption::{Difference, ErrorKind, MemorySource, Replayer, Scripts, Step, Value, World};
+
+use crate::saves::{brain, fresh_samples, reseal};
+
+/// The first difference, if any, and the world at the end.
+fn replay(mut replayer: Replayer) -> (Option<Difference>, World) {
+    let mut world = World::new(0);
+    loop {
+        match replayer.step(&mut world).unwrap() {
+            Step::Matched => {}
+            Step::Differs(difference) => return (Some(*difference), world),
+            _ => return (None, world),
+        }
+    }
+}
+
+/// Gives the count of its calls, and fails on every third.
+fn register_counter(world: &mut World) -> Arc<AtomicU32> {
+    let calls = Arc::new(AtomicU32::new(0));
+    let counted = calls.clone();
+    world.register("next", move |_| match counted.fetch_add(1, Ordering::Relaxed) + 1 {
+        count if count % 3 == 0 => Err("busy".into()),
+        count => Ok(count.into()),
+    });
+    calls
+}
+
+#[test]
+fn a_replay_needs_neither_the_game_s_functions_nor_its_files() {
+    let asker = brain(
+        "name = 'asker', memory = { got = 0, told = 0, heat = 0 }, run = function(self) self.got += host.next() end,
+         on = { poke = function(self, data) self.told += data + host.next() end }",
+    );
+    let chooser = brain(
+        "name = 'chooser', run = ai.utility {
+           { name = 'a', considerations = { { input = function() return 0.5 end } }, run = ai.wait() },
+           { name = 'b', weight = 0.4, run = ai.wait() } }",
+    );
+    let (mut world, mut elsewhere) = (World::new(3), World::new(4));
+    register_counter(&mut world);
+    world.start_recording();
+    let agents = [&asker, &asker, &chooser].map(|brain| world.spawn(brain).unwrap());
+    let visitor = elsewhere.spawn(&asker).unwrap();
+    for tick in 0..8 {
+        let heat = [world.random(), f64::from(tick)];
+        match tick {
+            0..3 => world.write_column(&asker, &asker.key("heat").unwrap(), &heat).unwrap(),
+            3 => drop(world.ask(agents[0], "poke", 1).unwrap()),
+            4 => world.broadcast("poke", 2).unwrap(),
+            5 => _ = world.load_agent(&elsewhere.save_agent(visitor).unwrap()).unwrap(),
+            6 => world.set_brain(agents[1], &chooser).unwrap(),
+            _ => {
+                let range = [0, 4].into_iter().collect::<gumption::Table>().into();
+                let tuned = chooser.behaviour("utility#1/a").unwrap().tuned(Dial::Range(0), &range).unwrap();
+                world.reload(&tuned).unwrap();
+            }
+        }
+        world.tick(0.1).unwrap();
+    }
+    assert_eq!(&*world.active(agents[2]).unwrap()[0], "b");
+    let (difference, replayed) = replay(Replayer::new(&world.recording().unwrap()).unwrap());
+    assert_eq!((difference, replayed.hash(), replayed.ticks()), (None, world.hash(), 8));
+}
+
+/// The recording holds only checksums, and a few hundred bytes of them a tick.
+#[test]
+fn a_replay_names_the_tick_the_agent_and_the_key_among_thousands() {
+    let source = |edit: &str| {
+        let step = format!("function(self) self.age += 1; if self.age == 3 then {edit} end end");
+        let text =
+            format!("return ai.brain {{ name = 'ant', memory = {{ age = 0, id = 0, load = 0 }}, run = {step} }}");
+        MemorySource::new().with("ant.lua", text)
+    };
+    let (ant, mut world) = (Scripts::new(source("")).brain("ant.lua").unwrap(), World::new(0));
+    let agents: Vec<_> =
+        (0..2000).map(|id| world.spawn_with(&ant, &gumption::Table::new().with("id", id)).unwrap()).collect();
+    world.start_recording();
+    let start = world.recording().unwrap().len();
+    (0..4).for_each(|_| world.tick(0.1).unwrap());
+    let recording = world.recording().unwrap();
+    assert!(recording.len() - start < 4 * 600, "{}", recording.len() - start);
+
+    let found = |edit| replay(Replayer::new(&recording).unwrap().with_source(source(edit))).0.unwrap();
+    let few = found("if self.id == 1234 or self.id == 1700 then self.load = 5 end");
+    assert_eq!(few.to_string(), format!("tick 3, agent {} (ant), key `load`: it differs, and is 5 here", agents[1234]));
+    let all = found("self.load = 5");
+    assert_eq!((all.tick, all.agent.is_some(), &*all.what), (3, true, "key `load`"));
+}
+
+#[test]
+fn a_bad_recording_is_refused_with_its_reason() {
+    let [save, _, recording] = fresh_samples();
+    let (mut altered, mut newer) = (recording.clone(), recording.clone());
+    altered[200] ^= 1;
+    newer[12] = 7;
+    reseal(&mut newer);
+    let cut = &recording[..recording.len() - 1];
+    let cases =
+        [(&[][..], "is empty"), (cut, "truncated"), (&altered, "altered"), (&newer, "newer"), (&save, "is a save")];
+    for (bytes, reason) in cases {
+        let error = Replayer::new(bytes).unwrap_err();
+        assert!(error.kind() == ErrorKind::Format && error.to_string().contains(reason), "{error}");
+    }
+}
+
+#[test]
+fn kept_inputs_lead_from_a_snapshot_to_the_same_world_without_calling_the_game() {
+    let mut world = World::new(0);
+    let calls = register_counter(&mut world);
+    let agent =
+        world.spawn(&brain("name = 'a', memory = { n = 0 }, run = function(self) self.n += host.next() end")).unwrap();
+    let snapshot = world.snapshot();
+    world.keep_inputs(true);
+    world.set_value(agent, "n", 10).and_then(|()| world.tick(0.1)).unwrap();
+    assert_eq!(world.verify(|world| world.tick(0.1)), Ok(None));
+    let inputs: Vec<_> = world.drain_inputs().collect();
+    world.rewind(&snapshot);
+    inputs.iter().for_each(|input| world.apply(input).unwrap());
+    assert_eq!((world.value(agent, "n"), calls.load(Ordering::Relaxed)), (Ok(Value::Number(13.0)), 2));
+}
+
+#[test]
+fn verify_finds_state_in_a_local_whether_it_reaches_memory_or_only_a_command() {
+    let cases = [
+        ("self.n = count", "tick 1, agent #1 (a), key `n`: expected 1, found 2"),
+        (
+            "self:emit('n', count)",
+            "tick 1, agent #1 (a), command `n`: expected { kind = \"event\", n = 1 }, found { kind = \"event\", n = 2 }",
+        ),
+    ];
+    for (leak, report) in cases {
+        let step = format!("(function() local count = 0; return function(self) count += 1; {leak} end end)()");
+        let mut world = World::new(0);
+        world.spawn(&brain(&format!("name = 'a', memory = {{ n = 0 }}, run = {step}"))).unwrap();
+        assert_eq!(world.verify(|world| world.tick(0.1)).unwrap().unwrap().to_string(), report);
+    }
+}

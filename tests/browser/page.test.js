@@ -118,7 +118,7 @@ test("it pauses on request, scrubs back, steps either way, and goes on with edit
   await press(page, "Step forward");
   await isDoing(page, /^rest$/);
   await openTab(page, "History");
-  await shows(page.locator(".moment").first(), /entered\s*rest.*2 s passed.*before: watch/);
+  await shows(page.locator(".moment").first(), /entered rest.*2 s passed.*scene.lua:11.*before: watch/);
 
   const slider = page.getByRole("slider", { name: "Timeline" });
   await slider.click({ position: { x: ((await slider.boundingBox())?.width ?? 0) / 3, y: 10 } });
@@ -278,6 +278,7 @@ test("the page finds the game again by itself, but not without its token", async
   const restarted = await start(again, env);
   t.after(restarted.stop);
   await shows(page.locator(".brand"), /choosers\s*Live/);
+  await chooseAgent(page, "sentry");
   await isDoing(page, /watch|rest/);
 
   await restarted.stop();
@@ -308,9 +309,8 @@ test("a recording can be played, gone back in and asked why, but not changed", a
   await page.keyboard.press("<");
   await until(
     () => tickOf(page),
-    (tick) => tick === 0,
+    (tick) => tick === 1,
   );
-  await press(page, "Step forward");
   await isDoing(page, /^watch$/);
   await press(page, "rest");
   await shows(page.locator(".why .answer"), /due in 2 s/);

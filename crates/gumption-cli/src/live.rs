@@ -99,7 +99,7 @@ pub fn run(args: &run::Args, origin: &Origin, mut scene: Scene, mut world: World
             let scripts = scene.scripts().afresh();
             match scripts.scene(&origin.path).and_then(|edited| Ok((edited.reload(&mut world)?, edited))) {
                 Ok((changes, edited)) => {
-                    note(&changes);
+                    note(format_args!("Reloaded: {changes}"));
                     inspector.show_reload(Ok(&changes));
                     scene = edited;
                     reported.clear();
@@ -157,7 +157,8 @@ pub fn replay(args: &Args, mut replayer: Replayer, mut world: World, mut from: O
 
 /// The terminal gets each place's error once; the page keeps the count.
 fn print_new_errors(world: &mut World, reported: &mut Vec<ScriptError>) {
-    for error in world.drain_errors() {
+    let errors: Vec<_> = world.drain_errors().collect();
+    for error in errors.into_iter().chain(world.drain_warnings()) {
         if error.clone().merge_into(reported) {
             note(format_args!("{}\n", error.render()));
         }

@@ -20,7 +20,6 @@ const TABS = { Brain: brainTab, Memory: memoryTab, Tune: tuneTab, History: histo
 
 /** @param {Subject} shown */
 function heading({ agent, brain }) {
-  const names = agent.running.flatMap((id) => (id > 0 && brain.behaviours[id]?.name) || []);
   const follow = () => set({ follows: !state.follows });
   return h(
     "header.agent-heading",
@@ -35,7 +34,7 @@ function heading({ agent, brain }) {
         agent.label ?? brain.name,
         h("span.handle", {}, agent.label ? `${brain.name} ${agent.id}` : agent.id),
       ),
-      h("p.doing", {}, names.length > 0 ? names.join(" › ") : h("span.idle", {}, "nothing named is running")),
+      h("p.doing", {}, agent.doing || h("span.idle", {}, "nothing named is running")),
     ),
     agent.position && iconButton("target", "Follow in the world", follow, { "aria-pressed": state.follows }),
   );

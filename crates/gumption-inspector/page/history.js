@@ -35,17 +35,33 @@ function byTick(changes) {
 }
 
 /** @param {Change} change */
-function changeView({ what, label, cause, path }) {
-  const name =
-    what === "message"
-      ? h("b", {}, label)
-      : h("button.link", { onclick: () => set({ tab: "Brain", behaviour: path }) }, label);
-  return h(
-    "li",
-    {},
-    h(`span.verb.${what}`, {}, VERBS[what] ?? what),
-    h("p", {}, name, h("span.cause", {}, sentence(cause))),
-  );
+function changeView({ what, label, path }) {
+  const explain = () => set({ tab: "Brain", behaviour: path });
+  const name = what === "message" ? h("b", {}, label) : h("button.link", { onclick: explain }, label);
+  return h("li", {}, h(`span.verb.${what}`, {}, VERBS[what] ?? what), " ", name);
+}
+
+/**
+ * Changes that have one cause stand on one line, with that cause beneath.
+ * @param {Change[]} changes
+ */
+function causeViews(changes) {
+  /** @type {Change[][]} */
+  const groups = [];
+  // That something succeeded is already on the line.
+  const causeOf = (/** @type {Change} */ { cause }) => (/^`[^`]*` succeeded$/.test(cause) ? "" : cause);
+  for (const change of changes) {
+    const last = groups.at(-1);
+    if (last && causeOf(last[0]) === causeOf(change)) last.push(change);
+    else groups.push([change]);
+  }
+  return groups.map((group) => {
+    const [cause, { line }] = [causeOf(group[0]), group[0]];
+    return [
+      h("ul", {}, group.map(changeView)),
+      cause && h("p.cause", {}, sentence(cause), line && h("span.where", {}, line)),
+    ];
+  });
 }
 
 /**
@@ -62,12 +78,7 @@ export function historyTab(_shown, frame) {
       "li.moment",
       { key: tick, is: { future: tick > frame.tick, now: tick === frame.tick } },
       h("button.when", { disabled: !canGo, title: `Go to tick ${tick}`, onclick: () => seek(tick) }, clock(time)),
-      h(
-        "div.what",
-        {},
-        h("ul", {}, moment.changes.map(changeView)),
-        moment.before && h("p.before", {}, `before: ${moment.before}`),
-      ),
+      h("div.what", {}, causeViews(moment.changes), moment.before && h("p.before", {}, `before: ${moment.before}`)),
     );
   });
   const onchange = () => set({ showsEveryStep: !state.showsEveryStep });

@@ -90,6 +90,7 @@ const controls = {
   actions: "M4 6h9M9 12h11M4 18h13",
   utility: "M4 4v16M8 7h12M8 12h8M8 17h4",
   planner: `${ring(5.5, 18, 2)}M7.5 18h8a3 3 0 0 0 0-6h-7a3 3 0 0 1 0-6H20M17 3l3 3-3 3`,
+  branches: "M4 5h9M7 5v13h4M7 11.5h4M14 11.5h6M14 18h6",
   sequence: "M4 12h15M14 6.5l5.5 5.5-5.5 5.5",
   selector: "M8 8.5a4 4 0 1 1 6 3.5q-2 1-2 3M12 19v.1",
   parallel: "M4 8h15M16 5l3 3-3 3M4 16h15M16 13l3 3-3 3",

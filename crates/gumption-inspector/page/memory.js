@@ -13,6 +13,9 @@ import { state } from "./state.js";
 
 const PLOT = { width: 160, height: 30, seconds: 60 };
 
+/** Text and tables take the room of the plot that they do not have. */
+const isWide = (/** @type {string} */ type) => type === "string" || type === "table";
+
 /**
  * @param {string} title
  * @param {...Children} content
@@ -34,6 +37,7 @@ export function valueField({ key, type, text }, write) {
   }
   return h("input.value", {
     "aria-label": key,
+    is: { wide: isWide(type) },
     title: text,
     value: text,
     spellcheck: "false",
@@ -85,7 +89,7 @@ function memoryRow(entry, agent, frame) {
     { key },
     h("span.key", { title: `${key}: ${entry.type}` }, key),
     valueField(entry, (text) => command("write", { agent, key, text })),
-    h("span.trend", {}, isHandle ? ["go to ", agentLink(entry.text)] : plot(key, frame.time)),
+    !isWide(entry.type) && h("span.trend", {}, isHandle ? ["go to ", agentLink(entry.text)] : plot(key, frame.time)),
     iconButton("stop", `Pause when ${key} changes`, toggle, { "aria-pressed": stops }),
   );
 }

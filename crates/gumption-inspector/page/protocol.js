@@ -25,7 +25,7 @@
 /** @typedef {{ key: string, type: string, text: string, number: number | null }} Entry */
 /** @typedef {{ name: string, look: Look, behaviours: Behaviour[], config: Entry[] }} Brain */
 /** @typedef {{ name: string, icon: string | null, color: string | null, drag: boolean, help: string | null }} Tool */
-/** @typedef {{ revision: number, name: string, description: string | null, brains: Brain[], tools: Tool[] }} Catalog */
+/** @typedef {{ revision: number, name: string, description: string | null, brains: Brain[], tools: Tool[], firstTool: string | null }} Catalog */
 
 /** @typedef {{ input: number | null, output: number }} Reading */
 /** @typedef {{ behaviour: number, score: number, readings: Reading[] }} Score */
@@ -41,6 +41,7 @@
  * @property {number} depth How many named behaviours are around it.
  * @property {boolean} named
  * @property {string} cause
+ * @property {string | null} line The cause's `file:line`.
  */
 
 /**
@@ -48,6 +49,7 @@
  * @property {string} id
  * @property {number} brain
  * @property {string | null} label
+ * @property {string} doing
  * @property {number[] | null} position
  * @property {number[]} running
  * @property {Entry[]} memory

@@ -8,7 +8,7 @@ export const state = {
   /** @type {Frame | null} */
   frame: null,
   /** @type {Catalog} */
-  catalog: { revision: -1, name: "", description: null, brains: [], tools: [] },
+  catalog: { revision: -1, name: "", description: null, brains: [], tools: [], firstTool: null },
   /** @type {Grid | null} */
   grid: null,
   /** @type {Note[]} */

@@ -2,7 +2,7 @@
 // nothing piles up.
 
 import { ask, Refusal } from "./api.js";
-import { choose, events, state, subject } from "./state.js";
+import { announce, choose, events, state, subject } from "./state.js";
 import { visibleArea } from "./world/camera.js";
 
 /** @import { Frame } from "./protocol.js" */
@@ -68,6 +68,7 @@ async function fetchFrame() {
   if (frame.revision !== state.catalog.revision) {
     const catalog = await ask("catalog");
     if (shapeOf(catalog) !== shapeOf(state.catalog)) state.diagrams.clear();
+    if (state.catalog.revision < 0) state.tool = catalog.firstTool;
     state.catalog = catalog;
   }
   if (before && before.branch !== frame.branch) {
@@ -78,6 +79,8 @@ async function fetchFrame() {
   state.frame = frame;
   state.grid = frame.hasGrid ? (frame.grid ?? state.grid) : null;
   addNotes(frame);
+  const news = frame.notes.findLast(({ level, count }) => level === "reload" || (level === "warning" && count === 1));
+  if (news && before && !state.toast && !state.showsConsole) announce(news.text);
   if (state.agent === null) choose(frame.suggested);
   else if (state.agent === asked) remember(frame);
 }

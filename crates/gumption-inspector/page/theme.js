@@ -6,6 +6,7 @@ import { icon, iconColor } from "./icons.js";
 /** @import { Brain } from "./protocol.js" */
 
 const PALETTE = ["teal", "orange", "purple", "blue", "pink", "green", "yellow", "red", "brown", "gray"];
+const SERIES = ["orange", "blue", "purple", "green", "yellow", "teal", "pink", "brown", "red"];
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 /** @type {Map<string, string>} */
@@ -30,14 +31,14 @@ export function toggleTheme() {
  * A palette name that is always the same for the same text.
  * @param {string} text
  */
-export function colorFor(text) {
+function colorFor(text) {
   let hash = 0;
   for (let index = 0; index < text.length; index++) hash = (hash * 31 + text.charCodeAt(index)) >>> 0;
   return PALETTE[hash % 8];
 }
 
 /** @param {number} index */
-export const seriesColor = (index) => ["orange", "blue", "purple", "green", "pink", "teal"][index % 6];
+export const seriesColor = (index) => SERIES[index % SERIES.length];
 
 /**
  * A script's colour as CSS. Anything but a palette name or hex digits is gray, so no script writes CSS.

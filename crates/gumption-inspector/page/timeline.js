@@ -2,15 +2,16 @@
 
 import { command } from "./api.js";
 import { h } from "./dom.js";
-import { clock, fraction, percent, sentence } from "./format.js";
+import { clamp, clock, fraction, percent, sentence } from "./format.js";
 import { isInThePast, seek, togglePause } from "./header.js";
 import { icon } from "./icons.js";
-import { state } from "./state.js";
-import { colorFor, cssColor } from "./theme.js";
+import { lineage } from "./brain/parts.js";
+import { state, subject } from "./state.js";
+import { cssColor, seriesColor } from "./theme.js";
 
-/** @import { Change, Frame, Past, Stop } from "./protocol.js" */
+/** @import { Brain, Change, Frame, Past, Stop } from "./protocol.js" */
 
-const ROWS = 3;
+const MOST_ROWS = 4;
 /** Of the timeline's width. Repeats of one behaviour that are closer than this are drawn as one. */
 const FINEST = 0.002;
 
@@ -20,8 +21,9 @@ const FINEST = 0.002;
  * Each run of a named behaviour, in rows: inner ones lower, and those that overlap apart.
  * @param {Change[]} changes
  * @param {Past} past
+ * @param {number} count
  */
-function rowsOf(changes, past) {
+function rowsOf(changes, past, count) {
   /** @type {Span[]} */
   const spans = [];
   /** @type {Map<string, Span>} */
@@ -40,7 +42,7 @@ function rowsOf(changes, past) {
     }
   }
   /** @type {Span[][]} */
-  const rows = Array.from({ length: ROWS }, () => []);
+  const rows = Array.from({ length: count }, () => []);
   for (const span of spans.filter(({ from, to }) => to > past.first && to > from)) {
     rows.find((row, index) => index >= span.depth - 1 && (row.at(-1)?.to ?? 0) <= span.from)?.push(span);
   }
@@ -50,11 +52,26 @@ function rowsOf(changes, past) {
 /**
  * @param {Span} span
  * @param {Past} past
+ * @param {string[]} names Outermost first, so that siblings differ in colour.
  */
-function spanView({ path, label, from, to }, past) {
+function spanView({ path, label, from, to }, past, names) {
   const [left, right] = [from, to].map((tick) => fraction(tick, past.first, past.last));
-  const style = `left: ${percent(left)}; width: ${percent(right - left)}; --tint: ${cssColor(colorFor(label))}`;
+  const style = `left: ${percent(left)}; width: ${percent(right - left)}; --tint: ${cssColor(seriesColor(Math.max(0, names.indexOf(label))))}`;
   return h("span.span", { key: `${path} ${from}`, style }, right - left > 0.02 && label);
+}
+
+/** @param {Brain} [brain] */
+function namesOf(brain) {
+  const named = (brain?.behaviours ?? [])
+    .filter(({ id, name }) => id > 0 && name !== null)
+    .map((behaviour) => {
+      const depth = brain ? lineage(brain, behaviour).filter(({ name }) => name !== null).length - 1 : 0;
+      return { label: behaviour.label, depth };
+    });
+  named.sort((a, b) => a.depth - b.depth);
+  const isConcurrent = brain?.behaviours.some(({ kind }) => kind === "actions" || kind === "parallel");
+  const rows = clamp((named.at(-1)?.depth ?? 0) + Number(isConcurrent), 2, MOST_ROWS) || 2;
+  return { names: [...new Set(named.map(({ label }) => label))], rows };
 }
 
 /** @param {Stop} stop */
@@ -68,6 +85,7 @@ function stopChip(stop) {
 export function timeline(frame) {
   const past = frame.past ?? { first: frame.tick, last: frame.tick, firstTime: frame.time, lastTime: frame.time };
   const now = past.last > past.first ? fraction(frame.tick, past.first, past.last) : 1;
+  const { names, rows } = namesOf(subject()?.brain);
   const slider = h("input", {
     type: "range",
     "aria-label": "Timeline",
@@ -98,11 +116,11 @@ export function timeline(frame) {
     h(
       "div.tracks",
       {},
-      rowsOf(state.changes, past).map((row) =>
+      rowsOf(state.changes, past, rows).map((row) =>
         h(
           "div.row",
           {},
-          row.map((span) => spanView(span, past)),
+          row.map((span) => spanView(span, past, names)),
         ),
       ),
       h("span.ahead", { style: `left: ${percent(now)}` }),

@@ -86,7 +86,7 @@ impl Notes {
         self.broken.clear();
         match outcome {
             Ok(summary) => {
-                let note = self.note("reload", &summary);
+                let note = self.note("reload", &format!("Reloaded: {summary}"));
                 self.add(note);
             }
             Err(error) => self.broken = error.diagnostics().iter().map(|each| self.diagnosed(each)).collect(),

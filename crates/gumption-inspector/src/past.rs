@@ -39,11 +39,21 @@ pub(crate) struct Past {
     /// While the world shows an earlier tick: its keyframe, and how many of the inputs have been applied. The last
     /// keyframe is then the present.
     visit: Option<(usize, usize)>,
+    /// The game has written to the visited world, so that is no longer what the inputs made.
+    is_disturbed: bool,
 }
 
 impl Past {
     pub fn new(seconds: f64, most_bytes: usize) -> Self {
-        Self { seconds, most_bytes, keyframes: VecDeque::new(), bytes: 0, next: (0.0, Instant::now()), visit: None }
+        Self {
+            seconds,
+            most_bytes,
+            keyframes: VecDeque::new(),
+            bytes: 0,
+            next: (0.0, Instant::now()),
+            visit: None,
+            is_disturbed: false,
+        }
     }
 
     pub fn clear(&mut self, world: &mut World) {
@@ -88,6 +98,7 @@ impl Past {
 
     fn take_inputs(&mut self, world: &mut World) {
         for input in world.drain_inputs() {
+            self.is_disturbed |= self.visit.is_some();
             if let Some(last) = self.keyframes.back_mut().filter(|_| self.visit.is_none()) {
                 (last.bytes, self.bytes) = (last.bytes + input.size(), self.bytes + input.size());
                 last.inputs.push(input);
@@ -128,7 +139,7 @@ impl Past {
         let index = self.keyframes.partition_point(|keyframe| keyframe.snapshot.ticks() <= tick).saturating_sub(1);
         let keyframe = &self.keyframes[index];
         let mut applied = match self.visit {
-            Some((visited, applied)) if visited == index && world.ticks() <= tick => applied,
+            Some((visited, applied)) if visited == index && world.ticks() <= tick && !self.is_disturbed => applied,
             _ => {
                 world.rewind(&keyframe.snapshot);
                 0
@@ -140,10 +151,12 @@ impl Past {
             applied += 1;
         }
         self.visit = (index + 1 < self.keyframes.len()).then_some((index, applied));
+        self.is_disturbed = false;
         // All of this was reported the first time.
         world.drain_inputs().for_each(drop);
         world.drain_logs().for_each(drop);
         world.drain_errors().for_each(drop);
+        world.drain_warnings().for_each(drop);
         world.drain_trace().for_each(drop);
         world.drain_notices().for_each(drop);
         Ok(outcome?)

@@ -185,8 +185,8 @@ impl Session {
                 let until = self.steps_until.max(world.ticks()).saturating_add_signed(ticks.into());
                 (self.is_paused, self.steps_until, self.paused_because) = (true, until, None);
             }
-            Request::Step { ticks } => self.seek(world.ticks().saturating_add_signed(ticks.into()), world)?,
-            Request::Seek { tick } => self.seek(tick, world)?,
+            Request::Step { ticks } => self.seek(world.ticks().saturating_add_signed(ticks.into()), world, stage)?,
+            Request::Seek { tick } => self.seek(tick, world, stage)?,
             Request::Stop { stop, on } => self.watching.set_stop(stop, on, world)?,
             Request::Change(change) => {
                 let said = self.change(change, world, stage);
@@ -198,9 +198,15 @@ impl Session {
         Ok(Reply::new(()))
     }
 
-    fn seek(&mut self, tick: u64, world: &mut World) -> Result<(), Refusal> {
+    fn seek(&mut self, tick: u64, world: &mut World, stage: Stage<'_>) -> Result<(), Refusal> {
         (self.is_paused, self.steps_until, self.paused_because) = (true, 0, None);
-        self.visit(tick, world)
+        let outcome = self.visit(tick, world);
+        if self.past.is_away() && matches!(stage, Stage::Game) {
+            // The game carried these out the first time.
+            world.drain_commands().for_each(drop);
+            world.drain_inputs().for_each(drop);
+        }
+        outcome
     }
 
     fn visit(&mut self, tick: u64, world: &mut World) -> Result<(), Refusal> {

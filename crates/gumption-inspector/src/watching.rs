@@ -28,6 +28,7 @@ pub(crate) struct Change {
     depth: usize,
     named: bool,
     cause: String,
+    line: Option<String>,
 }
 
 impl Change {
@@ -43,6 +44,7 @@ impl Change {
             depth: around.filter(|each| each.name().is_some()).count(),
             named: behaviour.name().is_some(),
             cause: shortened(cause, 500),
+            line: None,
         }
     }
 }
@@ -158,7 +160,15 @@ impl Watching {
             if event.exit.is_none() && self.stops().any(is_awaited) {
                 reason = Some(format!("Paused: {} entered `{}`", event.agent, change.label));
             }
-            self.add(event.agent, Change { tick: event.tick, time: event.time, ..change });
+            self.add(
+                event.agent,
+                Change {
+                    tick: event.tick,
+                    time: event.time,
+                    line: event.place.map(|place| place.to_string()),
+                    ..change
+                },
+            );
         }
         self.changed_key(world).or(reason)
     }

@@ -67,13 +67,26 @@ export function ranking(options, all, row) {
 /**
  * @param {Subject} shown
  * @param {Behaviour} chooser
+ * @param {string} [pursued] The goal of the plan, which is lit before its own turn comes.
  */
-export function scores(shown, chooser) {
+function rankedOptions(shown, chooser, pursued) {
   const options = childrenOf(shown.brain, chooser).filter((child) => child.weight !== null);
-  return ranking(options, shown.agent.scores, (option, props, score) =>
-    h("div.item", { ...standsFor(shown, option), ...props }, summary(shown, option, ["pre", "each", "commit"]), score),
-  );
+  return ranking(options, shown.agent.scores, (option, props, score) => {
+    const lit = option.name === pursued && { is: { running: true } };
+    return h(
+      "div.item",
+      { ...standsFor(shown, option), ...props, ...lit },
+      summary(shown, option, ["pre", "each", "commit"]),
+      score,
+    );
+  });
 }
+
+/**
+ * @param {Subject} shown
+ * @param {Behaviour} chooser
+ */
+export const scores = (shown, chooser) => rankedOptions(shown, chooser);
 
 /**
  * @param {Subject} shown
@@ -102,7 +115,11 @@ export function plan(shown, chooser) {
     h("h4.caption", {}, "Plan"),
     h("ol.chain", { "aria-label": "Plan" }, chain.length > 0 ? chain : h("li.hint", {}, "There is no plan now.")),
     h("h4.caption", {}, "Goals"),
-    scores(shown, chooser),
-    tasks.length > 0 && h("details", {}, h("summary.caption", {}, `Tasks (${tasks.length})`), tasks),
+    rankedOptions(
+      shown,
+      chooser,
+      steps.findLast((name) => children.some((child) => child.name === name && child.weight !== null)),
+    ),
+    tasks.length > 0 && h("details", { open: true }, h("summary.caption", {}, `Tasks (${tasks.length})`), tasks),
   ];
 }

@@ -9,6 +9,7 @@ import { askedAbout, childrenOf, standsFor, summary } from "./parts.js";
 /** @import { Subject } from "../state.js" */
 
 const LINE_HEIGHT = 13;
+const LETTER_WIDTH = 6.4;
 /** A diagram shrinks to fit its card, but no further than this. */
 const SMALLEST_ZOOM = 0.72;
 
@@ -56,10 +57,12 @@ function arrowView({ agent, brain }, { boxes }, { from, to, label, x, y, path })
   const source = boxes[from].behaviour;
   const live = source !== null && agent.running.includes(source);
   const asked = boxes[to].behaviour === askedAbout(brain)?.id;
+  const [width, height] = [Math.max(0, ...label.map((line) => line.length)) * LETTER_WIDTH, label.length * LINE_HEIGHT];
+  const backing = { x: x - width / 2, y: y - height / 2, width, height };
   const lines = label.map((line, index) =>
     h("text", { x, y: y + (index - (label.length - 1) / 2) * LINE_HEIGHT }, line),
   );
-  return h("g.arrow", { is: { live, asked } }, h("path", { d: path }), lines);
+  return h("g.arrow", { is: { live, asked } }, h("path", { d: path }), label.length > 0 && h("rect", backing), lines);
 }
 
 /**

@@ -56,7 +56,11 @@ export function standsFor({ agent }, behaviour) {
 export function reasonLine({ agent }, behaviour) {
   state.explained.add(behaviour.id);
   const text = agent.reasons[behaviour.id]?.text ?? "";
-  return h("span.reason", { title: text }, sentence(text));
+  // The row already says whose reason it is.
+  const rest = text.replace(/^`[^`]*` is (not running: (its `\w+` does not hold: )?|running: )?/, (all, lead) =>
+    all.startsWith(`\`${behaviour.label}\``) && (lead || agent.running.includes(behaviour.id)) ? "" : all,
+  );
+  return h("span.reason", { title: text }, sentence(rest));
 }
 
 /** @param {unknown} value A field as it was written. */

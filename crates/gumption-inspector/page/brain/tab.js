@@ -58,7 +58,7 @@ function cards(shown, owner) {
       h(
         "span.name",
         { ...standsFor(shown, form ? body : owner), "aria-label": null },
-        icon(form ? body.kind : "tree"),
+        icon(form ? body.kind : "branches"),
         named.label,
       ),
       h("span.kind", {}, form?.title ?? "tree"),

@@ -3,7 +3,7 @@
 import { clamp } from "../format.js";
 
 /** Room for the tools below and a margin elsewhere, in CSS pixels. */
-const MARGIN = { side: 24, top: 24, bottom: 76 };
+const MARGIN = { side: 44, top: 24, bottom: 76 };
 const LARGEST_FIT = 56;
 
 export const camera = {

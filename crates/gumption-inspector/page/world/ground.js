@@ -77,3 +77,40 @@ export function paintGround(pen, grid) {
   pen.lineWidth = 1;
   pen.strokeRect(left + 0.5, top + 0.5, width, height);
 }
+
+/** @type {WeakMap<Grid, Uint8Array>} */
+const wallMaps = new WeakMap();
+
+/** @param {Grid} grid */
+function wallsOf(grid) {
+  let walls = wallMaps.get(grid);
+  if (!walls) {
+    wallMaps.set(grid, (walls = new Uint8Array(grid.width * grid.height)));
+    for (let run = 0, at = 0; run < grid.runs.length; at += grid.runs[run + 1], run += 2) {
+      if (grid.runs[run] === 0) walls.fill(1, at, at + grid.runs[run + 1]);
+    }
+  }
+  return walls;
+}
+
+/**
+ * How far a ray gets before it meets a wall or the edge.
+ * @param {Grid | null} grid
+ * @param {number[]} from
+ * @param {number} angle
+ * @param {number} range
+ */
+export function reachOfRay(grid, from, angle, range) {
+  if (!grid || grid.stride > 1) return range;
+  const [walls, direction, cell] = [wallsOf(grid), [Math.cos(angle), Math.sin(angle)], from.map(Math.round)];
+  const toBorder = (/** @type {number} */ axis) =>
+    direction[axis] === 0 ? Infinity : (cell[axis] + Math.sign(direction[axis]) / 2 - from[axis]) / direction[axis];
+  for (;;) {
+    const axis = toBorder(0) < toBorder(1) ? 0 : 1;
+    const distance = toBorder(axis);
+    cell[axis] += Math.sign(direction[axis]);
+    const isInside = cell[0] >= 0 && cell[0] < grid.width && cell[1] >= 0 && cell[1] < grid.height;
+    if (!(distance < range)) return range;
+    if (!isInside || walls[cell[1] * grid.width + cell[0]]) return distance;
+  }
+}

@@ -4,8 +4,8 @@ import { fraction } from "../format.js";
 import { iconColor } from "../icons.js";
 import { state } from "../state.js";
 import { cssColor, paintColor, seriesColor, styleOf } from "../theme.js";
-import { camera, fit, screenX, screenY } from "./camera.js";
-import { paintGround } from "./ground.js";
+import { camera, fit, screenX, screenY, toWorld } from "./camera.js";
+import { paintGround, reachOfRay } from "./ground.js";
 import { sprite } from "./sprites.js";
 import { cursor, isOnGrid } from "./view.js";
 
@@ -15,6 +15,7 @@ import { cursor, isOnGrid } from "./view.js";
 /** @typedef {Stamp & { x: number, y: number, heading: number | null, isChosen: boolean }} Body */
 
 const SOUND_SECONDS = 1;
+const CONE_RAYS = 120;
 const TURN = 2 * Math.PI;
 
 /** @type {number[] | null} Without a grid, the fitted view only grows, so that it does not sway with the agents. */
@@ -41,7 +42,7 @@ function stampsFor(bodies) {
     brain.look.styles.map((_, variant) => {
       const style = styleOf(brain, variant);
       const smallest = !state.grid ? 14 : style.moves ? 4 : 2;
-      const size = Math.max(smallest, style.size * camera.scale * (style.moves ? 1 : 0.92));
+      const size = Math.max(smallest, style.size * camera.scale * (style.moves && camera.scale < 26 ? 1.15 : 1));
       return { brain, size, tint: paintColor(style.color), image: sprite(style, size) };
     }),
   );
@@ -75,13 +76,18 @@ function paintBeneath(pen, { x, y, tint, heading, isChosen }, { cones, path }) {
         pen.drawImage(mark, screenX(lastX) - size / 2, screenY(lastY) - size / 2, size, size),
       );
     }
-    const reach = cone.range * camera.scale;
+    const reach = Math.min(cone.range * camera.scale, 1e5);
     const fade = pen.createRadialGradient(x, y, 0, x, y, reach);
     fade.addColorStop(0, tint);
     fade.addColorStop(1, tint.replace("rgb(", "rgba(").replace(")", ", 0.3)"));
     using(pen, { fillStyle: fade, globalAlpha: isChosen ? 0.3 : 0.18 }, () => {
       pen.moveTo(x, y);
-      pen.arc(x, y, reach, (heading ?? 0) - cone.angle / 2, (heading ?? 0) + cone.angle / 2);
+      const from = toWorld(x, y);
+      for (let ray = 0; ray <= CONE_RAYS; ray++) {
+        const angle = (heading ?? 0) + cone.angle * (ray / CONE_RAYS - 0.5);
+        const length = reachOfRay(state.grid, from, angle, cone.range) * camera.scale;
+        pen.lineTo(x + length * Math.cos(angle), y + length * Math.sin(angle));
+      }
       pen.fill();
     });
   }

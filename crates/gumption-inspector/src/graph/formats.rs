@@ -23,9 +23,9 @@ fn escaped(text: &str, special: impl Fn(char) -> Option<String>) -> String {
 
 fn mermaid_label<'a>(lines: impl Iterator<Item = &'a String>) -> String {
     let code = |letter: char| {
-        (letter.is_ascii_punctuation() && !".,=".contains(letter)).then(|| format!("#{};", u32::from(letter)))
+        (letter.is_ascii_punctuation() && !".,=()_+-/~'".contains(letter)).then(|| format!("#{};", u32::from(letter)))
     };
-    format!("\"{}\"", lines.map(|line| escaped(line, code)).collect::<Vec<_>>().join("<br>"))
+    format!("\"{}\"", lines.map(|line| escaped(line, code).replace("#58; ", ": ")).collect::<Vec<_>>().join("<br>"))
 }
 
 pub(super) fn mermaid(graph: &Graph) -> String {

@@ -8,6 +8,7 @@ use gumption::{Agent, Result, Table, Value, World};
 use serde::Serialize;
 
 use super::Viewer;
+use super::listing::doing;
 use super::values::{Entry, Excerpt, entries, shortened, shown};
 use crate::request::{FrameRequest, Handle};
 use crate::watching::{Change, Watching};
@@ -20,6 +21,7 @@ pub(super) struct AgentView {
     id: Handle,
     brain: usize,
     label: Option<String>,
+    doing: String,
     position: Option<[f32; 2]>,
     running: Vec<usize>,
     memory: Vec<Entry>,
@@ -108,6 +110,7 @@ impl Viewer {
             id: Handle(agent),
             brain: index,
             label: self.looks[index].label_of(world, agent),
+            doing: doing(world, agent, MOST_LISTED),
             position: self.position(world, agent),
             running: world.running(agent)?.map(Behaviour::index).collect(),
             memory: entries(world.memory(agent)?),

@@ -3,7 +3,7 @@
 use gumption::{Agent, Value, Vector, World};
 use serde::Serialize;
 
-use super::listing::activities;
+use super::listing::doing;
 use super::{Viewer, ground};
 use crate::request::{Area, Handle};
 
@@ -112,7 +112,7 @@ impl Viewer {
             let (agent, look) = (bodies.id[index].0, look(index));
             let number = |key: &str| world.value(agent, key).ok().as_ref().and_then(Value::as_number);
             let is_captioned = is_sparse || Some(agent) == chosen;
-            let caption = || activities(world, agent).last().filter(|_| look.moves).map(str::to_owned);
+            let caption = || Some(doing(world, agent, 2)).filter(|text| look.moves && !text.is_empty());
             Detail {
                 index,
                 heading: number("heading"),

@@ -14,6 +14,7 @@ impl Viewer {
         let (revision, code, looks) = (self.revision, self.code.clone(), self.looks.clone());
         let name = scene.map_or_else(program_name, |scene| scene.name().into());
         let description = scene.and_then(Scene::description).map(str::to_owned);
+        let first_tool = scene.and_then(|scene| look::text(scene.look(), "tool"));
         let tools: Vec<_> = scene.map_or(&[][..], Scene::tools).iter().map(tool).collect();
         Reply::later(move || {
             let brains = code.into_iter().zip(looks).map(|((brain, config), look)| {
@@ -23,7 +24,7 @@ impl Viewer {
             });
             let brains: Vec<_> = brains.collect();
             Ok(
-                json!({ "revision": revision, "name": name, "description": description, "brains": brains, "tools": tools }),
+                json!({ "revision": revision, "name": name, "description": description, "brains": brains, "tools": tools, "firstTool": first_tool }),
             )
         })
     }

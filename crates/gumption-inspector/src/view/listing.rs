@@ -74,9 +74,20 @@ impl<'a> Term<'a> {
     }
 }
 
-/// The names of the agent's running behaviours.
-pub(super) fn activities(world: &World, agent: Agent) -> impl Iterator<Item = &str> {
-    world.running(agent).into_iter().flatten().skip(1).filter_map(Behaviour::name)
+/// The names of the agent's innermost running behaviours: `a › b` for one inside the other, `a + b` side by side.
+pub(super) fn doing(world: &World, agent: Agent, most: usize) -> String {
+    let named: Vec<Behaviour<'_>> =
+        world.running(agent).into_iter().flatten().skip(1).filter(|each| each.name().is_some()).collect();
+    let (mut text, mut previous) = (String::new(), None);
+    for behaviour in &named[named.len().saturating_sub(most)..] {
+        if let Some(previous) = previous.replace(*behaviour) {
+            let is_inside =
+                std::iter::successors(Some(*behaviour), |each| each.parent()).any(|outer| outer == previous);
+            text += if is_inside { " › " } else { " + " };
+        }
+        text += behaviour.name().unwrap_or_default();
+    }
+    text
 }
 
 impl Viewer {
@@ -94,7 +105,7 @@ impl Viewer {
                 world.agents_of(brain).filter(|agent| terms.iter().all(|term| term.matches(world, *agent, look)))
             {
                 if wanted.contains(&listing.total) {
-                    let doing = activities(world, agent).collect::<Vec<_>>().join(" › ");
+                    let doing = doing(world, agent, 3);
                     listing.rows.push(Row {
                         id: Handle(agent),
                         brain: index,

@@ -48,7 +48,9 @@ impl Walk<'_> {
             "set the thresholds for starting and stopping apart, or add `inertia`, `margin`, `cooldown` or `commit`";
         let warning =
             Diagnostic::warning(format!("an agent flickers {what}; {advice}"), self.brain.node(pair[0]).place.clone());
-        ScriptError::new(warning, Some(self.agent()), None).merge_into(&mut self.out.warnings);
+        let warning = ScriptError::new(warning, Some(self.agent()), None);
+        self.out.notices.push(crate::trace::Notice::Failed(warning.clone()));
+        warning.merge_into(&mut self.out.warnings);
     }
 }
 

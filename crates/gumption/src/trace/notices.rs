@@ -31,7 +31,7 @@ pub enum Notice {
     Heard(Message),
     /// A copy of a log line.
     Logged(LogLine),
-    /// A copy of a script error.
+    /// A copy of a script error or of a warning.
     Failed(ScriptError),
 }
 

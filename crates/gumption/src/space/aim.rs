@@ -130,8 +130,14 @@ impl Aim {
     /// `None` if it must set off, for the first time or again.
     fn progress(&self, walk: &mut Walk<'_>, id: NodeId) -> Option<Status> {
         self.reins.begun(walk)?;
-        if self.followed.as_ref().is_some_and(|(_, unchanged)| !walk.holds(unchanged)) {
-            return None;
+        if let Some((column, unchanged)) = &self.followed
+            && !walk.holds(unchanged)
+        {
+            // If the agent has gone, the space says so itself, and `stuck` then comes while the leaf still runs.
+            let is_gone = walk.own(*column) == Value::Nil && walk.value(&self.place) == Value::Nil;
+            if !is_gone || walk.state().space.game_moves() {
+                return None;
+            }
         }
         let (space, agent) = (&walk.state().space, walk.agent());
         if space.game_moves() {
@@ -189,8 +195,9 @@ impl Aim {
         let expr = &place.formula.expr;
         let followed = matches!(expr.op, Op::Own(_) | Op::Shared(_)).then(|| {
             let column = builder.hidden("goal", (expr.ty == Some(Type::Vector)).then(Vector::default));
-            let expr =
-                Expr::new(Op::Compare(Compare::Equal, Box::new([expr.clone(), Expr::own(column)])), Type::Boolean);
+            let same = Op::Compare(Compare::Equal, Box::new([expr.clone(), Expr::own(column)]));
+            // An agent that goes leaves nil in both.
+            let expr = Expr::new(Op::All(vec![Expr::new(same, Type::Boolean), Expr::own(column)]), None);
             (column, builder.watched(Reading { formula: Formula { expr, ..place.formula.clone() }, ..place.clone() }))
         });
         Box::new(Self { reins, walks: builder.node().kind == "move_to", place, followed, within })

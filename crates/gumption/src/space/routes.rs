@@ -99,7 +99,10 @@ fn round(world: &mut World, map: &Arc<Map>, budget: i64) -> i64 {
         desk.waiting.clear();
         desk.begun = 0;
         spent -= take(&mut desk.allowance);
-        desk.outcomes.drain(..).for_each(|outcome| accept(world, map, outcome));
+    }
+    // In the order that they were dealt, so that whoever asked first has the first claim.
+    while desks.iter().any(|desk| !desk.outcomes.is_empty()) {
+        desks.iter_mut().filter_map(|desk| desk.outcomes.pop_front()).for_each(|outcome| accept(world, map, outcome));
     }
     world.state.space.scratch.desks = desks;
     spent

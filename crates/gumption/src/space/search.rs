@@ -1,5 +1,6 @@
 //! One agent's search for a path, which may take several ticks. It only reads the state, so many can run at once.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid, Progress, Query, Search};
@@ -61,7 +62,7 @@ pub(super) struct Desk {
     pub begun: usize,
     /// The work left in this round; below 0 if it was overdrawn.
     pub allowance: i64,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: VecDeque<Outcome>,
 }
 
 impl Job {
@@ -172,7 +173,7 @@ impl Desk {
                 }
             }
         }
-        self.outcomes.push(Outcome { agent, found: path.map(gumption_grid::Path::into_cells).zip(end) });
+        self.outcomes.push_back(Outcome { agent, found: path.map(gumption_grid::Path::into_cells).zip(end) });
         job.clear();
     }
 }

@@ -1,0 +1,530 @@
+local function at(x, y)
+  return vector.create(x, y)
+end
+
+local function thing(tag)
+  return ai.brain { name = tag, body = { tags = tag } }
+end
+
+local food, bed = thing("food"), thing("bed")
+
+local function telling(name)
+  return function(self, data)
+    self:log(`{name} {data}`)
+  end
+end
+
+-- An agent that runs a behaviour once, and logs how that ended and what its body was told.
+local function walker(run, body, on)
+  return ai.brain {
+    name = "walker",
+    body = body or { speed = 1 },
+    memory = { goal = vector.zero, target = ai.agent, pace = 1 },
+    on = on or { arrived = telling("arrived"), stuck = telling("stuck") },
+    run = ai.sequence {
+      ai.optional { run = run, on_exit = function(self, reason) self:log(reason) end },
+      ai.wait(),
+    },
+  }
+end
+
+local function map(world, text, moves)
+  world:set_grid(ai.grid { text = text, moves = moves or 4 })
+end
+
+local function open(world, width, height, moves)
+  world:set_grid(ai.grid { width = width, height = height, moves = moves or 4 })
+end
+
+local function fails_with(text, action)
+  local ok, message = pcall(action)
+  expect(ok, false)
+  expect(if string.find(message, text, 1, true) then text else message, text)
+end
+
+-- Walking
+
+test("a body walks at its speed, round walls, and is told when it arrives", function(world)
+  map(world, ".#.\n...")
+  local agent = world:spawn(walker(ai.move_to(at(2, 0)), { speed = 2 }))
+  world:tick(0.25)
+  expect({ agent.position, agent.heading }, { at(0, 0.5), math.pi / 2 })
+  expect(world:path(agent), { at(0, 1), at(1, 1), at(2, 1), at(2, 0) })
+  expect(world:path(agent, 1), { at(0, 1) })
+  world:tick(0.25, 7)
+  expect({ agent.position, world:log() }, { at(2, 0), {} })
+  world:tick(0.25)
+  expect(world:log(), { "arrived 2, 0, 0", "success" })
+end)
+
+test("one long tick covers many cells, and a goal between centres is reached exactly", function(world)
+  open(world, 9, 9, 8)
+  local agent = world:spawn(walker(ai.move_to(at(7.25, 3.4))), { position = vector.create(0.3, 0.2, 5) })
+  world:tick(100)
+  expect(agent.position, vector.create(7.25, 3.4, 5))
+end)
+
+test("speed may follow memory, and nonsense stands still", function(world)
+  open(world, 9, 1)
+  local agent = world:spawn(walker(ai.move_to(at(8, 0)), { speed = "pace * 2" }))
+  world:tick(1)
+  for _, pace in { 0, -1, 0 / 0 } do
+    agent.pace = pace
+    world:tick(1)
+    expect(agent.position, at(2, 0))
+  end
+  agent.pace = math.huge
+  world:tick(0)
+  world:tick(1)
+  expect(agent.position, at(8, 0))
+end)
+
+test("paths avoid dear cells, and take them once they are cheap", function(world)
+  map(world, "..9..\n.....")
+  local agent = world:spawn(walker(ai.move_to(at(4, 0))))
+  world:tick(0)
+  expect({ table.find(world:path(agent), at(2, 0)), world:cost(at(2, 0)) }, { nil, 9 })
+  world:set_cost(at(2, 0), 1)
+  world:tick(0)
+  expect(table.find(world:path(agent), at(2, 0)) ~= nil, true)
+end)
+
+test("a wall anywhere on the path is noticed at once, and so is an opening", function(world)
+  map(world, ".......\n.#####.\n.......")
+  local agent = world:spawn(walker(ai.move_to(at(6, 0))))
+  world:tick(0.5)
+  world:set_wall(at(5, 0))
+  world:tick(0)
+  expect(#world:path(agent), 11)
+  world:set_wall(at(5, 0), false)
+  world:tick(0)
+  expect(#world:path(agent), 6)
+end)
+
+test("a wall beside a diagonal step is not cut", function(world)
+  open(world, 4, 4, 8)
+  local agent = world:spawn(walker(ai.move_to(at(3, 3))))
+  world:tick(0)
+  world:set_wall(at(2, 1))
+  world:tick(1, 4)
+  world:tick(0.5)
+  expect(agent.position ~= at(3, 3), true)
+  world:tick(0.5)
+  expect(agent.position, at(3, 3))
+end)
+
+test("cut off between two cells, a body finishes its step and is stuck", function(world)
+  open(world, 5, 1)
+  local agent = world:spawn(walker(ai.move_to(at(4, 0))))
+  world:tick(0.25)
+  world:set_wall(at(3, 0))
+  world:tick(0.25, 6)
+  expect({ agent.position, world:log() }, { at(1, 0), { "stuck unreachable", "failure" } })
+end)
+
+test("a body steps back out of a wall that is built on it", function(world)
+  open(world, 4, 2)
+  local agent = world:spawn(walker(ai.move_to(at(3, 0))))
+  world:tick(0.6)
+  world:set_wall(at(1, 0))
+  world:tick(0.6)
+  expect(agent.position, at(0, 0))
+  world:tick(5)
+  expect(agent.position, at(3, 0))
+end)
+
+test("a body that is moved goes on from there", function(world)
+  open(world, 9, 9)
+  local agent = world:spawn(walker(ai.move_to(at(8, 0))))
+  world:tick(1)
+  agent.position = at(8, 5)
+  world:tick(1)
+  expect(agent.position, at(8, 4))
+end)
+
+test("writing the key sends the body elsewhere, but another expression is read once", function(world)
+  open(world, 9, 1)
+  local memory = { position = at(4, 0), goal = at(8, 0) }
+  local led, set = world:spawn(walker(ai.move_to("goal")), memory), world:spawn(walker(ai.move_to("goal * 1")), memory)
+  world:tick(1, 2)
+  led.goal, set.goal = at(0, 0), at(0, 0)
+  world:tick(1, 10)
+  expect({ led.position, set.position }, { at(0, 0), at(8, 0) })
+end)
+
+test("it catches a slower agent, and fails when its agent goes", function(world)
+  open(world, 40, 40, 8)
+  local prey = world:spawn(walker(ai.move_to(at(39, 30))), { position = at(5, 0) })
+  local hunter = world:spawn(walker(ai.move_to("target"), { speed = 2 }), { target = prey })
+  world:tick(0.1, 70)
+  expect(world:log()[2], "success")
+  world:spawn(walker(ai.move_to("target")), { target = hunter, position = at(39, 39) })
+  world:tick(0.1)
+  world:remove(hunter)
+  world:tick(0.1, 2)
+  expect(world:log(), { "stuck gone", "failure" })
+end)
+
+test("`within` stops short, reaches a thing in a wall, and does not reach through one", function(world)
+  map(world, "..#..\n..#..\n.....")
+  local short = world:spawn(walker(ai.move_to(at(4, 2), { within = 2 })), { position = at(0, 2) })
+  local beside = world:spawn(walker(ai.move_to(at(2, 0), { within = 1 })))
+  local around = world:spawn(walker(ai.move_to(at(3, 0), { within = 2 })), { position = at(1, 0) })
+  world:tick(0.5, 20)
+  expect({ short.position, beside.position, around.position }, { at(2, 2), at(1, 0), at(3, 2) })
+end)
+
+test("positions that are off the map or no number fail and harm nothing", function(world)
+  open(world, 4, 4)
+  local odd = { at(0 / 0, 1), at(math.huge, -math.huge), at(3e38, 3e38), at(-50, 2), at(2 ^ 31, -2 ^ 31) }
+  local goer = walker(ai.move_to("goal", { within = 0.5 }), nil, {})
+  local seeker, looker = walker(ai.seek { tags = "food", within = 1 }, nil, {}), walker(ai.look_at("goal"), nil, {})
+  for _, place in odd do
+    world:spawn(food, { position = place })
+    world:spawn(goer, { goal = place })
+    world:spawn(goer, { position = place })
+    world:spawn(seeker, { position = place })
+    expect({ world:is_wall(place), world:can_reach(place, place), world:line_of_sight(place, at(0, 0)) }, { true, false, false })
+    world:at(place)
+    world:nearby(place, math.huge)
+  end
+  world:tick(0.1, 3)
+  expect(world:log(), table.create(15, "failure"))
+  for _, place in odd do
+    world:spawn(looker, { position = place, heading = 0 / 0 })
+  end
+  world:tick(0.1, 3)
+  expect(#world:log(), 5)
+end)
+
+test("an interrupted body stops, and a later move takes the body from an earlier one", function(world)
+  open(world, 9, 1)
+  local timed = world:spawn(walker { timeout = 2, run = ai.move_to(at(8, 0)) })
+  world:tick(1, 5)
+  expect({ timed.position, world:path(timed), world:log() }, { at(2, 0), {}, { "failure" } })
+  local torn = world:spawn(walker(ai.parallel { need = "any", ai.move_to(at(8, 0)), ai.move_to(at(3, 0)) }))
+  world:tick(1, 9)
+  expect(torn.position, at(3, 0))
+end)
+
+test("`can_move_to` is asked first, by the innermost handler", function(world)
+  open(world, 9, 1)
+  local fenced = { can_move_to = function(_, place) return place.x < 5 end }
+  local free = { on = { can_move_to = function() return true end }, run = ai.move_to(at(6, 0)) }
+  local refused, allowed = world:spawn(walker(ai.move_to(at(6, 0)), nil, fenced)), world:spawn(walker(free, nil, fenced))
+  world:spawn(food, { position = at(7, 0) })
+  local seeker = world:spawn(walker(ai.seek { tags = "food", as = "target" }, nil, fenced))
+  world:tick(1, 8)
+  expect({ refused.position.x, allowed.position.x, seeker.position.x, seeker.target }, { 0, 6, 0 })
+  expect(world:log(), { "failure", "failure", "success" })
+end)
+
+test("a body turns the short way at its rate, and a look outranks the walk", function(world)
+  open(world, 9, 9)
+  local turner = world:spawn(walker(ai.look_at(at(0, 3)), { turn_rate = 1 }), { position = at(4, 4), heading = 2.5 })
+  world:tick(0.5)
+  expect(turner.heading, 3)
+  world:tick(0.5, 2)
+  expect({ turner.heading, world:log() }, { math.atan2(-1, -4), { "success" } })
+  local both = ai.parallel { ai.move_to(at(8, 0)), ai.look_at(at(-100, 0)) }
+  local backwards = world:spawn(walker(both, { speed = 1, turn_rate = 1 }))
+  world:tick(1, 2)
+  expect({ backwards.position, backwards.heading }, { at(2, 0), 2 })
+end)
+
+test("a paced brain's body moves on every tick", function(world)
+  open(world, 9, 1)
+  local agent = world:spawn(ai.brain { name = "slow", every = 5, body = { speed = 1 }, run = ai.move_to(at(8, 0)) })
+  world:tick(0.5, 3)
+  expect(agent.position, at(1.5, 0))
+end)
+
+-- Seeking and claims
+
+local seeker = walker(ai.seek { tags = { "food", "bed" }, as = "target" })
+
+test("a seek takes the nearest by path, however far round that is", function(world)
+  open(world, 60, 60)
+  for y = 0, 58 do
+    world:set_wall(at(1, y))
+  end
+  world:spawn(food, { position = at(2, 0) })
+  local far = world:spawn(bed, { position = at(0, 50) })
+  local agent = world:spawn(seeker)
+  world:tick(0)
+  expect(agent.target, far)
+end)
+
+test("a seek chooses again when things come, move and go, or walls do", function(world)
+  map(world, ".#.......\n.#######.\n.........")
+  local hidden, first = world:spawn(food, { position = at(2, 0) }), world:spawn(food, { position = at(7, 2) })
+  local agent = world:spawn(seeker)
+  local function chooses(wanted)
+    world:tick(0)
+    expect(agent.target, wanted)
+  end
+  chooses(first)
+  local second = world:spawn(bed, { position = at(4, 2) })
+  chooses(second)
+  first.position = at(3, 2)
+  chooses(first)
+  world:remove(first)
+  chooses(second)
+  world:set_wall(at(1, 0), false)
+  chooses(hidden)
+  world:remove(hidden)
+  world:remove(second)
+  world:tick(1, 4)
+  expect({ agent.target, world:log() }, { nil, { "stuck unreachable", "failure" } })
+end)
+
+test("a thing that goes between the arrival and the next update is not reported found", function(world)
+  open(world, 9, 1)
+  local near, far = world:spawn(food, { position = at(1, 0) }), world:spawn(food, { position = at(5, 0) })
+  local agent = world:spawn(walker(ai.seek { tags = "food", as = "target" }, nil, {}))
+  world:tick(1)
+  world:remove(near)
+  world:tick(1)
+  expect({ agent.target, world:log() }, { far, {} })
+end)
+
+local holder = ai.brain {
+  name = "holder",
+  memory = { target = ai.agent, wanted = true, outcome = "" },
+  run = ai.layers {
+    {
+      name = "hold",
+      claim = "target",
+      when = "wanted",
+      timeout = 10,
+      on_update = function(self)
+        assert(self.outcome ~= "error")
+        return if self.outcome == "" then nil else self.outcome == "success"
+      end,
+    },
+  },
+}
+
+test("a claim closes the gate for others, and is released on every kind of exit", function(world)
+  local endings = {
+    function(agent) agent.outcome = "success" end,
+    function(agent) agent.outcome = "failure" end,
+    function(agent) agent.outcome = "error" end,
+    function(agent) agent.wanted = false end,
+    function() world:tick(9.85) end,
+    function(agent) world:remove(agent) end,
+  }
+  for _, finish in endings do
+    local prize = world:spawn(bed)
+    local first, second = world:spawn(holder, { target = prize }), world:spawn(holder, { target = prize })
+    world:tick(0.1, 2)
+    expect({ world:claimant(prize), world:active(second) }, { first, {} })
+    finish(first)
+    world:tick(0.1, 2)
+    expect(world:claimant(prize), second)
+    world:remove(second)
+    world:tick(0.1)
+  end
+  expect(#world:errors(), 1)
+end)
+
+test("a seek passes over what another holds, and turns to it when it is released", function(world)
+  open(world, 9, 1)
+  local near, far = world:spawn(bed, { position = at(3, 0) }), world:spawn(bed, { position = at(8, 0) })
+  local rival, agent = world:spawn(holder, { target = near }), world:spawn(seeker)
+  for _, wanted in { true, false, true } do
+    rival.wanted = wanted
+    world:tick(0.1)
+    expect(agent.target, if wanted then far else near)
+  end
+end)
+
+test("a claim around a seek gives each seeker its own thing", function(world)
+  open(world, 30, 30, 8)
+  local sleeper = ai.brain {
+    name = "sleeper",
+    body = { speed = 5 },
+    memory = { bed = ai.agent, tired = true },
+    run = { when = "tired", claim = "bed", run = ai.sequence { ai.seek { tags = "bed", as = "bed" }, ai.wait() } },
+  }
+  for index = 1, 40 do
+    world:spawn(bed, { position = at(index % 8 * 4, index // 8 * 5) })
+    world:spawn(sleeper)
+  end
+  local late = world:spawn(sleeper)
+  world:tick(0.5, 30)
+  local sleepers = world:agents(sleeper)
+  for index = 1, 40 do
+    expect({ world:claimant(sleepers[index].bed), sleepers[index].position }, { sleepers[index], sleepers[index].bed.position })
+  end
+  expect(late.bed, nil)
+  local freed = sleepers[1].bed
+  sleepers[1].tired = false
+  world:tick(0.5, 2)
+  expect({ late.bed, world:claimant(freed) }, { freed, late })
+  -- Its key still names the bed that another now holds, which must not keep it from looking for a new one.
+  sleepers[1].tired = true
+  local added = world:spawn(bed, { position = at(29, 29) })
+  world:tick(0.5)
+  expect(sleepers[1].bed, added)
+end)
+
+-- Finding things
+
+test("things are found by cell, radius and tag, nearest first, wherever they were just put", function(world)
+  local a, b = world:spawn(food, { position = at(3, 4) }), world:spawn(bed, { position = at(1, 0) })
+  local c = world:spawn(food, { position = vector.create(1.4, -0.4, 9) })
+  expect(world:nearby(at(0, 0), 5), { b, a })
+  expect({ world:nearby(at(0, 0), 4.9, "food"), world:nearest(b, 100, { "food", "bed" }) }, { {}, a })
+  expect({ world:at(at(1, 0)), world:at(b, "food") }, { { b, c }, { c } })
+  a.position = at(-700, 0)
+  world:remove(b)
+  expect({ world:nearest(at(-701, 0), 1), world:at(at(1, 0)) }, { a, { c } })
+  expect({ ai.has_tag(a, "food"), ai.has_tag(a, "bed"), ai.has_tag(nil, "bed"), ai.cell(c) }, { true, false, false, at(1, 0) })
+end)
+
+test("a brain asks about its surroundings and its own path", function(world)
+  map(world, "..5.#.")
+  local meal = world:spawn(food, { position = at(2, 0) })
+  world:spawn(walker(ai.parallel {
+    ai.move_to(at(3, 0)),
+    ai.sequence {
+      ai.wait(0.1),
+      function(self)
+        local ahead = self:path(2)
+        expect({ ahead, self:cost(ahead[2]), self:at(ahead[2], "food") }, { { at(1, 0), at(2, 0) }, 5, { meal } })
+        expect({ self:nearby(9), self:nearest(1, "food") }, { { meal } })
+        expect({ self:is_wall(at(4, 0)), self:can_reach(at(5, 0)), self:line_of_sight(meal) }, { true, false, true })
+        self:log("asked")
+      end,
+    },
+  }))
+  world:tick(0.1, 2)
+  expect(world:log(), { "asked" })
+end)
+
+test("a broadcast within a radius reaches the other listeners in it", function(world)
+  local crier = ai.brain {
+    name = "crier",
+    body = {},
+    on = {
+      cry = function(self) self:broadcast_within(3, "news", "near") end,
+      news = function(self, text) self:log(`{self.position.x} {text}`) end,
+    },
+  }
+  local first = world:spawn(crier)
+  world:spawn(crier, { position = at(3, 0) })
+  world:spawn(crier, { position = at(4, 0) })
+  world:spawn(food)
+  world:send(first, "cry")
+  world:tick(0.1, 2)
+  world:broadcast_within(at(5, 0), 1, "news", "far")
+  world:tick(0.1)
+  expect(world:log(), { "3 near", "4 far" })
+end)
+
+test("an agent that becomes something else is found as that", function(world)
+  local larva = ai.brain { name = "larva", body = { tags = "larva" }, run = function(self) self:become(food) end }
+  for x = 1, 200 do
+    world:spawn(if x == 1 then larva else bed, { position = at(x, 0) })
+  end
+  world:tick(0.1, 2)
+  expect({ #world:at(at(1, 0), "larva"), #world:at(at(1, 0), "food") }, { 0, 1 })
+end)
+
+-- A game that moves its own characters
+
+local function commands(world)
+  local all = world:commands()
+  local brief = {}
+  for index, command in all do
+    brief[index] = { command.kind, command.name, command.args }
+  end
+  return brief, all[#all] and all[#all].ticket
+end
+
+test("without a grid the leaves are commands", function(world)
+  local meal = world:spawn(food, { position = at(500, 0) })
+  local agent = world:spawn(walker(ai.sequence {
+    ai.move_to("goal", { within = 1 }),
+    ai.seek { tags = "food", as = "target" },
+    ai.look_at("target"),
+    ai.move_to("target"),
+  }), { goal = at(1, 2) })
+  local function next_commands(wanted)
+    world:tick(0.1)
+    local given, ticket = commands(world)
+    expect(given, wanted)
+    return ticket
+  end
+  next_commands { { "start", "move_to", { position = at(1, 2), within = 1 } } }
+  agent.goal = at(3, 4)
+  local ticket = next_commands { { "cancel", "move_to" }, { "start", "move_to", { position = at(3, 4), within = 1 } } }
+  agent.position = at(3, 4)
+  world:finish(ticket, true)
+  next_commands { { "start", "seek", { target = meal, position = at(500, 0), tags = { "food" } } } }
+  local nearer = world:spawn(food, { position = at(9, 9) })
+  world:finish(next_commands { { "cancel", "seek" }, { "start", "seek", { target = nearer, position = at(9, 9), tags = { "food" } } } })
+  world:finish(next_commands { { "start", "look_at", { target = nearer } } })
+  world:finish(next_commands { { "start", "move_to", { target = nearer } } }, false)
+  world:tick(0.1)
+  expect(world:log(), { "arrived 3, 4, 0", "arrived 3, 4, 0", "stuck unreachable", "failure" })
+end)
+
+test("a command to follow an agent is cancelled when that agent goes", function(world)
+  local meal = world:spawn(food)
+  world:spawn(walker(ai.move_to("target")), { target = meal })
+  world:tick(0.1, 3)
+  world:remove(meal)
+  world:tick(0.1, 2)
+  expect({ commands(world)[2], world:log() }, { { "cancel", "move_to" }, { "failure", "stuck gone" } })
+end)
+
+test("the game can take a move over half way, and hand it back", function(world)
+  open(world, 9, 1)
+  local agent = world:spawn(walker(ai.move_to(at(8, 0))))
+  world:tick(1, 2)
+  world:set_game_movement(true)
+  world:tick(1, 2)
+  expect({ agent.position, (commands(world)) }, { at(2, 0), { { "start", "move_to", { position = at(8, 0) } } } })
+  world:set_game_movement(false)
+  world:tick(1)
+  expect({ agent.position, (commands(world)) }, { at(3, 0), { { "cancel", "move_to" } } })
+end)
+
+-- Grids and mistakes
+
+test("a legend makes spawn points", function()
+  local grid = ai.grid { legend = { B = "bed", ["é"] = "food" }, text = "\r\n  .#B\r\n  é..\r\n" }
+  expect({ grid.width, grid.height, grid.moves }, { 3, 2, 8 })
+  expect(grid.spawns, {
+    { name = "bed", class = "bed", cell = at(2, 0), position = at(2, 0) },
+    { name = "food", class = "food", cell = at(0, 1), position = at(0, 1) },
+  })
+end)
+
+test("mistakes are explained", function(world)
+  fails_with("needs a `body`", function() ai.brain { name = "a", run = ai.move_to(at(0, 0)) } end)
+  fails_with("did you mean `speed`", function() ai.brain { name = "a", body = { sped = 1 } } end)
+  fails_with("`position` is a vector", function() ai.brain { name = "a", body = {}, memory = { position = 0 } } end)
+  fails_with("own memory", function() walker(nil, { speed = "target.pace" }) end)
+  fails_with("a position or an agent", function() walker(ai.move_to("pace")) end)
+  fails_with("needs `tags`", function() walker(ai.seek {}) end)
+  fails_with("`tags` is empty", function() walker(ai.seek { tags = {} }) end)
+  fails_with("holds an agent", function() walker(ai.seek { tags = "food", as = "goal" }) end)
+  fails_with("did you mean `width`", function() ai.grid { widht = 3, height = 3 } end)
+  fails_with("from 1 to 8192", function() ai.grid { width = 1e12, height = 3 } end)
+  fails_with("4 or 8", function() ai.grid { width = 3, height = 3, moves = 6 } end)
+  fails_with("line 2: this row has 1 cells", function() ai.grid { text = "..\n." } end)
+  fails_with("`layer` has no meaning", function() ai.grid { text = ".", layer = "Walls" } end)
+  fails_with("no such file", function() ai.grid { file = "missing.tmx" } end)
+  fails_with("outside the project", function() ai.grid { file = "../../../../../../level.tmx" } end)
+  fails_with("has no grid", function() world:set_wall(at(0, 0)) end)
+  open(world, 2, 2)
+  fails_with("off the map", function() world:set_wall(at(2, 0)) end)
+  fails_with("1 to 255", function() world:set_cost(at(0, 0), 0) end)
+  fails_with("at least 0", function() world:nearby(at(0, 0), 0 / 0) end)
+  world:spawn(walker(ai.move_to(function() return "home" end)))
+  world:tick(0.1)
+  expect(string.find(world:errors()[1], "needs a position or an agent, not a string", 1, true) ~= nil, true)
+end)

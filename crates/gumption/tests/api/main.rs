@@ -16,3 +16,5 @@ mod sandbox;
 mod saves;
 #[cfg(feature = "lua")]
 mod scripts;
+#[cfg(feature = "lua")]
+mod space;

@@ -1,0 +1,201 @@
+//! Random worlds, held to plain oracles and to each other.
+
+use gumption::grid::{Query, Search};
+
+use super::*;
+
+struct Dice(World);
+
+impl Dice {
+    fn new(seed: u64) -> Self {
+        Self(World::new(seed))
+    }
+
+    fn below(&mut self, bound: i32) -> i32 {
+        (self.0.random() * f64::from(bound)) as i32
+    }
+
+    fn cell(&mut self, side: i32) -> Cell {
+        Cell::new(self.below(side), self.below(side))
+    }
+
+    fn spot(&mut self, side: i32) -> Vector {
+        at(self.below(side), self.below(side))
+    }
+
+    fn grid(&mut self, side: i32) -> Grid {
+        let (moves, dearest) = ([Moves::Four, Moves::Eight][self.below(2) as usize], 1 + 8 * self.below(2));
+        let mut grid = Grid::from_fn(side as u32, side as u32, moves, |_| self.below(4) == 0).unwrap();
+        grid.cells().for_each(|cell| _ = grid.set_cost(cell, 1 + self.below(dearest) as u8).unwrap());
+        grid
+    }
+}
+
+fn cell_of(position: Vector) -> Cell {
+    Cell::containing([position.x.into(), position.y.into()])
+}
+
+fn cost(grid: &Grid, cells: &[Cell]) -> f64 {
+    let step = |pair: &[Cell]| {
+        assert!(grid.can_step(pair[0], pair[1]), "{pair:?}");
+        f64::from((pair[0].x - pair[1].x).abs() + (pair[0].y - pair[1].y).abs()).sqrt() * f64::from(grid.cost(pair[1]))
+    };
+    cells.windows(2).map(step).sum()
+}
+
+#[test]
+fn what_is_left_of_a_path_is_the_cheapest_there_is_whatever_has_changed() {
+    let (food, walker, seeker, mut search, mut checked) = (food(), walker(), seeker(), Search::new(), 0);
+    for seed in 0..30 {
+        let (mut dice, side) = (Dice::new(seed), 36);
+        let mut world = world_on(dice.grid(side));
+        let mut meals: Vec<_> = (0..4).map(|_| place(&mut world, &food, dice.spot(side))).collect();
+        let walkers: Vec<_> = (0..3).map(|_| send_off(&mut world, &walker, dice.spot(side), dice.spot(side))).collect();
+        let seekers: Vec<_> = (0..3).map(|_| place(&mut world, &seeker, dice.spot(side))).collect();
+        for _ in 0..60 {
+            for _ in 0..3 {
+                match dice.below(20) {
+                    0 => meals.push(place(&mut world, &food, dice.spot(side))),
+                    1 if meals.len() > 1 => world.remove(meals.remove(0)).unwrap(),
+                    2..5 => world.set_cost(dice.cell(side), 1 + dice.below(5) as u8).unwrap(),
+                    _ => world.set_wall(dice.cell(side), dice.below(4) == 0).unwrap(),
+                }
+            }
+            run(&mut world, 1);
+            let grid = world.grid().unwrap();
+            for agent in walkers.iter().chain(&seekers).filter(|agent| world.path(**agent).len() > 1) {
+                let goals: Vec<_> = match world.value(*agent, "goal") {
+                    Ok(goal) => vec![cell_of(goal.as_vector().unwrap())],
+                    Err(_) => meals.iter().map(|meal| cell_of(position(&world, *meal))).collect(),
+                };
+                let path = world.path(*agent);
+                let best = search.find(grid, Query::nearest(path[0], &goals)).unwrap();
+                assert!((cost(grid, path) - best.cost()).abs() < 1e-6, "seed {seed}: {path:?} against {best:?}");
+                checked += 1;
+            }
+        }
+    }
+    assert!(checked > 4000, "{checked}");
+}
+
+#[test]
+fn the_index_finds_what_a_scan_finds() {
+    let (mut dice, mut world, food) = (Dice::new(5), World::new(1), food());
+    let anywhere = |dice: &mut Dice| [800, 800, 20].map(|span| (dice.below(span) - span / 2) as f32 / 10.0);
+    let spot = |dice: &mut Dice| Some(anywhere(dice)).map(|[x, y, z]| Vector::new(x, y, z)).unwrap();
+    let mut all: Vec<_> = (0..1500).map(|_| place(&mut world, &food, spot(&mut dice))).collect();
+    let key = food.key::<Vector>("position").unwrap();
+    for round in 0..100 {
+        for _ in 0..10 {
+            let chosen = dice.below(all.len() as i32) as usize;
+            match dice.below(3) {
+                0 => all.push(place(&mut world, &food, spot(&mut dice))),
+                1 => world.remove(all.swap_remove(chosen)).unwrap(),
+                _ => world.set(all[chosen], &key, spot(&mut dice)).unwrap(),
+            }
+        }
+        run(&mut world, round % 2);
+        if round % 50 == 0 {
+            let everywhere: Vec<_> = (0..world.agent_count()).map(|_| spot(&mut dice)).collect();
+            world.write_column(&food, &key, &everywhere).unwrap();
+        }
+        let (around, radius) = (spot(&mut dice), f64::from(dice.below(300)) / 10.0);
+        let distance = |agent: &Agent| {
+            let other = position(&world, *agent);
+            [other.x - around.x, other.y - around.y, other.z - around.z]
+                .map(|by| f64::from(by).powi(2))
+                .iter()
+                .sum::<f64>()
+                .sqrt()
+        };
+        let mut scanned: Vec<_> = all.iter().copied().filter(|agent| distance(agent) <= radius).collect();
+        scanned.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.cmp(b)));
+        assert_eq!(world.nearby(around, radius, &["food"]).unwrap().collect::<Vec<_>>(), scanned);
+    }
+}
+
+const CROWD: &str = r#"
+    local somewhere = "vector.create(random(0, 23), random(0, 23))"
+    local function kind(name, fields)
+      fields.name = name
+      fields.memory = { meal = ai.agent, seen = ai.agent, all = {}, lead = vector.zero, sure = 0, told = 0 }
+      return ai.brain(fields)
+    end
+    return {
+      ai.brain { name = "food", body = { tags = "food" } },
+      kind("wanderer", {
+        body = { speed = 5, turn_rate = 6, tags = "wanderer", hearing = { at = "lead", certainty = "sure", fade = 1 } },
+        run = ai.layers {
+          { when = "sure > 0", run = ai.sequence { ai.look_at("lead"), ai.move_to("lead"), ai.use_up("sure") } },
+          ai.sequence { ai.move_to(somewhere), ai.seek { tags = "food", within = 1 } },
+        },
+      }),
+      kind("diner", {
+        every = 0.2,
+        body = { speed = 7 },
+        run = { claim = "meal", run = ai.sequence { ai.seek { tags = "food", as = "meal" }, ai.wait(0.3), ai.move_to(somewhere) } },
+      }),
+      kind("stalker", {
+        body = { speed = 6, sight = { tags = "wanderer", range = 6, angle = 3, as = "seen", all = "all" } },
+        on = {
+          arrived = function(self) self:noise(5); self.told += #self:nearby(4) end,
+          can_move_to = function(_, place) return place.x > 2 end,
+        },
+        run = ai.selector { { when = "seen ~= nil", run = ai.move_to("seen") }, ai.seek { tags = "wanderer" } },
+      }),
+    }"#;
+
+/// The hash after each tick of a crowd under tight budgets, with `between` called before each.
+fn history(seed: u64, brains: &[Brain], mut between: impl FnMut(&mut World)) -> Vec<u64> {
+    let (mut dice, side) = (Dice::new(seed), 24);
+    let mut world = world_on(dice.grid(side));
+    let mut limits = world.limits().clone();
+    (limits.path_work_per_tick, limits.sense_work_per_tick) = ([150, 600, 50_000][seed as usize % 3], 40);
+    world.set_limits(limits);
+    let mut all: Vec<_> = (0..48).map(|index| place(&mut world, &brains[index % 4], dice.spot(side))).collect();
+    let mut tick = || {
+        let chosen = dice.below(48) as usize;
+        match dice.below(16) {
+            0 => world.remove(std::mem::replace(&mut all[chosen], Agent::from_bits(u64::MAX).unwrap())).unwrap_or(()),
+            1 | 2 => all[chosen] = place(&mut world, &brains[chosen % 4], dice.spot(side)),
+            3 => world.set_value(all[chosen], "position", dice.spot(side)).unwrap_or(()),
+            4 => world.noise(dice.spot(side), 9.0, "").unwrap(),
+            5 => world.set_brain(all[chosen], &brains[dice.below(4) as usize]).unwrap_or(()),
+            6 if seed % 4 == 3 => world.set_game_movement(dice.below(2) == 0),
+            _ => world.set_wall(dice.cell(side), dice.below(4) == 0).unwrap(),
+        }
+        between(&mut world);
+        run(&mut world, 1);
+        let tickets: Vec<_> = world.drain_commands().filter_map(|command| command.ticket).collect();
+        for ticket in tickets.into_iter().step_by(2) {
+            world.finish(ticket, true);
+        }
+        world.hash()
+    };
+    (0..100).map(|_| tick()).collect()
+}
+
+#[test]
+fn sleep_threads_saves_snapshots_reloads_and_queries_change_nothing() {
+    let brains = Scripts::new(MemorySource::new().with("crowd.lua", CROWD)).brains("crowd.lua").unwrap();
+    for seed in 0..4 {
+        let plain = history(seed, &brains, |_| ());
+        let agrees = |what: &str, between: &mut dyn FnMut(&mut World)| {
+            let other = history(seed, &brains, between);
+            assert_eq!(plain.iter().zip(&other).position(|(a, b)| a != b), None, "{what} with seed {seed}");
+        };
+        let once = |change: fn(&mut World)| {
+            move |world: &mut World| {
+                if world.ticks() == 0 {
+                    change(world)
+                }
+            }
+        };
+        agrees("no sleep", &mut once(|world| world.set_sleeping(false)));
+        agrees("threads", &mut once(|world| world.set_threads(3).unwrap()));
+        agrees("saves", &mut |world| drop(world.load(&world.save(), Tickets::Keep).unwrap()));
+        agrees("snapshots", &mut |world| drop(world.restore(&world.snapshot(), Tickets::Keep).unwrap()));
+        agrees("reloads", &mut |world| drop(world.reload_all(&brains).unwrap()));
+        agrees("queries", &mut |world| drop(world.nearby(at(0, 0), 9.0, &[]).unwrap()));
+    }
+}

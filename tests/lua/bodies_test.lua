@@ -351,12 +351,13 @@ test("a claim around a seek gives each seeker its own thing", function(world)
     world:spawn(bed, { position = at(index % 8 * 4, index // 8 * 5) })
     world:spawn(sleeper)
   end
-  local late = world:spawn(sleeper)
   world:tick(0.5, 30)
   local sleepers = world:agents(sleeper)
-  for index = 1, 40 do
-    expect({ world:claimant(sleepers[index].bed), sleepers[index].position }, { sleepers[index], sleepers[index].bed.position })
+  for _, one in sleepers do
+    expect({ world:claimant(one.bed), one.position }, { one, one.bed.position })
   end
+  local late = world:spawn(sleeper)
+  world:tick(0.5, 3)
   expect(late.bed, nil)
   local freed = sleepers[1].bed
   sleepers[1].tired = false

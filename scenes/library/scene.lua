@@ -1,0 +1,94 @@
+local librarian = require("./librarian")
+local things = require("./things")
+local visitors = require("./visitors")
+
+local hall = ai.grid {
+  legend = {
+    ["@"] = "librarian", E = "entrance", S = "shelf", T = "seat", A = "armchair", K = "key", L = "lamp",
+    D = "door", m = "doormat", C = "crate", Y = "trolley",
+  },
+  text = [[
+    #########################
+    #.................#.....#
+    #.................#...C.#
+    #..##S##...##S##..#.....#
+    #.................###D###
+    #....................m..#
+    #..##S##...##S##........#
+    #......................L#
+    #.......................#
+    #..##S##...##S##....@..K#
+    #.......................#
+    #........Y........#.....#
+    #.................#.....#
+    #..T..T.....T..T..#...A.#
+    #.................#.....#
+    #########E###############
+  ]],
+}
+
+local function placing(name, description, look)
+  return {
+    name = name,
+    description = description,
+    look = look,
+    use = function(world, cell)
+      -- Not in a wall, nor in the store, where it would be locked in.
+      if world:can_reach(cell, world:agents("entrance")[1]) and not (cell.x > 18 and cell.y < 5) then
+        world:spawn(name, { position = cell })
+      end
+    end,
+  }
+end
+
+return ai.scene {
+  name = "library",
+  description = "A librarian weighs her goals and plans for the best. Make a noise, or let in a thief.",
+  grid = hall,
+  brains = {
+    librarian, visitors.reader, visitors.thief, visitors.entrance, things.clue, things.shelf, things.door, things.doormat,
+    things.key, things.lamp, things.crate, things.trolley, things.armchair, things.seat,
+  },
+  memory = { librarian = ai.agent, door = ai.agent },
+
+  on_start = function(world)
+    for _, spawn in hall.spawns do
+      world:spawn(spawn.name, { position = spawn.cell })
+    end
+    local shelves = world:agents(things.shelf)
+    for _, shelf in shelves do
+      shelf.books = math.random(3, 6)
+      world:set_wall(shelf)
+    end
+    world.memory.door = world:agents(things.door)[1]
+    world.memory.librarian = world:agents(librarian)[1]
+    world.memory.librarian.shelves = shelves
+  end,
+
+  -- A task's effects are on the librarian's memory. The game makes the door agree with it.
+  on_update = function(world)
+    local door = world.memory.door
+    door.open = world.memory.librarian.store_open
+    world:set_wall(door, not door.open)
+  end,
+
+  tools = {
+    { name = "noise", description = "Make a noise", use = function(world, cell) world:noise(cell, 24, "thud") end },
+    placing("thief", "Let in a thief", { color = "red" }),
+    placing("reader", "Let in a reader", { icon = "person", color = "blue" }),
+    placing("clue", "Drop a clue", { color = "pink" }),
+  },
+
+  report = function(world)
+    local who = world.memory.librarian
+    return {
+      shelved = who.shelved,
+      rests = who.rests,
+      chats = who.chats,
+      noises = who.noises,
+      clues = who.clues,
+      caught = world.memory.caught,
+      stolen = world.memory.stolen,
+    }
+  end,
+}

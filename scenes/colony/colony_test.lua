@@ -73,10 +73,11 @@ test("no two settlers use one bed or one workbench", function(world)
   for _ = 1, 30 do
     world:tick(DT, 4)
     for _, one in world:agents(settler) do
-      local key = if is_doing(world, one, "sleep") then "bed" elseif is_doing(world, one, "sharpen") then "workbench" else nil
-      if key and one[key] and (not one.awake or #world:path(one) > 0) then
-        expect(world:claimant(one[key]), one)
-        uses[key] += 1
+      for key, use in { bed = "sleep", workbench = "sharpen" } do
+        if is_doing(world, one, use) and one[key] then
+          expect(world:claimant(one[key]), one)
+          uses[key] += 1
+        end
       end
     end
   end
@@ -137,7 +138,8 @@ test("a village keeps going for five minutes, and a save of it goes on in the sa
   local save = world:save()
   world:tick(DT, 100)
   local hash, report = world:hash(), world:report()
-  expect({ report.settlers >= 24, report.departures > 2, report.talks > 25, report.made.chairs > 10 }, { true, true, true, true })
+  expect(report.settlers >= 24 and report.departures > 2, true)
+  expect(report.talks > 25 and report.made.chairs > 10, true)
   for _, one in world:agents(settler) do
     expect(math.max(one.hunger, one.thirst, one.tiredness) < 100, true)
   end

@@ -54,7 +54,7 @@ local talk = ai.sequence {
   lanes = { "voice" },
   start = "loneliness > 50",
   when = "awake",
-  greet,
+  { name = "greet", run = greet },
   ai.wait(3),
   ai.set("loneliness = 0; world.talks += 1"),
 }
@@ -81,15 +81,19 @@ return ai.brain {
   world = { talks = 0, departures = 0 },
   look = {
     icon = "settler",
+    color = "teal",
     size = 0.9,
     badge = "carrying",
-    bars = { { key = "hunger", color = "red" }, { key = "thirst", color = "blue" }, { key = "tiredness", color = "purple" } },
+    bars = {
+      { key = "hunger", color = "red" },
+      { key = "thirst", color = "blue" },
+      { key = "tiredness", color = "purple" },
+    },
     when = {
       { key = "awake", is = false, icon = "sleep", color = "purple" },
       { running = "talk", icon = "chat", color = "yellow" },
       { key = "job", is = "carpenter", color = "orange" },
       { key = "job", is = "smith", color = "blue" },
-      { key = "job", is = "forager", color = "teal" },
     },
   },
   on = { greeting = function(self) self.loneliness -= 25 end },
@@ -110,10 +114,9 @@ return ai.brain {
           feast = function(self, place)
             local angle = math.random() * 2 * math.pi
             self.spot = place + vector.create(math.cos(angle), math.sin(angle)) * math.random(2, 4)
-            self:go("feasting")
           end,
         },
-        transitions = { { to = "leaving", when = "time_left == 0 and awake" } },
+        transitions = { { to = "feasting", on = "feast" }, { to = "leaving", when = "time_left == 0 and awake" } },
       },
 
       feasting = {

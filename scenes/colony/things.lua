@@ -1,7 +1,8 @@
 -- What settlers walk to. With nothing to run, a thing costs nothing a tick.
 
 local function thing(name, icon, color, size)
-  return ai.brain { name = name, body = { tags = { name, "thing" } }, look = { icon = icon, color = color, size = size } }
+  local look = { icon = icon, color = color, size = size }
+  return ai.brain { name = name, body = { tags = { name, "thing" } }, look = look }
 end
 
 return {

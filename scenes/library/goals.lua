@@ -13,7 +13,7 @@ local shelve = {
   as = "shelf",
   considerations = {
     { name = "gaps", input = "shelf.books", range = { 6, 0 }, curve = ai.curve.log { rate = 9 } },
-    { name = "energy", input = "tiredness", range = { 0, 100 }, curve = ai.curve.quadratic { a = -0.8, b = 0, c = 1 } },
+    { name = "energy", input = "tiredness", range = { 0, 100 }, curve = ai.curve.quadratic { a = -0.8, c = 1 } },
   },
   pre = "books > 0",
   post = "books -= 1; carrying = if books > 0 then 'book' else ''; shelved += 1",
@@ -30,7 +30,12 @@ local rest = {
   weight = 0.7,
   considerations = {
     -- It never falls to 0, so there is always something to do.
-    { name = "tired", input = "tiredness", range = { 0, 100 }, curve = ai.curve.logistic { steepness = 10, midpoint = 0.65 } },
+    {
+      name = "tired",
+      input = "tiredness",
+      range = { 0, 100 },
+      curve = ai.curve.logistic { steepness = 10, midpoint = 0.65 },
+    },
   },
   post = "tiredness = 0; rests += 1",
   run = ai.sequence { ai.seek { tags = "armchair" }, { name = "doze", run = ai.wait("config.rest_time") } },
@@ -41,9 +46,19 @@ local chat = {
   weight = 0.75,
   when = "reader ~= nil",
   considerations = {
-    { name = "company", input = "distance(self, reader)", range = { 0, 12 }, curve = ai.curve.bell { center = 0.1, width = 0.5 } },
+    {
+      name = "company",
+      input = "distance(self, reader)",
+      range = { 0, 12 },
+      curve = ai.curve.bell { center = 0.1, width = 0.5 },
+    },
     -- This limits repeats: it is 0 after a chat, and recovers only as other things get done.
-    { name = "not again", input = "runs_since('chat')", range = { 0, 12 }, curve = ai.curve.points { { 0, 0 }, { 0.4, 0 }, { 1, 1 } } },
+    {
+      name = "not again",
+      input = "runs_since('chat')",
+      range = { 0, 12 },
+      curve = ai.curve.points { { 0, 0 }, { 0.4, 0 }, { 1, 1 } },
+    },
   },
   post = "chats += 1",
   run = ai.sequence {

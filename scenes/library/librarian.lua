@@ -30,7 +30,10 @@ return ai.brain {
     speed = "if sighting > 0 then config.run else config.walk",
     turn_rate = 7,
     sight = {
-      { tags = "thief", range = "config.sight", angle = VIEW, near = 1.5, as = "thief", at = "thief_at", certainty = "sighting", fade = 6 },
+      {
+        tags = "thief", range = "config.sight", angle = VIEW, near = 1.5,
+        as = "thief", at = "thief_at", certainty = "sighting", fade = 6,
+      },
       { tags = "clue", range = "config.sight", angle = VIEW, at = "clue_at", certainty = "clue", fade = 20 },
       { tags = "reader", range = 5, angle = VIEW, near = 2, who = "reader", fade = 4 },
     },

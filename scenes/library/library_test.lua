@@ -63,7 +63,10 @@ test("the compound task fetches books from the store and tidies up", function(wo
   expect(table.find(plan, "fetch_key") < table.find(plan, "unlock_store"), true)
   expect(table.find(plan, "take_lamp") < 4, true)
   expect(world:is_wall(door), true)
-  wait_for(world, 15, function() return she.parcel end)
+  wait_for(world, 15, function()
+    expect(goal(world), "shelve")
+    return she.parcel
+  end)
   expect(world:is_wall(door), false)
   wait_for(world, 25, function() return shelf.books == 1 end)
   expect({ world:is_wall(door), she.has_key, she.books }, { true, false, 4 })

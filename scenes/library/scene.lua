@@ -27,14 +27,18 @@ local hall = ai.grid {
   ]],
 }
 
+-- Whoever is put there would be locked in.
+local function is_in_store(cell)
+  return cell.x > 18 and cell.y < 5
+end
+
 local function placing(name, description, look)
   return {
     name = name,
     description = description,
     look = look,
     use = function(world, cell)
-      -- Not in a wall, nor in the store, where it would be locked in.
-      if world:can_reach(cell, world:agents("entrance")[1]) and not (cell.x > 18 and cell.y < 5) then
+      if not (world:is_wall(cell) or is_in_store(cell)) then
         world:spawn(name, { position = cell })
       end
     end,
@@ -46,8 +50,9 @@ return ai.scene {
   description = "A librarian weighs her goals and plans for the best. Make a noise, or let in a thief.",
   grid = hall,
   brains = {
-    librarian, visitors.reader, visitors.thief, visitors.entrance, things.clue, things.shelf, things.door, things.doormat,
-    things.key, things.lamp, things.crate, things.trolley, things.armchair, things.seat,
+    librarian, visitors.reader, visitors.thief, visitors.entrance,
+    things.clue, things.shelf, things.door, things.doormat, things.key,
+    things.lamp, things.crate, things.trolley, things.armchair, things.seat,
   },
   memory = { librarian = ai.agent, door = ai.agent },
 

@@ -2,13 +2,15 @@
 
 local things = require("./things")
 
+local function choose_shelf(self)
+  local shelves = self:nearby(math.huge, "shelf")
+  self.shelf = shelves[math.random(#shelves)]
+end
+
 local function browse(seconds)
   return ai.sequence {
     name = "browse",
-    function(self)
-      local shelves = self:nearby(40, "shelf")
-      self.shelf = shelves[math.random(#shelves)]
-    end,
+    choose_shelf,
     ai.move_to("shelf", { within = 1 }),
     ai.wait(seconds),
     function(self) self:send(self.shelf, "taken") end,
@@ -65,9 +67,9 @@ local thief = ai.brain {
   },
 }
 
-local function admit(brain, key)
+local function admit(name, brain, key)
   return ai.loop {
-    name = key,
+    name = name,
     ai.sequence {
       ai.wait(`config.{key} * random(0.2, 1.8)`),
       function(self) self:spawn(brain, { position = self.position }) end,
@@ -77,10 +79,10 @@ end
 
 local entrance = ai.brain {
   name = "entrance",
-  config = { reader_every = 10, thief_every = 35 },
+  config = { reader_every = 13, thief_every = 35 },
   body = { tags = "entrance" },
   look = { icon = "door_open", color = "green" },
-  run = ai.parallel { admit(reader, "reader_every"), admit(thief, "thief_every") },
+  run = ai.parallel { admit("readers", reader, "reader_every"), admit("thieves", thief, "thief_every") },
 }
 
 return { reader = reader, thief = thief, entrance = entrance }

@@ -1,15 +1,21 @@
 -- What the raiders are up against.
 
+local strike = require("./strike")
+
 -- A wall or a door. The scene makes its `cost` the cost of its cell, so raiders weigh it against the way round.
 -- It takes `toughness` blows to get past, from any number of hands.
-local function obstacle(name, config, standing, breached)
+local function obstacle(name, config, color, breached)
   return ai.brain {
     name = name,
     body = { tags = { name, "obstacle", "thing" } },
     config = config,
     memory = { standing = true, work = 0 },
     world = { fort_changed = false, [name .. "s_breached"] = 0 },
-    look = { icon = name, color = standing, when = { { key = "standing", is = false, icon = breached, color = "orange" } } },
+    look = {
+      icon = name,
+      color = color,
+      when = { { key = "standing", is = false, icon = breached, color = "orange" } },
+    },
     on = {
       worked_on = function(self, amount)
         self.work += amount
@@ -29,7 +35,7 @@ end
 local gold = ai.brain {
   name = "gold",
   body = { tags = { "gold", "thing" } },
-  memory = { coins = ai.meter { start = 30, rate = 0.1, min = 0, max = 30 } },
+  memory = { coins = ai.meter { start = 30, rate = 0.2, min = 0, max = 30 } },
   look = { icon = "gold", color = "yellow", size = 1.5, bars = { { key = "coins", color = "yellow" } } },
   on = { robbed = function(self) self.coins -= 1 end },
 }
@@ -52,21 +58,12 @@ local fallen = ai.brain {
 -- Keeps to its post, and strikes whoever comes in reach.
 defender = ai.brain {
   name = "defender",
-  config = { strength = 1, swing_time = 0.5, reach = 2 },
-  memory = { health = ai.meter { start = 16, min = 0, max = 16 }, foe = ai.agent },
+  config = { strength = 2, swing_time = 0.5, reach = 2.5 },
+  memory = { health = ai.meter { start = 40, min = 0, max = 40 }, foe = ai.agent },
   body = { tags = { "defender", "thing" }, sight = { tags = "raider", range = "config.reach", as = "foe" } },
   look = { icon = "guard", color = "blue", layer = 1, bars = { { key = "health", color = "blue" } } },
   run = ai.layers {
-    {
-      name = "fight",
-      when = "foe ~= nil",
-      run = ai.loop {
-        ai.sequence {
-          ai.wait("config.swing_time"),
-          function(self) self:send(self.foe, "hit", self.config.strength) end,
-        },
-      },
-    },
+    { name = "fight", when = "foe ~= nil", run = strike("foe", "hit") },
     { name = "watch" },
   },
   on = {

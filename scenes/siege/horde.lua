@@ -12,6 +12,7 @@ return ai.brain {
   config = { first_wave = 5, growth = 2, largest_wave = 15, pause = 3 },
   memory = { camps = {}, to_send = 0 },
   world = { wave = 0, raiders = 0 },
+  look = { icon = "flag", color = "red" },
   run = ai.sequence {
     { name = "muster", run = ai.wait("config.pause") },
     ai.set("to_send = math.min(config.first_wave + config.growth * world.wave, config.largest_wave); world.wave += 1"),

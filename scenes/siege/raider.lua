@@ -1,14 +1,7 @@
 -- A raider runs one action list. Items that use different lanes run together, so it fights while it walks.
 -- Ladders and doors take its legs too, so it stands still for those.
 
-local function strike(key, message)
-  return ai.loop {
-    ai.sequence {
-      ai.wait("config.swing_time"),
-      function(self) self:send(self[key], message, self.config.strength) end,
-    },
-  }
-end
+local strike = require("./strike")
 
 -- Paths lead through walls and doors, at a cost. This notices when the next step does.
 local function look_ahead(self)

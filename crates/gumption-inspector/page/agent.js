@@ -24,7 +24,7 @@ function heading({ agent, brain }) {
   return h(
     "header.agent-heading",
     {},
-    avatar(brain),
+    avatar(brain, agent.style),
     h(
       "div.who",
       {},

@@ -15,7 +15,7 @@ const shoulders = "M5 20.5q0-6 7-6t7 6";
  * What a `look` or a tool may name, each with the colour it has by default.
  * @type {Record<string, [path: string, color?: string]>}
  */
-const pictures = {
+export const pictures = {
   person: [ring(12, 8, 3.6) + shoulders],
   guard: ["M6 20v-9a6 6 0 0 1 12 0v9l-4-2v-5h2M6 20l4-2v-5H8M12 5V2.5M12 10v3", "blue"],
   raider: ["M6.5 14a5.5 6 0 0 1 11 0zM7 11Q3 10 3.5 5M17 11q4-1 3.5-6M8 14v3l4 4 4-4v-3M12 14v2.5", "red"],

@@ -48,6 +48,7 @@
  * @typedef {object} AgentView
  * @property {string} id
  * @property {number} brain
+ * @property {number} style
  * @property {string | null} label
  * @property {string} doing
  * @property {number[] | null} position
@@ -125,7 +126,7 @@
  * @property {AgentView | null} agent
  */
 
-/** @typedef {{ id: string, brain: number, label: string | null, doing: string }} Row */
+/** @typedef {{ id: string, brain: number, style: number, label: string | null, doing: string }} Row */
 /** @typedef {{ total: number, offset: number, rows: Row[] }} Listing */
 
 /** @typedef {{ behaviour: number | null, label: string, x: number, y: number, width: number, height: number }} Box */

@@ -30,7 +30,7 @@ function agentRow(row, index) {
       style: `top: ${(state.listing.offset + index) * ROW_HEIGHT}px`,
       onclick: () => choose(row.id),
     },
-    avatar(brain),
+    avatar(brain, row.style),
     h("span.who", {}, h("span.name", {}, row.label ?? brain.name), row.doing && h("span.doing", {}, row.doing)),
     h("span.handle", {}, row.id),
   );

@@ -77,8 +77,11 @@ export function styleOf(brain, variant = 0) {
   return { icon: picture, color, size: style.size, moves: brain.look.moves };
 }
 
-/** @param {Brain} brain */
-export function avatar(brain) {
-  const style = styleOf(brain);
+/**
+ * @param {Brain} brain
+ * @param {number} variant
+ */
+export function avatar(brain, variant) {
+  const style = styleOf(brain, variant);
   return h("span.avatar", { style: `--tint: ${style.color}`, is: { moves: style.moves } }, icon(style.icon));
 }

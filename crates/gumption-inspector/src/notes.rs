@@ -9,7 +9,7 @@ use crate::request::Handle;
 use crate::view::{Excerpt, shortened};
 
 /// Of log lines and of the rest, so that a chatty script cannot push an error out.
-const MOST_OF_A_KIND: usize = 150;
+pub(crate) const MOST_OF_A_KIND: usize = 150;
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Note {

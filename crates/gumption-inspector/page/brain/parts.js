@@ -88,5 +88,13 @@ export function terms({ details }, fields = TERMS) {
  */
 export function summary(shown, behaviour, fields) {
   const name = h("span.name", {}, behaviour.label);
-  return h("span.summary", {}, h("span.title", {}, name, terms(behaviour, fields)), reasonLine(shown, behaviour));
+  const title = fields
+    .flatMap((field) => (field in behaviour.details ? `${field}: ${written(behaviour.details[field])}` : []))
+    .join("\n");
+  return h(
+    "span.summary",
+    {},
+    h("span.title", { title }, name, terms(behaviour, fields)),
+    reasonLine(shown, behaviour),
+  );
 }

@@ -11,15 +11,25 @@ import { cursor, isOnGrid } from "./view.js";
 
 /** @import { Bodies, Brain, Detail, Frame } from "../protocol.js" */
 /** @typedef {CanvasRenderingContext2D} Pen */
-/** @typedef {{ brain: Brain, tint: string, size: number, image: HTMLCanvasElement }} Stamp */
+/** @typedef {{ brain: Brain, tint: string, dot: string, size: number, image: HTMLCanvasElement }} Stamp */
 /** @typedef {Stamp & { x: number, y: number, heading: number | null, isChosen: boolean }} Body */
 
 const SOUND_SECONDS = 1;
+/** Pixels across. Up to this a body is a plain square, which a crowd is far quicker to draw as. */
+const LARGEST_DOT = 5;
+/** Without a grid there is no natural size, so fewer bodies than this are drawn large enough to make out. */
+const CROWD = 500;
 const CONE_RAYS = 120;
 const TURN = 2 * Math.PI;
 
 /** @type {number[] | null} Without a grid, the fitted view only grows, so that it does not sway with the agents. */
 let roamed = null;
+
+/**
+ * @param {string} color As `rgb(r, g, b)`.
+ * @param {number} opacity
+ */
+const faded = (color, opacity) => color.replace("rgb(", "rgba(").replace(")", `, ${opacity})`);
 
 /** @param {Frame} frame */
 function aim({ bodies, agent }) {
@@ -41,9 +51,10 @@ function stampsFor(bodies) {
   const stamps = state.catalog.brains.map((brain) =>
     brain.look.styles.map((_, variant) => {
       const style = styleOf(brain, variant);
-      const smallest = !state.grid ? 14 : style.moves ? 4 : 2;
+      const smallest = !state.grid && bodies.id.length < CROWD ? 14 : style.moves ? 3 : 2;
       const size = Math.max(smallest, style.size * camera.scale * (style.moves && camera.scale < 26 ? 1.15 : 1));
-      return { brain, size, tint: paintColor(style.color), image: sprite(style, size) };
+      const tint = paintColor(style.color);
+      return { brain, size, tint, dot: style.moves ? tint : faded(tint, 0.45), image: sprite(style, size) };
     }),
   );
   return (index) => stamps[bodies.brain[index]]?.[bodies.style[index]];
@@ -79,7 +90,7 @@ function paintBeneath(pen, { x, y, tint, heading, isChosen }, { cones, path }) {
     const reach = Math.min(cone.range * camera.scale, 1e5);
     const fade = pen.createRadialGradient(x, y, 0, x, y, reach);
     fade.addColorStop(0, tint);
-    fade.addColorStop(1, tint.replace("rgb(", "rgba(").replace(")", ", 0.3)"));
+    fade.addColorStop(1, faded(tint, 0.3));
     using(pen, { fillStyle: fade, globalAlpha: isChosen ? 0.3 : 0.18 }, () => {
       pen.moveTo(x, y);
       const from = toWorld(x, y);
@@ -199,13 +210,19 @@ function paintBodies(pen, { bodies }) {
     return stamp ? [{ detail, body: { ...stamp, ...where, isChosen: bodies.id[index] === state.agent } }] : [];
   });
   for (const { body, detail } of detailed) paintBeneath(pen, body, detail);
+  let fill = "";
   // The game sends them lowest layer first.
   for (let index = 0; index < bodies.id.length; index++) {
     const stamp = stampOf(index);
     if (!stamp) continue;
     const [x, y] = [screenX(bodies.x[index]) - stamp.size / 2, screenY(bodies.y[index]) - stamp.size / 2];
     if (x > camera.width || y > camera.height || x < -stamp.size || y < -stamp.size) continue;
-    pen.drawImage(stamp.image, x, y, stamp.size, stamp.size);
+    if (stamp.size > LARGEST_DOT) {
+      pen.drawImage(stamp.image, x, y, stamp.size, stamp.size);
+    } else {
+      if (fill !== stamp.dot) pen.fillStyle = fill = stamp.dot;
+      pen.fillRect(Math.round(x), Math.round(y), Math.round(stamp.size), Math.round(stamp.size));
+    }
   }
   for (const { body } of detailed) {
     if (body.isChosen) {

@@ -143,6 +143,9 @@ fn tokens(text: &str) -> Option<Vec<TokenType>> {
 
 /// The value of a literal that someone typed. Nothing in it is run.
 pub(crate) fn parse_typed(text: &str) -> Option<Value> {
+    if let Some(number) = text.trim().parse::<f64>().ok().filter(|number| number.is_finite()) {
+        return Some(number.into());
+    }
     // Only what a literal can hold gets to the parser, which bounds how deep that goes.
     let (mut depth, mut signs) = (0usize, 0);
     for token in tokens(text)? {

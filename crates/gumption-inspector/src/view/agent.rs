@@ -20,6 +20,7 @@ const MOST_LISTED: usize = 20;
 pub(super) struct AgentView {
     id: Handle,
     brain: usize,
+    style: usize,
     label: Option<String>,
     doing: String,
     position: Option<[f32; 2]>,
@@ -109,6 +110,7 @@ impl Viewer {
         Ok(AgentView {
             id: Handle(agent),
             brain: index,
+            style: self.looks[index].style_of(world, agent),
             label: self.looks[index].label_of(world, agent),
             doing: doing(world, agent, MOST_LISTED),
             position: self.position(world, agent),

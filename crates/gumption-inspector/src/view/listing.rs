@@ -25,6 +25,7 @@ pub(crate) struct Listing {
 struct Row {
     id: Handle,
     brain: usize,
+    style: usize,
     label: Option<String>,
     doing: String,
 }
@@ -105,10 +106,11 @@ impl Viewer {
                 world.agents_of(brain).filter(|agent| terms.iter().all(|term| term.matches(world, *agent, look)))
             {
                 if wanted.contains(&listing.total) {
-                    let doing = doing(world, agent, 3);
+                    let doing = doing(world, agent, 2);
                     listing.rows.push(Row {
                         id: Handle(agent),
                         brain: index,
+                        style: look.style_of(world, agent),
                         label: look.label_of(world, agent),
                         doing,
                     });

@@ -33,7 +33,7 @@ pub(super) struct Look {
     pub moves: bool,
     pub bars: Vec<Bar>,
     #[serde(skip)]
-    variants: Vec<Table>,
+    variants: Vec<Variant>,
     #[serde(skip)]
     label: Option<String>,
     #[serde(skip)]
@@ -75,9 +75,41 @@ impl Bar {
     }
 }
 
+/// The condition of one entry of `when`, prepared for being asked of thousands in each frame.
+#[derive(Clone)]
+struct Variant {
+    key: Option<String>,
+    is: Option<Value>,
+    /// The indices of the behaviours of that name.
+    running: Option<Vec<usize>>,
+}
+
+impl Variant {
+    fn of(brain: &Brain, table: &Table) -> Self {
+        let named = |name: String| {
+            brain.behaviours().filter(|each| each.name() == Some(&name)).map(|each| each.index()).collect()
+        };
+        // A key that the brain lacks never holds, and looking it up would build an error each time.
+        let is_known = text(table, "key").is_none_or(|key| brain.keys().any(|(known, _)| known == key));
+        let running = if is_known { text(table, "running").map(named) } else { Some(Vec::new()) };
+        Self { key: text(table, "key"), is: table.get("is").cloned(), running }
+    }
+
+    fn applies(&self, world: &World, agent: Agent) -> bool {
+        let is_running =
+            |wanted: &Vec<usize>| world.running(agent).into_iter().flatten().any(|each| wanted.contains(&each.index()));
+        let has_value = |key: &String| match (world.value(agent, key).unwrap_or_default(), &self.is) {
+            (value, Some(wanted)) => value == *wanted,
+            (value, None) => !matches!(value, Value::Nil | Value::Boolean(false)),
+        };
+        self.running.as_ref().is_none_or(is_running) && self.key.as_ref().is_none_or(has_value)
+    }
+}
+
 impl Look {
     pub fn of(brain: &Brain) -> Self {
         let look = brain.look();
+        let key = |field| text(look, field).filter(|key| brain.keys().any(|(known, _)| known == key));
         let usual = Style { icon: None, color: None, size: 1.0, hidden: false }.changed_by(look);
         let variants: Vec<Table> =
             list(look, "when").iter().filter_map(Value::as_table).take(MOST_VARIANTS).cloned().collect();
@@ -90,9 +122,9 @@ impl Look {
             layer: number(look, "layer").unwrap_or(moves.into()),
             moves,
             bars: list(look, "bars").iter().filter_map(|bar| Bar::of(brain, bar)).take(MOST_BARS).collect(),
-            variants,
-            label: text(look, "label"),
-            badge: text(look, "badge"),
+            variants: variants.iter().map(|table| Variant::of(brain, table)).collect(),
+            label: key("label"),
+            badge: key("badge"),
         }
     }
 
@@ -102,17 +134,7 @@ impl Look {
 
     /// The index of the style that the agent has now.
     pub fn style_of(&self, world: &World, agent: Agent) -> usize {
-        let applies = |variant: &Table| {
-            let has_value = |key: &str| match (world.value(agent, key), variant.get("is")) {
-                (Ok(value), Some(wanted)) => value == *wanted,
-                (value, _) => !matches!(value, Ok(Value::Nil | Value::Boolean(false)) | Err(_)),
-            };
-            let is_running =
-                |name: &str| world.running(agent).into_iter().flatten().any(|each| each.name() == Some(name));
-            variant.get("key").and_then(Value::as_str).is_none_or(has_value)
-                && variant.get("running").and_then(Value::as_str).is_none_or(is_running)
-        };
-        self.variants.iter().position(applies).map_or(0, |index| index + 1)
+        self.variants.iter().position(|variant| variant.applies(world, agent)).map_or(0, |index| index + 1)
     }
 
     pub fn label_of(&self, world: &World, agent: Agent) -> Option<String> {

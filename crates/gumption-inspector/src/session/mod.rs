@@ -1,18 +1,21 @@
 //! The game's side of the inspector: what it has seen, and how it answers each request.
 
+mod changes;
+mod travel;
+
 use std::path::PathBuf;
 
-use gumption::inspect::{Dial, Notice};
-use gumption::{Brain, Scene, Table, Tickets, Type, Value, World};
+use gumption::inspect::Notice;
+use gumption::{Brain, Scene, Table, Value, World};
 
+use self::changes::typed;
 use crate::graph::{Direction, Graph};
-use crate::notes::Notes;
+use crate::notes::{MOST_OF_A_KIND, Notes};
 use crate::options::Options;
 use crate::past::Past;
-use crate::request::{Change, Refusal, Request, Tune};
+use crate::request::{Refusal, Request};
 use crate::server::Reply;
-use crate::source::parse_typed;
-use crate::tuner::{Knob, Target, Tuner};
+use crate::tuner::Tuner;
 use crate::view::{self, Viewer};
 use crate::watching::Watching;
 
@@ -107,7 +110,8 @@ impl Session {
         self.notes.time = world.time();
         let is_new =
             |brain: &&Brain| !self.seen.1.contains(brain) && self.seen.1.iter().any(|old| old.name() == brain.name());
-        let reloaded: Vec<Brain> = world.brains().filter(is_new).cloned().collect();
+        let reloaded: Vec<Brain> =
+            if world.brains().eq(&self.seen.1) { Vec::new() } else { world.brains().filter(is_new).cloned().collect() };
         let has_jumped =
             self.seen.0.is_some_and(|seen| world.ticks() < seen || (self.past.is_away() && world.ticks() != seen));
         if has_jumped {
@@ -122,20 +126,30 @@ impl Session {
                 self.notes.warn(&format!("The unsaved {name} was dropped, because its file has changed it too."));
             }
         }
-        for notice in world.drain_notices().collect::<Vec<_>>() {
-            match notice {
-                Notice::Heard(message) => self.watching.heard(&message, world),
-                Notice::Logged(line) => self.notes.log(&line.text, line.agent),
-                Notice::Failed(error) => self.notes.error(&error),
-                _ => {}
-            }
-        }
+        self.take_notices(world);
         if let Some(reason) = self.watching.collect(world) {
             self.pause_because(reason);
         }
         if !self.past.is_away() {
             self.watching.review(world);
         }
+    }
+
+    /// A crowd can log or fail thousands of times in a tick, so only what the console would keep is made into notes.
+    fn take_notices(&mut self, world: &mut World) {
+        let (mut lines, mut errors) = (Vec::new(), Vec::new());
+        for notice in world.drain_notices().collect::<Vec<_>>() {
+            match notice {
+                Notice::Heard(message) => self.watching.heard(&message, world),
+                Notice::Logged(line) => lines.push(line),
+                Notice::Failed(error) => drop(error.merge_into(&mut errors)),
+                _ => {}
+            }
+        }
+        lines[lines.len().saturating_sub(MOST_OF_A_KIND)..]
+            .iter()
+            .for_each(|line| self.notes.log(&line.text, line.agent));
+        errors.iter().for_each(|error| self.notes.error(error));
     }
 
     /// Notes how the world is left to the game.
@@ -197,138 +211,4 @@ impl Session {
         }
         Ok(Reply::new(()))
     }
-
-    fn seek(&mut self, tick: u64, world: &mut World, stage: Stage<'_>) -> Result<(), Refusal> {
-        (self.is_paused, self.steps_until, self.paused_because) = (true, 0, None);
-        let outcome = self.visit(tick, world);
-        if self.past.is_away() && matches!(stage, Stage::Game) {
-            // The game carried these out the first time.
-            world.drain_commands().for_each(drop);
-            world.drain_inputs().for_each(drop);
-        }
-        outcome
-    }
-
-    fn visit(&mut self, tick: u64, world: &mut World) -> Result<(), Refusal> {
-        if !self.past.is_away() {
-            self.present_code = code_of(world);
-        }
-        let outcome = self.past.seek(tick, world);
-        self.viewer.forget_world();
-        self.watching.changed_key(world);
-        outcome
-    }
-
-    /// Plays one tick of a recording's past again. Gives false if the world is at the present.
-    pub fn play_past(&mut self, world: &mut World) -> bool {
-        let was_away = self.past.is_away();
-        if was_away {
-            if let Err(Refusal(reason)) = self.visit(world.ticks() + 1, world) {
-                self.pause_because(reason);
-            }
-            self.remember(world);
-        }
-        was_away
-    }
-
-    fn go_on_from_here(&mut self, world: &mut World, stage: Stage<'_>) {
-        let Some(present) = self.past.present() else { return };
-        let mut outcome = Ok(());
-        if matches!(stage, Stage::Game) {
-            // The game is still carrying out the present's actions. This cancels those and starts the earlier ones.
-            let here = world.snapshot();
-            world.rewind(present);
-            outcome = world.restore(&here, Tickets::Restart).map(drop);
-        }
-        for (brain, config) in std::mem::take(&mut self.present_code) {
-            outcome = outcome.and(install(&brain, config, world));
-        }
-        if let Err(error) = outcome {
-            self.notes.warn(&format!("The latest code does not fit this moment: {}", Refusal::from(error).0));
-        }
-        self.forget_future(world);
-    }
-
-    fn forget_future(&mut self, world: &mut World) {
-        self.past.forget_future(world);
-        self.watching.forget_future(world);
-        self.viewer.forget_world();
-        (self.branch, self.steps_until) = (self.branch + 1, 0);
-    }
-
-    /// Gives a sentence for the user, if there is something to say.
-    fn change(&mut self, change: Change, world: &mut World, stage: Stage<'_>) -> Result<Option<String>, Refusal> {
-        const NO_PROJECT: &str =
-            "there are no files to save to: the scripts are built in, or the game named no project folder";
-        if matches!(stage, Stage::Recording(_)) {
-            return Err("a recording can be looked at, but not changed".into());
-        }
-        if !matches!(change, Change::Save) {
-            self.go_on_from_here(world, stage);
-            self.viewer.forget_report();
-        }
-        match change {
-            Change::Tool { name, x, y } => {
-                stage.scene().ok_or("only a scene has tools")?.use_tool(world, &name, x, y)?
-            }
-            Change::Write { agent: Some(agent), key, text } => {
-                world.set_value(agent.0, &key, typed(&text, &world.value(agent.0, &key)?)?)?;
-            }
-            Change::Write { agent: None, key, text } => world.set_shared(&key, typed(&text, &world.shared(&key)?)?)?,
-            Change::Send { agent, name, text } => {
-                world.send(
-                    agent.0,
-                    &name,
-                    if text.trim().is_empty() { Value::Nil } else { typed(&text, &Value::Nil)? },
-                )?;
-            }
-            Change::Config { brain, key, text } => {
-                let value = typed(&text, &world.config(world.brain(&brain)?, &key)?)?;
-                self.tuner.set(Target { brain, knob: Knob::Config(key) }, value, world)?;
-            }
-            Change::Tune(Tune { brain, path, consideration, weight, range, curve }) => {
-                let dials = [
-                    (Dial::Weight, weight.map(Value::from)),
-                    (Dial::Range(consideration), range.map(|range| Table::from_iter(range).into())),
-                    (Dial::Curve(consideration), curve.map(|curve| curve.to_value())),
-                ];
-                for (dial, value) in dials.into_iter().filter_map(|(dial, value)| Some((dial, value?))) {
-                    self.tuner.set(
-                        Target { brain: brain.clone(), knob: Knob::Dial(path.clone(), dial) },
-                        value,
-                        world,
-                    )?;
-                }
-            }
-            Change::Discard => self.tuner.discard(world)?,
-            Change::Save => return self.tuner.save(self.project.as_deref().ok_or(NO_PROJECT)?).map(Some),
-            Change::Undo => return self.tuner.undo(self.project.as_deref().ok_or(NO_PROJECT)?, world).map(Some),
-        }
-        Ok(None)
-    }
-}
-
-fn install(brain: &Brain, config: Vec<Value>, world: &mut World) -> gumption::Result<()> {
-    match world.brain(brain.name()) {
-        Ok(running) if running != brain => drop(world.reload(brain)?),
-        _ => world.add_brain(brain)?,
-    }
-    brain.config().zip(config).try_for_each(|((key, _), value)| world.set_config(brain, key, value))
-}
-
-/// What the user typed in place of this value. A string needs no quotes.
-fn typed(text: &str, replaced: &Value) -> Result<Value, Refusal> {
-    if replaced.type_of() == Some(Type::String) {
-        return Ok(text.into());
-    }
-    let example = match replaced.type_of() {
-        Some(Type::Number) => "`12.5`",
-        Some(Type::Boolean) => "`true` or `false`",
-        Some(Type::Vector) => "`3, 4`",
-        Some(Type::Table) => "`{ 1, 2, name = \"x\" }`",
-        _ => "`12.5`, `\"text\"`, `{ a = 1 }`, `#12` or `nil`",
-    };
-    let as_vector = || replaced.as_vector().and_then(|_| parse_typed(&format!("vector.create({text})")));
-    let value = parse_typed(text).or_else(as_vector);
-    value.ok_or_else(|| format!("`{}` is not a value; write one such as {example}", view::shortened(text, 40)).into())
 }

@@ -7,7 +7,7 @@ use crate::game::{self, Game};
 use crate::race::{self, Contender, Plain, per_agent};
 use crate::waves::Waves;
 
-const PERIOD: u32 = 130;
+const PERIOD: u32 = 235;
 
 pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let agents = race::agents(quick);

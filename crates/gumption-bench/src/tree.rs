@@ -7,7 +7,7 @@ use crate::game::{self, Game};
 use crate::race::{self, Contender, DT, NOTHING, Plain, per_agent};
 use crate::waves::Waves;
 
-pub const PERIOD: u32 = 260;
+pub const PERIOD: u32 = 520;
 const FALLBACK: u8 = 8;
 /// How many ticks each action lasts. The two of branch `n` are `2n` and `2n + 1`.
 const TICKS: [u8; 8] = [30, 70, 50, 100, 40, 60, 80, 90];
@@ -102,12 +102,13 @@ fn limit(agents: usize) -> Box<dyn Contender> {
     let tick = |(actions, lefts): &mut (Vec<i32>, Vec<i32>), waves: &Waves| {
         let pick = |condition: bool, yes: i32, no: i32| no ^ ((yes ^ no) & -i32::from(condition));
         for ((action, left), [a, b, c, d]) in actions.iter_mut().zip(lefts).zip(waves.rows()) {
-            let guards = [(a > 0.7) & (b < 0.4), (b > 0.6) & (c > 0.6), (c < 0.4) & (d > 0.5), (d < 0.5) & (a < 0.6)];
-            let chosen =
-                |of: [i32; 4], otherwise| (0..4).rev().fold(otherwise, |later, n| pick(guards[n], of[n], later));
-            let first = chosen([0, 2, 4, 6], FALLBACK.into());
-            let [first_ticks, second_ticks] =
-                [0, 1].map(|step| chosen([0, 2, 4, 6].map(|n| TICKS[n + step].into()), -1));
+            let (g0, g1) = ((a > 0.7) & (b < 0.4), (b > 0.6) & (c > 0.6));
+            let (g2, g3) = ((c < 0.4) & (d > 0.5), (d < 0.5) & (a < 0.6));
+            // A branch's first action and the ticks of its two actions, a byte each.
+            let branch = |n: usize| n as i32 | i32::from(TICKS[n]) << 8 | i32::from(TICKS[n + 1]) << 16;
+            let later = pick(g2, branch(4), pick(g3, branch(6), FALLBACK.into()));
+            let chosen = pick(g0, branch(0), pick(g1, branch(2), later));
+            let (first, first_ticks, second_ticks) = (chosen & 255, chosen >> 8 & 255, chosen >> 16);
             let (begins, ends) = (*action & !1 != first, *left == 1);
             let after = pick(*action == first, first + 1, NOTHING.into());
             *left = pick(begins, first_ticks, pick(ends, second_ticks, *left - 1));

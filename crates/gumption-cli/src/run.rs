@@ -138,6 +138,7 @@ fn headless(args: &Args, scene: &Scene, mut world: World, ticks: u64) -> Outcome
 
     let (ending, errors) = Ending::of(scene, &mut world);
     logged(scene, &mut world).iter().for_each(note);
+    world.drain_warnings().for_each(|warning| note(format_args!("{}\n", warning.render())));
     errors.iter().for_each(|error| note(format_args!("{}\n", error.render())));
     if args.json {
         say(serde_json::to_string(&ending).unwrap_or_default());

@@ -365,6 +365,13 @@ impl Builder {
         }
         // Stamps were added after their nodes were finished.
         self.nodes.iter_mut().for_each(Node::summarise);
+        if !self.traits.social && !self.traits.polls {
+            for index in 1..self.nodes.len() {
+                let node = &self.nodes[index];
+                let parent_is_steady = node.parent.is_some_and(|parent| self.nodes[parent.index()].body.is_steady());
+                self.nodes[index].is_steady = parent_is_steady && node.body.is_steady() && !node.commit;
+            }
+        }
         let bit_words = self.nodes.len().div_ceil(64);
         let mut commits = Vec::new();
         for (index, _) in self.nodes.iter().enumerate().filter(|(_, node)| node.commit) {

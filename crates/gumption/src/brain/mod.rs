@@ -76,6 +76,8 @@ pub(crate) struct Traits {
     pub watches_shared: bool,
     /// A watched expression reads the clock.
     pub watches_clock: bool,
+    /// Some condition or bid cannot be watched.
+    pub polls: bool,
     pub plans: bool,
 }
 

@@ -60,6 +60,8 @@ pub(crate) struct Node {
     pub has_gate: bool,
     pub has_review: bool,
     pub has_ceremony: bool,
+    /// Its entry or exit needs no further walk; see [`Body::is_steady`].
+    pub is_steady: bool,
     /// The brain's body begins again however it ends.
     pub repeats: bool,
 
@@ -111,6 +113,7 @@ impl Node {
             has_gate: false,
             has_review: false,
             has_ceremony: false,
+            is_steady: false,
             repeats: parent.is_none(),
             start: None,
             when: None,

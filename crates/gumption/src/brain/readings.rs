@@ -76,6 +76,7 @@ impl Builder {
             reading.watch = Watch::Index(self.new_watch());
             self.conditions.push(reading.clone());
         }
+        self.traits.polls |= reading.watch == Watch::Poll;
         reading
     }
 

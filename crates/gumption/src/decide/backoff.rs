@@ -42,7 +42,8 @@ impl Walk<'_> {
 
     pub fn back_off_because(&mut self, id: NodeId, target: Option<Agent>, seconds: f64, unplanned: Option<Failure>) {
         let doublings = self.backoff(id, target).map_or(0, |last| (last.doublings + 1).min(MOST_DOUBLINGS));
-        let backoff = Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings, unplanned };
+        let backoff =
+            Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings, unplanned };
         let mut backoffs = std::mem::take(&mut self.block.extra_mut(self.lane).backoffs);
         backoffs
             .retain(|old| (old.node, old.target) != (id, target) && old.target.is_none_or(|old| self.is_alive(old)));

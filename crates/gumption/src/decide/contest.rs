@@ -1,12 +1,12 @@
-//! Scores and urgencies: computed for one agent in its walk, and for a whole block to find who must wake.
+//! Scores and urgencies, and what a sleeping agent watches of them.
 
 use std::sync::Arc;
 
 use super::Walk;
-use super::curve::{Curve, per_curve};
+use super::curve::{Curve, unit};
+use super::tally::Tally;
 use crate::brain::{Builder, Entry, Reading, Spec, Watch};
-use crate::expr::{Columns, Expr, Operand, Use, per_shape};
-use crate::simd::{LANES, Lanes, has_lane};
+use crate::expr::{Columns, Expr, Use};
 use crate::value::Text;
 use crate::world::{Evaluated, Sleep};
 
@@ -16,20 +16,7 @@ pub(crate) struct Consideration {
     pub input: Reading,
     /// The inputs that map to 0 and to 1.
     pub range: (f64, f64),
-    curve: Curve,
-}
-
-/// Clamps to 0..1, and makes NaN 0.
-#[inline(always)]
-fn unit(x: f64) -> f64 {
-    let at_least = if x > 0.0 { x } else { 0.0 };
-    if at_least < 1.0 { at_least } else { 1.0 }
-}
-
-#[inline(always)]
-fn respond(x: f64, curve: impl Fn(f64) -> f64) -> f64 {
-    let y = unit(curve(unit(x)));
-    if x.is_nan() { 0.0 } else { y }
+    pub(super) curve: Curve,
 }
 
 impl Consideration {
@@ -64,28 +51,34 @@ impl Consideration {
 
     /// The factor in 0..1 for this input.
     pub fn score(&self, input: f64) -> f64 {
-        let (from, to) = self.range;
-        per_curve!(&self.curve, curve => respond((input - from) / (to - from), curve))
+        let factor = self.factor(input);
+        if factor.is_nan() { 0.0 } else { factor }
     }
 
-    fn multiply_into(&self, columns: &mut Columns<'_>, scores: &mut Lanes<f64>) {
-        let (simd, (from, to)) = (columns.simd, self.range);
-        let (mut computed, mut mapped) = (None, None);
-        let x: &Lanes<f64> = match columns.numbers(&self.input.formula.expr, &mut computed) {
-            Operand::Same(input) => {
-                let factor = self.score(input);
-                return simd.update(scores, move |_, score| score * factor);
-            }
-            Operand::Each(inputs) if self.range == (0.0, 1.0) => inputs,
-            Operand::Each(inputs) => {
-                let mapped = mapped.insert(*inputs);
-                simd.update(mapped, move |_, input| (input - from) / (to - from));
-                mapped
-            }
-        };
-        per_curve!(&self.curve, curve => {
-            simd.update(scores, #[inline(always)] move |lane, score| score * respond(x[lane], curve));
-        });
+    /// NaN stays NaN, here and in the product, and becomes the contest's floor at the end.
+    fn factor(&self, input: f64) -> f64 {
+        let (mut x, mut y) = ([input], [0.0]);
+        self.map_inputs(&mut x);
+        self.curve.respond(&x, &mut y);
+        y[0]
+    }
+
+    /// Maps inputs from the range to 0..1.
+    #[inline(always)]
+    pub(super) fn map_inputs<const N: usize>(&self, inputs: &mut [f64; N]) {
+        let (from, to) = self.range;
+        if self.range == (0.0, 1.0) {
+            update_each(inputs, unit);
+        } else {
+            update_each(inputs, move |input| unit((input - from) / (to - from)));
+        }
+    }
+}
+
+#[inline(always)]
+fn update_each<const N: usize>(numbers: &mut [f64; N], update: impl Fn(f64) -> f64) {
+    for number in numbers {
+        *number = update(*number);
     }
 }
 
@@ -117,23 +110,28 @@ pub(crate) struct Contest {
     pub boost: f64,
     pub margin: f64,
     /// The lowest bid, which NaN also gets. For scores it is 0, and a child with it cannot run.
-    floor: f64,
+    pub(super) floor: f64,
+    tally: Tally,
 }
 
 impl Contest {
     pub(super) fn of_scores(builder: &mut Builder, bids: Vec<Bid>, inertia: f64) -> Arc<Self> {
-        Self { bids, boost: 1.0 + inertia, margin: 0.0, floor: 0.0 }.register(builder)
+        Self { bids, boost: 1.0 + inertia, margin: 0.0, floor: 0.0, tally: Tally::default() }.register(builder)
     }
 
     pub(super) fn of_urgencies(builder: &mut Builder, bids: Vec<Bid>, margin: f64) -> Arc<Self> {
-        Self { bids, boost: 1.0, margin, floor: f64::NEG_INFINITY }.register(builder)
+        Self { bids, boost: 1.0, margin, floor: f64::NEG_INFINITY, tally: Tally::default() }.register(builder)
     }
 
     fn register(mut self, builder: &mut Builder) -> Arc<Self> {
         for bid in &mut self.bids {
             let can_watch = |one: &Reading| one.formula.expr.ty.is_some() && builder.can_watch(&one.formula.expr);
             if bid.readings().all(can_watch) {
-                bid.watch = Watch::Index(builder.new_watch());
+                let watch = builder.new_watch();
+                bid.watch = Watch::Index(watch);
+                self.tally.add(bid, watch);
+            } else {
+                builder.traits.polls = true;
             }
         }
         let contest = Arc::new(self);
@@ -151,10 +149,10 @@ impl Contest {
         }
         let mut score = walk.evaluate(&bid.weight, true, Expr::input).unwrap_or(f64::NAN);
         for consideration in &bid.considerations {
-            if score == 0.0 {
+            if score == 0.0 || score.is_nan() {
                 break;
             }
-            score *= consideration.score(consideration.read(walk));
+            score *= consideration.factor(consideration.read(walk));
         }
         if score > self.floor { score } else { self.floor }
     }
@@ -180,46 +178,17 @@ impl Contest {
         }
     }
 
+    /// Watches as the next walk would, now that this child has won.
+    pub fn hand_over(&self, walk: &mut Walk<'_>, winner: usize) {
+        for (index, bid) in self.bids.iter().enumerate() {
+            if let Watch::Index(watch) = bid.watch {
+                walk.block.sleep.watch_only(watch, index == winner, walk.lane);
+            }
+        }
+    }
+
     /// Scores the block, and gives the lanes in which a challenger now wins or the running child is vetoed.
     pub fn upsets(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64 {
-        let (simd, floor, boost, margin) = (columns.simd, self.floor, self.boost, self.margin);
-        let watched = self.bids.iter().filter_map(|bid| {
-            let Watch::Index(watch) = bid.watch else { return None };
-            Some((bid, watch, sleep.watchers(watch))).filter(|(.., watchers)| *watchers != [0, 0])
-        });
-        if watched.clone().next().is_none() {
-            return 0;
-        }
-        let (mut held, mut best_challenge) = ([floor; LANES], [floor; LANES]);
-        let mut defended = 0;
-        for (bid, watch, [challengers, defenders]) in watched {
-            (columns.wanted, columns.partial) = (challengers | defenders, false);
-            let scores = evaluated.bids_mut(watch);
-            let mut computed = None;
-            let weight = columns.numbers(&bid.weight.formula.expr, &mut computed);
-            per_shape!(weight => simd.update(scores, move |lane, _| weight(lane)));
-            bid.considerations.iter().for_each(|consideration| consideration.multiply_into(columns, scores));
-            simd.run(
-                #[inline(always)]
-                || rank(scores, floor, [challengers, defenders], &mut best_challenge, &mut held),
-            );
-            defended |= defenders;
-            evaluated.mark(watch, columns, 0);
-        }
-        let passed = simd.mask(|lane| best_challenge[lane] > held[lane] * boost + margin);
-        let vetoed = if floor == 0.0 { simd.mask(|lane| held[lane] == 0.0) & defended } else { 0 };
-        passed | vetoed
-    }
-}
-
-/// Raises `scores` to the floor, and enters them as the best challenge or as the held bid in their watchers' lanes.
-#[inline(always)]
-fn rank(scores: &mut Lanes<f64>, floor: f64, watchers: [u64; 2], best: &mut Lanes<f64>, held: &mut Lanes<f64>) {
-    for lane in 0..LANES {
-        let score = if scores[lane] > floor { scores[lane] } else { floor };
-        let challenge = if has_lane(watchers[0], lane) { score } else { floor };
-        scores[lane] = score;
-        best[lane] = if challenge > best[lane] { challenge } else { best[lane] };
-        held[lane] = if has_lane(watchers[1], lane) { score } else { held[lane] };
+        self.tally.upsets(self, columns, sleep, evaluated)
     }
 }

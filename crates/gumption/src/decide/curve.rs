@@ -20,7 +20,7 @@ const LARGEST_EXPONENT: f64 = 700.0;
 /// A smaller rate bends a curve by less than rounding would disturb it.
 const SMALLEST_RATE: f64 = 1e-6;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Curve {
     Linear {
         slope: f64,
@@ -54,44 +54,18 @@ pub(crate) enum Curve {
     Points(Vec<(f64, f64)>),
 }
 
-/// Repeats the code for each curve with `$y` as its function, so that a loop in it does not branch on the curve.
-macro_rules! per_curve {
-    ($curve:expr, $y:ident => $code:expr) => {{
-        use std::convert::identity;
-        use $crate::decide::curve::{Curve, between_points, exp, ln};
-        macro_rules! with {
-            ($function:expr) => {{
-                let $y = $function;
-                $code
-            }};
-        }
-        match *$curve {
-            Curve::Linear { slope, offset } => with!(move |x: f64| slope * x + offset),
-            Curve::Quadratic { a, b, c } => with!(move |x: f64| (a * x + b) * x + c),
-            Curve::Exponential { rate, at_one } => with!(identity(
-                #[inline(always)]
-                move |x: f64| (exp(rate * x) - 1.0) / at_one
-            )),
-            Curve::Log { rate, at_one } => with!(identity(
-                #[inline(always)]
-                move |x: f64| ln(1.0 + rate * x) / at_one
-            )),
-            Curve::Logistic { steepness, midpoint } => {
-                with!(identity(
-                    #[inline(always)]
-                    move |x: f64| 1.0 / (1.0 + exp(steepness * (midpoint - x)))
-                ))
-            }
-            Curve::Bell { center, spread } => with!(identity(
-                #[inline(always)]
-                move |x: f64| exp((x - center) * (x - center) * spread)
-            )),
-            Curve::Step { at } => with!(move |x: f64| if x >= at { 1.0 } else { 0.0 }),
-            Curve::Points(ref points) => with!(move |x: f64| between_points(points, x)),
-        }
-    }};
+/// Clamps to 0..1. NaN stays NaN.
+#[inline(always)]
+pub(super) fn unit(x: f64) -> f64 {
+    clamp(x, 0.0, 1.0)
 }
-pub(super) use per_curve;
+
+/// `f64::clamp` without its assertion, in the form that becomes two instructions.
+#[inline(always)]
+fn clamp(x: f64, least: f64, most: f64) -> f64 {
+    let at_least = if x < least { least } else { x };
+    if at_least > most { most } else { at_least }
+}
 
 impl Default for Curve {
     fn default() -> Self {
@@ -100,11 +74,42 @@ impl Default for Curve {
 }
 
 impl Curve {
+    /// The clamped output for each input in 0..1, or NaN for NaN. Each curve has its own loop, so that none branches.
+    #[inline(always)]
+    pub(super) fn respond<const N: usize>(&self, inputs: &[f64; N], outputs: &mut [f64; N]) {
+        macro_rules! each {
+            ($x:ident => $y:expr) => {
+                for (output, &$x) in outputs.iter_mut().zip(inputs) {
+                    *output = unit($y);
+                }
+            };
+        }
+        match *self {
+            Self::Linear { slope, offset } => each!(x => slope * x + offset),
+            Self::Quadratic { a, b, c } => each!(x => (a * x + b) * x + c),
+            Self::Exponential { rate, at_one } => each!(x => (exp(rate * x) - 1.0) / at_one),
+            Self::Log { rate, at_one } => each!(x => ln(1.0 + rate * x) / at_one),
+            Self::Logistic { steepness, midpoint }
+                if (steepness * midpoint).abs().max((steepness * (1.0 - midpoint)).abs()) <= GENTLE =>
+            {
+                each!(x => gentle_logistic(steepness * (x - midpoint)));
+            }
+            Self::Logistic { steepness, midpoint } => each!(x => 1.0 / (1.0 + exp(steepness * (midpoint - x)))),
+            Self::Bell { center, spread } => each!(x => exp((x - center) * (x - center) * spread)),
+            Self::Step { at } => each!(x => if x.is_nan() { x } else { f64::from(x >= at) }),
+            Self::Points(ref points) => each!(x => if x.is_nan() { x } else { between_points(points, x) }),
+        }
+    }
+
     pub(super) fn compile(builder: &mut Builder, entry: &Entry) -> Option<Self> {
         let table = match &entry.value {
             Def::Table(table) if table.kind.as_deref().is_some_and(|kind| CURVES.contains(&kind)) => table,
             _ => {
-                return builder.mismatch(entry, "`curve`", "made by `ai.curve`, as in `ai.curve.linear { slope = -1 }`");
+                return builder.mismatch(
+                    entry,
+                    "`curve`",
+                    "made by `ai.curve`, as in `ai.curve.linear { slope = -1 }`",
+                );
             }
         };
         let mut spec = Spec::new(table.clone());
@@ -164,7 +169,7 @@ fn points(builder: &mut Builder, spec: &mut Spec) -> Option<Vec<(f64, f64)>> {
 }
 
 /// Level before the first point and after the last.
-pub(super) fn between_points(points: &[(f64, f64)], x: f64) -> f64 {
+fn between_points(points: &[(f64, f64)], x: f64) -> f64 {
     let after = points.partition_point(|point| point.0 <= x);
     match (after.checked_sub(1).map(|before| points[before]), points.get(after).copied()) {
         (Some((x0, y0)), Some((x1, y1))) => y0 + (y1 - y0) * ((x - x0) / (x1 - x0)),
@@ -177,20 +182,31 @@ const ROUNDER: f64 = 6_755_399_441_055_744.0;
 
 /// `e^x` to within 3 parts in 10^10.
 #[inline(always)]
-pub(super) fn exp(x: f64) -> f64 {
-    let x = if x > -LARGEST_EXPONENT { x } else { -LARGEST_EXPONENT };
-    let x = if x < LARGEST_EXPONENT { x } else { LARGEST_EXPONENT };
+fn exp(x: f64) -> f64 {
+    let x = clamp(x, -LARGEST_EXPONENT, LARGEST_EXPONENT);
     let rounded = x * LOG2_E + ROUNDER;
     let r = x - (rounded - ROUNDER) * LN_2;
     let (r2, r4) = (r * r, (r * r) * (r * r));
     let low = (1.0 + r) + r2 * (1.0 / 2.0 + r * (1.0 / 6.0));
     let high = (1.0 / 24.0 + r * (1.0 / 120.0)) + r2 * (1.0 / 720.0 + r * (1.0 / 5040.0) + r2 * (1.0 / 40320.0));
-    f64::from_bits((low + r4 * high).to_bits().wrapping_add(rounded.to_bits() << 52))
+    (low + r4 * high) * f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52)
+}
+
+/// How far from 0 [`gentle_logistic`] holds. The default curve goes to 5.
+const GENTLE: f64 = 6.0;
+
+/// `1 / (1 + e^-z)` to within 10^-8, from the continued fraction of tanh. It takes half the operations of [`exp`].
+#[inline(always)]
+fn gentle_logistic(z: f64) -> f64 {
+    let q = z * z;
+    let odd = (((q + 3_960.0) * q + 2_162_160.0) * q + 302_702_400.0) * q + 8_821_612_800.0;
+    let even = (((180.0 * q + 221_760.0) * q + 60_540_480.0) * q + 4_151_347_200.0) * q + 35_286_451_200.0;
+    0.5 + z * odd / even
 }
 
 /// The natural logarithm of a positive, finite `x`, to within 10^-10.
 #[inline(always)]
-pub(super) fn ln(x: f64) -> f64 {
+fn ln(x: f64) -> f64 {
     // Scaling by √2 first centres the mantissa on 1, where the series is shortest.
     let biased_exponent = (x * SQRT_2).to_bits() >> 52;
     let mantissa = x * f64::from_bits(2046u64.wrapping_sub(biased_exponent) << 52);
@@ -211,6 +227,10 @@ mod tests {
             assert!((exp(x) / libm::exp(x) - 1.0).abs() < 3e-10, "exp({x})");
             assert!((ln(libm::exp(x)) - x).abs() < 1e-10, "ln(exp({x}))");
         }
+        for z in (-600..=600).map(|step| f64::from(step) * GENTLE / 600.0) {
+            assert!((gentle_logistic(z) - 1.0 / (1.0 + libm::exp(-z))).abs() < 1e-8, "logistic({z})");
+        }
+        assert!(exp(f64::NAN).is_nan() && ln(f64::NAN).is_nan());
         assert_eq!((exp(0.0), ln(1.0)), (1.0, 0.0));
     }
 }

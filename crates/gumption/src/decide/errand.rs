@@ -89,7 +89,7 @@ impl Errand {
             let command = self.command(CommandKind::Cancel, walk.block, walk.lane, ticket);
             walk.out.commands.push(command);
         }
-        walk.set_slot(self.slot, 0);
+        walk.set_slot_quietly(self.slot, 0);
     }
 }
 
@@ -103,6 +103,10 @@ struct Act {
 }
 
 impl Body for Act {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status {
         if let Some(status) = self.errand.status(walk) {
             if status == Status::Failure {
@@ -114,7 +118,10 @@ impl Body for Act {
             let Some(value) = walk.evaluate(reading, false, Expr::value) else { return Status::Failure };
             self.errand.set_argument(walk, key, value);
         }
+        // From here on it only waits for the game, which wakes the agent.
+        let restless = walk.restless;
         self.errand.start(walk);
+        walk.restless = restless;
         Status::Running
     }
 }

@@ -20,6 +20,10 @@ impl Nothing {
 }
 
 impl Body for Nothing {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, _: &mut Walk<'_>, _: NodeId) -> Status {
         if self.stays { Status::Running } else { Status::Success }
     }
@@ -32,6 +36,10 @@ impl Body for Nothing {
 struct Run(NodeId);
 
 impl Body for Run {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, _: NodeId) -> Status {
         walk.run(self.0)
     }
@@ -84,6 +92,10 @@ pub(super) fn step(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
 pub(super) struct Check(pub Reading);
 
 impl Body for Check {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, _: NodeId) -> Status {
         let holds = walk.holds(&self.0);
         if !holds {
@@ -130,6 +142,10 @@ pub(super) fn set(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
 struct Wait(Option<(Reading, Slot)>);
 
 impl Body for Wait {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, _: NodeId) -> Status {
         let Some((seconds, slot)) = &self.0 else { return Status::Running };
         match walk.deadline(*slot, seconds) {

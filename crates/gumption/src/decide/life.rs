@@ -234,17 +234,16 @@ impl Walk<'_> {
     pub fn enter(&mut self, id: NodeId) -> bool {
         let node = self.brain.node(id);
         self.set_running(id, true);
-        node.slots.iter().for_each(|named| self.set_slot(named.slot, 0));
+        node.slots.iter().for_each(|named| self.set_slot_quietly(named.slot, 0));
         if self.traced {
             self.record(id, None);
         }
         if node.has_ceremony && !self.enter_with_ceremony(id, node) {
             return false;
         }
-        if let Some((timeout, slot)) = &node.timeout
-            && self.deadline(*slot, timeout).is_none()
-        {
-            return false;
+        if let Some((timeout, slot)) = &node.timeout {
+            let Some(deadline) = self.deadline(*slot, timeout) else { return false };
+            self.restless |= self.reached(deadline);
         }
         node.body.enter(self, id);
         true

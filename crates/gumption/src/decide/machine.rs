@@ -82,8 +82,17 @@ impl Machine {
         if walk.is_committed(state) { None } else { Self::first(walk, &self.any, state, on) }
     }
 
+    /// The transition that an update takes.
+    #[inline]
+    fn due<'m>(&'m self, walk: &mut Walk<'_>, state: &'m State) -> Option<&'m Transition> {
+        match self.first_any(walk, state.id, None) {
+            Some(any) => Some(any).filter(|any| self.target(walk, any).id != state.id),
+            None => Self::first(walk, &state.transitions, state.id, None),
+        }
+    }
+
     fn enter_state(&self, walk: &mut Walk<'_>, state: &State) {
-        self.any.iter().filter_map(|any| any.after.as_ref()).for_each(|(_, slot)| walk.set_slot(*slot, 0));
+        self.any.iter().filter_map(|any| any.after.as_ref()).for_each(|(_, slot)| walk.set_slot_quietly(*slot, 0));
         walk.enter_state(state.id);
         // Timers count from the entry, even if a message or another condition keeps them from being looked at.
         for (seconds, slot) in self.any.iter().chain(&state.transitions).filter_map(|one| one.after.as_ref()) {
@@ -94,7 +103,7 @@ impl Machine {
     fn change(&self, walk: &mut Walk<'_>, id: NodeId, to: &State) {
         if let Some(from) = walk.running_child(id) {
             if let Some(previous) = self.previous.filter(|_| !self.state(from).is_detour) {
-                walk.set_slot(previous, walk.brain.node(from).tag);
+                walk.set_slot_quietly(previous, walk.brain.node(from).tag);
             }
             walk.exit(from, Reason::Interrupted);
         }
@@ -161,6 +170,10 @@ impl Machine {
 }
 
 impl Body for Machine {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn enter(&self, walk: &mut Walk<'_>, id: NodeId) {
         if !walk.asked.contains(&id) && !walk.is_frozen(id) {
             let resumed = self.history.and_then(|history| self.tagged(walk, walk.own_number(history) as u64));
@@ -175,10 +188,7 @@ impl Body for Machine {
         });
         let Some(current) = current.filter(|state| !walk.is_frozen(*state)) else { return Status::Running };
         let mut state = self.state(current);
-        let transition = match self.first_any(walk, current, None) {
-            Some(any) => Some(any).filter(|any| self.target(walk, any).id != current),
-            None => Self::first(walk, &state.transitions, current, None),
-        };
+        let transition = self.due(walk, state);
         if let Some(transition) = transition {
             walk.because(|walk| Self::taken(walk, transition));
             // Quick turns by a timer or a result are meant.
@@ -192,6 +202,10 @@ impl Body for Machine {
             }
         }
         walk.update_state(state.id);
+        if transition.is_some() && !walk.restless {
+            // Looking at the new state's transitions now sets the watches that another walk would.
+            walk.restless |= self.due(walk, state).is_some();
+        }
         match state.ending.filter(|_| !self.is_top && walk.state_result(state.id).is_some()) {
             Some(succeeded) if !walk.is_frozen(state.id) => Status::of(succeeded),
             _ => Status::Running,

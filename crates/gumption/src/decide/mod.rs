@@ -16,6 +16,7 @@ mod methods;
 mod planner;
 mod reading;
 mod selector;
+mod tally;
 mod tree;
 mod utility;
 mod walk;
@@ -107,6 +108,12 @@ pub(crate) trait Body: Any + Send + Sync {
 
     /// Whether it is nothing, a step, a check or a set, which an action list does not let block by default.
     fn is_instant(&self, _nodes: &[Node]) -> bool {
+        false
+    }
+
+    /// Promises that an update in which it enters or exits children leaves every watch and deadline that the next
+    /// update would. Such a change then does not keep the agent awake, which halves its cost.
+    fn is_steady(&self) -> bool {
         false
     }
 

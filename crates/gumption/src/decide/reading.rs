@@ -74,7 +74,7 @@ impl Walk<'_> {
     pub fn deadline(&mut self, slot: Slot, seconds: &Reading) -> Option<f64> {
         self.slot_number(slot).or_else(|| {
             let deadline = self.now + self.amount(seconds)?;
-            self.set_slot_number(slot, deadline);
+            self.set_deadline(slot, deadline);
             Some(deadline)
         })
     }

@@ -46,6 +46,10 @@ struct Selector {
 }
 
 impl Body for Selector {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status {
         let (mut first, mut taken_over) = (0, false);
         if let Some(running) = walk.running_child(id) {

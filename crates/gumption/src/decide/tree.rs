@@ -12,6 +12,10 @@ use crate::memory::Column;
 struct Sequence(Vec<NodeId>);
 
 impl Body for Sequence {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status {
         let end = walk.brain.node(id).end;
         let mut next = walk.running_child(id).map_or(id.index() + 1, NodeId::index);

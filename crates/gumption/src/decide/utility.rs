@@ -113,10 +113,8 @@ impl Ballot {
     /// The best option above 0 whose gate is open, that is not backed off and not in `tried`. It may be the running one.
     pub fn best(&self, walk: &mut Walk<'_>, running: Option<Pick>, tried: &[Pick]) -> Option<Pick> {
         if let Some((every, slot)) = self.every {
-            // Only the timer changes here, which needs no further walk before it is due.
-            let restless = walk.restless;
-            walk.set_slot_number(slot, walk.now + every);
-            walk.restless = walk.reached(walk.now + every) || restless;
+            walk.set_deadline(slot, walk.now + every);
+            walk.restless |= walk.reached(walk.now + every);
         }
         // With `every`, a change in the scores must wait for the timer anyway.
         let watches = self.every.is_none() || running.is_none();
@@ -269,11 +267,18 @@ impl Utility {
         walk.because(|walk| ballot.winning(walk, pick));
         running.inspect(|beaten| walk.interrupt(ballot.options[beaten.index]));
         ballot.adopt(walk, pick);
+        if ballot.every.is_none() {
+            ballot.contest.hand_over(walk, pick.index);
+        }
         Some((pick, walk.start(ballot.options[pick.index])))
     }
 }
 
 impl Body for Utility {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
     fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status {
         let mut tried = SmallVec::<[Pick; 4]>::new();
         let mut running = self.running(walk, id);

@@ -177,8 +177,20 @@ impl<'a> Walk<'a> {
 
     #[inline]
     pub fn set_slot(&mut self, slot: Slot, word: u64) {
-        self.block.words[self.base + slot.0 as usize] = word;
+        self.set_slot_quietly(slot, word);
         self.restless = true;
+    }
+
+    /// For a change that needs no further walk.
+    #[inline]
+    pub fn set_slot_quietly(&mut self, slot: Slot, word: u64) {
+        self.block.words[self.base + slot.0 as usize] = word;
+    }
+
+    /// Sets a slot to a time. The caller sees to waking for it.
+    #[inline]
+    pub fn set_deadline(&mut self, slot: Slot, time: f64) {
+        self.set_slot_quietly(slot, !time.to_bits());
     }
 
     /// A slot that holds a number, or `None` while it is still 0. The bits are inverted so that 0.0 is a number.
@@ -205,7 +217,7 @@ impl<'a> Walk<'a> {
     #[inline]
     pub(super) fn set_running(&mut self, id: NodeId, running: bool) {
         set_lane(&mut self.block.words[self.base + self.brain.slot_count + id.index() / 64], id.index() % 64, running);
-        self.restless = true;
+        self.restless |= !self.brain.node(id).is_steady;
     }
 
     /// The first running node with an index in `from..end`.
@@ -246,7 +258,8 @@ impl<'a> Walk<'a> {
             crate::simd::lanes_of(running & commits).map(move |bit| word * 64 + bit)
         });
         committed.find(|index| within.contains(index)).map(NodeId::new).or_else(|| {
-            let mut running = self.brain.traits.plans.then(|| self.running())?.filter(|id| within.contains(&id.index()));
+            let mut running =
+                self.brain.traits.plans.then(|| self.running())?.filter(|id| within.contains(&id.index()));
             running.find_map(|id| self.brain.node(id).body.committed_child(self, id))
         })
     }

@@ -26,7 +26,18 @@ pub(crate) enum Operand<'a> {
 }
 
 impl<'a> Columns<'a> {
+    /// A key against a constant is by far the commonest test, and needs none of the general one's room.
+    #[inline(always)]
     pub fn truths(&mut self, expr: &Expr) -> u64 {
+        if let Op::Compare(op, pair) = &expr.op
+            && let (Op::Own(column), Op::Constant(Value::Number(constant))) = (&pair[0].op, &pair[1].op)
+        {
+            return compare(self.simd, *op, Operand::Each(self.memory.numbers(*column)), Operand::Same(*constant));
+        }
+        self.general_truths(expr)
+    }
+
+    fn general_truths(&mut self, expr: &Expr) -> u64 {
         match &expr.op {
             Op::Own(column) if column.ty == Type::Boolean => self.memory.flags(*column),
             Op::Constant(_) | Op::Config(_) | Op::Shared(_) => {
@@ -105,16 +116,19 @@ macro_rules! per_shape {
         }
     };
 }
-pub(crate) use per_shape;
 
+#[inline(always)]
 fn compare(simd: Simd, op: Compare, a: Operand<'_>, b: Operand<'_>) -> u64 {
+    let (a, b) = if matches!(op, Compare::Greater | Compare::GreaterOrEqual) { (b, a) } else { (a, b) };
     match op {
-        Compare::Less => per_shape!(a => per_shape!(b => simd.mask(move |lane| a(lane) < b(lane)))),
-        Compare::LessOrEqual => per_shape!(a => per_shape!(b => simd.mask(move |lane| a(lane) <= b(lane)))),
-        Compare::Equal => per_shape!(a => per_shape!(b => simd.mask(move |lane| a(lane) == b(lane)))),
-        Compare::Greater => compare(simd, Compare::Less, b, a),
-        Compare::GreaterOrEqual => compare(simd, Compare::LessOrEqual, b, a),
-        Compare::NotEqual => !compare(simd, Compare::Equal, a, b),
+        Compare::Less | Compare::Greater => per_shape!(a => per_shape!(b => simd.mask(move |lane| a(lane) < b(lane)))),
+        Compare::LessOrEqual | Compare::GreaterOrEqual => {
+            per_shape!(a => per_shape!(b => simd.mask(move |lane| a(lane) <= b(lane))))
+        }
+        Compare::Equal | Compare::NotEqual => {
+            let equal = per_shape!(a => per_shape!(b => simd.mask(move |lane| a(lane) == b(lane))));
+            if op == Compare::Equal { equal } else { !equal }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use std::ops::Range;
 
 pub(crate) use eval::Env;
 pub(crate) use explain::brief;
-pub(crate) use lanes::{Columns, Operand, per_shape};
+pub(crate) use lanes::{Columns, Operand};
 pub(crate) use math::MathFunction;
 pub(crate) use parse::{Scope, parse_assignments, parse_expression};
 pub(crate) use typing::Use;
@@ -141,6 +141,23 @@ impl Expr {
             Op::If(three) => &three[..],
             Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) => many,
         }
+    }
+
+    /// Whether the two always give the same result. It may say no when they do.
+    pub fn is_same(&self, other: &Self) -> bool {
+        let same_op = match (&self.op, &other.op) {
+            (Op::Constant(Value::Number(a)), Op::Constant(Value::Number(b))) => a.to_bits() == b.to_bits(),
+            (Op::Constant(a), Op::Constant(b)) => a == b,
+            (Op::Own(a), Op::Own(b)) => a == b,
+            (Op::Config(a), Op::Config(b)) | (Op::Shared(a), Op::Shared(b)) => a == b,
+            (Op::Arithmetic(a, _), Op::Arithmetic(b, _)) => a == b,
+            (Op::Compare(a, _), Op::Compare(b, _)) => a == b,
+            (Op::Math(a, _), Op::Math(b, _)) => a.name == b.name,
+            (Op::Call(_) | Op::Random { .. }, _) => false,
+            (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
+        };
+        let (ours, theirs) = (self.operands(), other.operands());
+        same_op && ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.is_same(b))
     }
 
     /// Whether this or any part of it passes the test.

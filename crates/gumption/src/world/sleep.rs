@@ -50,6 +50,12 @@ impl Sleep {
     }
 
     #[inline]
+    pub fn watch_only(&mut self, watch: usize, side: bool, lane: usize) {
+        self.watchers[watch][usize::from(!side)] &= !(1 << lane);
+        self.watch(watch, side, lane);
+    }
+
+    #[inline]
     pub fn watchers(&self, watch: usize) -> [u64; 2] {
         self.watchers[watch]
     }
@@ -126,6 +132,7 @@ pub(crate) struct Evaluated {
     /// For each watch, the lanes that have a result, and a condition's results.
     known: Vec<[u64; 2]>,
     bids: Vec<Lanes<f64>>,
+    scratch: Vec<Lanes<f64>>,
 }
 
 impl Evaluated {
@@ -140,11 +147,11 @@ impl Evaluated {
         self.known[watch] = [if columns.partial { columns.wanted } else { u64::MAX }, truths];
     }
 
-    pub fn bids_mut(&mut self, watch: usize) -> &mut Lanes<f64> {
-        if self.bids.len() <= watch {
-            self.bids.resize(watch + 1, [0.0; LANES]);
-        }
-        &mut self.bids[watch]
+    /// Room for the bids of the first `watches` watches, and this much scratch space.
+    pub fn room(&mut self, watches: usize, scratch: usize) -> (&mut [Lanes<f64>], &mut [Lanes<f64>]) {
+        self.bids.resize(self.bids.len().max(watches), [0.0; LANES]);
+        self.scratch.resize(self.scratch.len().max(scratch), [0.0; LANES]);
+        (&mut self.bids, &mut self.scratch)
     }
 
     #[inline]

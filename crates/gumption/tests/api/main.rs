@@ -18,3 +18,7 @@ mod saves;
 mod scripts;
 #[cfg(feature = "lua")]
 mod space;
+#[cfg(feature = "lua")]
+mod definitions;
+#[cfg(feature = "lua")]
+mod world;

@@ -1,4 +1,4 @@
-//! What must hold of every brain, tried on random ones. `GUMPTION_SEEDS=N` tries more.
+//! What must hold of every brain, tried on random ones. `GUMPTION_TEST_SEEDS=N` tries more.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -7,7 +7,7 @@ use gumption::{Agent, Command, TraceEvent, World};
 use crate::random_brains::{Player, brain, source};
 
 fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("GUMPTION_SEEDS").map_or(usual, |count| count.parse().unwrap())
+    0..std::env::var("GUMPTION_TEST_SEEDS").map_or(usual, |count| count.parse().unwrap())
 }
 
 /// All that can be seen of one tick.

@@ -34,7 +34,7 @@ pub fn source(seed: u64) -> String {
         r#"return ai.brain {{ name = "random", {every} config = {{ limit = 2 }}, world = {{ level = 0 }}, data = {{ n = 0 }},
   memory = {{ a = 0, b = 1, c = {meter}, p = false, q = true, mood = "calm", friend = ai.agent, friends = {{}} }},
   run = {} }}"#,
-        author.chooser(3, String::new())
+        author.chooser([0, 1, 1, 2, 3][seed as usize % 5], String::new())
     )
 }
 

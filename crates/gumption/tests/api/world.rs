@@ -1,0 +1,107 @@
+//! The calls that a game makes.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use gumption::{Agent, Brain, ErrorKind, MemorySource, Scripts, Ticket, Workers, World};
+
+fn brain(fields: &str) -> Brain {
+    let text = format!("return ai.brain {{ name = 'subject', {fields} }}");
+    Scripts::new(MemorySource::new()).brain_from_text("subject.lua", &text).unwrap()
+}
+
+fn crowd(brain: &Brain, count: usize) -> (World, Vec<Agent>) {
+    let mut world = World::new(0);
+    let agents = (0..count).map(|_| world.spawn(brain).unwrap()).collect();
+    (world, agents)
+}
+
+#[test]
+fn a_column_follows_the_order_of_its_agents_through_removals() {
+    let brain = brain("memory = { n = ai.meter { max = 100 } }");
+    let (key, (mut world, agents)) = (brain.key::<f64>("n").unwrap(), crowd(&brain, 130));
+    world.write_column(&brain, &key, &(0..130).map(f64::from).collect::<Vec<_>>()).unwrap();
+    [0, 64, 129].into_iter().for_each(|index| world.remove(agents[index]).unwrap());
+    world.tick(0.1).unwrap();
+    let pairs: Vec<_> = world.agents_of(&brain).zip(world.read_column(&brain, &key).unwrap()).collect();
+    assert_eq!(pairs.len(), 127);
+    for (agent, number) in pairs {
+        assert_eq!(number, agents.iter().position(|other| *other == agent).unwrap().min(100) as f64);
+        assert_eq!(world.get(agent, &key).unwrap(), number);
+    }
+    assert_eq!(world.write_column(&brain, &key, &[1.0]).unwrap_err().kind(), ErrorKind::InvalidValue);
+}
+
+#[test]
+fn stale_handles_wrong_types_and_wrong_steps_are_errors() {
+    let brain = brain("memory = { n = 0 }, run = ai.act('dig')");
+    let (mut world, agents) = crowd(&brain, 1);
+    world.tick(0.1).unwrap();
+    let ticket = world.drain_commands().next().unwrap().ticket.unwrap();
+    world.remove(agents[0]).unwrap();
+    world.tick(0.1).unwrap();
+    let successor = world.spawn(&brain).unwrap();
+    world.tick(0.1).unwrap();
+
+    assert!(!world.finish(ticket, true) && !world.finish(Ticket::from_bits(u64::MAX), true));
+    for stale in [agents[0], Agent::from_bits(u64::MAX).unwrap(), Agent::from_bits(1 << 32).unwrap()] {
+        assert_eq!(world.value(stale, "n").unwrap_err().kind(), ErrorKind::NoSuchAgent);
+    }
+    assert_eq!(world.set_value(successor, "n", "text").unwrap_err().to_string(), "`n` holds a number, not a string");
+    assert_eq!(brain.key::<bool>("n").unwrap_err().kind(), ErrorKind::InvalidValue);
+    assert!([-1.0, f64::NAN, f64::INFINITY].into_iter().all(|dt| world.tick(dt).is_err()));
+    assert_eq!(world.ticks(), 3);
+}
+
+#[test]
+fn an_agent_is_walked_only_when_a_result_changes() {
+    let brain = brain("memory = { n = 0 }, run = ai.selector { { when = 'n > 5', run = ai.wait() }, ai.wait(100) }");
+    let (mut world, agents) = crowd(&brain, 100);
+    (0..3).for_each(|_| world.tick(0.1).unwrap());
+    let mut walks_after = |number: i32| {
+        world.start_profile(|| 0.0);
+        world.set_value(agents[70], "n", number).unwrap();
+        (0..20).for_each(|_| world.tick(0.1).unwrap());
+        world.finish_profile()[0].walks
+    };
+    assert_eq!(walks_after(4), 0);
+    assert!((1..=2).contains(&walks_after(6)));
+}
+
+#[test]
+fn a_lent_pool_is_used_and_commands_stay_in_order() {
+    struct Backwards(AtomicUsize);
+    impl Workers for Backwards {
+        fn threads(&self) -> usize {
+            4
+        }
+
+        fn run(&self, count: usize, job: &(dyn Fn(usize) + Sync)) {
+            self.0.fetch_add(count, Ordering::Relaxed);
+            (0..count).rev().for_each(job);
+        }
+    }
+    let ((mut world, agents), pool) = (crowd(&brain("run = ai.act('go')"), 3000), Arc::new(Backwards(0.into())));
+    world.set_workers(pool.clone());
+    world.tick(0.1).unwrap();
+    assert!(world.drain_commands().map(|command| command.agent).eq(agents));
+    assert!(pool.0.load(Ordering::Relaxed) > 1);
+}
+
+#[test]
+fn flicker_is_warned_of_and_slow_switching_is_not() {
+    let brain =
+        brain("memory = { on = false }, run = ai.layers { { name = 'flee', when = 'on' }, { name = 'fight' } }");
+    let warnings = |dt| {
+        let (mut world, agents) = crowd(&brain, 1);
+        for tick in 0..45 {
+            world.set_value(agents[0], "on", tick % 2 == 0).unwrap();
+            world.tick(dt).unwrap();
+        }
+        world.drain_warnings().map(|warning| warning.to_string()).collect::<Vec<_>>()
+    };
+    assert_eq!(warnings(1.0), [""; 0]);
+    assert!(
+        matches!(&warnings(0.02)[..], [one] if one.contains("subject.lua:1: an agent flickers between `flee` and `fight`"))
+    );
+}

@@ -1,6 +1,7 @@
 -- Generates the map: rows of villages, each mirrored at random and set in wilds of its own.
 
--- A village houses this many. They take turns, so it needs far fewer beds and workbenches.
+-- A village houses this many. They take turns, so it needs far fewer beds and workbenches. It does need some
+-- to spare: when all that are near are claimed, a seek searches the neighbouring villages too, which is slow.
 local SETTLERS_A_VILLAGE = 50
 
 -- `,` is the wilds and `2` is grass. Roads (`.`) cost half as much, so settlers keep to them where they can.
@@ -20,9 +21,9 @@ G.........................
 ..........................
 .2222222222.....2S22222222
 .,,2222222222.2222222222,,
-.,,22W2W2W222.222W2W2W22,,
-.,,22.................22,,
-.,,22W2W2W222.222W2W2W22,,
+.,2W2W2W2W2W2.2W2W2W2W2W2,
+.,2.....................2,
+.,2W2W2W2W2W2.2W2W2W2W2W2,
 .,,2222222222.2222222222,,
 .,,,,,,,,,,,2.2,,,,,,,,,,,
 .,,,,,,,,,,,2.2,,,,,,,,,,,

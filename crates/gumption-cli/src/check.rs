@@ -113,6 +113,6 @@ fn as_json(finding: &Finding, root: &Path) -> Value {
 
 /// The line and the character in it, both from 1.
 fn position(place: &Place, byte: usize) -> (usize, usize) {
-    let lines = place.source()[..byte].split('\n');
-    (lines.clone().count(), lines.last().map_or(0, |line| line.chars().count()) + 1)
+    let mut lines = place.source()[..byte].split('\n');
+    (lines.clone().count(), lines.next_back().map_or(0, |line| line.chars().count()) + 1)
 }

@@ -2,7 +2,7 @@
 
 mod surface;
 
-use crate::project::Project;
+use crate::project::{Project, in_repository};
 
 #[test]
 fn a_new_project_runs_and_tests_and_checks_clean() {
@@ -41,4 +41,28 @@ fn the_language_server_accepts_the_project_and_finds_a_slip() {
     let Ok(output) = server.output() else { return eprintln!("skipped: lua-language-server is not on the PATH") };
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(said.contains("sequnce") && said.contains(" 1 problem"), "{said}");
+}
+
+#[test]
+fn the_tutorials_edits_apply_and_do_what_it_says() {
+    let project = Project::with(&[]);
+    project.run("new .").expect(0, &[]);
+    let read = |path| std::fs::read_to_string(path).unwrap().replace('\r', "");
+    let edit = |file: &str, old: &str, new: &str| {
+        let text = read(project.path(file));
+        assert!(old.is_empty() || text.matches(old).count() == 1, "{file} lacks {old}");
+        project.write(file, if old.is_empty() { text + new } else { text.replace(old, new) });
+    };
+    for block in read(in_repository("docs/tutorial.md")).split("```diff\n").skip(1) {
+        let lines = block.lines().take_while(|line| *line != "```");
+        let without =
+            |sign| lines.clone().filter(move |line| !line.starts_with(sign)).flat_map(|line| [&line[1..], "\n"]);
+        let (old, new): (String, String) = (without('+').collect(), without('-').collect());
+        edit(if old.is_empty() { "guard_test.lua" } else { "guard.lua" }, &old, &new);
+    }
+    project.run("check").expect(1, &["did you mean `alarm`?", "guard.lua:14:10", "1 error, 0 warnings"]);
+    edit("guard.lua", "alram", "alarm");
+    project.run("test").expect(0, &["4 passed, 0 failed"]);
+    let runs = project.run("sweep scene.lua --ticks 3600 --set guard.sight=1,6 --json").expect(0, &[]).json();
+    assert_eq!([0, 1].map(|run| runs[run]["report"]["catches"].as_f64()), [Some(0.0), Some(1.0)]);
 }

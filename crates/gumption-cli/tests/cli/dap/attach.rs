@@ -46,7 +46,8 @@ fn attach<'a>(project: &'a Project, server: &DebugServer) -> Client<'a> {
 fn a_game_stops_for_an_editor_and_goes_on_when_it_leaves() {
     let project = project();
     let (server, scripts) = game(&project);
-    assert_eq!(health(&play(&scripts)), 16.0);
+    let undisturbed = play(&Scripts::new(Folder::new(project.path(""))));
+    assert_eq!((health(&undisturbed), play(&scripts).hash()), (16.0, undisturbed.hash()));
     // The second editor comes after a reload, and vanishes without a word.
     for (scripts, is_polite) in [(scripts.clone(), true), (scripts.afresh(), false)] {
         let mut client = attach(&project, &server);
@@ -61,7 +62,7 @@ fn a_game_stops_for_an_editor_and_goes_on_when_it_leaves() {
         } else {
             drop(client.close())
         }
-        assert_eq!(health(&game.join().unwrap()), 16.0);
+        assert_eq!(game.join().unwrap().hash(), undisturbed.hash());
     }
 }
 

@@ -40,7 +40,8 @@ pub(super) enum Rule {
     DeadBranch,
     MeterThreshold,
     UnheardMessage,
-    UnknownRule,
+    /// A comment accepts a rule that does not exist.
+    Misspelled,
 }
 
 const RULES: [(Rule, &str); 13] = [
@@ -56,7 +57,7 @@ const RULES: [(Rule, &str); 13] = [
     (Rule::DeadBranch, "dead-branch"),
     (Rule::MeterThreshold, "meter-threshold"),
     (Rule::UnheardMessage, "unheard-message"),
-    (Rule::UnknownRule, "unknown-rule"),
+    (Rule::Misspelled, "unknown-rule"),
 ];
 
 /// A comment that accepts findings.
@@ -105,8 +106,7 @@ impl Findings {
         for (facts, allowance) in files.values().flat_map(|facts| facts.allowances.iter().map(move |one| (facts, one)))
         {
             for name in allowance.rules.iter().filter(|name| !names().any(|known| known == *name)) {
-                let message = format!("{}; put a reason in parentheses", unknown("rule", name, names()));
-                self.warn(Rule::UnknownRule, facts, &allowance.comment, message.replace("?; put", "? Put"));
+                self.warn(Rule::Misspelled, facts, &allowance.comment, unknown("rule", name, names()));
             }
         }
         let of_loading: Vec<Finding> = self.0.iter().filter(|finding| finding.rule == Rule::Load).cloned().collect();

@@ -106,6 +106,28 @@ test("a settler whose time is up leaves by a gate, and a newcomer arrives", func
   expect(world:agents(settler)[1].position, world:agents("gate")[1].position)
 end)
 
+test("goods go to the settler's own store, or to another if that is gone", function(world)
+  local one = found(world, 100)[1]
+  world:set_config(settler, "population", 0)
+  for _, other in world:agents(settler) do
+    if other ~= one then
+      world:remove(other)
+    end
+  end
+  local stores = world:agents("store")
+  local function deliver_from(place)
+    one.position, one.job, one.carrying, one.time_left = place, "forager", "food", 1000
+    one.hunger, one.thirst, one.tiredness = 0, 0, 0
+    wait_for(world, 30, function() return one.carrying == "" end)
+  end
+  one.home = stores[2]
+  deliver_from(stores[1].position)
+  expect(ai.distance(one, stores[2]) < 2, true)
+  world:use("erase", stores[2].position)
+  deliver_from(one.position)
+  expect(ai.distance(one, stores[1]) < 2, true)
+end)
+
 test("a feast gathers those near, who then go back to work", function(world)
   local one, square = hermit(world, "smith"), vector.create(13, 12)
   wait_for(world, 5, function() return is_doing(world, one, "work") end)

@@ -12,6 +12,7 @@ end
 local function settle(world, position)
   return world:spawn(settler, {
     position = position,
+    home = world:nearest(position, 20, "store"),
     job = pick(JOBS),
     edge = math.random(0, 3),
     hunger = math.random() * 60,
@@ -113,7 +114,7 @@ return ai.scene {
     end
   end,
 
-  -- A newcomer takes the place of each who has left.
+  -- A newcomer takes the place of each who has left, in any village.
   on_update = function(world)
     if world:count(settler) < settler.config.population then
       settle(world, pick(world:agents("gate")).position)

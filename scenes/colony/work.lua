@@ -11,18 +11,27 @@ local at_workbench = {
   run = ai.sequence { ai.seek { tags = "workbench", as = "workbench" }, ai.wait("config.craft_time") },
 }
 
+-- Goods go home. If everything went to the nearest, settlers would drift together and crowd a few villages.
+local to_store = ai.selector { ai.move_to("home", { within = 1.5 }), ai.seek { tags = "store", within = 1.5 } }
+
 local function deliver(name, job, product, stock)
   return {
     name = name,
     start = `job == '{job}'`,
     pre = `carrying == '{product}'`,
-    run = ai.sequence { at("store", 0.5), ai.set(`carrying = ''; world.{stock} += 1`) },
+    run = ai.sequence { to_store, ai.wait(0.5), ai.set(`carrying = ''; world.{stock} += 1`) },
   }
 end
 
 return ai.planner {
   -- `carrying` names an icon, which is drawn beside the settler. `edge` is how many more uses the tools will stand.
-  memory = { job = "forager", carrying = "", edge = ai.meter { min = 0, max = 3 }, workbench = ai.agent },
+  memory = {
+    job = "forager",
+    carrying = "",
+    edge = ai.meter { min = 0, max = 3 },
+    workbench = ai.agent,
+    home = ai.agent,
+  },
   config = { craft_time = 4 },
   world = { chairs = 0, swords = 0, food = 0 },
   goals = {

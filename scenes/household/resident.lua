@@ -33,11 +33,6 @@ local function need(name, key, sources)
     done = key .. " < 15",
     urgency = key,
     run = visit(sources),
-    on_exit = function(self, reason)
-      if reason == "success" then
-        self.satisfied[key] += 1
-      end
-    end,
   }
 end
 
@@ -50,7 +45,6 @@ return ai.brain {
     thirst = ai.meter { start = 30, rate = 1.6, min = 0, max = 100 },
     tiredness = ai.meter { start = 25, rate = 0.8, min = 0, max = 100 },
     target = ai.agent,
-    satisfied = { hunger = 0, thirst = 0, tiredness = 0 },
   },
   look = {
     icon = "person",

@@ -74,7 +74,12 @@ return ai.scene {
   description = "A resident looks after three needs. Put food, water, caffeine or walls in the way.",
   grid = house,
   brains = { resident, things.food, things.water, things.caffeine, things.fridge, things.sink, things.bed },
-  memory = { resident = ai.agent, peak_need = 0 },
+  memory = {
+    resident = ai.agent,
+    peak_need = 0,
+    before = { hunger = 0, thirst = 0, tiredness = 0 },
+    satisfied = { hunger = 0, thirst = 0, tiredness = 0 },
+  },
 
   on_start = function(world)
     for _, spawn in house.spawns do
@@ -83,9 +88,17 @@ return ai.scene {
     world.memory.resident = world:agents(resident)[1]
   end,
 
+  -- Only keeps the score.
   on_update = function(world)
-    local who = world.memory.resident
-    world.memory.peak_need = math.max(world.memory.peak_need, who.hunger, who.thirst, who.tiredness)
+    local memory = world.memory
+    for need, before in memory.before do
+      local now = memory.resident[need]
+      if before >= 15 and now < 15 then
+        memory.satisfied[need] += 1
+      end
+      memory.before[need] = now
+      memory.peak_need = math.max(memory.peak_need, now)
+    end
   end,
 
   tools = {
@@ -97,6 +110,6 @@ return ai.scene {
   },
 
   report = function(world)
-    return { peak_need = world.memory.peak_need, satisfied = world.memory.resident.satisfied }
+    return { peak_need = world.memory.peak_need, satisfied = world.memory.satisfied }
   end,
 }

@@ -67,6 +67,7 @@ local stone = {
 return ai.scene {
   name = "patrol",
   description = "Click to steer the intruder to the gold, past guards, an archer and a dog.",
+  look = { tool = "sneak" },
   grid = keep,
   brains = { intruder, kinds.guard, kinds.archer, kinds.dog, gold },
   memory = { intruder = ai.agent },

@@ -370,6 +370,17 @@ test("a claim around a seek gives each seeker its own thing", function(world)
   expect(sleepers[1].bed, added)
 end)
 
+test("a seek that fails lets go of what it chose, though the claim around it runs on", function(world)
+  open(world, 9, 1)
+  local far = world:spawn(bed, { position = at(8, 0) })
+  local agent = world:spawn(walker { claim = "target", run = ai.retry { node = ai.seek { tags = "bed", as = "target" } } })
+  world:tick(0.5)
+  expect(world:claimant(far), agent)
+  world:set_wall(at(5, 0))
+  world:tick(0.5, 5)
+  expect(world:claimant(far), nil)
+end)
+
 -- Finding things
 
 test("things are found by cell, radius and tag, nearest first, wherever they were just put", function(world)

@@ -44,20 +44,24 @@ impl Seek {
         }
     }
 
+    fn hold(&self, walk: &mut Walk<'_>, thing: Option<Agent>) {
+        for slot in &self.claims {
+            let (old, me) = (Agent::from_bits(walk.slot(*slot)), walk.agent());
+            let taken = walk.state_mut().and_then(|state| {
+                old.inspect(|old| state.claims.release(*old));
+                thing.filter(|thing| state.claims.take(*thing, me))
+            });
+            walk.set_slot(*slot, taken.map_or(0, Agent::to_bits));
+        }
+    }
+
     /// Gives false if the move is refused.
     fn choose(&self, walk: &mut Walk<'_>, thing: Agent, position: Vector) -> bool {
         if !may_move(walk, Goal::Agent(thing)) {
             return false;
         }
         self.write(walk, Some(thing));
-        for slot in &self.claims {
-            let (old, me) = (Agent::from_bits(walk.slot(*slot)), walk.agent());
-            let taken = walk.state_mut().is_some_and(|state| {
-                old.inspect(|old| state.claims.release(*old));
-                state.claims.take(thing, me)
-            });
-            walk.set_slot(*slot, if taken { thing.to_bits() } else { 0 });
-        }
+        self.hold(walk, Some(thing));
         if walk.state().space.game_moves() {
             self.reins.errand.cancel(walk);
             self.reins.command(walk, Some(position), Some(thing));
@@ -71,6 +75,7 @@ impl Body for Seek {
         match self.progress(walk, id) {
             Some(Status::Failure) => {
                 self.write(walk, None);
+                self.hold(walk, None);
                 Status::Failure
             }
             Some(status) => status,

@@ -4,6 +4,10 @@ use gumption::{Folder, Scripts, World};
 
 use crate::project::{Project, in_repository};
 
+#[allow(dead_code)]
+#[path = "../../../gumption/tests/api/random_brains.rs"]
+mod random_brains;
+
 const SCENE: &str = r#"
 local rules = require("./rules")
 local smith = ai.brain { name = "smith", config = { rate = 1 }, memory = { nails = 0 }, run = ai.sequence {
@@ -56,6 +60,38 @@ fn every_scene_ends_the_same_after_a_save_and_a_load_in_a_new_process() {
         );
         let replayed = project.run("replay run.rec --json --threads 2").expect(0, &[]).json().remove(0);
         assert_eq!((&replayed["ticks"], &replayed["hash"]), (&whole["ticks"], &whole["hash"]), "{scene}");
+    }
+}
+
+#[test]
+fn random_brains_end_the_same_after_a_save_at_a_random_tick_and_a_load_in_a_new_process() {
+    let scene = r#"
+local brain = require("./random")
+local function pick(list) return list[math.random(#list)] end
+return ai.scene { name = "random", brains = { brain },
+  on_start = function(world) for _ = 1, 8 do world:spawn(brain) end end,
+  on_update = function(world)
+    local agents = world:agents()
+    pick(agents)[pick { "a", "b", "c" }] = math.random(0, 3)
+    pick(agents)[pick { "p", "q" }] = pick { true, false }
+    pick(agents).friends = { pick(agents), pick(agents) }
+    world:send(pick(agents), "ping", nil, math.random())
+    for _, command in world:commands() do
+      if command.kind == "start" and math.random() < 0.7 then world:finish(command.ticket, math.random() < 0.7) end
+    end
+  end,
+}"#;
+    let (project, mut dice) = (Project::with(&[("scene.lua", scene)]), random_brains::Dice::new(1));
+    // Some of the brains raise errors on purpose, so the exit status says nothing.
+    let hash = |arguments: String| {
+        project.run(&format!("run scene.lua --dt 0.1 --json {arguments}")).json()[0]["hash"].clone()
+    };
+    for seed in 100..109 {
+        project.write("random.lua", random_brains::source(seed));
+        let first = dice.below(60);
+        let (whole, midway) = (hash("--ticks 60".into()), hash(format!("--ticks {first} --save slot.sav")));
+        assert_ne!(midway, whole);
+        assert_eq!(hash(format!("--load slot.sav --ticks {} --verify", 60 - first)), whole, "seed {seed}");
     }
 }
 

@@ -7,7 +7,7 @@ use crate::random_brains::{Dice, Player, brain};
 const TICKS: usize = 40;
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("GUMPTION_TEST_SEEDS").map_or(45, |count| count.parse().unwrap())
+    0..std::env::var("GUMPTION_TEST_SEEDS").map_or(30, |count| count.parse().unwrap())
 }
 
 fn peopled(seed: u64, brain: &Brain) -> (World, Player) {

@@ -71,6 +71,9 @@ fn bounded(asked: &Limits) -> Limits {
     limits.steps_per_load = asked.steps_per_load.min(usual.steps_per_load * u64::from(LEEWAY));
     limits.lua_memory = asked.lua_memory.min(usual.lua_memory.saturating_mul(LEEWAY as usize));
     limits.data_size = asked.data_size.min(usual.data_size * LEEWAY as usize);
+    limits.waiting_messages = asked.waiting_messages.min(usual.waiting_messages * LEEWAY as usize);
+    limits.outputs_per_agent = asked.outputs_per_agent.min(usual.outputs_per_agent * LEEWAY);
+    limits.spawns_per_tick = asked.spawns_per_tick.min(usual.spawns_per_tick * LEEWAY);
     limits.call_depth = asked.call_depth.min(usual.call_depth * LEEWAY);
     limits.data_depth = asked.data_depth.min(DEEPEST as u32);
     limits

@@ -360,7 +360,8 @@ impl Table {
     }
 
     /// Builds a table from entries in any order without the quadratic cost of inserting them one by one.
-    pub(crate) fn from_entries(mut entries: Vec<(Value, Value)>) -> Self {
+    /// Entries that [`Table::insert`] would refuse are left out, and of two with one key the later wins.
+    pub fn from_entries(mut entries: Vec<(Value, Value)>) -> Self {
         entries.retain(|(key, _)| key.key_order(key).is_some());
         entries.sort_by(|a, b| a.0.key_order(&b.0).unwrap_or(Ordering::Equal));
         let mut table = Self::new();

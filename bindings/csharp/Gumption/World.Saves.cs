@@ -1,0 +1,108 @@
+#nullable enable
+using System;
+using Gumption.Interop;
+using static Gumption.GumptionException;
+using static Gumption.Interop.Native;
+
+namespace Gumption
+{
+    // Hashes, snapshots, saves and recordings.
+    public sealed unsafe partial class World
+    {
+        /// <summary>A hash of all running state. It is the same in every host for the same inputs.</summary>
+        public ulong Hash()
+        {
+            using var turn = Enter();
+            ulong hash;
+            Check(gumption_hash(id, &hash));
+            return hash;
+        }
+
+        /// <summary>Copies the running state within native memory, for rollback.</summary>
+        public Snapshot CreateSnapshot()
+        {
+            using var turn = Enter();
+            ulong snapshot;
+            Check(gumption_create_snapshot(id, &snapshot));
+            return new Snapshot(snapshot);
+        }
+
+        /// <summary>Goes back to a snapshot, keeping the present code. It can be used again.</summary>
+        public void Restore(Snapshot snapshot, Tickets tickets)
+        {
+            using var turn = Enter();
+            Check(gumption_restore(id, snapshot.Id, (uint)tickets));
+        }
+
+        public void DestroySnapshot(Snapshot snapshot)
+        {
+            using var turn = Enter();
+            Check(gumption_destroy_snapshot(id, snapshot.Id));
+        }
+
+        private static byte[] CopyOut(uint status, byte** bytes, nuint* length)
+        {
+            Check(status);
+            return new ReadOnlySpan<byte>(*bytes, checked((int)*length)).ToArray();
+        }
+
+        /// <summary>The running state as bytes for a save file.</summary>
+        public byte[] Save()
+        {
+            using var turn = Enter();
+            byte* bytes;
+            nuint length;
+            return CopyOut(gumption_save(id, &bytes, &length), &bytes, &length);
+        }
+
+        /// <summary>Replaces the running state with a save, whose scripts must have been loaded, and says what did not fit them.</summary>
+        public string Load(ReadOnlySpan<byte> save, Tickets tickets = Tickets.Restart)
+        {
+            using var turn = Enter();
+            byte* changes;
+            fixed (byte* bytes = save) Check(gumption_load(id, bytes, (nuint)save.Length, (uint)tickets, &changes));
+            return Utf8.Decode(changes);
+        }
+
+        /// <summary>One agent's state, to park it or to move it to another world.</summary>
+        public byte[] SaveAgent(Agent agent)
+        {
+            using var turn = Enter();
+            byte* bytes;
+            nuint length;
+            return CopyOut(gumption_save_agent(id, agent.Id, &bytes, &length), &bytes, &length);
+        }
+
+        /// <summary>Makes an agent, with a new handle, from what <see cref="SaveAgent"/> gave.</summary>
+        public Agent LoadAgent(ReadOnlySpan<byte> save)
+        {
+            using var turn = Enter();
+            ulong agent;
+            fixed (byte* bytes = save) Check(gumption_load_agent(id, bytes, (nuint)save.Length, &agent));
+            return new Agent(agent);
+        }
+
+        /// <summary>Begins to record every input.</summary>
+        public void StartRecording()
+        {
+            using var turn = Enter();
+            Check(gumption_start_recording(id));
+        }
+
+        /// <summary>Ends the recording, if there is one, and frees it.</summary>
+        public void StopRecording()
+        {
+            using var turn = Enter();
+            Check(gumption_stop_recording(id));
+        }
+
+        /// <summary>The recording so far, as a file for <c>gumption replay</c>.</summary>
+        public byte[] Recording()
+        {
+            using var turn = Enter();
+            byte* bytes;
+            nuint length;
+            return CopyOut(gumption_recording(id, &bytes, &length), &bytes, &length);
+        }
+    }
+}

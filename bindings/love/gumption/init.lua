@@ -1,0 +1,337 @@
+-- Gumption for LÖVE and LuaJIT. The guide is docs/love.md.
+
+local ffi = require("ffi")
+local folder = (...):gsub("%.init$", "")
+local native, values = require(folder .. ".native"), require(folder .. ".values")
+local C, call, fail, id = native.C, native.call, native.fail, values.id
+
+local gumption = { vector = values.vector, agent = values.agent }
+
+local World = {}
+World.__index = World
+
+-- Room for results. Each is read as soon as its call returns, so all calls can share them.
+local function room(kind) return ffi.new(kind .. "[1]") end
+local handle, number, size, flag = room("uint64_t"), room("double"), room("size_t"), room("bool")
+local text, value, bytes = room("const char *"), room("GumptionValue"), room("const uint8_t *")
+local agents, vectors = room("const GumptionAgent *"), room("const GumptionVector *")
+local commands, logs = room("GumptionCommandList"), room("GumptionLogList")
+local info, grid = room("const GumptionInfo *"), room("const GumptionGrid *")
+
+local KINDS = { [C.GUMPTION_START] = "start", [C.GUMPTION_CANCEL] = "cancel", [C.GUMPTION_EVENT] = "event" }
+local LEVELS = { [C.GUMPTION_LOG_INFO] = "info", [C.GUMPTION_LOG_WARNING] = "warning", [C.GUMPTION_LOG_ERROR] = "error" }
+
+local function use(world, name, ...) call(name, world.handle, ...) end
+
+--- Calls a function whose last argument takes its result.
+local function get(result, world, name, ...)
+  local arguments, count = { ... }, select("#", ...) + 1
+  arguments[count] = result
+  use(world, name, unpack(arguments, 1, count))
+  return result[0]
+end
+
+local function get_value(...) return values.read(get(value, ...)) end
+
+local function list(first, count, convert)
+  local result = {}
+  for at = 1, tonumber(count) do result[at] = convert(first[at - 1]) end
+  return result
+end
+
+--- The library copies its arguments before it calls back, so only the latest need to be kept from the collector.
+local function data(world, ...)
+  world.anchors = {}
+  return values.write(world.anchors, ...)
+end
+
+local function buffer(world, contents)
+  if type(contents) ~= "string" then fail("expected a string, got " .. type(contents)) end
+  world.anchors = { contents }
+  return ffi.cast("const uint8_t *", contents), #contents
+end
+
+local function tickets(policy)
+  if policy ~= nil and policy ~= "restart" and policy ~= "keep" then fail('tickets are "restart" or "keep"') end
+  return policy == "keep" and C.GUMPTION_KEEP_TICKETS or C.GUMPTION_RESTART_TICKETS
+end
+
+local function copy_folder(world, from, to)
+  for _, name in ipairs(love.filesystem.getDirectoryItems(from)) do
+    local path = from .. "/" .. name
+    if love.filesystem.getInfo(path, "directory") then
+      copy_folder(world, path, to .. name .. "/")
+    else
+      world:put_file(to .. name, (assert(love.filesystem.read(path))))
+    end
+  end
+end
+
+--- Options: `folder` (in the game, or else on disk), `seed` and `threads`.
+function gumption.world(options)
+  options = options or {}
+  local inside = options.folder and love and love.filesystem and love.filesystem.getInfo(options.folder, "directory")
+  local path = inside and love.filesystem.getRealDirectory(options.folder) .. "/" .. options.folder or options.folder
+  local raw = ffi.new("GumptionOptions", { size = ffi.sizeof("GumptionOptions"), seed = options.seed, threads = options.threads })
+  local world = setmetatable({ anchors = { path }, callbacks = {} }, World)
+  raw.folder = path
+  local is_packed = inside and not native.try("gumption_create_world", raw, handle)
+  if is_packed then raw.folder = nil end
+  if is_packed or not inside then call("gumption_create_world", raw, handle) end
+  local made, callbacks = handle[0], world.callbacks
+  world.handle = made
+  world.guard = ffi.gc(ffi.new("char[1]"), function()
+    C.gumption_destroy_world(made)
+    for _, callback in pairs(callbacks) do callback:free() end
+  end)
+  if is_packed then copy_folder(world, options.folder, "") end
+  return world
+end
+
+--- Frees the world now, and not when it is collected.
+function World:destroy()
+  use(self, "gumption_destroy_world")
+  ffi.gc(self.guard, nil)
+  for _, callback in pairs(self.callbacks) do callback:free() end
+end
+
+function World:set_limit(name, limit) use(self, "gumption_set_limit", name, limit) end
+
+function World:tick(dt)
+  use(self, "gumption_tick", dt)
+  local failure = self.sight_failure
+  self.sight_failure = nil
+  if failure then error(failure, 0) end
+end
+
+function World:info()
+  local raw = get(info, self, "gumption_info")
+  return { time = raw.time, ticks = tonumber(raw.ticks), agents = tonumber(raw.agents) }
+end
+
+-- Scripts
+
+function World:put_file(path, contents) use(self, "gumption_put_file", path, buffer(self, contents)) end
+function World:load_script(path) use(self, "gumption_load_script", path) end
+function World:brain(name) return get(handle, self, "gumption_find_brain", name) end
+function World:call(path, name, ...) return get_value(self, "gumption_call", path, name, data(self, ...), select("#", ...)) end
+function World:load_scene(path, start) use(self, "gumption_load_scene", path, start ~= false) end
+function World:use_tool(name, x, y) use(self, "gumption_use_tool", name, x, y) end
+function World:report() return get_value(self, "gumption_report") end
+
+--- Gives what was kept; nil if no file has changed; or nil and the mistakes, which should not end the game.
+function World:reload()
+  local succeeded, mistakes = native.try("gumption_reload", self.handle, text)
+  if not succeeded then return nil, mistakes end
+  return text[0] ~= nil and ffi.string(text[0]) or nil
+end
+
+-- Agents and memory
+
+function World:spawn(brain, memory) return values.agent(get(handle, self, "gumption_spawn", brain, data(self, memory))) end
+function World:remove(agent) use(self, "gumption_remove", id(agent)) end
+function World:set_brain(agent, brain) use(self, "gumption_set_brain", id(agent), brain) end
+function World:set_every(agent, seconds) use(self, "gumption_set_every", id(agent), seconds) end
+
+function World:agents(brain)
+  use(self, "gumption_agents", brain or 0, agents, size)
+  return list(agents[0], size[0], values.agent)
+end
+
+function World:brain_of(agent)
+  local brain = get(handle, self, "gumption_brain_of", id(agent))
+  return brain ~= 0 and brain or nil
+end
+
+function World:get(agent, key) return get_value(self, "gumption_get", id(agent), key) end
+function World:set(agent, key, given) use(self, "gumption_set", id(agent), key, data(self, given)) end
+function World:get_shared(key) return get_value(self, "gumption_get_shared", key) end
+function World:set_shared(key, given) use(self, "gumption_set_shared", key, data(self, given)) end
+function World:get_config(brain, key) return get_value(self, "gumption_get_config", brain, key) end
+function World:set_config(brain, key, given) use(self, "gumption_set_config", brain, key, data(self, given)) end
+function World:look(brain) return get_value(self, "gumption_look", brain) end
+
+function World:key(brain, name, type_name)
+  local kind = values.formats[type_name] or fail('a key is of the type "number", "boolean", "vector" or "agent"')
+  return { handle = get(handle, self, "gumption_find_key", brain, name, kind.format), kind = kind }
+end
+
+local function array(make, items, convert)
+  local raw = make(#items)
+  for at = 1, #items do raw[at - 1] = convert(items[at]) end
+  return raw
+end
+
+local function ids(listed) return array(values.formats.agent.array, listed, id) end
+
+--- `whose` is a list of agents, or a brain for all of its own in the order of `agents`.
+function World:read(key, whose)
+  local is_list, kind = type(whose) == "table", key.kind
+  local count = is_list and #whose or tonumber(get(size, self, "gumption_agents", whose, agents))
+  local raw = kind.array(count)
+  use(self, is_list and "gumption_read" or "gumption_read_column", key.handle, is_list and ids(whose) or whose, raw, count, kind.size)
+  -- The elements of `raw` are references into it, so it must outlive the loop.
+  self.anchors = { raw }
+  return list(raw, count, kind.read)
+end
+
+function World:write(key, whose, given)
+  local is_list, kind = type(whose) == "table", key.kind
+  if is_list and #whose ~= #given then fail(("there are %d agents but %d values"):format(#whose, #given)) end
+  local raw = array(kind.array, given, kind.write)
+  use(self, is_list and "gumption_write" or "gumption_write_column", key.handle, is_list and ids(whose) or whose, raw, #given, kind.size)
+end
+
+-- Commands, messages and host functions
+
+local function command(raw)
+  local ticket = raw.ticket ~= 0 and tonumber(raw.ticket) or nil
+  return { kind = KINDS[raw.kind], name = ffi.string(raw.name), agent = values.agent(raw.agent), args = values.read(raw.args), ticket = ticket }
+end
+
+function World:commands()
+  use(self, "gumption_commands", commands, size)
+  return list(commands[0], size[0], command)
+end
+
+--- Takes a ticket or a list of them, and counts those that were not stale.
+function World:finish(given, succeeded)
+  given = type(given) == "table" and given or { given }
+  local raw = ffi.new("GumptionTicket[?]", #given, given)
+  return tonumber(get(size, self, "gumption_finish", raw, #given, succeeded ~= false))
+end
+
+function World:send(agent, name, given, delay) use(self, "gumption_send", id(agent), name, data(self, given), delay or 0) end
+function World:broadcast(name, given) use(self, "gumption_broadcast", name, data(self, given)) end
+
+--- Gives the answer, and whether there was one.
+function World:ask(agent, name, given)
+  local answered = get(flag, self, "gumption_ask", id(agent), name, data(self, given), value)
+  return values.read(value[0]), answered
+end
+
+local function install(world, slot, callback, ...)
+  local succeeded, message = native.try(...)
+  if not succeeded then
+    callback:free()
+    fail(message)
+  end
+  if world.callbacks[slot] then world.callbacks[slot]:free() end
+  world.callbacks[slot] = callback
+end
+
+--- Scripts call `host.name(...)`, and `answer(agent, ...)` gives the result. An error in it is a script error.
+function World:register(name, answer)
+  local anchors
+  local function run(raw)
+    local count = tonumber(raw.count)
+    local result = answer(values.agent(raw.agent), unpack(list(raw.arguments, count, values.read), 1, count))
+    anchors = {}
+    C.gumption_return(values.write(anchors, result))
+  end
+  local callback = ffi.cast("GumptionHostFunction", function(_, raw)
+    local succeeded, failure = pcall(run, raw)
+    if not succeeded then C.gumption_raise(type(failure) == "string" and failure or "an error that is not a string") end
+  end)
+  install(self, name, callback, "gumption_register", self.handle, name, callback, nil)
+end
+
+-- The grid and bodies
+
+--- `cells` is a list, row by row: 0 for a wall, or else the cost of entering. Without it all is open.
+function World:set_grid(width, height, moves, cells)
+  if cells and #cells ~= width * height then fail(("a grid of %d by %d does not have %d cells"):format(width, height, #cells)) end
+  use(self, "gumption_set_grid", width, height, moves or 8, cells and ffi.new("uint8_t[?]", #cells, cells))
+end
+
+function World:grid()
+  local raw = get(grid, self, "gumption_grid")
+  if raw == nil then return nil end
+  return { width = raw.width, height = raw.height, moves = raw.moves, cells = list(raw.cells, raw.width * raw.height, tonumber) }
+end
+
+function World:set_cell(x, y, cost) use(self, "gumption_set_cell", x, y, cost) end
+function World:set_game_movement(by_game) use(self, "gumption_set_game_movement", by_game) end
+function World:noise(position, loudness, name) use(self, "gumption_noise", values.place(position), loudness, name) end
+
+function World:broadcast_within(position, radius, name, given)
+  use(self, "gumption_broadcast_within", values.place(position), radius, name, data(self, given))
+end
+
+function World:path(agent)
+  use(self, "gumption_path", id(agent), vectors, size)
+  return list(vectors[0], size[0], values.place)
+end
+
+function World:nearby(position, radius, tags)
+  tags = type(tags) == "table" and tags or { tags }
+  self.anchors = tags
+  use(self, "gumption_nearby", values.place(position), radius, ffi.new("const char *[?]", #tags, tags), #tags, agents, size)
+  return list(agents[0], size[0], values.agent)
+end
+
+--- `is_clear(from, to, observer, target)`, or nil for the grid's walls. `tick` raises an error in it once it is complete.
+function World:set_line_of_sight(is_clear)
+  if not is_clear then return use(self, "gumption_set_line_of_sight", nil, nil) end
+  local callback = ffi.cast("GumptionSightFunction", function(_, line)
+    local observer, target = values.agent(line.observer), values.agent(line.target)
+    local succeeded, result = pcall(is_clear, values.place(line.from), values.place(line.to), observer, target)
+    if not succeeded then self.sight_failure = self.sight_failure or result end
+    return succeeded and result and 1 or 0
+  end)
+  install(self, World.set_line_of_sight, callback, "gumption_set_line_of_sight", self.handle, callback, nil)
+end
+
+-- Saves
+
+local function get_bytes(...)
+  local length = get(size, ...)
+  return ffi.string(bytes[0], length)
+end
+
+function World:hash() return bit.tohex(get(handle, self, "gumption_hash"), 16) end
+function World:create_snapshot() return get(handle, self, "gumption_create_snapshot") end
+function World:restore(snapshot, policy) use(self, "gumption_restore", snapshot, tickets(policy)) end
+function World:destroy_snapshot(snapshot) use(self, "gumption_destroy_snapshot", snapshot) end
+function World:save() return get_bytes(self, "gumption_save", bytes) end
+function World:save_agent(agent) return get_bytes(self, "gumption_save_agent", id(agent), bytes) end
+function World:load_agent(save) return values.agent(get(handle, self, "gumption_load_agent", buffer(self, save))) end
+function World:start_recording() use(self, "gumption_start_recording") end
+function World:stop_recording() use(self, "gumption_stop_recording") end
+function World:recording() return get_bytes(self, "gumption_recording", bytes) end
+
+function World:load(save, policy)
+  local first, length = buffer(self, save)
+  return ffi.string(get(text, self, "gumption_load", first, length, tickets(policy)))
+end
+
+-- Logs, explanations and the inspector
+
+local function log(raw)
+  local entry = { level = LEVELS[raw.level], text = ffi.string(raw.text), agent = values.agent(raw.agent), count = tonumber(raw.count) }
+  if raw.line > 0 then entry.file, entry.line = ffi.string(raw.file), raw.line end
+  return entry
+end
+
+function World:logs()
+  use(self, "gumption_logs", logs, size)
+  return list(logs[0], size[0], log)
+end
+
+function World:active(agent) return get_value(self, "gumption_active", id(agent)) end
+function World:plan(agent) return get_value(self, "gumption_plan", id(agent)) end
+function World:score(agent, name) return get(number, self, "gumption_score", id(agent), name) end
+function World:why(agent, name) return ffi.string(get(text, self, "gumption_why", id(agent), name)) end
+
+--- Options: `port`, `address` and `token`. Gives the page's address.
+function World:start_inspector(options)
+  self.anchors = options or {}
+  local raw = ffi.new("GumptionInspectorOptions", self.anchors)
+  raw.size = ffi.sizeof(raw)
+  return ffi.string(get(text, self, "gumption_start_inspector", raw))
+end
+
+function World:update_inspector() return get(number, self, "gumption_update_inspector") end
+function World:stop_inspector() use(self, "gumption_stop_inspector") end
+
+return gumption

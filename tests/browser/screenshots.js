@@ -120,8 +120,8 @@ await picture("icons", "household", "light", async (page) => {
     });
   });
   await page.goto("about:blank");
-  await page.setViewportSize({ width: 900, height: 100 });
-  const style = "display: grid; grid: auto-flow / repeat(12, 1fr); gap: 14px 0; margin: 14px; text-align: center";
+  await page.setViewportSize({ width: 960, height: 100 });
+  const style = "display: grid; grid: auto-flow / repeat(13, 1fr); gap: 14px 0; margin: 14px; text-align: center";
   await page.setContent(`<body style="${style}; font: 12px Inter, system-ui">${sheet.join("")}</body>`);
 });
 

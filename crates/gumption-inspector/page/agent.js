@@ -20,6 +20,7 @@ const TABS = { Brain: brainTab, Memory: memoryTab, Tune: tuneTab, History: histo
 
 /** @param {Subject} shown */
 function heading({ agent, brain }) {
+  const widen = () => set({ isPanelWide: !state.isPanelWide });
   const follow = () => set({ follows: !state.follows });
   return h(
     "header.agent-heading",
@@ -37,6 +38,7 @@ function heading({ agent, brain }) {
       h("p.doing", {}, agent.doing || h("span.idle", {}, "nothing named is running")),
     ),
     agent.position && iconButton("target", "Follow in the world", follow, { "aria-pressed": state.follows }),
+    agent.position && iconButton("widen", "Widen this panel", widen, { "aria-pressed": state.isPanelWide }),
   );
 }
 

@@ -59,7 +59,7 @@ function causeViews(changes) {
     const [cause, { line }] = [causeOf(group[0]), group[0]];
     return [
       h("ul", {}, group.map(changeView)),
-      cause && h("p.cause", {}, sentence(cause), line && h("span.where", {}, line)),
+      cause && h("p.cause", {}, sentence(cause), line && [" · ", h("span.where", {}, line)]),
     ];
   });
 }

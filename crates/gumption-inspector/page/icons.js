@@ -77,6 +77,7 @@ const controls = {
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
+  widen: "M3 12h18M7 8l-4 4 4 4M17 8l4 4-4 4",
   close: "M6 6l12 12M18 6L6 18",
   theme: `${ring(12, 12, 8)}M12 4v16M12 8.5l4.5-3M12 13l7.3-4.5M12 17.5l8-5`,
   help: `${ring(12, 12, 9)}M9.5 9.5a2.5 2.5 0 1 1 3.7 2.2q-1.2.6-1.2 1.8M12 16.8v.1`,

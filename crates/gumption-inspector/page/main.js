@@ -32,7 +32,7 @@ function page() {
   const hasWorld = frame.hasGrid || frame.bodies.bounds !== null;
   return h(
     "div.app",
-    { is: { worldless: !hasWorld, offline: state.connection !== "live" } },
+    { is: { worldless: !hasWorld, wide: state.isPanelWide, offline: state.connection !== "live" } },
     header(frame),
     problemBanner(frame),
     sidebar(frame),

@@ -42,6 +42,7 @@ export const state = {
   /** @type {string | null} */
   tool: null,
   follows: false,
+  isPanelWide: false,
   showsConsole: false,
   showsEveryStep: false,
   /** @type {{ text: string, isError: boolean } | null} */

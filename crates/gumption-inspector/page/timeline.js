@@ -86,6 +86,7 @@ export function timeline(frame) {
   const past = frame.past ?? { first: frame.tick, last: frame.tick, firstTime: frame.time, lastTime: frame.time };
   const now = past.last > past.first ? fraction(frame.tick, past.first, past.last) : 1;
   const { names, rows } = namesOf(subject()?.brain);
+  const spans = rowsOf(state.changes, past, rows);
   const slider = h("input", {
     type: "range",
     "aria-label": "Timeline",
@@ -94,6 +95,14 @@ export function timeline(frame) {
     max: past.last,
     value: frame.tick,
     disabled: past.first === past.last,
+    onpointermove({ offsetX, currentTarget }) {
+      const tick = past.first + (offsetX / currentTarget.clientWidth) * (past.last - past.first);
+      const labels = spans
+        .flat()
+        .filter(({ from, to }) => from <= tick && tick < to)
+        .map(({ label }) => label);
+      currentTarget.title = labels.join(", ");
+    },
     oninput: (event) => seek(Number(event.currentTarget.value)),
   });
   const choices = isInThePast(frame) && [
@@ -116,7 +125,7 @@ export function timeline(frame) {
     h(
       "div.tracks",
       {},
-      rowsOf(state.changes, past, rows).map((row) =>
+      spans.map((row) =>
         h(
           "div.row",
           {},

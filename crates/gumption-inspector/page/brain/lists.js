@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { brief, fraction, percent } from "../format.js";
 import { icon } from "../icons.js";
-import { childrenOf, standsFor, summary } from "./parts.js";
+import { childrenOf, isPursued, standsFor, summary } from "./parts.js";
 
 /** @import { View } from "../dom.js" */
 /** @import { Behaviour, Score } from "../protocol.js" */
@@ -67,26 +67,14 @@ export function ranking(options, all, row) {
 /**
  * @param {Subject} shown
  * @param {Behaviour} chooser
- * @param {string} [pursued] The goal of the plan, which is lit before its own turn comes.
  */
-function rankedOptions(shown, chooser, pursued) {
+export function scores(shown, chooser) {
   const options = childrenOf(shown.brain, chooser).filter((child) => child.weight !== null);
   return ranking(options, shown.agent.scores, (option, props, score) => {
-    const lit = option.name === pursued && { is: { running: true } };
-    return h(
-      "div.item",
-      { ...standsFor(shown, option), ...props, ...lit },
-      summary(shown, option, ["pre", "each", "commit"]),
-      score,
-    );
+    const own = { ...standsFor(shown, option), ...props, is: { running: isPursued(shown, option) } };
+    return h("div.item", own, summary(shown, option, ["pre", "each", "commit"]), score);
   });
 }
-
-/**
- * @param {Subject} shown
- * @param {Behaviour} chooser
- */
-export const scores = (shown, chooser) => rankedOptions(shown, chooser);
 
 /**
  * @param {Subject} shown
@@ -115,11 +103,7 @@ export function plan(shown, chooser) {
     h("h4.caption", {}, "Plan"),
     h("ol.chain", { "aria-label": "Plan" }, chain.length > 0 ? chain : h("li.hint", {}, "There is no plan now.")),
     h("h4.caption", {}, "Goals"),
-    rankedOptions(
-      shown,
-      chooser,
-      steps.findLast((name) => children.some((child) => child.name === name && child.weight !== null)),
-    ),
+    scores(shown, chooser),
     tasks.length > 0 && h("details", { open: true }, h("summary.caption", {}, `Tasks (${tasks.length})`), tasks),
   ];
 }

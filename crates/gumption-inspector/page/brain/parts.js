@@ -28,6 +28,15 @@ export function lineage(brain, behaviour) {
   return line;
 }
 
+/**
+ * Whether the option runs, or is the goal of the plan and waits for its own turn.
+ * @param {Subject} shown
+ * @param {Behaviour} option
+ */
+export function isPursued({ agent }, { id, parent, name }) {
+  return agent.running.includes(id) || (agent.running.includes(parent ?? 0) && agent.plan.includes(name ?? ""));
+}
+
 /** @param {Brain} brain */
 export const askedAbout = (brain) => brain.behaviours.find((behaviour) => behaviour.path === state.behaviour);
 

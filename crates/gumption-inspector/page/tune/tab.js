@@ -2,7 +2,7 @@
 
 import { command, steer } from "../api.js";
 import { ranking } from "../brain/lists.js";
-import { childrenOf, lineage } from "../brain/parts.js";
+import { childrenOf, isPursued, lineage } from "../brain/parts.js";
 import { h, pressable } from "../dom.js";
 import { brief, sentence } from "../format.js";
 import { section, valueField } from "../memory.js";
@@ -20,9 +20,9 @@ const reaches = new Map();
  * @param {Behaviour[]} options
  * @param {Behaviour} edited
  */
-function liveRanking({ agent }, options, edited) {
-  return ranking(options, agent.scores, (option, props, score) => {
-    const running = agent.running.includes(option.id);
+function liveRanking(shown, options, edited) {
+  return ranking(options, shown.agent.scores, (option, props, score) => {
+    const running = isPursued(shown, option);
     const own = {
       key: option.path,
       "aria-pressed": option === edited,
@@ -97,7 +97,7 @@ function configRow(brain, entry) {
 
 /** @param {Subject} shown */
 export function tuneTab(shown) {
-  const { agent, brain } = shown;
+  const { brain } = shown;
   const config =
     brain.config.length > 0 &&
     section(
@@ -109,7 +109,8 @@ export function tuneTab(shown) {
 
   const edited =
     scored.find(({ path }) => path === state.option) ??
-    scored.findLast(({ id }) => agent.running.includes(id)) ??
+    scored.findLast((option) => option.considerations.length > 0 && isPursued(shown, option)) ??
+    scored.find((option) => option.considerations.length > 0) ??
     scored[0];
   // The editor must not switch under the user's hands when the agent changes its mind.
   state.option = edited.path;

@@ -91,7 +91,7 @@ function paintBeneath(pen, { x, y, tint, heading, isChosen }, { cones, path }) {
     const fade = pen.createRadialGradient(x, y, 0, x, y, reach);
     fade.addColorStop(0, tint);
     fade.addColorStop(1, faded(tint, 0.3));
-    using(pen, { fillStyle: fade, globalAlpha: isChosen ? 0.3 : 0.18 }, () => {
+    using(pen, { fillStyle: fade, globalAlpha: (isChosen ? 0.3 : 0.2) / cones.length }, () => {
       pen.moveTo(x, y);
       const from = toWorld(x, y);
       for (let ray = 0; ray <= CONE_RAYS; ray++) {

@@ -184,6 +184,45 @@ test("dragging a curve changes the agent's choice, and saving changes only that 
   assert.equal(fs.readFileSync(file, "utf8"), original);
 });
 
+test("each curve is drawn as the game scores it, and points and config are saved", async (t) => {
+  const folder = copyOf(CHOOSERS);
+  const read = (/** @type {string} */ file) => fs.readFileSync(path.join(folder, file), "utf8");
+  const { page } = await open(t, browser, ["run", folder]);
+  await chooseAgent(page, "diner");
+  await openTab(page, "Tune");
+  const card = page.getByRole("region", { name: "appetite" });
+  for (const kind of ["step", "linear", "quadratic", "exponential", "log", "logistic", "bell", "points"]) {
+    await card.getByLabel("curve").selectOption(kind);
+    const known = () =>
+      page.evaluate(async () => {
+        const [{ subject }, { heightAt }] = await Promise.all(
+          ["state", "tune/curves"].map((name) => import(`${location.origin}/${name}.js`)),
+        );
+        const { agent, brain } = subject();
+        const { curve } = brain.behaviours[agent.scores[0].behaviour].considerations[0];
+        return { curve, drawn: heightAt(curve, 0.4), scored: agent.scores[0].score };
+      });
+    const chosen = await until(known, ({ curve }) => curve.kind === kind);
+    await card
+      .locator(".grip")
+      .first()
+      .press(kind === "step" || kind === "bell" || kind === "logistic" ? "Shift+ArrowLeft" : "Shift+ArrowUp");
+    const { scored } = await until(
+      known,
+      (now) => JSON.stringify(now.curve) !== JSON.stringify(chosen.curve) && Math.abs(now.drawn - now.scored) < 1e-6,
+    );
+    assert.ok(scored > 0, kind);
+  }
+
+  await chooseAgent(page, "pet");
+  await type(page, "limit", "12.5");
+  await isDoing(page, /^drink$/);
+  await page.keyboard.press("Control+s");
+  await shows(page.locator(".toast"), /Saved to diner.lua, scene.lua/);
+  assert.match(read("scene.lua"), /config = \{ limit = 12.5 \}/);
+  assert.match(read("diner.lua"), /curve = ai.curve.points \{ \{ 0, 0.13 \}, .* \} \}, -- only when starving/);
+});
+
 test("an agent keeps its place through an edit, and a broken file leaves the old code running", async (t) => {
   const file = path.join(copyOf(CHOOSERS), "scene.lua");
   const { page } = await open(t, browser, ["run", file]);

@@ -17,6 +17,9 @@ export const BINARY = process.env.GUMPTION ?? path.join(ROOT, "target/debug/gump
 /** Generous, since a pass never waits for it. */
 const PATIENCE_MS = 45000;
 
+const SCRATCH = fs.mkdtempSync(path.join(os.tmpdir(), "gumption-"));
+process.once("exit", () => fs.rmSync(SCRATCH, { recursive: true }));
+
 function findChromium() {
   const names = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
   const places = (process.env.PATH ?? "")
@@ -35,9 +38,8 @@ export const launch = () =>
  * @param {string} folder From the repository's root.
  */
 export function copyOf(folder) {
-  const copy = fs.mkdtempSync(path.join(os.tmpdir(), "gumption-"));
+  const copy = fs.mkdtempSync(path.join(SCRATCH, "scene-"));
   fs.cpSync(path.join(ROOT, folder), copy, { recursive: true });
-  process.once("exit", () => fs.rmSync(copy, { recursive: true }));
   return copy;
 }
 

@@ -49,7 +49,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn choose<'a>(args: &Args, brains: &'a [Brain]) -> Outcome<&'a Brain> {
-    let largest = brains.iter().max_by_key(|brain| brain.behaviours().len());
+    let largest = brains.iter().rev().max_by_key(|brain| brain.behaviours().len());
     let largest = largest.ok_or_else(|| Failure::Files(format!("`{}` defines no brain", args.file)))?;
     let Some(name) = &args.brain else { return Ok(largest) };
     brains.iter().find(|brain| brain.name() == name).ok_or_else(|| {

@@ -63,6 +63,7 @@ async function fetchFrame() {
   if (before && before.run !== frame.run) {
     Object.assign(state, { frame: null, grid: null, notes: [], changes: [], samples: [] });
     state.catalog.revision = -1;
+    state.listing.rows = [];
     return fetchFrame();
   }
   if (frame.revision !== state.catalog.revision) {
@@ -130,7 +131,12 @@ function remember({ agent, time }) {
 
 async function fetchListing() {
   const request = { search: state.search, offset: state.listTop, limit: ROWS_FETCHED };
-  const query = JSON.stringify([request, state.frame?.paused && [state.frame.tick, state.frame.population]]);
+  const query = JSON.stringify([
+    request,
+    state.frame?.run,
+    state.catalog.revision,
+    state.frame?.paused && [state.frame.tick, state.frame.population],
+  ]);
   if (query === listed.query && performance.now() < listed.at + LISTING_MS) return;
   const began = performance.now();
   state.listing = await ask("agents", request);

@@ -59,12 +59,11 @@ pub(super) fn dot(graph: &Graph) -> String {
         )
     });
     let edges = graph.edges.iter().map(|edge| {
-        let look = if edge.is_transition {
-            format!("label={}", dot_label(edge.label.iter()))
-        } else {
-            "arrowhead=none, color=gray".into()
-        };
-        format!("  n{} -> n{} [{look}];\n", edge.from, edge.to)
+        let label =
+            if edge.label.is_empty() { String::new() } else { format!("label={}", dot_label(edge.label.iter())) };
+        let look = [label.as_str(), if edge.is_transition { "" } else { "arrowhead=none, color=gray" }];
+        let look: Vec<&str> = look.into_iter().filter(|part| !part.is_empty()).collect();
+        format!("  n{} -> n{} [{}];\n", edge.from, edge.to, look.join(", "))
     });
     format!("digraph {{\n  rankdir=LR;\n  node [shape=box];\n{}}}\n", nodes.chain(edges).collect::<String>())
 }

@@ -11,7 +11,7 @@ const MOST_BOXES: usize = 500;
 /// Transitions cross each other, which is what makes a layout slow.
 const MOST_TRANSITIONS: usize = 300;
 /// In pixels. Text is not measured, so these are generous averages for a letter of a name and of small code.
-const NAME_LETTER: f64 = 7.8;
+const NAME_LETTER: f64 = 8.2;
 const CODE_LETTER: f64 = 6.4;
 pub(super) const LINE_HEIGHT: f64 = 13.0;
 
@@ -92,6 +92,7 @@ impl Graph {
             edgesep: 14.0,
             marginx: 8.0,
             marginy: 8.0,
+            tie_keep_first: true,
             ..LayoutOptions::default()
         };
         dagre::layout(&mut placed, Some(options));

@@ -106,10 +106,13 @@ impl Graph {
         if is_machine {
             self.add_transitions(&body.fields(), &children, (at, "initial"), (at, "from any state: "));
         }
-        for (_, child) in children {
+        // No layout promises to keep siblings in order, so they are numbered.
+        let is_numbered = !is_machine && children.len() > 1;
+        for (number, (_, child)) in (1..).zip(children) {
             // A state that only `self:go` leads to must still hang from its machine.
             if !self.edges[first_edge..].iter().any(|edge| edge.to == child && edge.from != child) {
-                self.edges.push(Edge { from: at, to: child, label: Vec::new(), is_transition: false });
+                let label = Vec::from_iter(is_numbered.then(|| format!("{number}")));
+                self.edges.push(Edge { from: at, to: child, label, is_transition: false });
             }
         }
         at

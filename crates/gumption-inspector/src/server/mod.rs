@@ -23,9 +23,7 @@ const MOST_WAITING: usize = 64;
 const PATIENCE: Duration = Duration::from_secs(10);
 const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-#[derive(rust_embed::Embed)]
-#[folder = "page"]
-struct Page;
+static PAGE: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/page");
 
 /// The part of an answer that needs no world, and so is left to the server's threads.
 pub(crate) struct Reply(Box<dyn FnOnce() -> Result<Vec<u8>, String> + Send>);
@@ -124,15 +122,14 @@ async fn route(shared: &Shared, request: axum::extract::Request) -> Result<Respo
 
 fn page_file(path: &str) -> Result<Response, Rejection> {
     let wanted = path.strip_prefix('/').filter(|name| !name.is_empty()).unwrap_or("index.html");
-    let file = Page::iter().find(|name| name == wanted).and_then(|name| Page::get(&name));
-    let file = file.ok_or((StatusCode::NOT_FOUND, "there is no such page"))?;
+    let file = PAGE.get_file(wanted).ok_or((StatusCode::NOT_FOUND, "there is no such page"))?;
     let kind = match wanted.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
         Some("svg") => "image/svg+xml",
         _ => "text/html; charset=utf-8",
     };
-    Ok(([(header::CONTENT_TYPE, kind)], file.data).into_response())
+    Ok(([(header::CONTENT_TYPE, kind)], file.contents()).into_response())
 }
 
 async fn call_game(shared: &Shared, body: axum::body::Body) -> Result<Response, Rejection> {

@@ -55,6 +55,7 @@ local burglar = ai.brain {
     },
     tasks = {
       { name = "find key", post = "has_key = true", run = ai.wait() },
+      { name = "take wings", start = "inside", post = "has_wings = true" },
       { name = "enter", pre = "has_key", post = "inside = true", run = ai.wait() },
     },
   },

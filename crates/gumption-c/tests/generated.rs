@@ -13,10 +13,15 @@ fn keep_current(path: &str, generated: &str) {
 }
 
 fn declarations(adjust: impl FnOnce(&mut cbindgen::Config)) -> String {
-    let mut config = cbindgen::Config::default();
-    config.language = cbindgen::Language::C;
-    config.documentation_style = cbindgen::DocumentationStyle::C99;
-    (config.no_includes, config.usize_is_size_t, config.line_length, config.tab_width) = (true, true, 120, 4);
+    let mut config = cbindgen::Config {
+        language: cbindgen::Language::C,
+        documentation_style: cbindgen::DocumentationStyle::C99,
+        no_includes: true,
+        usize_is_size_t: true,
+        line_length: 120,
+        tab_width: 4,
+        ..Default::default()
+    };
     adjust(&mut config);
     let mut text = Vec::new();
     cbindgen::Builder::new().with_config(config).with_src("src/lib.rs").generate().unwrap().write(&mut text);

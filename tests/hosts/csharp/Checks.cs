@@ -204,8 +204,13 @@ sealed class Checks(string folder)
     private void Inspector()
     {
         using var browser = new HttpClient(new HttpClientHandler { UseProxy = false });
-        Expect(browser.GetStringAsync(world.StartInspector()).Result.Contains("<html") && world.UpdateInspector() == 1);
+        string url = world.StartInspector();
+        Expect(browser.GetStringAsync(url).Result.Contains("<html") && world.UpdateInspector() == 1);
+        var pause = browser.PostAsync(url.Replace("/?", "/api?"), new StringContent("""{ "ask": "pause", "paused": true }"""));
+        while (!pause.Wait(10)) world.UpdateInspector();
+        Expect(pause.Result.IsSuccessStatusCode && world.UpdateInspector() == 0);
         world.StopInspector();
+        Expect(world.UpdateInspector() == 1);
     }
 
     private void AFrameAllocatesNothing()

@@ -25,6 +25,10 @@ impl Walk<'_> {
     /// Counts one more message, event, log line or spawn.
     pub fn may_output(&mut self, what: &str) -> Result<()> {
         self.may_change(what)?;
+        self.count_output()
+    }
+
+    fn count_output(&mut self) -> Result<()> {
         let limit = self.limits().outputs_per_agent;
         self.outputs = self.outputs.saturating_add(1);
         if self.outputs > limit {
@@ -128,8 +132,9 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// Conditions and inputs may log too, since it changes no state.
     pub fn log(&mut self, text: Text) -> Result<()> {
-        self.may_output("log")?;
+        self.count_output()?;
         self.limits().admit(&text.clone().into())?;
         let line = LogLine { agent: Some(self.agent()), time: self.now, text };
         self.out.notice(|| crate::trace::Notice::Logged(line.clone()));

@@ -52,13 +52,17 @@ impl Lua<'_> {
         }
     }
 
-    /// A brain, or in a test or scene also the name of one that the world has.
+    /// A brain, or where there is a world also the name of one that it has.
     pub fn brain(self, slot: Slot, what: &str) -> Result<Brain> {
         match (self.item(slot), self.role()) {
             (Item::Handle(Handle::Brain(index)), _) => Ok(self.store().brain(index)),
-            (Item::String, Role::Test | Role::Scene) => {
+            (Item::String, Role::Test | Role::Scene | Role::Callback) => {
                 let name = self.text(slot, what)?;
-                self.world(|world| world.brain(&name).cloned())
+                self.view(|state| {
+                    let brains = || state.known().map(|population| &population.breed.brain);
+                    let found = brains().find(|brain| brain.name() == &*name).cloned();
+                    found.ok_or_else(|| Error::unknown("brain", &name, brains().map(Brain::name)))
+                })
             }
             _ => Err(self.mismatch(slot, what, "a brain")),
         }

@@ -68,11 +68,14 @@ impl World {
         self.probe(agent, |walk| Ok(walk.why(walk.by_relevance(name)?.first().copied().unwrap_or(ROOT))))
     }
 
-    /// A walk that only looks. Errors in the conditions that it evaluates are not the agent's.
+    /// A walk that only looks. Errors and log lines from the conditions that it evaluates are not the agent's.
     pub(crate) fn probe<R>(&mut self, agent: Agent, look: impl FnOnce(&mut Walk<'_>) -> Result<R>) -> Result<R> {
         let (at, errors) = (self.state.locate(agent)?, self.out.errors.len());
+        let (logs, notices) = (self.out.logs.len(), self.out.notices.len());
         let result = self.walk(at, look);
         self.out.errors.truncate(errors);
+        self.out.logs.truncate(logs);
+        self.out.notices.truncate(notices);
         result
     }
 }

@@ -183,3 +183,16 @@ fn a_scene_runs_in_a_world_and_its_commands_do_not_pile_up() {
     assert_eq!((scene.report(&mut world), world.drain_errors().count()), (Value::Number(4.0), 1));
     assert_eq!(scene.use_tool(&mut world, "mrak", 0, 0).unwrap_err().kind(), ErrorKind::UnknownName);
 }
+
+#[test]
+fn a_condition_may_log_but_asking_why_leaves_no_lines() {
+    let text = "return ai.brain { name = 'a', run = ai.selector {
+      { name = 'shy', when = function(self) self:log('asked') end, run = ai.wait() }, ai.wait() } }";
+    let mut world = gumption::World::new(0);
+    let agent = world.spawn(&Scripts::new(MemorySource::new()).brain_from_text("a.lua", text).unwrap()).unwrap();
+    world.tick(0.1).unwrap();
+    assert_eq!(world.drain_errors().next(), None);
+    assert_eq!(world.drain_logs().next().map(|line| line.text), Some("asked".into()));
+    world.why(agent, "shy").unwrap();
+    assert_eq!(world.drain_logs().count(), 0);
+}

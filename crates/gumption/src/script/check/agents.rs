@@ -12,8 +12,8 @@ use crate::script::handle::Handle;
 use crate::value::{Agent, Type};
 
 /// The methods that a condition may not call.
-const CHANGING: [&str; 10] =
-    ["go", "send", "broadcast", "broadcast_within", "noise", "emit", "log", "spawn", "remove", "become"];
+const CHANGING: [&str; 9] =
+    ["go", "send", "broadcast", "broadcast_within", "noise", "emit", "spawn", "remove", "become"];
 
 pub(super) fn check(project: &Project, roles: &Roles, findings: &mut Findings) {
     for (file, facts) in project.files.iter().enumerate() {

@@ -213,6 +213,27 @@ test("syntax keeps its meaning although files are rewritten", function()
   expect(setmetatable({}, { __pow = function(_, n) return n end }) ^ 5, 5)
 end)
 
+test("`^=` is `^`, and evaluates its table and key once", function(world)
+  local x, visits, box = 1.3, 0, { list = { 2, 3 }, field = 1.3 }
+  local function visit(value) visits += 1; return value end
+  x ^= 1.7 box.field ^= 1.7; visit(box).list[visit(2)] ^= 2 ^ 2;
+  (box).list[1] ^= box.list[1] + 1
+  expect({ x, box.field, box.list, visits }, { 1.3 ^ 1.7, 1.3 ^ 1.7, { 8, 81 }, 2 })
+  local agent = world:spawn(ai.brain { name = "a", memory = { x = 3 }, on_enter = function(self) self.x ^= 3; self:log("") end })
+  world:tick(0.1)
+  expect(agent.x, 27)
+end)
+
+test("a behaviour can name a brain that the world has", function(world)
+  world:spawn(ai.brain { name = "child" })
+  local parent = world:spawn(ai.brain { name = "parent", memory = { refusal = "" }, on_enter = function(self)
+    self:spawn("child")
+    self.refusal = select(2, pcall(function() self:spawn("chidl") end))
+  end })
+  world:tick(0.1)
+  expect({ world:count("child"), parent.refusal:find("did you mean `child`") ~= nil }, { 2, true })
+end)
+
 test("pcall and xpcall pass on arguments, results and errors", function()
   expect({ pcall(select, 2, "a", "b", "c") }, { true, "b", "c" })
   expect({ pcall(error, { code = 1 }) }, { false, { code = 1 } })

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::handle::Handle;
+use super::shortcut::Shortcut;
 use super::vm::{Door, Guest, Item, Lua, Pinned, Slot};
 use super::{data, freeze};
 use crate::decide::{Arguments, Function, Reply, Script, Walk};
@@ -13,6 +14,7 @@ use crate::value::Value;
 struct Callback {
     door: Door,
     function: Pinned,
+    shortcut: Shortcut,
     place: Option<Place>,
 }
 
@@ -20,19 +22,23 @@ pub(super) fn from_slot(lua: Lua<'_>, function: Slot) -> Function {
     Arc::new(Callback {
         door: lua.store().door(),
         function: freeze::later(lua, function),
+        shortcut: Shortcut::new(lua),
         place: lua.definition(function),
     })
 }
 
 impl Script for Callback {
     fn call(&self, walk: &mut Walk<'_>, arguments: Arguments<'_>) -> Result<Reply, Diagnostic> {
-        let reply = match arguments {
-            Arguments::None => self.door.call_quickly(self.function, walk, None),
-            Arguments::Seconds(seconds) => self.door.call_quickly(self.function, walk, Some(seconds)),
-            Arguments::Reason(reason) => self.call_with(walk, &[&reason.as_str().into()]),
-            Arguments::Message { data, sender } => self.call_with(walk, &[data, &sender.into()]),
+        let number = match arguments {
+            Arguments::None => None,
+            Arguments::Seconds(seconds) => Some(seconds),
+            Arguments::Reason(reason) => return self.call_with(walk, &[&reason.as_str().into()]),
+            Arguments::Message { data, sender } => return self.call_with(walk, &[data, &sender.into()]),
         };
-        reply.map_err(|error| first_mistake(error, self.place.as_ref()))
+        match self.shortcut.call(&self.door, self.function, walk, number) {
+            Some(reply) => Ok(reply),
+            None => self.door.call_quickly(self.function, walk, number).map_err(|error| self.blame(error)),
+        }
     }
 
     fn place(&self) -> Option<Place> {
@@ -41,14 +47,19 @@ impl Script for Callback {
 }
 
 impl Callback {
-    fn call_with(&self, walk: &mut Walk<'_>, arguments: &[&Value]) -> Result<Reply> {
+    fn call_with(&self, walk: &mut Walk<'_>, arguments: &[&Value]) -> Result<Reply, Diagnostic> {
         let agent = walk.agent();
-        self.door.enter(Guest::Callback(walk), |lua| {
+        let outcome = self.door.enter(Guest::Callback(walk), |lua| {
             let function = lua.fetch(self.function);
             lua.push_handle(Handle::Agent(agent));
             arguments.iter().try_for_each(|argument| data::push(lua, argument))?;
             reply(lua, lua.call(function))
-        })
+        });
+        outcome.map_err(|error| self.blame(error))
+    }
+
+    fn blame(&self, error: Error) -> Diagnostic {
+        first_mistake(error, self.place.as_ref())
     }
 }
 

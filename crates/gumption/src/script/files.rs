@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::proxy::{self, Proxy};
 use super::rewrite::{Site, rewrite};
+use super::shortcut::{self, Sketch};
 use super::store::Store;
 use super::vm::{self, Bytecode, Lua, Slot};
 use super::{library, origin};
@@ -108,7 +109,7 @@ pub(super) fn on_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option
 }
 
 enum Compiled {
-    Rewritten(Bytecode, Vec<Site>),
+    Rewritten(Bytecode, Vec<Site>, Vec<Sketch>),
     /// For the rare file that is huge, or that only Luau can parse. It works, but its tables have no exact places.
     AsWritten(Bytecode),
 }
@@ -123,11 +124,14 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     lua.charge(STEPS_PER_FILE + text.len())?;
     let (name, file) = files.add(path, text);
     let (first_site, debuggable, replaced) = (files.sites.borrow().len(), files.debuggable.get(), library::replaced());
+    let sketches = &lua.store().sketches.all;
+    let first_sketch = (!debuggable).then(|| sketches.borrow().len());
     let compile = |text: &str| vm::compile(text, debuggable, &replaced);
     let compiled = on_deep_stack(|| {
         let as_written = compile(text)?;
-        let rewritten = rewrite(text, first_site);
-        let rewritten = rewritten.and_then(|new| Some(Compiled::Rewritten(compile(&new.text).ok()?, new.sites)));
+        let rewritten = rewrite(text, first_site, first_sketch);
+        let rewritten =
+            rewritten.and_then(|new| Some(Compiled::Rewritten(compile(&new.text).ok()?, new.sites, new.sketches)));
         Ok(rewritten.unwrap_or(Compiled::AsWritten(as_written)))
     });
     let compiled = compiled.unwrap_or_else(|| compile(text).map(Compiled::AsWritten));
@@ -139,11 +143,14 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
             Err(Error::script(vec![Diagnostic::error(message, files.place(&name, line.min(last_line)))]))
         }
         Ok(Compiled::AsWritten(ref bytecode)) => load(bytecode),
-        Ok(Compiled::Rewritten(ref bytecode, sites)) => {
+        Ok(Compiled::Rewritten(ref bytecode, sites, drawn)) => {
+            lua.retain(drawn.iter().map(Sketch::size).sum())?;
+            sketches.borrow_mut().extend(drawn);
             files.sites.borrow_mut().extend(sites.into_iter().map(|site| (file.clone(), Arc::new(site))));
             let wrapper = load(bytecode)?;
             lua.push_native(origin::note);
             lua.push_native(library::power);
+            lua.push_native(shortcut::offer);
             lua.push_running_table();
             proxy::push(lua, Proxy::Memory);
             Ok(lua.call(wrapper))

@@ -4,7 +4,7 @@ use super::access::{self, Methods};
 use super::data::BYTES_PER_STEP;
 use super::handle::Handle;
 use super::vm::{Item, Lua, Native, Returns, Role, Slot};
-use super::{ai, expect, guards, modules, origin, testing};
+use super::{ai, expect, guards, modules, origin, shortcut, testing};
 use crate::error::{Error, Result};
 use crate::expr::MathFunction;
 
@@ -20,7 +20,7 @@ pub(super) const WITHHELD: [&str; 9] =
 const ADDED: Methods =
     &[("require", modules::require), ("print", print), ("test", testing::register), ("expect", expect::expect)];
 /// Luau leaves these to the platform, whose last bits differ.
-const INEXACT: [&str; 14] =
+pub(super) const INEXACT: [&str; 14] =
     ["acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "log", "log10", "pow", "sin", "sinh", "tan", "tanh"];
 const MOST_PRINTED_LINES: usize = 10_000;
 const LONGEST_PRINTED_LINE: usize = 4_000;
@@ -34,6 +34,7 @@ pub(super) fn replaced() -> Vec<String> {
 pub(super) fn install(lua: Lua<'_>) -> Result<()> {
     access::install(lua);
     origin::install(lua);
+    shortcut::install(lua);
     let globals = lua.push_globals();
     for name in names(lua, globals)?.iter().filter(|name| !KEPT.contains(&name.as_str())) {
         lua.push_nil();

@@ -4,7 +4,7 @@
 //! - Loading: `modules` finds files, `files` and `rewrite` compile them, `ai` and `define` turn their tables into
 //!   definitions with the places that `origin` noted, and `freeze` seals what they hold.
 //! - Running: `callback` enters a function, `proxy`, `access`, `home` and `lending` serve memory, and `agent_methods`
-//!   serves `self:...`.
+//!   serves `self:...`. `shortcut` runs simple functions without Luau.
 //! - The game's side: `world_methods` and its extensions, `scene` and `testing`.
 //! - Tools: `check` and `debug`.
 
@@ -31,6 +31,7 @@ mod proxy;
 mod rewrite;
 mod scene;
 mod scripts;
+mod shortcut;
 mod store;
 mod testing;
 mod vm;

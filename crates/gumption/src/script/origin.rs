@@ -5,19 +5,24 @@ use std::sync::Arc;
 
 use super::files::File;
 use super::rewrite::Site;
-use super::vm::{Item, Lua, Returns, Role, Slot};
+use super::vm::{Item, Lua, Pinned, Returns, Role, Slot};
 use crate::diagnostic::Place;
 
 pub(super) fn install(lua: Lua<'_>) {
-    let (origins, weak) = (lua.new_table(0, 0), lua.new_table(0, 1));
+    lua.store().origins.set(weak_table(lua));
+}
+
+/// A table that does not keep its keys alive.
+pub(super) fn weak_table(lua: Lua<'_>) -> Pinned {
+    let (table, weak) = (lua.new_table(0, 0), lua.new_table(0, 1));
     lua.push_string("k");
     lua.set_field(weak, "__mode");
-    lua.set_metatable(origins);
-    lua.store().origins.set(lua.pin(origins));
+    lua.set_metatable(table);
+    lua.pin(table)
 }
 
 /// Code that runs every tick does not pay for places.
-fn is_noting(lua: Lua<'_>) -> bool {
+pub(super) fn is_noting(lua: Lua<'_>) -> bool {
     matches!(lua.role(), Role::Load | Role::Test)
 }
 

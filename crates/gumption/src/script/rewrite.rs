@@ -4,20 +4,23 @@
 //!   point at a value. Functions that take `self` are spared, since they run every tick.
 //! - In those functions `self.key` goes through a proxy whenever `self` is the running agent. A handle is light
 //!   userdata so that it compares and hashes by value, but Luau has a fast path only for full userdata.
-//! - `a ^ b` calls a `pow` that gives the same bits on every platform.
+//! - `a ^ b` and `a ^= b` call a `pow` that gives the same bits on every platform.
+//! - A function that has a [`Sketch`] is offered to `shortcut`, with another that lists the values of its outer names.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
-    BinOp, Call, Expression, Field, FunctionArgs, FunctionBody, FunctionCall, FunctionName, Index, Parameter, Prefix,
-    Suffix, TableConstructor, Var, VarExpression,
+    AnonymousFunction, Assignment, BinOp, Call, CompoundAssignment, CompoundOp, Expression, Field, FunctionArgs,
+    FunctionBody, FunctionCall, FunctionDeclaration, FunctionName, Index, LocalFunction, Parameter, Prefix, Suffix,
+    TableConstructor, Var, VarExpression,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
+use super::shortcut::Sketch;
 use crate::brain::{Form, constructors};
 use crate::value::Text;
 
@@ -40,20 +43,25 @@ pub(super) struct Site {
 pub(super) struct Rewritten {
     pub text: String,
     pub sites: Vec<Site>,
+    pub sketches: Vec<Sketch>,
 }
 
-/// Sites are numbered from `first_site`. Luau must have accepted the text, which bounds its nesting.
-pub(super) fn rewrite(text: &str, first_site: usize) -> Option<Rewritten> {
+/// Sites are numbered from `first_site`, and sketches from `first_sketch` if they are wanted.
+/// Luau must have accepted the text, which bounds its nesting.
+pub(super) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>) -> Option<Rewritten> {
     // No script may be able to name the helpers.
     let prefix = format!("__g{:x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
     if text.len() > LARGEST_TEXT || text.contains(&prefix) {
         return None;
     }
     let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
-    let mut pass = Pass { prefix: &prefix, first_site, ..Pass::default() };
+    let mut assigned = Assigned::default();
+    assigned.visit_ast(&ast);
+    let mut pass = Pass { prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
     pass.visit_ast(&ast);
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let mut out = format!("local {prefix}note,{prefix}pow,{prefix}running,{prefix}proxy=...;return function(...) ");
+    let helpers = ["note", "pow", "offer", "running", "proxy"].map(|name| format!("{prefix}{name}"));
+    let mut out = format!("local {}=...;return function(...) ", helpers.join(","));
     let mut copied = 0;
     for (span, replacement) in &pass.edits {
         out += text.get(copied..span.start as usize)?;
@@ -62,7 +70,35 @@ pub(super) fn rewrite(text: &str, first_site: usize) -> Option<Rewritten> {
     }
     out += text.get(copied..)?;
     out += "\nend";
-    Some(Rewritten { text: out, sites: pass.sites })
+    Some(Rewritten { text: out, sites: pass.sites, sketches: pass.sketches })
+}
+
+/// The names that are given a value anywhere but in their declaration.
+#[derive(Default)]
+struct Assigned(HashSet<String>);
+
+impl Assigned {
+    fn add(&mut self, variable: &Var) {
+        if let Var::Name(name) = variable {
+            self.0.extend(name_of(name).map(String::from));
+        }
+    }
+}
+
+impl Visitor for Assigned {
+    fn visit_assignment(&mut self, assignment: &Assignment) {
+        assignment.variables().iter().for_each(|variable| self.add(variable));
+    }
+
+    fn visit_compound_assignment(&mut self, assignment: &CompoundAssignment) {
+        self.add(assignment.lhs());
+    }
+
+    fn visit_function_name(&mut self, name: &FunctionName) {
+        if name.names().len() == 1 && name.method_name().is_none() {
+            self.0.extend(name.names().iter().filter_map(|name| name_of(name)).map(String::from));
+        }
+    }
 }
 
 #[derive(Default)]
@@ -71,6 +107,9 @@ struct Pass<'a> {
     first_site: usize,
     edits: Vec<(Span, String)>,
     sites: Vec<Site>,
+    first_sketch: Option<usize>,
+    sketches: Vec<Sketch>,
+    assigned: Assigned,
     /// The enclosing functions that take `self`.
     callbacks: Vec<Callback>,
     /// For the table in `f { }`, where `f` ends: Luau refuses a call whose parenthesis begins a line.
@@ -118,7 +157,7 @@ fn span_of_value(value: &Expression) -> Span {
     value.start_position().map_or(0, |start| start.bytes() as u32)..end_of(value)
 }
 
-fn name_of(token: &Token) -> Option<&str> {
+pub(super) fn name_of(token: &Token) -> Option<&str> {
     if let TokenType::Identifier { identifier } = token.token_type() { Some(identifier) } else { None }
 }
 
@@ -150,8 +189,11 @@ fn positional_arguments(call: &FunctionCall) -> Option<&FunctionArgs> {
 /// The operands and operator of a power, unless Luau computes it exactly by itself.
 fn inexact_power(expression: &Expression) -> Option<(&Expression, &TokenReference, &Expression)> {
     let Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } = expression else { return None };
-    let is_square = matches!(&**rhs, Expression::Number(number) if number.token().to_string() == "2");
-    (!is_square).then_some((lhs, caret, rhs))
+    (!is_square(rhs)).then_some((lhs, caret, rhs))
+}
+
+pub(super) fn is_square(exponent: &Expression) -> bool {
+    matches!(exponent, Expression::Number(number) if number.token().to_string() == "2")
 }
 
 impl Pass<'_> {
@@ -187,6 +229,42 @@ impl Pass<'_> {
             }
             previous = Some(suffix);
         }
+    }
+
+    /// The text that ends the call which offers this function, if it has a sketch.
+    fn lister(&mut self, body: &FunctionBody) -> Option<String> {
+        let number = self.first_sketch.filter(|_| self.callbacks.is_empty() && takes_self(body))? + self.sketches.len();
+        let is_fixed = |sketch: &Sketch| !sketch.outer_names.iter().any(|name| self.assigned.0.contains(name));
+        let sketch = Sketch::of(body).filter(is_fixed)?;
+        let names = sketch.outer_names.join(",");
+        self.sketches.push(sketch);
+        Some(format!(",function() return {{{number},{names}}} end)"))
+    }
+
+    /// For `table[key] ^= x`, keeps the table and the key in locals, so that each is evaluated once. Gives the text
+    /// that then stands for the variable.
+    fn hold(&mut self, variable: &Var) -> Option<String> {
+        let prefix = self.prefix;
+        let chain = match variable {
+            Var::Name(name) => return name_of(name).map(String::from),
+            Var::Expression(chain) => chain,
+            _ => return None,
+        };
+        let held = match chain.suffixes().last()? {
+            Suffix::Index(Index::Dot { dot, name }) => {
+                self.insert(span_of(dot).start, format!(";{prefix}table"));
+                format!("{prefix}table.{}", name.token())
+            }
+            Suffix::Index(Index::Brackets { brackets, .. }) => {
+                let ((open, close), held) = (brackets.tokens(), format!("{prefix}table[{prefix}key]"));
+                self.edits.push((span_of(open), format!(";local {prefix}key=(")));
+                self.edits.push((span_of(close), format!(");{held}")));
+                held
+            }
+            _ => return None,
+        };
+        self.insert(span_of(chain.prefix()).start, format!("local {prefix}table="));
+        Some(held)
     }
 
     fn mention(&mut self, count: i32) {
@@ -268,6 +346,47 @@ impl Visitor for Pass<'_> {
     fn visit_expression_end(&mut self, expression: &Expression) {
         if let Some((_, _, exponent)) = inexact_power(expression) {
             self.insert(end_of(exponent), ")");
+        }
+    }
+
+    fn visit_compound_assignment(&mut self, assignment: &CompoundAssignment) {
+        if let CompoundOp::CaretEqual(_) = assignment.compound_operator() {
+            self.insert(assignment.start_position().map_or(0, |start| start.bytes() as u32), " do ");
+        }
+    }
+
+    fn visit_compound_assignment_end(&mut self, assignment: &CompoundAssignment) {
+        if let CompoundOp::CaretEqual(caret) = assignment.compound_operator()
+            && let Some(held) = self.hold(assignment.lhs())
+        {
+            self.edits.push((span_of(caret), format!("={}pow({held},", self.prefix)));
+            self.insert(end_of(assignment.rhs()), ") end ");
+        }
+    }
+
+    fn visit_anonymous_function(&mut self, function: &AnonymousFunction) {
+        if let Some(lister) = self.lister(function.body()) {
+            self.insert(span_of(function).start, format!("{}offer(", self.prefix));
+            self.insert(span_of(function).end, lister);
+        }
+    }
+
+    fn visit_local_function(&mut self, function: &LocalFunction) {
+        if let Some(lister) = self.lister(function.body()) {
+            let call = format!(" do {}offer({}{lister} end", self.prefix, function.name().token());
+            self.insert(span_of(function).end, call);
+        }
+    }
+
+    fn visit_function_declaration(&mut self, function: &FunctionDeclaration) {
+        let (keyword, name) = (function.function_token(), function.name());
+        let is_plain = name.method_name().is_none()
+            && function.attributes().next().is_none()
+            && keyword.start_position().map(|at| at.line()) == name.end_position().map(|at| at.line());
+        if is_plain && let Some(lister) = self.lister(function.body()) {
+            self.edits.push((span_of(keyword), "do".into()));
+            self.insert(span_of(name).end, format!("={}offer(function", self.prefix));
+            self.insert(span_of(function).end, lister + " end");
         }
     }
 

@@ -10,6 +10,7 @@ use super::lending::Loans;
 use super::modules::Modules;
 use super::proxy::Proxies;
 use super::scene::Script as SceneScript;
+use super::shortcut::Sketches;
 use super::testing::Tests;
 use super::vm::{Door, Pinned, Vm};
 use crate::brain::Brain;
@@ -26,6 +27,7 @@ pub(super) struct Store {
     pub tests: Tests,
     pub loans: Loans,
     pub proxies: Proxies,
+    pub sketches: Sketches,
     /// The next number for a field name.
     pub atoms: Cell<i16>,
     /// A weak table from each table to where it was written.
@@ -57,6 +59,7 @@ impl Store {
             tests: Tests::default(),
             loans: Loans::default(),
             proxies: Proxies::default(),
+            sketches: Sketches::default(),
             atoms: Cell::new(0),
             origins: Cell::new(Pinned::NIL),
             kinds: RefCell::default(),

@@ -17,6 +17,8 @@ mod saves;
 #[cfg(feature = "lua")]
 mod scripts;
 #[cfg(feature = "lua")]
+mod shortcuts;
+#[cfg(feature = "lua")]
 mod space;
 #[cfg(feature = "lua")]
 mod definitions;

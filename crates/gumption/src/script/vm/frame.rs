@@ -161,6 +161,7 @@ impl Drop for Frame<'_> {
         core.depth.set(core.depth.get() - 1);
         if !self.finished {
             core.poisoned.set(true);
+            core.store.sketches.stop();
         }
         if core.abandoned.get() && core.depth.get() == 0 {
             core.close();

@@ -56,6 +56,7 @@ impl Lua<'_> {
         callbacks.debugbreak = Some(on_break);
         callbacks.interrupt = Some(on_interrupt);
         self.core.debugged.set(true);
+        self.store().sketches.stop();
     }
 
     /// Runs the debugger's own work on a stack and a budget of its own, so that the script is not charged for it.

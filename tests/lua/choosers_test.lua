@@ -171,3 +171,10 @@ test("a read through nil is no error, and a wrong type through a handle is", fun
   world:tick(0.1)
   expect({ #world:errors(), world:active(agent) }, { 1, { "rest" } })
 end)
+
+test("a wait of nil seconds lasts for ever", function(world)
+  local function pause(seconds) return ai.wait(seconds) end
+  spawn(world, {}, ai.sequence { pause(), say("never") })
+  world:tick(100, 3)
+  expect(world:log(), {})
+end)

@@ -12,7 +12,8 @@ use crate::files;
 const SCENE_FILE: &str = "scene.lua";
 
 #[derive(rust_embed::Embed)]
-#[folder = "scenes"]
+#[cfg_attr(in_repository, folder = "../../scenes")]
+#[cfg_attr(not(in_repository), folder = "scenes")]
 struct BuiltIn;
 
 impl Source for BuiltIn {

@@ -50,3 +50,8 @@ pub mod inspect {
 pub mod debug {
     pub use crate::script::debug::{Contents, Debugger, Frame, FrameKind, Resume, Stop, StopReason, Variable};
 }
+
+#[cfg(all(doctest, feature = "lua"))]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;

@@ -156,9 +156,11 @@ impl Body for Wait {
 }
 
 pub(super) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
-    // `ai.wait(times.rest)` with a misspelled name would otherwise wait for ever.
-    let seconds = if spec.table.items.is_empty() { None } else { builder.argument(spec, "seconds or no argument") };
-    let timer = seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")));
-    builder.slot_holds("until", Holds::Time);
+    let [seconds] = builder.arguments(spec);
+    // Nil means for ever, as no argument does, but in `ai.wait(times.rest)` it is more likely a misspelled name.
+    let written = spec.table.items.first().and_then(|item| item.place.as_ref());
+    if let Some(place) = written.filter(|place| seconds.is_none() && place.source()[place.span()].contains('.')) {
+        builder.error(Some(place.clone()), "the time to wait is nil; write `ai.wait()` to wait for ever");
+    }
     Box::new(Wait(timer))
 }

@@ -39,7 +39,7 @@ impl Pace {
     /// Multiples of the golden ratio fall evenly in 0..1 however many there are, which spreads the agents over the ticks.
     pub fn starting(every: f64, agent: Agent, now: f64) -> Self {
         let phase = 1.0 - (f64::from(agent.seat()) * 0.618_033_988_749_894_9).fract();
-        if every == 0.0 { Self::default() } else { Self { every, next: now + every * phase, last: now } }
+        if every < super::SLACK { Self::default() } else { Self { every, next: now + every * phase, last: now } }
     }
 }
 

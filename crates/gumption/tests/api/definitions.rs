@@ -32,7 +32,7 @@ fn a_wrong_table_is_refused_at_its_line() {
         ("ai.layers { { urgency = 1 }, {}, { urgency = 2 } }", "next to each other"),
         ("ai.layers { margin = 0 / 0, {} }", "NaN"),
         ("ai.wait(-1)", "at least 0"),
-        ("ai.wait(nil)", "not nil"),
+        ("ai.wait(({}).rest)", "is nil"),
         ("{ ai.wait() }", "takes no list"),
         ("{ memory = { n = 'text' } }", "a string here but a number"),
         ("{ memory = { math = 1 } }", "reserved"),

@@ -1,6 +1,6 @@
 //! `utility`: eight options with four considerations each.
 
-use emergent::prelude::{ClosureConsideration, NoTask, ReasonerBuilder, ReasonerState};
+use emergent::prelude::{ClosureConsideration, EvaluatorProduct, NoTask, Reasoner, ReasonerBuilder, ReasonerState};
 
 use crate::Row;
 use crate::game::{self, Game};
@@ -12,9 +12,17 @@ const INERTIA: f32 = 0.1;
 /// The peers score in `f32`, as a game would, and so may switch a tick apart from Gumption's `f64` in a near tie.
 const TOLERANCE: f64 = 1e-4;
 
+/// An agent's inputs and its running option.
+type Memory = ([f32; 4], u8);
+
 pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let agents = race::agents(quick);
-    let peers = vec![("hand", hand(agents)), ("emergent", emergent(agents)), ("limit", limit(agents))];
+    let peers = vec![
+        ("hand", hand(agents)),
+        ("emergent", emergent(agents)),
+        ("emergent_each", emergent_each(agents)),
+        ("limit", limit(agents)),
+    ];
     let ours = Box::new(Game::new(game::load("utility")?, agents)?);
     race::race("utility", quick, &Waves::new(agents, PERIOD), ours, peers)
 }
@@ -24,15 +32,20 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
 fn score(option: u8, inputs: [f32; 4], running: u8, exp: impl Fn(f32) -> f32) -> f32 {
     let mut score = if option == running { 1.0 + INERTIA } else { 1.0 };
     for (input, x) in (0..4).zip(inputs) {
-        score *= match ((option + input) % 3, (option * 7 + 5) >> input & 1 != 0) {
-            (0, true) => 0.8 * x + 0.2,
-            (0, false) => -0.8 * x + 1.0,
-            (1, true) => 0.9 * x * x + 0.1,
-            (1, false) => -0.9 * x * x + 1.0,
-            (_, rises) => 1.0 / (1.0 + exp(if rises { 6.0 } else { -6.0 } * (0.5 - x))),
-        };
+        score *= consideration(option, input, x, &exp);
     }
     score
+}
+
+#[inline(always)]
+fn consideration(option: u8, input: u8, x: f32, exp: impl Fn(f32) -> f32) -> f32 {
+    match ((option + input) % 3, (option * 7 + 5) >> input & 1 != 0) {
+        (0, true) => 0.8 * x + 0.2,
+        (0, false) => -0.8 * x + 1.0,
+        (1, true) => 0.9 * x * x + 0.1,
+        (1, false) => -0.9 * x * x + 1.0,
+        (_, rises) => 1.0 / (1.0 + exp(if rises { 6.0 } else { -6.0 } * (0.5 - x))),
+    }
 }
 
 #[inline(always)]
@@ -59,7 +72,6 @@ fn hand(agents: usize) -> Box<dyn Contender> {
 
 /// One reasoner serves all agents, with each option's whole score in one closure, which is its fastest form.
 fn emergent(agents: usize) -> Box<dyn Contender> {
-    type Memory = ([f32; 4], u8);
     macro_rules! with_options {
         ($($option:literal)*) => {
             ReasonerBuilder::<Memory, u8>::default()$(.state($option, ReasonerState::new(
@@ -74,6 +86,24 @@ fn emergent(agents: usize) -> Box<dyn Contender> {
         *running = reasoner.active_state().copied().unwrap_or(NOTHING);
     };
     per_agent(vec![NOTHING; agents], TOLERANCE, step, |running| *running)
+}
+
+/// As emergent is meant to be used: a reasoner for each agent, and an object for each consideration.
+fn emergent_each(agents: usize) -> Box<dyn Contender> {
+    let option = |option: u8| {
+        let mut product = EvaluatorProduct::default();
+        for input in 0..4 {
+            let read = move |memory: &Memory| consideration(option, input, memory.0[usize::from(input)], f32::exp);
+            product = product.consideration(ClosureConsideration::new(read));
+        }
+        let inertia = move |memory: &Memory| if memory.1 == option { 1.0 + INERTIA } else { 1.0 };
+        (option, ReasonerState::new(product.consideration(ClosureConsideration::new(inertia)), NoTask))
+    };
+    let running = |reasoner: &Reasoner<Memory, u8>| reasoner.active_state().copied().unwrap_or(NOTHING);
+    let step = move |reasoner: &mut Reasoner<Memory, u8>, inputs| {
+        reasoner.process(&mut (inputs, running(reasoner)));
+    };
+    per_agent((0..agents).map(|_| Reasoner::new((0..8).map(option).collect())).collect(), TOLERANCE, step, running)
 }
 
 /// With a polynomial in place of the call to `exp`, the compiler makes vector code of it.

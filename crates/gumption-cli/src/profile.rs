@@ -15,7 +15,7 @@ pub fn render(brains: &[BrainProfile], ticks: u64, seconds: f64) -> String {
     for brain in &brains {
         let share = |count: u64| format!("{:.1}%", 100.0 * count as f64 / brain.agent_ticks as f64);
         let place = |place: Option<&gumption::Place>| place.map_or(String::new(), ToString::to_string);
-        let title = format!("{} ({} agents)", brain.brain.name(), brain.agent_ticks.div_ceil(ticks.max(1)));
+        let title = format!("{} (×{})", brain.brain.name(), brain.agent_ticks.div_ceil(ticks.max(1)));
         rows.push(vec![
             title,
             per_tick(brain.seconds),

@@ -144,7 +144,7 @@ fn headless(args: &Args, scene: &Scene, mut world: World, ticks: u64) -> Outcome
         say(serde_json::to_string(&ending).unwrap_or_default());
     } else {
         let Ending { ticks, agents, errors, hash, report } = &ending;
-        say(format_args!("{}: {ticks} ticks, {agents} agents, {errors} errors, hash {hash}", scene.name()));
+        say(format_args!("{}: ticks {ticks}, agents {agents}, errors {errors}, hash {hash}", scene.name()));
         json::leaves(report).iter().for_each(|(name, value)| say(format_args!("  {name} = {}", json::plain(value))));
     }
     written?;

@@ -1,5 +1,6 @@
 //! The flags of `gumption run` that load, save and record.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -77,9 +78,17 @@ fn expect_writable(path: &Path) -> Outcome {
     let cause = match () {
         () if path.is_dir() => "it is a folder",
         () if !folder.is_dir() => "there is no such folder",
+        () if is_another_kind(path) => "it exists and is neither a save nor a recording; remove it first",
         () => return Ok(()),
     };
     Err(Failure::Files(format!("cannot write `{}`: {cause}", path.display())))
+}
+
+fn is_another_kind(path: &Path) -> bool {
+    const MAGIC: &[u8] = b"GUMPTION";
+    let mut start = Vec::new();
+    let read = |file: std::fs::File| file.take(MAGIC.len() as u64).read_to_end(&mut start);
+    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && !MAGIC.starts_with(&start)
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {

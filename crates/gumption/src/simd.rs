@@ -7,6 +7,11 @@ pub(crate) const LANES: usize = 64;
 
 pub(crate) type Lanes<T> = [T; LANES];
 
+/// Numbers that begin on a cache line, so that no vector load spans two.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(crate) struct Aligned(pub Lanes<f64>);
+
 #[derive(Clone, Copy)]
 pub(crate) struct Simd(pulp::Arch);
 

@@ -62,8 +62,17 @@ fn a_wrong_call_exits_with_2() {
 }
 
 #[test]
+fn a_save_replaces_a_save_but_no_other_file() {
+    let project = dice();
+    for flag in ["--save", "--record"] {
+        project.run(&format!("run dice.lua --ticks 1 {flag} dice.lua")).expect(1, &["neither a save nor a recording"]);
+        project.run(&format!("run dice.lua --ticks 1 {flag} out")).expect(0, &[]);
+    }
+}
+
+#[test]
 fn the_profile_names_what_keeps_agents_awake() {
-    dice().run("run dice.lua --ticks 10 --profile").expect(0, &["player (1 agents)", "100.0%", "dice.lua:2"]);
+    dice().run("run dice.lua --ticks 10 --profile").expect(0, &["player (×1)", "100.0%", "dice.lua:2"]);
 }
 
 #[test]

@@ -43,6 +43,10 @@ impl Builder {
                 table.fields.retain(|(field, _)| is_root || !OF_BRAINS_ONLY.contains(&&**field));
                 table
             }
+            Def::Function(function) if function.place().is_none() => {
+                self.error(entry.place.clone(), "a built-in function is not a behaviour; are its parentheses missing?");
+                return None;
+            }
             Def::Function(function) => {
                 let place = function.place();
                 DefTable { kind: Some("step".into()), items: vec![entry.clone()], fields: Vec::new(), place }

@@ -198,9 +198,9 @@ const GENTLE: f64 = 6.0;
 /// `1 / (1 + e^-z)` to within 10^-8, from the continued fraction of tanh. It takes half the operations of [`exp`].
 #[inline(always)]
 fn gentle_logistic(z: f64) -> f64 {
-    let q = z * z;
-    let odd = (((q + 3_960.0) * q + 2_162_160.0) * q + 302_702_400.0) * q + 8_821_612_800.0;
-    let even = (((180.0 * q + 221_760.0) * q + 60_540_480.0) * q + 4_151_347_200.0) * q + 35_286_451_200.0;
+    let (q, q2) = (z * z, (z * z) * (z * z));
+    let odd = (q2 + (3_960.0 * q + 2_162_160.0)) * q2 + (302_702_400.0 * q + 8_821_612_800.0);
+    let even = (180.0 * q2 + (221_760.0 * q + 60_540_480.0)) * q2 + (4_151_347_200.0 * q + 35_286_451_200.0);
     0.5 + z * odd / even
 }
 

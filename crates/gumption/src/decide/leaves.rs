@@ -162,5 +162,7 @@ pub(super) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     if let Some(place) = written.filter(|place| seconds.is_none() && place.source()[place.span()].contains('.')) {
         builder.error(Some(place.clone()), "the time to wait is nil; write `ai.wait()` to wait for ever");
     }
+    let timer = seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")));
+    builder.slot_holds("until", Holds::Time);
     Box::new(Wait(timer))
 }

@@ -79,7 +79,7 @@ impl Walk<'_> {
         })
     }
 
-    /// Applies assignments from left to right. Gives false, having recorded why, if one could not be made.
+    /// Applies assignments from left to right. Gives false if one could not be made.
     pub fn assign(&mut self, id: NodeId, assignments: &[Assignment], place: &Option<Place>) -> bool {
         self.node = id;
         assignments.iter().all(|Assignment { target, value }| {
@@ -87,13 +87,21 @@ impl Walk<'_> {
             if self.report_complaint(place) {
                 return false;
             }
+            let ty = match *target {
+                Target::Own(column) => column.ty,
+                Target::Shared(index) => self.brain.shared[index].ty,
+            };
+            // Nil can only come of a read through a missing agent, which is never an error.
+            let value = match (value, ty) {
+                (Value::Nil, Type::Number) => f64::NAN.into(),
+                (Value::Nil, Type::Boolean) => false.into(),
+                (Value::Nil, Type::String | Type::Vector | Type::Table) => {
+                    self.because(|_| Because::new("the value to assign was nil", place));
+                    return false;
+                }
+                (value, _) => value,
+            };
             let written = match *target {
-                Target::Own(column) if column.ty == Type::Number && value == Value::Nil => {
-                    self.write(column, f64::NAN.into())
-                }
-                Target::Own(column) if column.ty == Type::Boolean && value == Value::Nil => {
-                    self.write(column, false.into())
-                }
                 Target::Own(column) => self.write(column, value),
                 Target::Shared(index) => self.write_shared(self.breed.shared[index], value),
             };

@@ -3,7 +3,7 @@
 use super::contest::{Bid, Consideration, Contest};
 use super::curve::Curve;
 use crate::expr::{Columns, Expr, Operand};
-use crate::simd::{LANES, Lanes, has_lane, lanes_of};
+use crate::simd::{Aligned, LANES, Lanes, has_lane, lanes_of};
 use crate::world::{Evaluated, Sleep};
 
 #[derive(Default)]
@@ -56,15 +56,16 @@ impl Tally {
         let watchers = self.entries.iter().map(|entry| sleep.watchers(entry.watch));
         let [challenged, defended] = watchers.fold([0; 2], |all, one| [all[0] | one[0], all[1] | one[1]]);
         let Some(last) = self.entries.last().filter(|_| challenged | defended != 0) else { return 0 };
-        (columns.wanted, columns.partial) = (challenged | defended, false);
+        let wanted = challenged | defended;
+        (columns.wanted, columns.partial) = (wanted, false);
 
         let (bids, scratch) = evaluated.room(last.watch + 1, self.inputs.len() + self.factors.len());
         let (inputs, factors) = scratch.split_at_mut(self.inputs.len());
         for (consideration, out) in self.inputs.iter().zip(&mut *inputs) {
-            fill(columns, &consideration.input.formula.expr, out);
+            fill(columns, &consideration.input.formula.expr, &mut out.0);
         }
         for entry in &self.entries {
-            fill(columns, &entry.weight, &mut bids[entry.watch]);
+            fill(columns, &entry.weight, &mut bids[entry.watch].0);
         }
         let (simd, floor, boost, margin) = (columns.simd, contest.floor, contest.boost, contest.margin);
         let (mut best_challenge, mut held) = ([floor; LANES], [floor; LANES]);
@@ -72,24 +73,24 @@ impl Tally {
             #[inline(always)]
             || {
                 for (consideration, lanes) in self.inputs.iter().zip(&mut *inputs) {
-                    consideration.map_inputs(lanes);
+                    consideration.map_inputs(&mut lanes.0);
                 }
                 for ((input, curve), out) in self.factors.iter().zip(&mut *factors) {
-                    curve.respond(&inputs[*input], out);
+                    curve.respond(&inputs[*input].0, &mut out.0);
                 }
                 for entry in &self.entries {
-                    let scores = &mut bids[entry.watch];
-                    for factor in &entry.factors {
-                        multiply(scores, &factors[*factor]);
-                    }
-                    rank(scores, floor, sleep.watchers(entry.watch), &mut best_challenge, &mut held);
+                    let (scores, [challengers, defenders]) = (&mut bids[entry.watch].0, sleep.watchers(entry.watch));
+                    multiply(scores, &entry.factors, factors, floor);
+                    // A held bid never passes itself, so it may count as a challenge too.
+                    challenge(scores, wanted & !(challengers | defenders), &mut best_challenge);
+                    lanes_of(defenders).for_each(|lane| held[lane] = scores[lane]);
                 }
             },
         );
         self.entries.iter().for_each(|entry| evaluated.mark(entry.watch, columns, 0));
         let passed = simd.mask(|lane| best_challenge[lane] > held[lane] * boost + margin);
         let vetoed = if floor == 0.0 { simd.mask(|lane| held[lane] == 0.0) & defended } else { 0 };
-        passed | vetoed
+        (passed & wanted) | vetoed
     }
 }
 
@@ -99,26 +100,43 @@ fn fill(columns: &mut Columns<'_>, expr: &Expr, out: &mut Lanes<f64>) {
             #[inline(always)]
             || out.fill(number),
         ),
-        Operand::Each(numbers) => *out = *numbers,
+        Operand::Each(numbers) => columns.simd.run(
+            #[inline(always)]
+            || *out = *numbers,
+        ),
     }
 }
 
+/// Multiplies the weights in `scores` by the chosen factors, and raises the products to the floor.
 #[inline(always)]
-fn multiply(scores: &mut Lanes<f64>, factors: &Lanes<f64>) {
-    for lane in 0..LANES {
-        scores[lane] *= factors[lane];
+fn multiply(scores: &mut Lanes<f64>, chosen: &[usize], factors: &[Aligned], floor: f64) {
+    // So many products stay in registers.
+    const RUN: usize = 32;
+    for (run, scores) in scores.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+        let mut products = *scores;
+        for factor in chosen {
+            let factors = &factors[*factor].0.as_chunks::<RUN>().0[run];
+            for lane in 0..RUN {
+                products[lane] *= factors[lane];
+            }
+        }
+        for lane in 0..RUN {
+            scores[lane] = if products[lane] > floor { products[lane] } else { floor };
+        }
     }
 }
 
-/// Raises `scores` to the floor, and enters them as the best challenge or as the held bid in their watchers' lanes.
+/// Raises `best` to `scores`, except in the barred lanes.
 #[inline(always)]
-fn rank(scores: &mut Lanes<f64>, floor: f64, watchers: [u64; 2], best: &mut Lanes<f64>, held: &mut Lanes<f64>) {
-    for lane in 0..LANES {
-        let score = if scores[lane] > floor { scores[lane] } else { floor };
-        let challenge = if has_lane(watchers[0], lane) { score } else { floor };
-        scores[lane] = score;
-        best[lane] = if challenge > best[lane] { challenge } else { best[lane] };
+fn challenge(scores: &Lanes<f64>, barred: u64, best: &mut Lanes<f64>) {
+    if barred == 0 {
+        for lane in 0..LANES {
+            best[lane] = if scores[lane] > best[lane] { scores[lane] } else { best[lane] };
+        }
+        return;
     }
-    // Each lane defends at most one bid, so these are few.
-    lanes_of(watchers[1]).for_each(|lane| held[lane] = scores[lane]);
+    for lane in 0..LANES {
+        let score = if has_lane(barred, lane) { f64::NEG_INFINITY } else { scores[lane] };
+        best[lane] = if score > best[lane] { score } else { best[lane] };
+    }
 }

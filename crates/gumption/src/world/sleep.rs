@@ -4,7 +4,7 @@ use super::SLACK;
 use crate::brain::{Compiled, Watch};
 use crate::decide::Churn;
 use crate::expr::Columns;
-use crate::simd::{LANES, Lanes, Simd, has_lane, lanes_of, set_lane};
+use crate::simd::{Aligned, LANES, Simd, has_lane, lanes_of, set_lane};
 
 /// Alarms are the bits of non-negative `f32`s, which sort as integers and take half the room of the exact times.
 const NO_ALARM: u32 = u32::MAX;
@@ -131,8 +131,8 @@ impl Sleep {
 pub(crate) struct Evaluated {
     /// For each watch, the lanes that have a result, and a condition's results.
     known: Vec<[u64; 2]>,
-    bids: Vec<Lanes<f64>>,
-    scratch: Vec<Lanes<f64>>,
+    bids: Vec<Aligned>,
+    scratch: Vec<Aligned>,
 }
 
 impl Evaluated {
@@ -148,9 +148,9 @@ impl Evaluated {
     }
 
     /// Room for the bids of the first `watches` watches, and this much scratch space.
-    pub fn room(&mut self, watches: usize, scratch: usize) -> (&mut [Lanes<f64>], &mut [Lanes<f64>]) {
-        self.bids.resize(self.bids.len().max(watches), [0.0; LANES]);
-        self.scratch.resize(self.scratch.len().max(scratch), [0.0; LANES]);
+    pub fn room(&mut self, watches: usize, scratch: usize) -> (&mut [Aligned], &mut [Aligned]) {
+        self.bids.resize(self.bids.len().max(watches), Aligned([0.0; LANES]));
+        self.scratch.resize(self.scratch.len().max(scratch), Aligned([0.0; LANES]));
         (&mut self.bids, &mut self.scratch)
     }
 
@@ -162,6 +162,6 @@ impl Evaluated {
 
     #[inline]
     pub fn bid(&self, watch: usize, lane: usize) -> Option<f64> {
-        self.truth(watch, lane).map(|_| self.bids[watch][lane])
+        self.truth(watch, lane).map(|_| self.bids[watch].0[lane])
     }
 }

@@ -31,6 +31,7 @@ fn a_wrong_table_is_refused_at_its_line() {
         ("ai.sequence { { urgency = 1 } }", "a layer of `ai.layers`"),
         ("ai.layers { { urgency = 1 }, {}, { urgency = 2 } }", "next to each other"),
         ("ai.layers { margin = 0 / 0, {} }", "NaN"),
+        ("ai.sequence { ai.wait }", "parentheses missing"),
         ("ai.wait(-1)", "at least 0"),
         ("ai.wait(({}).rest)", "is nil"),
         ("{ ai.wait() }", "takes no list"),

@@ -30,7 +30,7 @@ impl Game {
     fn new(seed: u64, agents: usize, watched: bool, configure: impl FnOnce(&mut World)) -> Self {
         let (mut world, brain) = (World::new(seed), brain(seed));
         configure(&mut world);
-        (0..agents).for_each(|_| drop(world.spawn(&brain).unwrap()));
+        (0..agents).try_for_each(|_| world.spawn(&brain).map(drop)).unwrap();
         Self { world, player: Player::new(seed), brain, watched }
     }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod dap;
+mod docs;
 mod inspect;
 mod new;
 mod path;

@@ -10,6 +10,10 @@ fn main() {
         println!("cargo::rustc-cfg=in_repository");
     }
     // Only a release build embeds the files; a debug build reads them as it runs.
-    let watched = if in_repository && std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() { "../../scenes" } else { "build.rs" };
+    let watched = if in_repository && std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
+        "../../scenes"
+    } else {
+        "build.rs"
+    };
     println!("cargo::rerun-if-changed={watched}");
 }

@@ -32,7 +32,9 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let mut broken = Vec::new();
     for (path, text) in pages() {
         let prose: String = text.split("```").step_by(2).collect();
-        for link in prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://")) {
+        for link in
+            prose.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.contains("://"))
+        {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
             let has_heading = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);

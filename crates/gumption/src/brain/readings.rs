@@ -138,11 +138,12 @@ impl Builder {
     }
 
     fn accept<T>(&mut self, parsed: Result<T, Mistake>, entry: &Entry, text: &str) -> Option<T> {
-        // An expression that a script put together is not in the excerpt, so the message must show it.
-        let is_shown = |place: &Place| place.source()[place.span()].contains(text);
+        // The excerpt has neither an expression that a script put together nor a long one's later lines.
+        let is_shown = |place: &Place| place.source()[place.span()].contains(text) && !text.contains('\n');
+        let one_line = || text.split_whitespace().collect::<Vec<_>>().join(" ");
         let report = |mistake| match entry.place.as_ref().is_some_and(is_shown) {
             true => self.error(entry.place.clone(), mistake),
-            false => self.error(entry.place.clone(), format!("in `{text}`: {mistake}")),
+            false => self.error(entry.place.clone(), format!("in `{}`: {mistake}", one_line())),
         };
         parsed.map_err(report).ok()
     }

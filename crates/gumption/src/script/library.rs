@@ -16,7 +16,7 @@ const KEPT: [&str; 25] = [
     "vector", "xpcall",
 ];
 pub(super) const WITHHELD: [&str; 9] =
-        ["os", "io", "debug", "coroutine", "loadstring", "getfenv", "setfenv", "collectgarbage", "buffer"];
+    ["os", "io", "debug", "coroutine", "loadstring", "getfenv", "setfenv", "collectgarbage", "buffer"];
 const ADDED: Methods =
     &[("require", modules::require), ("print", print), ("test", testing::register), ("expect", expect::expect)];
 /// Luau leaves these to the platform, whose last bits differ.

@@ -42,5 +42,5 @@ mod world_space;
 pub use check::Finding;
 pub use scene::{Scene, Tool};
 pub use scripts::Scripts;
-pub(crate) use world_saves::same_code;
 pub use testing::TestOutcome;
+pub(crate) use world_saves::same_code;

@@ -130,7 +130,7 @@ impl ScriptError {
         let parts = [
             self.agent.map(|agent| format!("agent {agent}")),
             self.behaviour.as_ref().map(|name| format!("in `{name}`")),
-            Some(if self.count == 1 { "once".into() } else { format!("{} times", self.count) }),
+            Some(if self.count == 1 { "raised once".into() } else { format!("raised {} times", self.count) }),
         ];
         parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }

@@ -1,6 +1,8 @@
 //! Tests of the public API, in one binary.
 
 #[cfg(feature = "lua")]
+mod definitions;
+#[cfg(feature = "lua")]
 mod determinism;
 #[cfg(feature = "lua")]
 mod planner;
@@ -20,7 +22,5 @@ mod scripts;
 mod shortcuts;
 #[cfg(feature = "lua")]
 mod space;
-#[cfg(feature = "lua")]
-mod definitions;
 #[cfg(feature = "lua")]
 mod world;

@@ -157,9 +157,9 @@ fn a_simple_function_does_not_wait_for_the_thread_that_is_in_luau() {
             let (sender, receiver) = mpsc::channel();
             std::thread::spawn(move || {
                 simple.tick(0.1).unwrap();
-                sender.send(simple)
+                sender.send(()).unwrap();
             });
-            receiver.recv_timeout(Duration::from_secs(60)).map(|_| Value::Nil).map_err(|error| error.to_string())
+            receiver.recv_timeout(Duration::from_secs(60)).map(|()| Value::Nil).map_err(|error| error.to_string())
         });
         busy.tick(0.1).unwrap();
         assert_eq!(busy.drain_errors().next(), None, "{head}");

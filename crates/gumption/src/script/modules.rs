@@ -70,13 +70,21 @@ pub(super) fn run(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<(Slot, Pinne
     Ok((result, freeze::later(lua, result)))
 }
 
+/// The path that was probably meant by a dotted module name, or by one with backslashes.
+fn respell(name: &str) -> String {
+    let has_ending = name.ends_with(".lua") || name.ends_with(".luau");
+    let is_dotted = !has_ending && !name.contains(['/', '\\']);
+    let path = name.replace(if is_dotted { '.' } else { '\\' }, "/");
+    if path.starts_with("./") || path.starts_with("../") { path } else { format!("./{}", path.trim_start_matches('/')) }
+}
+
 pub(super) fn require(lua: Lua<'_>) -> Returns {
     let name = lua.text(1, "the path")?;
     if !matches!(lua.role(), Role::Load | Role::Test) {
         return Err(Error::invalid("`require` works only while a file loads; move it to the top of the file"));
     }
     if !name.starts_with("./") && !name.starts_with("../") {
-        return Err(Error::invalid(format!("a required path begins with `./` or `../`, as in `./{name}`")));
+        return Err(Error::invalid(format!("a required path begins with `./` or `../`, as in `{}`", respell(&name))));
     }
     let path = resolve(lua.caller().as_ref().map_or("", |place| place.file()), &name)?;
     let endings: &[&str] = if path.ends_with(".lua") || path.ends_with(".luau") { &[""] } else { &ENDINGS };

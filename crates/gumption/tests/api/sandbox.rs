@@ -24,6 +24,14 @@ fn nothing_leads_out_of_the_sandbox() {
 }
 
 #[test]
+fn a_path_in_another_style_is_respelled() {
+    for path in ["team.waiter", r".\team\waiter", r"team\waiter", "team/waiter"] {
+        assert_refused(&Limits::default(), &format!("require([[{path}]])"), "as in `./team/waiter`");
+    }
+    assert_refused(&Limits::default(), "require('waiter.lua')", "as in `./waiter.lua`");
+}
+
+#[test]
 fn a_file_is_not_given_the_helpers_of_its_rewritten_form() {
     assert_eq!(load_with(Limits::default(), "assert(select('#', ...) == 0)"), Ok(()));
 }

@@ -28,7 +28,7 @@
 /** @typedef {{ revision: number, name: string, description: string | null, brains: Brain[], tools: Tool[], firstTool: string | null }} Catalog */
 
 /** @typedef {{ input: number | null, output: number }} Reading */
-/** @typedef {{ behaviour: number, score: number, readings: Reading[] }} Score */
+/** @typedef {{ behaviour: number, score: number, eligible: boolean, readings: Reading[] }} Score */
 
 /**
  * @typedef {object} Change One line of an agent's history.

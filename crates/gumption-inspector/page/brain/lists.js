@@ -41,7 +41,8 @@ export function lanes(shown, chooser) {
 }
 
 /**
- * Rows that slide into the order of their scores. They keep their places in the document, and so their focus.
+ * Rows that slide into the order of their scores, with those that cannot start last. They keep their places in the
+ * document, and so their focus.
  * @param {Behaviour[]} options
  * @param {Score[]} all
  * @param {(option: Behaviour, props: { style: string }, score: View) => View} row
@@ -49,13 +50,17 @@ export function lanes(shown, chooser) {
 export function ranking(options, all, row) {
   const scoreOf = new Map(all.map((each) => [each.behaviour, each.score]));
   const of = (/** @type {Behaviour} */ option) => scoreOf.get(option.id) ?? 0;
-  const order = options.toSorted((a, b) => of(b) - of(a));
+  const barred = new Set(all.filter((each) => !each.eligible).map((each) => each.behaviour));
+  const order = options.toSorted((a, b) => Number(barred.has(a.id)) - Number(barred.has(b.id)) || of(b) - of(a));
   const top = Math.max(1, ...options.map(of));
   const rows = options.map((option) => {
     const bar = h("span.track", {}, h("span.fill", { style: `width: ${percent(fraction(of(option), 0, top))}` }));
     const score = h(
       "span.score",
-      { is: { vetoed: of(option) === 0 } },
+      {
+        is: { vetoed: of(option) === 0, barred: barred.has(option.id) },
+        title: barred.has(option.id) && "It cannot start now, whatever it scores",
+      },
       bar,
       h("b", {}, of(option) < 10 ? of(option).toFixed(2) : brief(of(option))),
     );

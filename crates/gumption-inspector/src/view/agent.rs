@@ -38,6 +38,7 @@ pub(super) struct AgentView {
 pub(crate) struct Score {
     behaviour: usize,
     score: f64,
+    eligible: bool,
     readings: Vec<Reading>,
 }
 
@@ -72,7 +73,7 @@ pub(crate) fn scores(world: &mut World, agent: Agent, supposed: &Table) -> Resul
     let scores = world.scores(agent, supposed)?.into_iter().map(|score| {
         let readings = score.factors.into_iter().map(|(input, output)| Reading { input, output }).collect();
         // JSON has no infinity.
-        Score { behaviour: score.behaviour, score: score.total.min(f64::MAX), readings }
+        Score { behaviour: score.behaviour, score: score.total.min(f64::MAX), eligible: score.is_eligible, readings }
     });
     Ok(scores.collect())
 }

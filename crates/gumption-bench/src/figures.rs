@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
-use gumption::{Folder, MemorySource, Scripts, World};
+use gumption::{Folder, MemorySource, Scene, Scripts, World};
 
 use crate::game::{self, Game};
 use crate::race::{self, Contender, DT, Runner, median};
 use crate::waves::Waves;
 use crate::{ALLOCATOR, text, tree, utility};
 
-type Figures = Vec<(String, f64)>;
+pub type Figures = Vec<(String, f64)>;
 
 /// Long enough for every agent to have changed its mind and for every buffer to have grown.
 const WARM_UP: usize = 300;
@@ -115,9 +115,14 @@ fn snapshots(quick: bool) -> Result<Figures, String> {
     ])
 }
 
+pub fn colony_scene() -> Result<Scene, String> {
+    Scripts::new(Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes")))
+        .scene("colony/scene.lua")
+        .map_err(text)
+}
+
 fn colony(quick: bool) -> Result<Figures, String> {
-    let scripts = Scripts::new(Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes")));
-    let (scene, mut world) = (scripts.scene("colony/scene.lua").map_err(text)?, World::new(1));
+    let (scene, mut world) = (colony_scene()?, World::new(1));
     scene.start(&mut world).map_err(text)?;
     let tick = |_| seconds(|| scene.tick(&mut world, DT).expect("a valid step"));
     let mut ticks: Vec<f64> = (0..if quick { 5 } else { 7_200 }).map(tick).collect();

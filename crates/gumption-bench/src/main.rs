@@ -8,6 +8,7 @@ mod paths;
 mod plans;
 mod race;
 mod scripted;
+mod soak;
 mod tree;
 mod utility;
 mod waves;
@@ -44,13 +45,17 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("path", paths::path),
     ("path_costs", paths::path_costs),
 ];
-const FIGURES: &str = "figures";
+
+type Survey = fn(bool) -> Result<figures::Figures, String>;
+
+/// What has no peer.
+const SURVEYS: &[(&str, Survey)] = &[("figures", figures::measure), ("soak", soak::run)];
 
 /// Benchmark Gumption beside its peers
 #[derive(Parser)]
 struct Args {
-    /// The workloads to run; `figures` are those without a peer [default: all]
-    #[arg(value_parser = clap::builder::PossibleValuesParser::new(WORKLOADS.iter().map(|one| one.0).chain([FIGURES])))]
+    /// The workloads to run; `figures` and `soak` have no peer [default: all]
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(WORKLOADS.iter().map(|one| one.0).chain(SURVEYS.iter().map(|one| one.0))))]
     workloads: Vec<String>,
     /// Print one JSON object a line
     #[arg(long)]
@@ -89,10 +94,10 @@ fn run(args: &Args) -> Result<(), String> {
             rows.push(row);
         }
     }
-    if wanted(FIGURES) {
-        for (figure, value) in figures::measure(args.quick)? {
+    for (name, survey) in SURVEYS.iter().filter(|(name, _)| wanted(name)) {
+        for (figure, value) in survey(args.quick)? {
             match args.json {
-                true => println!("{}", serde_json::json!({ "workload": FIGURES, "figure": figure, "value": value })),
+                true => println!("{}", serde_json::json!({ "workload": name, "figure": figure, "value": value })),
                 false => println!("{figure:<62} {value:>10.2}"),
             }
         }

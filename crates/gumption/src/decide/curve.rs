@@ -92,7 +92,10 @@ impl Curve {
             Self::Logistic { steepness, midpoint }
                 if (steepness * midpoint).abs().max((steepness * (1.0 - midpoint)).abs()) <= GENTLE =>
             {
-                each!(x => gentle_logistic(steepness * (x - midpoint)));
+                // It never leaves 0..1, so it needs no clamp.
+                for (output, x) in outputs.iter_mut().zip(inputs) {
+                    *output = gentle_logistic(steepness * (x - midpoint));
+                }
             }
             Self::Logistic { steepness, midpoint } => each!(x => 1.0 / (1.0 + exp(steepness * (midpoint - x)))),
             Self::Bell { center, spread } => each!(x => exp((x - center) * (x - center) * spread)),

@@ -126,17 +126,17 @@ fn multiply(scores: &mut Lanes<f64>, chosen: &[usize], factors: &[Aligned], floo
     }
 }
 
-/// Raises `best` to `scores`, except in the barred lanes.
+/// Raises `best` to `scores`, except in the barred lanes. An `if` in place of `max` would become a slow masked store.
 #[inline(always)]
 fn challenge(scores: &Lanes<f64>, barred: u64, best: &mut Lanes<f64>) {
     if barred == 0 {
         for lane in 0..LANES {
-            best[lane] = if scores[lane] > best[lane] { scores[lane] } else { best[lane] };
+            best[lane] = best[lane].max(scores[lane]);
         }
         return;
     }
     for lane in 0..LANES {
         let score = if has_lane(barred, lane) { f64::NEG_INFINITY } else { scores[lane] };
-        best[lane] = if score > best[lane] { score } else { best[lane] };
+        best[lane] = best[lane].max(score);
     }
 }

@@ -115,7 +115,7 @@ fn a_save_opens_after_an_edit_and_says_what_restarted() {
     ending(&project, "scene.lua --ticks 5 --save slot.sav");
     project.write("scene.lua", SCENE.replace("hammer", "file"));
     let ran = project.run("run scene.lua --load slot.sav --ticks 2 --set smith.rate=10 --record run.rec");
-    ran.expect(0, &["smith: 2 agents restarted from `sequence#1/act#1`", "7 ticks", "nails = 12"]);
+    ran.expect(0, &["smith: 2 agents restarted from `sequence#1/act#1`", "ticks 7", "nails = 12"]);
     project.run("replay run.rec").expect(0, &["2 ticks replayed as recorded"]);
 }
 

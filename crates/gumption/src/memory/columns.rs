@@ -1,12 +1,12 @@
 //! The memory of one block of agents.
 
 use super::{Column, Layout};
-use crate::simd::{Aligned, LANES, Lanes, Simd, has_lane, set_lane};
+use crate::simd::{LANES, Lanes, Simd, has_lane, set_lane};
 use crate::value::{Agent, Type, Value, Vector};
 
 #[derive(Clone, Default)]
 pub(crate) struct Memory {
-    numbers: Box<[Aligned]>,
+    numbers: Box<[Lanes<f64>]>,
     /// One bit a lane.
     flags: Box<[u64]>,
     vectors: Box<[Lanes<Vector>]>,
@@ -20,7 +20,7 @@ pub(crate) struct Memory {
 impl Memory {
     pub fn new(layout: &Layout) -> Self {
         Self {
-            numbers: vec![Aligned([0.0; LANES]); layout.width(Type::Number)].into(),
+            numbers: vec![[0.0; LANES]; layout.width(Type::Number)].into(),
             flags: vec![0; layout.width(Type::Boolean)].into(),
             vectors: vec![[Vector::default(); LANES]; layout.width(Type::Vector)].into(),
             vectors_written: u64::MAX,
@@ -33,7 +33,7 @@ impl Memory {
     pub fn get(&self, column: Column, lane: usize) -> Value {
         let index = usize::from(column.index);
         match column.ty {
-            Type::Number => Value::Number(self.numbers[index].0[lane]),
+            Type::Number => Value::Number(self.numbers[index][lane]),
             Type::Boolean => Value::Boolean(has_lane(self.flags[index], lane)),
             Type::Vector => Value::Vector(self.vectors[index][lane]),
             Type::Agent => self.agents[index][lane].into(),
@@ -47,7 +47,7 @@ impl Memory {
         let index = usize::from(column.index);
         debug_assert_eq!(value.type_of().unwrap_or(Type::Agent), column.ty);
         match value {
-            Value::Number(number) => self.numbers[index].0[lane] = number,
+            Value::Number(number) => self.numbers[index][lane] = number,
             Value::Boolean(flag) => set_lane(&mut self.flags[index], lane, flag),
             Value::Vector(vector) => {
                 self.vectors[index][lane] = vector;
@@ -60,12 +60,12 @@ impl Memory {
 
     #[inline]
     pub fn numbers(&self, column: Column) -> &Lanes<f64> {
-        &self.numbers[usize::from(column.index)].0
+        &self.numbers[usize::from(column.index)]
     }
 
     #[inline]
     pub fn numbers_mut(&mut self, column: Column) -> &mut Lanes<f64> {
-        &mut self.numbers[usize::from(column.index)].0
+        &mut self.numbers[usize::from(column.index)]
     }
 
     #[inline]
@@ -92,7 +92,7 @@ impl Memory {
         for (numbers, meter) in self.numbers.iter_mut().zip(&layout.meters) {
             if let Some(meter) = meter.filter(|meter| meter.rate != 0.0) {
                 let step = meter.rate * dt;
-                simd.update(&mut numbers.0, move |_, number| meter.clamp(number + step));
+                simd.update(numbers, move |_, number| meter.clamp(number + step));
             }
         }
     }

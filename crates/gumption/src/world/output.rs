@@ -146,6 +146,8 @@ impl fmt::Display for ScriptError {
 #[derive(Default)]
 pub(crate) struct Output {
     pub commands: Vec<Command>,
+    /// The most commands that have waited since the last look at their buffer's size.
+    busiest: usize,
     pub logs: Vec<LogLine>,
     /// One entry for each error, until the tick ends and merges them.
     pub errors: Vec<ScriptError>,
@@ -179,6 +181,19 @@ impl Output {
         self.notices.append(&mut later.notices);
         self.space.append(&mut later.space);
         self.searching += std::mem::take(&mut later.searching);
+    }
+
+    /// Gives back the room that a burst of commands took, such as every agent's first. A steady buffer is left alone.
+    pub fn fit_commands(&mut self, ticks: u64) {
+        const TICKS_A_LOOK: u64 = 128;
+        const ALWAYS_KEPT: usize = 256;
+        self.busiest = self.busiest.max(self.commands.len());
+        if ticks.is_multiple_of(TICKS_A_LOOK) {
+            let ample = (3 * std::mem::take(&mut self.busiest)).max(ALWAYS_KEPT);
+            if self.commands.capacity() > 4 * ample {
+                self.commands.shrink_to(ample);
+            }
+        }
     }
 
     pub fn trim(&mut self) {

@@ -37,6 +37,7 @@ impl World {
         self.take_turns(dt);
         space::step(self, dt);
         self.state.searching = take(&mut self.out.searching);
+        self.out.fit_commands(self.state.ticks);
         self.ticking = false;
         self.settle();
         Ok(())

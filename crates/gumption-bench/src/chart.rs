@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::Row;
 
-const WIDTH: f64 = 760.0;
+const WIDTH: f64 = 820.0;
 const LINE: f64 = 26.0;
 /// Where a ratio of 1 is, and how wide a factor of ten is.
 const LEVEL: f64 = 290.0;

@@ -2,6 +2,7 @@ local scene = require("./scene")
 local settler = require("./settler")
 
 local DT = 0.25
+local wait_for = require("../waiting")(DT)
 
 local function found(world, population)
   world:set_config(settler, "population", population)
@@ -19,16 +20,6 @@ end
 
 local function is_doing(world, agent, name)
   return table.find(world:active(agent), name) ~= nil
-end
-
-local function wait_for(world, seconds, holds)
-  for _ = 1, seconds / DT do
-    world:tick(DT)
-    if holds() then
-      return
-    end
-  end
-  error(`it did not happen within {seconds} s`, 2)
 end
 
 test("there are five thousand settlers, on a map with room for them", function(world)

@@ -1,6 +1,7 @@
 local scene = require("./scene")
 
 local DT = 1 / 60
+local wait_for = require("../waiting")(DT)
 
 local function at(x, y)
   return vector.create(x, y)
@@ -16,16 +17,6 @@ end
 
 local function doing(world)
   return world:active(world.memory.resident)[1]
-end
-
-local function wait_for(world, seconds, holds)
-  for _ = 1, seconds / DT do
-    world:tick(DT)
-    if holds() then
-      return
-    end
-  end
-  error(`it did not happen within {seconds} s`, 2)
 end
 
 test("left alone for ten minutes, no need reaches 100", function(world)

@@ -2,6 +2,7 @@ local librarian = require("./librarian")
 local scene = require("./scene")
 
 local DT = 0.1
+local wait_for = require("../waiting")(DT)
 
 local function at(x, y)
   return vector.create(x, y)
@@ -21,16 +22,6 @@ end
 local function goal(world)
   local plan = world:plan(world.memory.librarian)
   return plan[#plan]
-end
-
-local function wait_for(world, seconds, holds)
-  for _ = 1, seconds / DT do
-    world:tick(DT)
-    if holds() then
-      return
-    end
-  end
-  error(`it did not happen within {seconds} s`, 2)
 end
 
 test("left alone, she gets round to every goal", function(world)

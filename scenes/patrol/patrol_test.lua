@@ -1,6 +1,7 @@
 local scene = require("./scene")
 
 local DT = 1 / 60
+local wait_for = require("../waiting")(DT)
 
 local function at(x, y)
   return vector.create(x, y)
@@ -12,16 +13,6 @@ end
 
 local function substate(world, agent)
   return world:active(agent)[2]
-end
-
-local function wait_for(world, seconds, holds)
-  for _ = 1, seconds / DT do
-    world:tick(DT)
-    if holds() then
-      return
-    end
-  end
-  error(`it did not happen within {seconds} s`, 2)
 end
 
 local function put(intruder, place)

@@ -1,6 +1,7 @@
 local scene = require("./scene")
 
 local DT = 0.05
+local wait_for = require("../waiting")(DT)
 local GOLD = vector.create(14, 10)
 
 local function at(x, y)
@@ -31,16 +32,6 @@ end
 
 local function raid(world, from)
   return world:spawn("raider", { position = from or at(8, 10) })
-end
-
-local function wait_for(world, seconds, holds)
-  for _ = 1, seconds / DT do
-    world:tick(DT)
-    if holds() then
-      return
-    end
-  end
-  error(`it did not happen within {seconds} s`, 2)
 end
 
 local function wait_until_doing(world, raider, name)

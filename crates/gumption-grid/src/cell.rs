@@ -4,6 +4,7 @@ use std::fmt;
 /// A square of a grid. `0,0` is the top left; `x` grows to the right and `y` downwards.
 ///
 /// As a position, a cell's centre is at its whole coordinates, so cell `3,4` spans 2.5 to 3.5 and 3.5 to 4.5.
+/// It displays as `3,4`, and through serde it is a struct of `x` and `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Cell {
     /// The column.

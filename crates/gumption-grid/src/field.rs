@@ -77,7 +77,7 @@ impl DistanceField {
     }
 
     /// The next cell on that path. There is none on a goal, or where no goal can be reached.
-    pub fn next(&self, from: Cell) -> Option<Cell> {
+    pub fn next_step(&self, from: Cell) -> Option<Cell> {
         let entry = self.entry(from).filter(|entry| entry >> DISTANCE_SHIFT > 0)?;
         Some(step::travel(from, (entry & 7) as usize, 1))
     }

@@ -10,6 +10,7 @@ use std::fmt;
 pub enum GridError {
     /// A side is zero or over [`Grid::MAX_SIDE`].
     #[error("a map of {width} × {height} cells is not allowed: each side must be from 1 to {}", Grid::MAX_SIDE)]
+    #[non_exhaustive]
     Size {
         /// The width asked for.
         width: u64,
@@ -18,6 +19,7 @@ pub enum GridError {
     },
     /// The cell is not on the grid.
     #[error("{cell} is off the map, which runs from 0,0 to {last}")]
+    #[non_exhaustive]
     OffMap {
         /// The cell asked for.
         cell: Cell,
@@ -29,6 +31,7 @@ pub enum GridError {
     ZeroCost,
     /// A map drawn as text is malformed.
     #[error("line {line}: {cause}")]
+    #[non_exhaustive]
     Text {
         /// The line of the text, from 1.
         line: usize,
@@ -42,6 +45,9 @@ pub enum GridError {
 /// Searches only read it, so any number of threads may search at once, each with its own [`Search`](crate::Search).
 /// It takes about five bytes a cell, or six once a cell has a cost. Two grids are equal when their size, moves, walls
 /// and costs are.
+///
+/// Through serde it is a struct of `width`, `height`, `moves` (`Four` or `Eight`), `revision`, `walls` (one bit a cell in
+/// reading order, lowest bit first) and `costs` (one byte a cell, or empty if all are 1). That form will not change.
 #[derive(Clone)]
 pub struct Grid {
     width: u32,
@@ -67,7 +73,7 @@ impl Grid {
     /// The greatest width and height, in cells.
     pub const MAX_SIDE: u32 = 8192;
 
-    /// An open grid on which every cell costs 1.
+    /// An open grid on which every cell costs 1. Each side is from 1 to [`Grid::MAX_SIDE`] cells.
     pub fn new(width: u32, height: u32, moves: Moves) -> Result<Self, GridError> {
         Self::from_fn(width, height, moves, |_| false)
     }

@@ -55,7 +55,7 @@ impl Path {
     }
 
     /// The place in the query's list of the goal that was reached, or that a partial path comes nearest to.
-    pub fn goal(&self) -> usize {
+    pub fn goal_index(&self) -> usize {
         self.goal
     }
 

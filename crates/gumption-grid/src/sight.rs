@@ -44,22 +44,17 @@ fn crossings(from: [f64; 2], to: [f64; 2]) -> impl Iterator<Item = Crossing> {
 }
 
 impl Grid {
-    /// Whether no wall stands between the centres of two cells. See [`Grid::line_of_sight_between`].
-    pub fn line_of_sight(&self, from: Cell, to: Cell) -> bool {
-        self.line_of_sight_between(from.center(), to.center())
-    }
-
-    /// Whether no wall stands between two positions, in which cell centres are whole numbers.
+    /// Whether no wall stands between two positions, such as those from [`Cell::center`].
     ///
     /// The answer is the same both ways. The cells at the ends do not block, so a wall can be seen. Sight grazes one
     /// wall's corner, but does not pass between two walls that meet at theirs. Nothing off the map sees or is seen.
-    pub fn line_of_sight_between(&self, from: [f64; 2], to: [f64; 2]) -> bool {
+    pub fn line_of_sight(&self, from: [f64; 2], to: [f64; 2]) -> bool {
         self.holds(from) && self.holds(to) && self.obstacles(from, to).all(|walls| walls == 0)
     }
 
     /// How many wall cells the line between two positions crosses, as for muffling a sound.
     ///
-    /// The rules are those of [`Grid::line_of_sight_between`]; two walls that meet at a corner count as one.
+    /// The rules are those of [`Grid::line_of_sight`]; two walls that meet at a corner count as one.
     /// A position off the map is moved to its edge.
     pub fn walls_between(&self, from: [f64; 2], to: [f64; 2]) -> u32 {
         let last = self.last().center();

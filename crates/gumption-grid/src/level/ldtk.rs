@@ -177,7 +177,7 @@ fn spawn(entity: &Entity, layer: &Layer, walls: &Layer) -> Spawn {
 
     let special = |value: &Value| {
         if let Some(iid) = value.get("entityIid").and_then(Value::as_str) {
-            return Some(Property::Text(iid.into()));
+            return Some(Property::String(iid.into()));
         }
         // A point counts the cells of the entity's layer, which need not be those of the walls.
         let point = [value.get("cx")?.as_f64()?, value.get("cy")?.as_f64()?];

@@ -1,10 +1,9 @@
 use crate::Cell;
-use serde::Serialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
 
 /// An object of a Tiled map or an entity of an LDtk level. It may lie off the map or in a wall.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Spawn {
     /// What other objects' properties call it: Tiled's number or LDtk's `iid`.
@@ -27,17 +26,16 @@ pub struct Spawn {
     pub properties: BTreeMap<String, Property>,
 }
 
-/// The value of a custom property. It serialises as the bare value.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
+/// The value of a custom property.
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Property {
     /// True or false.
-    Bool(bool),
+    Boolean(bool),
     /// An integer, a float or the id of a Tiled object.
     Number(f64),
     /// A string, colour, file name, enum value or the `iid` of an LDtk entity.
-    Text(String),
+    String(String),
     /// An LDtk point.
     Cell(Cell),
     /// An array.
@@ -52,9 +50,9 @@ impl Property {
         let inner = |value| Self::from_json(value, special);
         special(value).or_else(|| match value {
             Value::Null => None,
-            Value::Bool(value) => Some(Self::Bool(*value)),
+            Value::Bool(value) => Some(Self::Boolean(*value)),
             Value::Number(value) => value.as_f64().map(Self::Number),
-            Value::String(value) => Some(Self::Text(value.clone())),
+            Value::String(value) => Some(Self::String(value.clone())),
             Value::Array(items) => Some(Self::List(items.iter().filter_map(inner).collect())),
             Value::Object(members) => Some(Self::Table(
                 members.iter().filter_map(|(key, value)| Some((key.clone(), inner(value)?))).collect(),
@@ -65,9 +63,9 @@ impl Property {
     /// Old versions of Tiled kept every property as a string.
     pub(crate) fn is_set(&self) -> bool {
         match self {
-            Self::Bool(value) => *value,
+            Self::Boolean(value) => *value,
             Self::Number(value) => *value != 0.0,
-            Self::Text(value) => !matches!(value.trim().to_ascii_lowercase().as_str(), "" | "0" | "false"),
+            Self::String(value) => !matches!(value.trim().to_ascii_lowercase().as_str(), "" | "0" | "false"),
             _ => true,
         }
     }
@@ -76,7 +74,7 @@ impl Property {
     pub(crate) fn weight(&self) -> usize {
         size_of::<Self>()
             + match self {
-                Self::Text(text) => text.len(),
+                Self::String(text) => text.len(),
                 Self::List(items) => items.iter().map(Self::weight).sum(),
                 Self::Table(members) => Self::weight_of_all(members),
                 _ => 0,

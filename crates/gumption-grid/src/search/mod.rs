@@ -34,7 +34,7 @@ impl<'a> Query<'a> {
         Self { from, goals: Goals::One(to), partial: false }
     }
 
-    /// The cheapest path to any of several goals. [`Path::goal`] says which one it reached.
+    /// The cheapest path to any of several goals. [`Path::goal_index`] says which one it reached.
     pub fn nearest(from: Cell, goals: &'a [Cell]) -> Self {
         Self { from, goals: Goals::Many(goals), partial: false }
     }

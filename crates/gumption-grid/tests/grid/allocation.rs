@@ -66,7 +66,7 @@ fn sight_and_a_warm_field_allocate_nothing() {
     let mut field = DistanceField::new(&grid, &goals);
     let counts = measure(|| {
         assert_eq!(field.rebuild(&grid, &goals), 11);
-        assert!(!grid.line_of_sight(Cell::new(0, 1), goals[0]));
+        assert!(!grid.line_of_sight([0.0, 1.0], goals[0].center()));
     });
     assert_eq!(counts, (0, 0));
 }

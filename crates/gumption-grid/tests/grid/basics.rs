@@ -40,7 +40,7 @@ fn a_path_goes_round_dear_ground_when_that_is_cheaper() {
 fn nearest_means_by_path() {
     let goals = [(2, 0), (1, 0), (0, 3)].map(Cell::from);
     let path = Search::new().find(&grid(".#.\n.#.\n...\n..."), Query::nearest(Cell::new(0, 0), &goals)).unwrap();
-    assert_eq!((path.goal(), path.cost()), (2, 3.0));
+    assert_eq!((path.goal_index(), path.cost()), (2, 3.0));
 }
 
 #[test]
@@ -131,12 +131,12 @@ fn a_save_holds_content_and_not_caches() {
 #[test]
 fn sight_grazes_a_corner_that_walking_may_not() {
     let (a, b) = (Cell::new(0, 0), Cell::new(1, 1));
-    assert!(grid(".#\n..").line_of_sight(a, b));
+    assert!(grid(".#\n..").line_of_sight(a.center(), b.center()));
     assert!(!grid(".#\n..").can_walk_straight(a.center(), b.center()));
     assert!(!grid(".#\n..").can_step(a, b) && grid("..\n..").can_step(a, b));
-    assert!(!grid(".#\n#.").line_of_sight(a, b));
+    assert!(!grid(".#\n#.").line_of_sight(a.center(), b.center()));
     assert_eq!(grid(".#\n#.").walls_between(a.center(), b.center()), 1);
-    assert!(grid("..#").line_of_sight(a, Cell::new(2, 0)));
+    assert!(grid("..#").line_of_sight(a.center(), [2.0, 0.0]));
     assert_eq!(grid(".##.#.").walls_between([0.2, 0.1], [4.9, -0.3]), 3);
 }
 
@@ -144,7 +144,7 @@ fn sight_grazes_a_corner_that_walking_may_not() {
 fn wild_coordinates_get_calm_answers() {
     let grid = grid(".#.");
     for wild in [f64::NAN, f64::INFINITY, -1e300, -0.6] {
-        assert!(!grid.line_of_sight_between([wild, 0.0], [0.0, 0.0]));
+        assert!(!grid.line_of_sight([wild, 0.0], [0.0, 0.0]));
         assert!(!grid.can_walk_straight([0.0, 0.0], [0.0, wild]));
         assert_eq!(grid.walls_between([0.0, wild], [1e300, 0.0]), 1);
     }

@@ -78,7 +78,7 @@ fn paths_agree_with_dijkstra_while_walls_change() {
                 };
                 assert!(close(path.cost(), least), "{from} to {goals:?}: {} for {least} on\n{grid}", path.cost());
                 assert!(close(walk(grid, path.cells()), least));
-                assert_eq!((path.cells()[0], path.end(), path.is_partial()), (from, goals[path.goal()], false));
+                assert_eq!((path.cells()[0], path.end(), path.is_partial()), (from, goals[path.goal_index()], false));
             }
         }
     });
@@ -113,7 +113,7 @@ fn a_partial_path_ends_as_near_as_walls_allow() {
             goals.push(Cell::new(dice.below(300) as i32 - 100, [-9, 150][dice.below(2) as usize]));
             let least = costs.keys().flat_map(|&cell| goals.iter().map(move |&goal| apart(cell, goal))).min();
             let path = search.find(grid, Query::nearest(from, &goals).partial(true)).ok();
-            assert_eq!(path.as_ref().map(|path| apart(path.end(), goals[path.goal()])), least);
+            assert_eq!(path.as_ref().map(|path| apart(path.end(), goals[path.goal_index()])), least);
             assert!(path.is_none_or(|path| path.is_partial() && close(walk(grid, path.cells()), costs[&path.end()])));
 
             let open = grid.cells().filter(|&cell| !grid.is_wall(cell)).map(|cell| apart(cell, goals[0])).min();
@@ -154,7 +154,7 @@ fn a_field_leads_along_cheapest_paths() {
             let from = dice.cell(grid);
             let path = search.find(grid, Query::nearest(from, &goals)).ok();
             assert_eq!(field.distance(from).is_some(), path.is_some());
-            let cells: Vec<_> = std::iter::successors(Some(from), |&cell| field.next(cell)).collect();
+            let cells: Vec<_> = std::iter::successors(Some(from), |&cell| field.next_step(cell)).collect();
             if let Some(path) = path {
                 assert!(close(field.distance(from).unwrap(), path.cost()) && close(walk(grid, &cells), path.cost()));
                 assert!(goals.contains(cells.last().unwrap()));
@@ -199,7 +199,7 @@ fn sight_is_symmetric_and_agrees_with_geometry() {
             let (a, b) = (dice.position(grid), dice.position(grid));
             let count = grid.walls_between(a, b);
             assert_eq!(count, grid.walls_between(b, a), "{a:?} to {b:?} on\n{grid}");
-            assert_eq!(grid.line_of_sight_between(a, b), count == 0);
+            assert_eq!(grid.line_of_sight(a, b), count == 0);
             let ends = [Cell::containing(a), Cell::containing(b)];
             let met = |margin| {
                 grid.cells().filter(|&c| grid.is_wall(c) && !ends.contains(&c) && meets(a, b, c, margin)).count()

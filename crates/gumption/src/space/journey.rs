@@ -222,7 +222,7 @@ impl Journey {
 
 /// Near enough, with no wall between.
 pub(super) fn is_within(grid: &Grid, within: f64, position: Point, goal: Point) -> bool {
-    distance(position, goal) <= within + TOUCHING && grid.line_of_sight_between(position, goal)
+    distance(position, goal) <= within + TOUCHING && grid.line_of_sight(position, goal)
 }
 
 /// Wakes the agent, and sends it `arrived` or `stuck` if it listens.

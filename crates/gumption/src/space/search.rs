@@ -161,7 +161,7 @@ impl Desk {
         }
         self.allowance -= (self.search.work() - before) as i64;
         let path = self.search.finish(grid).ok();
-        let end = path.as_ref().and_then(|path| job.ends.get(path.goal()).copied());
+        let end = path.as_ref().and_then(|path| job.ends.get(path.goal_index()).copied());
         if let (Some(path), Some(journey)) = (&path, state.space.facts.journeys.get(&agent)) {
             // A thing that was left out could be nearer than a path this dear.
             let (needed, known) = (path.cost() + journey.within.min(WIDEST_APPROACH) + 1.0, job.ends.len());

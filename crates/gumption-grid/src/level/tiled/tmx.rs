@@ -200,10 +200,10 @@ fn value(element: Element<'_>) -> Result<Property, LevelError> {
     // A string of several lines is the element's text.
     let text = element.node.attribute("value").or(element.node.text()).unwrap_or_default();
     Ok(match element.node.attribute("type") {
-        Some("bool") => Property::Bool(Property::Text(text.into()).is_set()),
+        Some("bool") => Property::Boolean(Property::String(text.into()).is_set()),
         Some("int" | "float" | "object") => Property::Number(element.parse("value", text)?),
         Some("class") => Property::Table(properties(element)?.0),
         Some("list") => Property::List(element.all(&["item"], value)?),
-        _ => Property::Text(text.into()),
+        _ => Property::String(text.into()),
     })
 }

@@ -1,5 +1,5 @@
 use super::{layer, level, options, plain, read, walls};
-use gumption_grid::Cell;
+use gumption_grid::{Cell, Property};
 
 pub const PROJECT: &str = r#"{ "defs": { "layers": [{ "identifier": "Walls",
   "intGridValues": [{ "value": 1, "identifier": "rock" }, { "value": 2, "identifier": null }] }] },
@@ -30,7 +30,8 @@ fn walls_come_from_one_level_and_chosen_values() {
 fn entities_become_spawn_points_in_the_cells_of_the_walls() {
     let guard = &read(&FILES, &plain()).unwrap().spawns[0];
     assert_eq!((&*guard.id, &*guard.class, guard.cell, guard.size), ("g1", "Guard", Cell::new(2, 1), [1.0, 1.0]));
-    assert_eq!(serde_json::to_string(&guard.properties).unwrap(), r#"{"door":"d1","route":[{"x":2,"y":0}]}"#);
+    let (door, route) = (Property::String("d1".into()), Property::List(vec![Property::Cell(Cell::new(2, 0))]));
+    assert_eq!(guard.properties, [("door".into(), door), ("route".into(), route)].into());
 }
 
 #[test]

@@ -111,12 +111,13 @@ fn objects_become_spawn_points() {
     assert_eq!(guard.properties["health"], Property::Number(7.0));
     // A tile object hangs from its bottom left corner, and takes what it lacks from its template and tile.
     assert_eq!((&*cargo.name, &*cargo.class, cargo.position, cargo.size), ("Crate", "box", [2.0, 0.0], [1.0, 1.0]));
-    assert_eq!(cargo.properties["solid"], Property::Bool(true));
+    assert_eq!(cargo.properties["solid"], Property::Boolean(true));
     assert_eq!(route.points, [[1.0, 0.0], [1.0, 1.0]]);
 
     let guard = &read(&project(JSON), &plain()).unwrap().spawns[0];
     assert_eq!((&*guard.class, guard.cell), ("guard", Cell::new(2, 1)));
-    assert_eq!(serde_json::to_string(&guard.properties).unwrap(), r#"{"kit":{"keys":2.0},"solid":true}"#);
+    let kit = Property::Table([("keys".into(), Property::Number(2.0))].into());
+    assert_eq!(guard.properties, [("kit".into(), kit), ("solid".into(), Property::Boolean(true))].into());
     let isometric = JSON.replace(r#""tilewidth": 16"#, r#""orientation": "isometric", "tilewidth": 32"#);
     assert_eq!(read(&project(&isometric), &plain()).unwrap().spawns[0].position, [1.5, 1.5]);
 }

@@ -185,9 +185,9 @@ fn record(properties: &BTreeMap<String, Property>) -> Table {
 
 fn value(property: &Property) -> Value {
     match property {
-        Property::Bool(flag) => (*flag).into(),
+        Property::Boolean(flag) => (*flag).into(),
         Property::Number(number) => (*number).into(),
-        Property::Text(text) => text.as_str().into(),
+        Property::String(text) => text.as_str().into(),
         Property::Cell(cell) => center(*cell).into(),
         Property::List(items) => items.iter().map(value).collect::<Table>().into(),
         Property::Table(members) => record(members).into(),

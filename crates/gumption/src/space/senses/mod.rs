@@ -74,7 +74,7 @@ pub(crate) fn is_clear(space: &Space, out: &mut Output, line: Sightline) -> Resu
     }
     Ok(space
         .grid()
-        .is_none_or(|grid| grid.line_of_sight_between(super::plane::flat(line.from), super::plane::flat(line.to))))
+        .is_none_or(|grid| grid.line_of_sight(super::plane::flat(line.from), super::plane::flat(line.to))))
 }
 
 fn sees_along(world: &mut World, line: Sightline) -> bool {

@@ -4,45 +4,66 @@
 #![cfg_attr(not(feature = "lua"), allow(dead_code, unused_imports))]
 
 mod brain;
+mod command;
+mod compile;
 mod decide;
 mod diagnostic;
+mod digest;
 mod error;
 mod expr;
+mod function;
+mod language;
 mod limits;
+mod lint;
 mod memory;
+mod migrate;
+mod packed;
+mod places;
 mod plan;
+mod record;
+mod report;
 mod save;
 #[cfg(feature = "lua")]
 mod script;
 mod simd;
 mod source;
 mod space;
+mod state;
 mod trace;
 mod value;
+mod walk;
+mod workers;
 mod world;
 
 pub use brain::Brain;
-pub use decide::Reason;
+pub use command::{Command, CommandKind, Ticket};
 pub use diagnostic::{Diagnostic, Place, Severity};
 pub use error::{Error, ErrorKind, Result};
 /// Grid maps, level files and path search.
 pub use gumption_grid as grid;
 pub use limits::Limits;
 pub use memory::{Key, KeyType};
-pub use save::{BrainChanges, Changes, Difference, Input, Restart, Snapshot, Tickets, write_atomically};
+pub use migrate::{BrainChanges, Changes, Restart};
+pub use places::Sound;
 #[cfg(feature = "lua")]
-pub use save::{Replayer, Step};
+pub use record::{Replayer, Step};
+pub use report::{LogLine, Reason, ScriptError, TraceEvent};
+pub use save::{Difference, Tickets, write_atomically};
 #[cfg(feature = "lua")]
 pub use script::{Finding, Scene, Scripts, TestOutcome, Tool};
 pub use source::{Folder, MemorySource, Source};
-pub use space::{Cone, Sightline, Sound};
-pub use trace::{BehaviourProfile, BrainProfile, TraceEvent, Why};
-pub use value::{Agent, Table, Type, Value, Vector};
-pub use world::{Command, CommandKind, HostCall, LogLine, ScriptError, Ticket, Workers, World};
+pub use space::{Cone, Sightline};
+pub use state::Snapshot;
+pub use trace::Why;
+pub use value::{Agent, ParseAgentError, Table, Type, Value, Vector};
+pub use walk::{BehaviourProfile, BrainProfile, HostCall};
+pub use workers::Workers;
+pub use world::{Input, World};
 
 /// What inspectors and editors need besides the calls on [`Brain`] and [`World`]. A game needs none of it.
 pub mod inspect {
-    pub use crate::trace::{Behaviour, Consideration, Dial, Message, Notice, Score, Setting};
+    pub use crate::report::{Message, Notice};
+    pub use crate::trace::{Behaviour, Consideration, Dial, Score, Setting};
 }
 
 /// Breakpoints and stepping for Lua functions. `gumption-inspector` builds its debug adapter on this.

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::brain::Brain;
-use crate::decide::Function;
+use super::Brain;
 use crate::diagnostic::Place;
+use crate::error::Result;
+use crate::function::Function;
 use crate::value::{Text, Value};
 
 /// One value in a definition.
@@ -84,4 +85,12 @@ impl DefTable {
     pub fn take(&mut self, key: &str) -> Option<Entry> {
         Some(self.fields.remove(self.position(key).ok()?).1)
     }
+}
+
+/// A field of the behaviour at `path` that a tool has changed.
+#[derive(Clone)]
+pub(crate) struct Patch {
+    pub path: Text,
+    pub field: Text,
+    pub entry: Entry,
 }

@@ -1,31 +1,27 @@
-//! Brains: definitions, checked and compiled once.
+//! Brains as plain data: definitions, and the flat lists of nodes that they are compiled to.
 
-mod builder;
-mod declare;
+mod body;
 mod definition;
-mod fields;
-mod inherit;
-mod lint;
+mod errand;
 mod node;
-mod readings;
+mod reading;
+mod tags;
 
 use std::any::Any;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use builder::{Builder, Patch, Role, compile, compile_leniently, compile_patched};
-pub(crate) use definition::{Def, DefTable, Entry};
-pub(crate) use fields::Spec;
-pub(crate) use lint::{Jump, Verdict};
-pub(crate) use node::{Holds, Node, NodeId, ROOT, Slot};
-pub(crate) use readings::{Reading, Watch};
+pub(crate) use body::{BodySpec, Dial, Hearing, Recall, Senses, Sight};
+pub(crate) use definition::{Def, DefTable, Entry, Patch};
+pub(crate) use errand::Errand;
+pub(crate) use node::{Holds, NamedSlot, Node, NodeId, ROOT, Slot};
+pub(crate) use reading::{Reading, Watch};
+pub(crate) use tags::Tags;
 
-use crate::decide::{self, Contest};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
 use crate::memory::{Column, Declaration, Key, KeyType, Layout};
-use crate::space::BodySpec;
 use crate::value::{Table, Text, Type};
 
 /// A compiled brain, which any number of agents and worlds can share. Cloning one is cheap.
@@ -33,7 +29,13 @@ use crate::value::{Table, Text, Type};
 pub struct Brain {
     pub(crate) compiled: Arc<Compiled>,
     /// The script state that the brain's functions live in. That state's own copies have none, or it could never be freed.
-    pub(crate) keep_alive: Option<Arc<dyn Any + Send + Sync>>,
+    pub(crate) keep_alive: Option<Arc<dyn Maker>>,
+}
+
+/// A script state that has made brains.
+pub(crate) trait Maker: Any + Send + Sync {
+    /// Whether a brain of its making and another come from the same text.
+    fn same_code(&self, own: &Brain, other: &Brain) -> bool;
 }
 
 pub(crate) struct Compiled {
@@ -43,6 +45,8 @@ pub(crate) struct Compiled {
     pub patches: Vec<Patch>,
     /// Depth first, so that a behaviour's descendants directly follow it.
     pub nodes: Vec<Node>,
+    /// What each node does. That is written in terms of a running world, so only `walk` can name its type.
+    pub program: Box<dyn Any + Send + Sync>,
     pub layout: Layout,
     pub config: Vec<Declaration>,
     pub shared: Vec<Declaration>,
@@ -54,7 +58,6 @@ pub(crate) struct Compiled {
     pub listens: BTreeSet<Text>,
     /// The conditions that sleeping agents can watch.
     pub conditions: Vec<Reading>,
-    pub contests: Vec<Arc<Contest>>,
     pub watch_count: usize,
     /// An agent's running state is `slot_count` words of slots and then one bit a node, `stride` words in all.
     pub slot_count: usize,
@@ -149,28 +152,4 @@ impl fmt::Debug for Brain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Brain({:?})", self.name())
     }
-}
-
-/// How one of `ai`'s constructors is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
-    /// With one table, which becomes the result.
-    Table,
-    /// With positional arguments, which become the result's items.
-    Arguments,
-    /// Not at all: it is a constant.
-    Marker,
-}
-
-/// Everything under `ai` that makes part of a definition. Names under `ai.curve` have a dot.
-pub(crate) fn constructors() -> impl Iterator<Item = (&'static str, Form)> {
-    let parts = [
-        ("meter", Form::Table),
-        ("value", Form::Arguments),
-        ("achieve", Form::Arguments),
-        ("agent", Form::Marker),
-        ("PREVIOUS", Form::Marker),
-    ];
-    let curves = decide::CURVES.iter().map(|name| (*name, Form::Table));
-    decide::KINDS.iter().map(|kind| (kind.name, kind.form)).chain(curves).chain(parts)
 }

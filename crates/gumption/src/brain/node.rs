@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{DefTable, Reading};
-use crate::decide::{Body, Errand, Function};
+use super::{DefTable, Errand, Reading};
 use crate::diagnostic::Place;
+use crate::function::Function;
 use crate::memory::{Column, Field};
 use crate::value::Text;
 
@@ -50,7 +50,6 @@ pub(crate) enum Holds {
 }
 
 pub(crate) struct Node {
-    pub body: Box<dyn Body>,
     pub parent: Option<NodeId>,
     /// One past the index of its last descendant.
     pub end: usize,
@@ -60,7 +59,7 @@ pub(crate) struct Node {
     pub has_gate: bool,
     pub has_review: bool,
     pub has_ceremony: bool,
-    /// Its entry or exit needs no further walk; see [`Body::is_steady`].
+    /// Its entry or exit needs no further walk; see `Body::is_steady`.
     pub is_steady: bool,
     /// The brain's body begins again however it ends.
     pub repeats: bool,
@@ -75,6 +74,8 @@ pub(crate) struct Node {
     pub claim: Option<(Reading, Slot)>,
     /// A state keeps the result of its body here.
     pub outcome: Option<Slot>,
+    /// A machine keeps the tag of the state that it has been asked for here.
+    pub asked: Option<Slot>,
     pub errand: Option<Errand>,
     pub on_enter: Option<Function>,
     pub on_exit: Option<Function>,
@@ -104,9 +105,8 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(super) fn new(kind: &'static str, name: Option<Text>, key: Text, path: Text, parent: Option<NodeId>) -> Self {
+    pub fn new(kind: &'static str, name: Option<Text>, key: Text, path: Text, parent: Option<NodeId>) -> Self {
         Self {
-            body: Box::new(crate::decide::Nothing { stays: false }),
             parent,
             end: 0,
             slots: Vec::new(),
@@ -122,6 +122,7 @@ impl Node {
             timeout: None,
             claim: None,
             outcome: None,
+            asked: None,
             errand: None,
             on_enter: None,
             on_exit: None,
@@ -142,7 +143,7 @@ impl Node {
         }
     }
 
-    pub(super) fn summarise(&mut self) {
+    pub fn summarise(&mut self) {
         self.has_gate = self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
         self.has_review = self.when.is_some() || self.done.is_some() || self.timeout.is_some();
         self.has_ceremony = self.on_enter.is_some()

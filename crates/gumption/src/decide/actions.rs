@@ -1,9 +1,10 @@
 //! `ai.actions`: a list in order of priority, whose items block later ones in the same lanes.
 
-use super::{Because, Body, Status, Walk, backoff};
-use crate::brain::{Builder, NodeId, Reading, Role, Spec};
+use crate::brain::{NodeId, Reading};
+use crate::compile::{Builder, Role, Spec};
 use crate::diagnostic::unknown;
 use crate::value::Text;
+use crate::walk::{Because, Body, Status, Walk};
 
 const MOST_LANES: usize = 64;
 
@@ -109,21 +110,21 @@ impl Body for Actions {
     }
 }
 
-pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let lane_names = lane_names(builder, spec);
     let all_lanes = u64::MAX >> (MOST_LANES - lane_names.len().max(1));
     builder.concurrent();
     let role = Role { fields: &["lanes", "blocking"], ..Role::default() };
     let items = builder.children(spec, &role, |builder, item| {
         let node = &builder.nodes[builder.id().index()];
-        let by_default = node.on_update.is_some() || !node.body.is_instant(&builder.nodes);
+        let by_default = !builder.tree().is_instant(builder.id());
         // The `lanes` of a list inside a list are its own.
         let lanes = if node.kind == "actions" { 0 } else { lanes_used(builder, item, &lane_names) };
         let blocking = builder.condition(item, "blocking").map(Box::new);
         (if lanes == 0 { all_lanes } else { lanes }, blocking.map_or(Blocking::Fixed(by_default), Blocking::While))
     });
     let items = items.into_iter().map(|(id, (lanes, blocking))| Item { id, lanes, blocking }).collect();
-    Box::new(Actions { items, lane_names, all_lanes, backoff: backoff::seconds(builder, spec) })
+    Box::new(Actions { items, lane_names, all_lanes, backoff: builder.backoff(spec) })
 }
 
 fn lane_names(builder: &mut Builder, spec: &mut Spec) -> Vec<Text> {

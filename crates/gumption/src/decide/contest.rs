@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Walk;
 use super::curve::{Curve, unit};
 use super::tally::Tally;
-use crate::brain::{Builder, Entry, Reading, Spec, Watch};
+use crate::brain::{Entry, Reading, Watch};
+use crate::compile::{Builder, Spec};
 use crate::expr::{Columns, Expr, Use};
+use crate::state::{Evaluated, Sleep};
 use crate::value::Text;
-use crate::world::{Evaluated, Sleep};
+use crate::walk::{Walk, Watcher};
 
 #[derive(Clone)]
 pub(crate) struct Consideration {
@@ -135,7 +136,7 @@ impl Contest {
             }
         }
         let contest = Arc::new(self);
-        builder.contests.push(contest.clone());
+        builder.watchers.push(contest.clone());
         contest
     }
 
@@ -186,9 +187,11 @@ impl Contest {
             }
         }
     }
+}
 
+impl Watcher for Contest {
     /// Scores the block, and gives the lanes in which a challenger now wins or the running child is vetoed.
-    pub fn upsets(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64 {
+    fn upsets(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64 {
         self.tally.upsets(self, columns, sleep, evaluated)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
-use crate::brain::{Builder, Def, Entry, Spec};
+use crate::brain::{Def, Entry};
+use crate::compile::{Builder, Spec};
 
 pub(crate) const CURVES: [&str; 8] = [
     "curve.linear",

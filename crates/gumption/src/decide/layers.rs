@@ -5,9 +5,10 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::contest::{Bid, Contest};
-use super::{Because, Body, Status, Walk, backoff};
-use crate::brain::{Builder, NodeId, Role, Spec};
+use crate::brain::NodeId;
+use crate::compile::{Builder, Role, Spec};
 use crate::expr::{Use, brief};
+use crate::walk::{Because, Body, Status, Walk};
 
 struct Layers {
     layers: Vec<NodeId>,
@@ -112,7 +113,7 @@ impl Body for Layers {
     }
 }
 
-pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let role = Role { fields: &["urgency"], stays: true, state: None };
     let written = builder
         .children(spec, &role, |builder, layer| Some(builder.reading(&layer.get("urgency")?, "`urgency`", Use::Input)));
@@ -125,5 +126,5 @@ pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     }
     let margin = builder.size(spec, "margin", 0.0);
     let contest = Contest::of_urgencies(builder, bids, margin);
-    Box::new(Layers { layers, first_urgent, contest, backoff: backoff::seconds(builder, spec) })
+    Box::new(Layers { layers, first_urgent, contest, backoff: builder.backoff(spec) })
 }

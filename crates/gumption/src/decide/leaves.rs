@@ -1,37 +1,12 @@
 //! Bodies that choose nothing: plain behaviours, steps, checks, sets and waits.
 
-use super::selector::TriggerPart;
-use super::{Arguments, Body, Function, Reply, Status, Walk};
-use crate::brain::{Builder, Def, Holds, Node, NodeId, Reading, Role, Slot, Spec};
+use crate::brain::{Def, Holds, NodeId, Reading, Slot};
+use crate::compile::{Builder, Spec};
 use crate::diagnostic::Place;
 use crate::expr::Assignment;
+use crate::function::Function;
 use crate::value::Value;
-
-/// The body of a behaviour without `run`.
-pub(crate) struct Nothing {
-    pub stays: bool,
-}
-
-impl Nothing {
-    /// Stands in for a body whose mistake has been reported, so that compiling can go on.
-    pub fn after_mistake() -> Box<dyn Body> {
-        Box::new(Self { stays: false })
-    }
-}
-
-impl Body for Nothing {
-    fn is_steady(&self) -> bool {
-        true
-    }
-
-    fn update(&self, _: &mut Walk<'_>, _: NodeId) -> Status {
-        if self.stays { Status::Running } else { Status::Success }
-    }
-
-    fn is_instant(&self, _: &[Node]) -> bool {
-        true
-    }
-}
+use crate::walk::{Arguments, Body, Nothing, Reply, Status, Tree, TriggerPart, Walk};
 
 struct Run(NodeId);
 
@@ -44,20 +19,20 @@ impl Body for Run {
         walk.run(self.0)
     }
 
-    fn trigger(&self, nodes: &[Node], parts: &mut Vec<TriggerPart>) {
-        TriggerPart::collect(nodes, self.0, parts);
+    fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
+        tree.trigger(self.0, parts);
     }
 
-    fn is_instant(&self, nodes: &[Node]) -> bool {
-        let run = &nodes[self.0.index()];
-        run.on_update.is_none() && run.body.is_instant(nodes)
+    fn is_instant(&self, tree: Tree<'_>) -> bool {
+        tree.is_instant(self.0)
     }
 }
 
-pub(super) fn plain(builder: &mut Builder, spec: &mut Spec, role: &Role) -> Box<dyn Body> {
+pub(crate) fn plain(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     if let Some(run) = spec.get("run").and_then(|run| builder.plain_child(&run)) {
         return Box::new(Run(run));
     }
+    let role = builder.role();
     let is_final = role.state.is_some() && spec.table.get("final").is_some();
     let node = builder.node();
     Box::new(Nothing { stays: (role.stays && !is_final) || node.done.is_some() || node.on_update.is_some() })
@@ -77,12 +52,12 @@ impl Body for Step {
         }
     }
 
-    fn is_instant(&self, _: &[Node]) -> bool {
+    fn is_instant(&self, _: Tree<'_>) -> bool {
         true
     }
 }
 
-pub(super) fn step(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn step(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     match builder.argument(spec, "a function").and_then(|entry| builder.as_function(&entry, "a step")) {
         Some(function) => Box::new(Step(function)),
         None => Nothing::after_mistake(),
@@ -104,12 +79,12 @@ impl Body for Check {
         Status::of(holds)
     }
 
-    fn is_instant(&self, _: &[Node]) -> bool {
+    fn is_instant(&self, _: Tree<'_>) -> bool {
         true
     }
 }
 
-pub(super) fn check(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn check(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     match builder.argument(spec, "a condition") {
         Some(entry) => Box::new(Check(builder.as_condition(&entry, "the condition"))),
         None => Nothing::after_mistake(),
@@ -126,12 +101,12 @@ impl Body for Set {
         Status::of(walk.assign(id, &self.assignments, &self.place))
     }
 
-    fn is_instant(&self, _: &[Node]) -> bool {
+    fn is_instant(&self, _: Tree<'_>) -> bool {
         true
     }
 }
 
-pub(super) fn set(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn set(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let Some(entry) = builder.argument(spec, "assignments") else { return Nothing::after_mistake() };
     if let Def::Function(_) = entry.value {
         return step(builder, spec);
@@ -155,7 +130,7 @@ impl Body for Wait {
     }
 }
 
-pub(super) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let [seconds] = builder.arguments(spec);
     // Nil means for ever, as no argument does, but in `ai.wait(times.rest)` it is more likely a misspelled name.
     let written = spec.table.items.first().and_then(|item| item.place.as_ref());

@@ -1,12 +1,14 @@
 //! `ai.machine`: states and the transitions between them.
 
-use super::{Because, Body, Reason, Status, Walk};
-use crate::brain::{Builder, Entry, Holds, NodeId, ROOT, Reading, Role, Slot, Spec};
+use crate::brain::{Entry, Holds, NodeId, ROOT, Reading, Slot};
+use crate::compile::{Builder, Role, Spec};
 use crate::diagnostic::{Place, unknown};
 use crate::error::{Error, Result};
 use crate::expr::Env;
 use crate::memory::Column;
+use crate::report::Reason;
 use crate::value::Text;
+use crate::walk::{Because, Body, Status, Walk};
 
 const RESULTS: [(&str, bool); 2] = [("success", true), ("failure", false)];
 
@@ -242,13 +244,6 @@ impl Body for Machine {
 }
 
 impl Walk<'_> {
-    /// Whether a machine around this behaviour is waiting to change state, so that nothing in it may go on.
-    #[inline]
-    pub fn is_frozen(&self, id: NodeId) -> bool {
-        !self.asked.is_empty()
-            && self.asked.iter().any(|machine| *machine < id && id.index() < self.brain.node(*machine).end)
-    }
-
     /// `self:go`.
     pub fn go(&mut self, state: &str) -> Result<()> {
         self.may_change("change state")?;
@@ -275,12 +270,6 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Finds the machines that an earlier walk left waiting.
-    pub(super) fn recall_asked(&mut self) {
-        let is_asked = |id: &NodeId| self.brain.body_as::<Machine>(*id).is_some_and(|one| self.slot(one.asked) != 0);
-        self.asked = self.running().filter(is_asked).collect();
-    }
-
     /// Makes the changes of state that have been asked for, outermost first. Those that they ask for in turn wait.
     pub fn change_states(&mut self) {
         let mut machines = std::mem::take(&mut self.asked);
@@ -302,7 +291,7 @@ impl Walk<'_> {
     }
 }
 
-pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let written = builder.map(spec, "states");
     let names: Vec<Text> = written.iter().map(|(name, _)| name.clone()).collect();
     if names.is_empty() {
@@ -311,6 +300,7 @@ pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let initial = builder.required(spec, "initial").and_then(|entry| state_index(builder, &entry, "`initial`", &names));
     let is_top = builder.node().parent == Some(ROOT) && builder.node().outcome.is_none();
     let (asked, previous) = (builder.slot("asked"), builder.slot("previous"));
+    builder.node().asked = Some(asked);
     let history = builder.flag(spec, "history").then(|| builder.hidden("history", 0));
     let any = transitions(builder, spec, "any", &names);
     let compile_state = |(name, entry): &(Text, Entry)| {

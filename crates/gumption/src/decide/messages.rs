@@ -1,9 +1,9 @@
 //! How a message or a query climbs through the running behaviours.
 
 use super::machine::Machine;
-use super::{Arguments, Reply, Walk};
 use crate::brain::{NodeId, ROOT};
 use crate::value::{Agent, Value};
+use crate::walk::{Arguments, Reply, Walk};
 
 struct Message<'m> {
     name: &'m str,

@@ -1,23 +1,8 @@
 //! `ai.selector`: the first child that does not fail, until an earlier one's trigger opens.
 
-use super::{Because, Body, Status, Walk, backoff};
-use crate::brain::{Builder, Node, NodeId, Reading, Spec};
-
-/// One of the things that must all hold for a child to take over.
-pub(crate) enum TriggerPart {
-    Gate(NodeId),
-    Check(Box<Reading>),
-}
-
-impl TriggerPart {
-    pub(super) fn collect(nodes: &[Node], id: NodeId, parts: &mut Vec<Self>) {
-        let node = &nodes[id.index()];
-        if node.has_gate {
-            parts.push(Self::Gate(id));
-        }
-        node.body.trigger(nodes, parts);
-    }
-}
+use crate::brain::NodeId;
+use crate::compile::{Builder, Spec};
+use crate::walk::{Because, Body, Status, TriggerPart, Walk};
 
 struct Branch {
     id: NodeId,
@@ -111,15 +96,12 @@ impl Walk<'_> {
     }
 }
 
-pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let children = builder.plain_children(spec);
     let branch = |id| {
         let mut trigger = Vec::new();
-        TriggerPart::collect(&builder.nodes, id, &mut trigger);
+        builder.tree().trigger(id, &mut trigger);
         Branch { id, trigger }
     };
-    Box::new(Selector {
-        branches: children.into_iter().map(branch).collect(),
-        backoff: backoff::seconds(builder, spec),
-    })
+    Box::new(Selector { branches: children.into_iter().map(branch).collect(), backoff: builder.backoff(spec) })
 }

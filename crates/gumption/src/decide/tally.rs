@@ -1,10 +1,10 @@
 //! A contest's bids for a whole block at once. Inputs and considerations that several options have are computed once.
 
+use super::Curve;
 use super::contest::{Bid, Consideration, Contest};
-use super::curve::Curve;
 use crate::expr::{Columns, Expr, Operand};
 use crate::simd::{Aligned, LANES, Lanes, has_lane, lanes_of};
-use crate::world::{Evaluated, Sleep};
+use crate::state::{Evaluated, Sleep};
 
 #[derive(Default)]
 pub(super) struct Tally {

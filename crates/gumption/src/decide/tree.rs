@@ -1,13 +1,12 @@
 //! The plain nodes of a behaviour tree.
 
-use std::any::Any;
-
 use super::leaves::Check;
-use super::selector::TriggerPart;
-use super::{Because, Body, Nothing, Status, Walk};
-use crate::brain::{Builder, Node, NodeId, Reading, Role, Slot, Spec};
-use crate::expr::{Env, Expr, Use};
+use crate::brain::{NodeId, Reading, Slot};
+use crate::compile::{Builder, Role, Spec};
+use crate::expr::Env;
+use crate::expr::{Expr, Use};
 use crate::memory::Column;
+use crate::walk::{Because, Body, Nothing, Status, Tree, TriggerPart, Walk};
 
 struct Sequence(Vec<NodeId>);
 
@@ -33,8 +32,8 @@ impl Body for Sequence {
         Status::Success
     }
 
-    fn trigger(&self, nodes: &[Node], parts: &mut Vec<TriggerPart>) {
-        let checks = self.0.iter().map_while(|child| (&*nodes[child.index()].body as &dyn Any).downcast_ref::<Check>());
+    fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
+        let checks = self.0.iter().map_while(|child| tree.body_as::<Check>(*child));
         parts.extend(checks.map(|check| TriggerPart::Check(Box::new(check.0.clone()))));
     }
 
@@ -45,7 +44,7 @@ impl Body for Sequence {
     }
 }
 
-pub(super) fn sequence(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn sequence(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     Box::new(Sequence(builder.plain_children(spec)))
 }
 
@@ -85,7 +84,7 @@ impl Body for Parallel {
     }
 }
 
-pub(super) fn parallel(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn parallel(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let needs = [("all", Need::All), ("any", Need::Any), ("first", Need::First)];
     let need = builder.choice(spec, "need", &needs).unwrap_or(Need::All);
     builder.concurrent();
@@ -148,11 +147,11 @@ impl Body for Repeat {
     }
 }
 
-pub(super) fn repeat(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn repeat(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     Repeat::compile(builder, spec, "times", true)
 }
 
-pub(super) fn retry(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn retry(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     Repeat::compile(builder, spec, "attempts", false)
 }
 
@@ -192,11 +191,11 @@ impl Body for Lenient {
     }
 }
 
-pub(super) fn invert(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn invert(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     Lenient::compile(builder, spec, Status::Failure)
 }
 
-pub(super) fn optional(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn optional(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     Lenient::compile(builder, spec, Status::Success)
 }
 
@@ -229,7 +228,7 @@ impl Body for Random {
     }
 }
 
-pub(super) fn random(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn random(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let role = Role { fields: &["weight"], ..Role::default() };
     Box::new(Random(
         builder.children(spec, &role, |builder, child| {
@@ -265,6 +264,6 @@ impl Body for RoundRobin {
     }
 }
 
-pub(super) fn round_robin(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn round_robin(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     Box::new(RoundRobin { last: builder.hidden("last", 0), children: builder.plain_children(spec) })
 }

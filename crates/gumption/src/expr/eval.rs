@@ -1,7 +1,7 @@
 //! Evaluates an expression for one agent.
 
 use super::{Arithmetic, Compare, Expr, MathFunction, Op};
-use crate::decide::Function;
+use crate::function::Function;
 use crate::memory::Column;
 use crate::value::{Agent, Type, Value, Vector};
 

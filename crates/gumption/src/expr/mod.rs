@@ -17,8 +17,8 @@ pub(crate) use math::MathFunction;
 pub(crate) use parse::{Scope, parse_assignments, parse_expression};
 pub(crate) use typing::Use;
 
-use crate::decide::Function;
 use crate::diagnostic::Place;
+use crate::function::Function;
 use crate::memory::Column;
 use crate::value::{Text, Type, Value};
 

@@ -3,17 +3,17 @@
 //! Cells leave out whatever is derived (sleep, caches, the index of claims), dead (the slots of behaviours that are not
 //! running) or free to change in a load (the serial numbers of tickets).
 
-use super::digest::{mix, of_agent, of_number, of_text, of_value, of_words, then};
-use crate::brain::{Compiled, NodeId};
-use crate::decide::Errand;
+use crate::brain::{Compiled, Errand, NodeId};
+use crate::digest::{mix, of_agent, of_number, of_text, of_value, of_words, then};
 use crate::memory::Field;
 use crate::simd::{LANES, has_lane};
+use crate::state::{Block, Breed, Population, Seat, State};
 use crate::value::{Agent, Type};
-use crate::world::{Block, Breed, Population, Seat, State, World};
+use crate::world::World;
 
 /// What a cell holds.
 #[derive(Clone, Copy)]
-pub(super) enum Part<'a> {
+pub(crate) enum Part<'a> {
     Key(&'a Field),
     Behaviour(&'a Compiled, NodeId),
     Shared(&'a str),
@@ -23,7 +23,7 @@ pub(super) enum Part<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Cell<'a> {
+pub(crate) struct Cell<'a> {
     pub agent: Option<Agent>,
     pub part: Part<'a>,
     /// Made from names and the handle alone, so the same cell has the same id in any world.
@@ -45,19 +45,19 @@ impl World {
     ///
     /// Two worlds that got the same inputs have the same hash on any platform, as long as they run the same release.
     pub fn hash(&self) -> u64 {
-        hash(&self.state)
+        hash_of(&self.state)
     }
 }
 
-pub(super) fn hash(state: &State) -> u64 {
+pub(crate) fn hash_of(state: &State) -> u64 {
     let mut sum = 0u64;
-    visit(state, false, |cell| sum = sum.wrapping_add(cell.weight()));
+    visit_cells(state, false, |cell| sum = sum.wrapping_add(cell.weight()));
     sum
 }
 
 /// Shows every cell: the world's own and then each agent's. With `idle`, also behaviours that are not running.
 #[inline]
-pub(super) fn visit<'a>(state: &'a State, idle: bool, mut see: impl FnMut(Cell<'a>)) {
+pub(crate) fn visit_cells<'a>(state: &'a State, idle: bool, mut see: impl FnMut(Cell<'a>)) {
     world_cells(state, &mut see);
     // A brain without agents may be known in one process and not in another, so it takes no place in the order.
     for (rank, population) in state.populations.iter().filter(|population| population.len() > 0).enumerate() {

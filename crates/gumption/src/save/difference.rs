@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::cells::{self, Cell, Part};
-use super::digest;
-use super::snapshot::Snapshot;
+use super::cells::{Cell, Part, hash_of, visit_cells};
+use crate::command::Command;
+use crate::digest::of_value;
+use crate::state::{Snapshot, State};
 use crate::value::{Agent, Table, Value};
-use crate::world::{Command, State, World};
+use crate::world::World;
 
 /// One thing that is not the same in two runs. `Display` gives a sentence.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,12 +34,12 @@ impl World {
     /// Agents come before the world, and an agent's keys before its behaviours.
     pub fn difference(&self, expected: &Snapshot) -> Option<Difference> {
         let (expected, found) = (&*expected.state, &self.state);
-        if cells::hash(expected) == cells::hash(found) {
+        if hash_of(expected) == hash_of(found) {
             return None;
         }
         let mut pairs: BTreeMap<u64, [Option<Cell<'_>>; 2]> = BTreeMap::new();
         for (side, state) in [expected, found].into_iter().enumerate() {
-            cells::visit(state, false, |cell| pairs.entry(cell.id).or_default()[side] = Some(cell));
+            visit_cells(state, false, |cell| pairs.entry(cell.id).or_default()[side] = Some(cell));
         }
         let differing = pairs.into_values().filter(|[a, b]| a.and_then(|a| a.digest) != b.and_then(|b| b.digest));
         let (cell, [before, after]) =
@@ -49,9 +50,9 @@ impl World {
     }
 
     /// The first waiting command that is not as expected.
-    pub(super) fn difference_in_commands(&self, expected: &[Command]) -> Option<Difference> {
+    pub(crate) fn difference_in_commands(&self, expected: &[Command]) -> Option<Difference> {
         let found = &self.out.commands;
-        let gist = |command: &Command| (command.kind, command.agent, command.name.clone(), digest(&command.args));
+        let gist = |command: &Command| (command.kind, command.agent, command.name.clone(), of_value(&command.args));
         let mut pairs = (0..expected.len().max(found.len())).map(|at| (expected.get(at), found.get(at)));
         let (before, after) = pairs.find(|(before, after)| before.map(gist) != after.map(gist))?;
         let command = before.or(after)?;
@@ -68,14 +69,14 @@ impl World {
 }
 
 impl Difference {
-    pub(super) fn in_world(tick: u64, what: &str) -> Self {
+    pub(crate) fn in_world(tick: u64, what: &str) -> Self {
         Self { tick, agent: None, brain: None, what: what.into(), expected: None, found: None }
     }
 }
 
 impl<'a> Cell<'a> {
     /// Sorts the likelier cause before its effects.
-    pub(super) fn rank(&self) -> impl Ord + use<'a> {
+    pub(crate) fn rank(&self) -> impl Ord + use<'a> {
         let part = match self.part {
             Part::Key(field) => (0, &*field.declared.name),
             Part::Shared(name) => (1, name),
@@ -87,7 +88,7 @@ impl<'a> Cell<'a> {
     }
 
     /// Says that this cell of `state` is not as expected.
-    pub(super) fn difference(&self, state: &State) -> Difference {
+    pub(crate) fn difference(&self, state: &State) -> Difference {
         let what = match self.part {
             Part::Key(field) => format!("key `{}`", field.declared.name),
             Part::Shared(name) => format!("key `world.{name}`"),

@@ -4,11 +4,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::changes::Changes;
-use super::image::Image;
-use super::tickets::Tickets;
-use super::wire::Format;
+use super::{Format, Image, Tickets};
 use crate::error::{Error, ErrorKind, Result};
+use crate::migrate::Changes;
 use crate::world::World;
 
 impl World {

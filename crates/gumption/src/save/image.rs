@@ -4,23 +4,22 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::changes::{BrainChanges, Changes};
-use super::digest::of_value;
-use super::mapping::{Mapping, Tally};
-use super::row::Row;
-use super::shape::{self, Shape};
-use super::wire::{Format, Packed};
+use super::Format;
+use crate::command::{Command, CommandKind, Ticket};
+use crate::digest::of_value;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
+use crate::migrate::{BrainChanges, Changes, Mapping, Row, Shape, Tally, sources};
+use crate::packed::Packed;
 use crate::space;
+use crate::state::{Breed, Letter, Population, Roster, Seat, State};
 use crate::value::{Agent, Text};
-use crate::world::{Breed, Command, CommandKind, Letter, Population, Roster, Seat, State, Ticket};
 
 /// No counter in a file may be larger, so that none can overflow.
 const LARGEST_COUNT: u64 = 1 << 60;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Image {
+pub(crate) struct Image {
     seed: u64,
     time: f64,
     ticks: u64,
@@ -52,7 +51,7 @@ struct Group {
 
 /// A `config` value that the game has set.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Tweak {
+pub(crate) struct Tweak {
     key: Text,
     /// The digest of the script's default at the time.
     default: u64,
@@ -60,7 +59,7 @@ pub(super) struct Tweak {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Post {
+pub(crate) struct Post {
     pub due: f64,
     order: u64,
     pub to: Option<Agent>,
@@ -83,7 +82,7 @@ struct Order {
 const KINDS: [CommandKind; 3] = [CommandKind::Start, CommandKind::Cancel, CommandKind::Event];
 
 /// A world that is ready to take the place of the present one.
-pub(super) struct Assembled {
+pub(crate) struct Assembled {
     pub state: State,
     /// Those that were waiting, and a `cancel` for each action that the present code has no place for.
     pub commands: Vec<Command>,
@@ -248,7 +247,7 @@ impl Image {
             let home = state.population_of(&brain)?;
             homes.push(home);
             let reset_config = Tweak::apply(group.config, Arc::make_mut(&mut state.populations[home].breed));
-            let is_edited = group.shape.sources != shape::sources(&brain.compiled);
+            let is_edited = group.shape.sources != sources(&brain.compiled);
             let (mapping, mut tally) = (Mapping::new(group.shape, &brain, is_edited), Tally::default());
             for mut row in group.rows {
                 let cuts = mapping.cuts(&row.running);
@@ -280,7 +279,7 @@ impl Image {
 }
 
 /// The known brain for a saved one. Among several of its name, an unused one of the same shape is best.
-pub(super) fn namesake<'a>(state: &'a State, shape: &Shape) -> Option<&'a Population> {
+pub(crate) fn namesake<'a>(state: &'a State, shape: &Shape) -> Option<&'a Population> {
     let namesakes = state.dormant.iter().chain(state.populations.iter().rev());
     let mut namesakes = namesakes.filter(|known| known.compiled().name == shape.name);
     let first = namesakes.next()?;
@@ -290,7 +289,7 @@ pub(super) fn namesake<'a>(state: &'a State, shape: &Shape) -> Option<&'a Popula
     [first].into_iter().chain(namesakes).find(|known| Shape::of(known.compiled()) == *shape).or(Some(first))
 }
 
-pub(super) fn unknown_brain(name: &str, state: &State) -> Error {
+pub(crate) fn unknown_brain(name: &str, state: &State) -> Error {
     let unknown = Error::unknown("brain", name, state.known().map(|known| known.breed.brain.name()));
     let advice = "list it in the scene's `brains`, or add it to the world before loading";
     Error::new(ErrorKind::UnknownName, format!("the save needs a brain that this world lacks; {advice}: {unknown}"))

@@ -1,23 +1,18 @@
-//! New code for living agents: reloads, and `become`.
+//! New code for living agents.
 
 use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::changes::Changes;
 use super::image::Tweak;
-use super::mapping::{Cause, Cut, Mapping, Tally};
-use super::record::Call;
-use super::row::{Row, Running};
-use super::shape::Shape;
-use crate::brain::{Brain, Compiled, NodeId};
-use crate::decide::{Because, Reason};
+use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::memory::Declaration;
-use crate::simd::{has_lane, set_lane};
+use crate::migrate::{BrainChanges, Changes, Mapping, Shape, Tally, Traveller, exit_unmatched};
 use crate::space;
-use crate::value::{Agent, Text};
-use crate::world::{Block, Breed, Population, Shared, State, World};
+use crate::state::{Block, Breed, Population, Shared, State};
+use crate::value::Text;
+use crate::world::{Call, World};
 
 impl World {
     /// Replaces the brain of this name. Agents keep their memory, by key and type, and their running behaviours, by
@@ -47,7 +42,10 @@ impl World {
             let population = &self.state.populations[index];
             let mapping = between(&population.breed.brain, new);
             for agent in population.agents().collect::<Vec<_>>() {
-                cuts.extend(Some((agent, exit_unmatched(self, agent, &mapping))).filter(|(_, cuts)| !cuts.is_empty()));
+                cuts.extend(
+                    Some((agent, exit_unmatched(&mut self.theatre(), agent, &mapping)))
+                        .filter(|(_, cuts)| !cuts.is_empty()),
+                );
             }
             mappings.insert(index, mapping);
         }
@@ -92,7 +90,7 @@ impl World {
                 tally.count(&cuts);
                 Traveller::of(old.compiled(), block, lane).arrive(state, home, &mapping, &cuts);
             }
-            changes.brains.push(super::BrainChanges { reset_config, ..mapping.report(tally) });
+            changes.brains.push(BrainChanges { reset_config, ..mapping.report(tally) });
         }
         state.becoming.iter_mut().for_each(|(_, population)| *population = new_indices[*population]);
         space::rebuilt(state);
@@ -172,78 +170,6 @@ fn adopt(state: &mut State, population: usize, blocks: Vec<Block>) {
 }
 
 fn between(old: &Brain, new: &Brain) -> Mapping {
-    #[cfg(feature = "lua")]
-    let is_same = old == new || crate::script::same_code(old, new);
-    #[cfg(not(feature = "lua"))]
-    let is_same = old == new;
+    let is_same = old == new || old.keep_alive.as_ref().is_some_and(|maker| maker.same_code(old, new));
     Mapping::new(Shape::of(&old.compiled), new, !is_same)
-}
-
-/// Exits by the old code whatever cannot go on in the new.
-fn exit_unmatched(world: &mut World, agent: Agent, mapping: &Mapping) -> Vec<Cut> {
-    let Some(at) = world.state.roster.find(agent) else { return Vec::new() };
-    let brain = world.state.populations[at.population].compiled();
-    let cuts = mapping.cuts(&Running::all(brain, world.state.block(at), at.lane));
-    if !cuts.is_empty() {
-        world.walk(at, |walk| {
-            walk.because(|_| Because::new("the new code has no place for it", &None));
-            for cut in cuts.iter().rev() {
-                let id = NodeId::new(cut.node.into());
-                if cut.cause == Cause::Faulted { walk.interrupt(id) } else { walk.reset_body(id, Reason::Interrupted) }
-            }
-        });
-    }
-    cuts
-}
-
-/// A living agent on its way to another brain.
-struct Traveller {
-    row: Row,
-    claims: Vec<Agent>,
-    /// Newborn, leaving and traced.
-    marks: [bool; 3],
-}
-
-impl Traveller {
-    fn of(brain: &Compiled, block: &Block, lane: usize) -> Self {
-        let slots = block.running(brain, lane).filter_map(|id| Some(brain.node(id).claim.as_ref()?.1));
-        Self {
-            row: Row::read(brain, block, lane),
-            claims: slots.filter_map(|slot| Agent::from_bits(block.words_of(brain, lane)[slot.0 as usize])).collect(),
-            marks: [block.newborn, block.leaving, block.traced].map(|mask| has_lane(mask, lane)),
-        }
-    }
-
-    fn arrive(mut self, state: &mut State, population: usize, mapping: &Mapping, cuts: &[Cut]) {
-        self.claims.iter().for_each(|held| state.claims.release(*held));
-        mapping.cut(&mut self.row, cuts);
-        let at = state.add_row(population, self.row.agent);
-        mapping.write(self.row, state, at);
-        let block = state.block_mut(at);
-        let masks = [&mut block.newborn, &mut block.leaving, &mut block.traced];
-        masks.into_iter().zip(self.marks).for_each(|(mask, on)| set_lane(mask, at.lane, on));
-    }
-}
-
-/// Moves the agents that asked for it to their new brains.
-pub(crate) fn change_brains(world: &mut World) {
-    if world.state.becoming.is_empty() {
-        return;
-    }
-    let mut mappings = BTreeMap::new();
-    let becoming = take(&mut world.state.becoming);
-    let last_requests: BTreeMap<Agent, usize> =
-        becoming.iter().enumerate().map(|(at, (agent, _))| (*agent, at)).collect();
-    for (_, (agent, to)) in becoming.into_iter().enumerate().filter(|(at, (agent, _))| last_requests[agent] == *at) {
-        let Some(at) = world.state.roster.find(agent).filter(|at| at.population != to) else { continue };
-        let [old, new] = [at.population, to].map(|index| world.state.populations[index].breed.clone());
-        let mapping = mappings.entry((at.population, to));
-        let mapping = mapping.or_insert_with(|| Mapping::new(Shape::of(&old.brain.compiled), &new.brain, true));
-        let cuts = exit_unmatched(world, agent, mapping);
-        let traveller = Traveller::of(&old.brain.compiled, world.state.block(at), at.lane);
-        world.state.remove_row(at);
-        traveller.arrive(&mut world.state, to, mapping, &cuts);
-    }
-    space::apply_requests(world);
-    space::rebuilt(&mut world.state);
 }

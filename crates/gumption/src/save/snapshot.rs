@@ -1,60 +1,14 @@
-//! Copies of the world in memory.
+//! Takes snapshots, and goes back to them.
 
-use std::fmt;
 use std::sync::Arc;
 
-use super::changes::Changes;
 use super::image::{Assembled, Image};
-use super::tickets::{self, Tickets};
+use super::{Tickets, tickets};
 use crate::error::Result;
-use crate::simd::{LANES, lanes_of, set_lane};
-use crate::value::{Agent, Type, Value, Vector};
-use crate::world::{Command, Counters, Letter, Population, Seat, State, World};
-
-/// The whole world at one moment, in memory. Cloning one is cheap. It keeps the brains of that moment alive.
-#[derive(Clone)]
-pub struct Snapshot {
-    pub(super) state: Arc<State>,
-    pub(super) commands: Arc<[Command]>,
-}
-
-impl Snapshot {
-    /// The world's ticks at that moment.
-    pub fn ticks(&self) -> u64 {
-        self.state.ticks
-    }
-
-    /// The world's time at that moment, in seconds.
-    pub fn time(&self) -> f64 {
-        self.state.time
-    }
-
-    /// Roughly how many bytes it takes, without the strings, tables and grid that it shares with the world.
-    pub fn size(&self) -> usize {
-        let population = |population: &Population| {
-            let brain = population.compiled();
-            let sizes = [
-                (Type::Number, 8),
-                (Type::Agent, 8),
-                (Type::Vector, size_of::<Vector>()),
-                (Type::Table, size_of::<Value>()),
-            ];
-            let memory: usize = sizes.iter().map(|(ty, size)| brain.layout.width(*ty) * size).sum();
-            population.blocks.len() * LANES * (memory + 8 * brain.stride + size_of::<(Agent, Counters, u64)>())
-        };
-        size_of::<State>()
-            + self.state.populations.iter().map(population).sum::<usize>()
-            + self.state.roster.seats.len() * size_of::<Seat>()
-            + self.state.mail.letters.len() * size_of::<Letter>()
-            + self.commands.len() * size_of::<Command>()
-    }
-}
-
-impl fmt::Debug for Snapshot {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Snapshot").field("ticks", &self.ticks()).finish_non_exhaustive()
-    }
-}
+use crate::migrate::Changes;
+use crate::simd::{lanes_of, set_lane};
+use crate::state::{Population, Snapshot, State};
+use crate::world::{Call, Input, World};
 
 impl World {
     /// A copy of the whole world, for [`World::restore`].
@@ -94,7 +48,7 @@ impl World {
     }
 
     /// Puts another state in place of the present one.
-    pub(super) fn take_over(&mut self, assembled: Assembled, tickets: Tickets) -> Changes {
+    pub(crate) fn take_over(&mut self, assembled: Assembled, tickets: Tickets) -> Changes {
         let Assembled { mut state, commands, changes } = assembled;
         match tickets {
             Tickets::Restart => tickets::restart(&self.state, &mut state, &mut self.out.commands, commands),
@@ -110,7 +64,7 @@ impl World {
             }
         }
         self.state = state;
-        self.note_jump();
+        self.note(self.journal.draft(|| Input { outcome: Some(self.snapshot()), ..Call::Jump.alone() }));
         changes
     }
 }

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use crate::brain::Compiled;
-use crate::decide::Errand;
-use crate::world::{Block, Command, CommandKind, Seat, State, Ticket};
+use crate::brain::{Compiled, Errand};
+use crate::command::{Command, CommandKind, Ticket};
+use crate::state::{Block, Seat, State};
 
 /// What a load does about the game's side of `ai.act`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -29,7 +29,9 @@ pub(super) fn restart(present: &State, loaded: &mut State, commands: &mut Vec<Co
             for errand in block.running(brain, lane).filter_map(|id| brain.node(id).errand.as_ref()) {
                 let ticket =
                     Errand::open_ticket(block.agents[lane], block.words_of(brain, lane)[errand.slot.0 as usize]);
-                commands.extend(ticket.map(|ticket| errand.command(CommandKind::Cancel, block, lane, ticket)));
+                commands.extend(ticket.map(|ticket| {
+                    errand.command(CommandKind::Cancel, block.agents[lane], &block.memory, lane, ticket)
+                }));
             }
         }
     }
@@ -69,7 +71,13 @@ pub(super) fn reopen(brain: &Compiled, block: &mut Block, lane: usize, commands:
         if Errand::open_ticket(agent, block.words_of(brain, lane)[errand.slot.0 as usize]).is_some() {
             let serial = block.counters[lane].next_serial();
             block.words_of_mut(brain, lane)[errand.slot.0 as usize] = Errand::opened(serial);
-            commands.push(errand.command(CommandKind::Start, block, lane, Ticket::new(agent, serial)));
+            commands.push(errand.command(
+                CommandKind::Start,
+                block.agents[lane],
+                &block.memory,
+                lane,
+                Ticket::new(agent, serial),
+            ));
         }
     }
 }

@@ -5,17 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::image::{Post, namesake, unknown_brain};
-use super::mapping::Mapping;
-use super::record::Call;
-use super::row::Row;
-use super::shape::{self, Shape};
-use super::tickets;
-use super::wire::{Format, Packed};
+use super::{Format, tickets};
 use crate::brain::{Compiled, Holds};
 use crate::error::Result;
-use crate::space;
+use crate::migrate::{Mapping, Row, Shape, sources};
+use crate::packed::Packed;
+use crate::state::{Block, Letter};
 use crate::value::{Agent, Table, Value};
-use crate::world::{Block, Letter, World};
+use crate::world::{Call, World};
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Parcel {
@@ -69,7 +66,7 @@ impl World {
         let at = state.add_row(home, agent);
         let mut handles = BTreeMap::from([(former, Some(agent))]);
         let mut translate = |other| *handles.entry(other).or_insert_with(|| translate(other));
-        let is_edited = shape.sources != shape::sources(&brain.compiled);
+        let is_edited = shape.sources != sources(&brain.compiled);
         let mapping = Mapping::new(shape, &brain, is_edited);
         let (cuts, lag) = (mapping.cuts(&row.running), state.time - time);
         mapping.cut(&mut row, &cuts);
@@ -81,7 +78,6 @@ impl World {
             let (sender, data) = (sender.and_then(&mut translate), translated(&data.0, &mut translate));
             state.mail.post(Letter { due: due + lag, order: 0, to: Some(agent), sender, name, data, weight: 1 });
         }
-        space::spawned(state, agent);
         tickets::reopen(&brain.compiled, state.block_mut(at), at.lane, &mut self.out.commands);
         let pairs = handles.into_iter().filter_map(|(old, new)| Some((old, new?)));
         self.note(self.journal.draft(|| Call::LoadAgent(saved.into(), pairs.collect()).alone()));

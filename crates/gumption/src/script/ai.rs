@@ -5,8 +5,10 @@ use super::handle::Handle;
 use super::home::{Home, Owner, breed_of};
 use super::vm::{Item, Lua, Returns, Role, Slot};
 use super::{define, library, origin, scene, world_space};
-use crate::brain::{self, Form, Node};
+use crate::brain::Node;
+use crate::compile::Form;
 use crate::error::{Error, Result};
+use crate::language;
 use crate::value::{Value, Vector};
 
 const FUNCTIONS: Methods = &[
@@ -20,7 +22,7 @@ const FUNCTIONS: Methods = &[
 /// Pushes the table.
 pub(super) fn push(lua: Lua<'_>) {
     let (ai, curve) = (lua.new_table(0, 0), lua.new_table(0, 0));
-    for (kind, form) in brain::constructors() {
+    for (kind, form) in language::constructors() {
         // What a constructor makes is an ordinary table, told apart by this metatable, which `table.clone` keeps.
         let mark = lua.new_table(0, 0);
         lua.freeze(mark);

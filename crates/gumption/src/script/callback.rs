@@ -1,15 +1,14 @@
 //! A Lua function as a behaviour's callback.
 
-use std::sync::Arc;
-
 use super::handle::Handle;
 use super::shortcut::Shortcut;
 use super::vm::{Door, Guest, Item, Lua, Pinned, Slot};
 use super::{data, freeze};
-use crate::decide::{Arguments, Function, Reply, Script, Walk};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::{Error, Result};
+use crate::function::Function;
 use crate::value::Value;
+use crate::walk::{Arguments, Reply, Script, Walk};
 
 struct Callback {
     door: Door,
@@ -19,12 +18,14 @@ struct Callback {
 }
 
 pub(super) fn from_slot(lua: Lua<'_>, function: Slot) -> Function {
-    Arc::new(Callback {
+    let place = lua.definition(function);
+    let callback = Callback {
         door: lua.store().door(),
         function: freeze::later(lua, function),
         shortcut: Shortcut::new(lua),
-        place: lua.definition(function),
-    })
+        place: place.clone(),
+    };
+    Function::of_script(callback, place)
 }
 
 impl Script for Callback {
@@ -39,10 +40,6 @@ impl Script for Callback {
             Some(reply) => Ok(reply),
             None => self.door.call_quickly(self.function, walk, number).map_err(|error| self.blame(error)),
         }
-    }
-
-    fn place(&self) -> Option<Place> {
-        self.place.clone()
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::vm::{Lua, Role};
 use crate::error::{Error, Result};
+use crate::state::{Breed, Shared, State};
 use crate::value::{Agent, Value};
-use crate::world::{Breed, Shared, State};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Owner {

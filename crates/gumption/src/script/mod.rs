@@ -43,4 +43,3 @@ pub use check::Finding;
 pub use scene::{Scene, Tool};
 pub use scripts::Scripts;
 pub use testing::TestOutcome;
-pub(crate) use world_saves::same_code;

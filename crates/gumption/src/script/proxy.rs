@@ -11,10 +11,10 @@ use super::data;
 use super::handle::Handle;
 use super::vm::{Lua, Pinned};
 use crate::brain::Compiled;
-use crate::decide::Walk;
 use crate::error::{Error, Result};
 use crate::memory::Column;
 use crate::value::Type;
+use crate::walk::Walk;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Proxy {

@@ -21,7 +21,8 @@ use full_moon::tokenizer::{Token, TokenReference, TokenType};
 use full_moon::visitors::Visitor;
 
 use super::shortcut::Sketch;
-use crate::brain::{Form, constructors};
+use crate::compile::Form;
+use crate::language::constructors;
 use crate::value::Text;
 
 /// A syntax tree can take hundreds of times the bytes of its text.

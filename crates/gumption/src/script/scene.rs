@@ -9,13 +9,16 @@ use super::handle::Handle;
 use super::origin::Origin;
 use super::vm::{Guest, Item, Lua, Pinned, Returns, Slot};
 use super::{Scripts, ai, data, define, freeze, world_space};
-use crate::brain::{self, Brain, DefTable, Entry};
+use crate::brain::{Brain, Def, DefTable, Entry};
 use crate::diagnostic::{Place, unknown};
 use crate::error::{Error, Result};
+use crate::language;
 use crate::memory::Declaration;
-use crate::save::{Changes, SceneCall};
+use crate::migrate::Changes;
+use crate::state::Shared;
 use crate::value::{Table, Text, Value, Vector};
-use crate::world::{Shared, World};
+use crate::world::SceneCall;
+use crate::world::World;
 
 const FIELDS: [&str; 10] =
     ["name", "description", "look", "grid", "brains", "memory", "on_start", "on_update", "tools", "report"];
@@ -227,7 +230,7 @@ impl Scene {
             argument.iter().try_for_each(|argument| data::push(lua, argument))?;
             read(lua, lua.call(function))
         });
-        outcome.map_err(|error| world.record_error(first_mistake(error, hook.place.as_ref()))).ok()
+        outcome.map_err(|error| world.out.record_error(first_mistake(error, hook.place.as_ref()))).ok()
     }
 }
 
@@ -289,9 +292,9 @@ fn declarations(lua: Lua<'_>, slot: Slot) -> Result<Vec<Declaration>> {
     }
     let memory = define::table(lua, slot)?;
     let mut table = DefTable { place: memory.place.clone(), ..DefTable::default() };
-    table.set(&"name".into(), Entry { value: brain::Def::Plain("scene".into()), place: None });
-    table.set(&"world".into(), Entry { place: memory.place.clone(), value: brain::Def::Table(memory) });
-    Ok(brain::compile(Arc::new(table))?.compiled.shared.clone())
+    table.set(&"name".into(), Entry { value: Def::Plain("scene".into()), place: None });
+    table.set(&"world".into(), Entry { place: memory.place.clone(), value: Def::Table(memory) });
+    Ok(language::compile(Arc::new(table))?.compiled.shared.clone())
 }
 
 /// A table of known fields, whose mistakes point at the field.

@@ -3,9 +3,11 @@
 use super::access::Methods;
 use super::vm::{Lua, Returns, Role};
 use super::{Scene, Scripts, freeze, lending, library, scene};
+use crate::command::{Command, Ticket};
 use crate::error::{Error, Result};
+use crate::report::LogLine;
 use crate::value::{Table, Text, Value};
-use crate::world::{Command, LogLine, Ticket, World};
+use crate::world::World;
 
 /// What a tick counts towards a test's steps, so that a test that ticks for ever ends.
 const STEPS_PER_TICK: usize = 20;

@@ -9,6 +9,7 @@ use super::access::Methods;
 use super::vm::{Lua, Returns, Vm};
 use super::world_methods::{expect_test, settled};
 use crate::brain::Brain;
+use crate::brain::Maker;
 use crate::diagnostic::Place;
 use crate::error::Error;
 use crate::save::Tickets;
@@ -56,7 +57,7 @@ fn reload(lua: Lua<'_>) -> Returns {
 impl Scripts {
     /// The state that the brain's functions live in.
     pub(crate) fn of(brain: &Brain) -> Option<Self> {
-        Some(Self { vm: brain.keep_alive.clone()?.downcast().ok()? })
+        Some(Self { vm: (brain.keep_alive.clone()? as Arc<dyn Any + Send + Sync>).downcast().ok()? })
     }
 
     /// Tells this state from every other without keeping it alive.
@@ -89,13 +90,14 @@ impl Scripts {
     }
 }
 
-/// Whether the brains have the same functions: from one definition, or from two states that agree on every file.
-pub(crate) fn same_code(old: &Brain, new: &Brain) -> bool {
-    let (Some(old_scripts), Some(new_scripts)) = (Scripts::of(old), Scripts::of(new)) else { return false };
-    if Arc::ptr_eq(&old_scripts.vm, &new_scripts.vm) {
-        return Arc::ptr_eq(&old.compiled.table, &new.compiled.table);
+impl Maker for Vm {
+    fn same_code(&self, old: &Brain, new: &Brain) -> bool {
+        let (Some(old_scripts), Some(new_scripts)) = (Scripts::of(old), Scripts::of(new)) else { return false };
+        if Arc::ptr_eq(&old_scripts.vm, &new_scripts.vm) {
+            return Arc::ptr_eq(&old.compiled.table, &new.compiled.table);
+        }
+        let (before, now) = (old_scripts.inputs(), new_scripts.inputs());
+        old.place().map(Place::source) == new.place().map(Place::source)
+            && now.iter().all(|(path, bytes)| before.get(path).is_none_or(|old| old == bytes))
     }
-    let (before, now) = (old_scripts.inputs(), new_scripts.inputs());
-    old.place().map(Place::source) == new.place().map(Place::source)
-        && now.iter().all(|(path, bytes)| before.get(path).is_none_or(|old| old == bytes))
 }

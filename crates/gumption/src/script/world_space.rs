@@ -9,10 +9,12 @@ pub(super) use grid::{SceneGrid, install, scene_grid};
 use super::access::Methods;
 use super::handle::Handle;
 use super::vm::{Item, Lua, Returns, Role, Slot};
+use crate::brain::Tags;
 use crate::error::{Error, Result};
-use crate::space::{self, Edit, Sightline, Tags, cell_of, center};
+use crate::places::{cell_of, center};
+use crate::space::{self, Edit, Sightline};
+use crate::state::State;
 use crate::value::{Agent, Table, Text, Vector};
-use crate::world::State;
 
 /// Functions under `ai`.
 pub(super) const FUNCTIONS: Methods = &[("grid", grid::define), ("cell", cell), ("has_tag", has_tag)];
@@ -66,7 +68,7 @@ fn with_grid<T>(lua: Lua<'_>, read: impl FnOnce(&Grid) -> T) -> Result<T> {
 }
 
 fn edit(lua: Lua<'_>, edit: Edit) -> Returns {
-    lua.world(|world| space::apply(world, edit)).map(|()| 0)
+    lua.world(|world| world.edit_space(edit)).map(|()| 0)
 }
 
 fn agent_in(lua: Lua<'_>, slot: Slot) -> Option<Agent> {
@@ -202,7 +204,7 @@ fn broadcast_within(lua: Lua<'_>, first: Slot) -> Returns {
     let (around, radius) = (place(lua, first)?, lua.number(first + 1, "the radius")?);
     let (name, data) = (lua.text(first + 2, "the message's name")?, lua.value(first + 3)?);
     let Some(sender) = lua.running_agent() else {
-        return edit(lua, Edit::Broadcast { around, radius, name, data: crate::save::Packed(data) });
+        return edit(lua, Edit::Broadcast { around, radius, name, data: crate::packed::Packed(data) });
     };
     lua.walk(|walk| walk.may_output("broadcast"))?;
     with_state(lua, |state| state.broadcast_within((around, radius), Some(sender), &name, &data)).map(|()| 0)

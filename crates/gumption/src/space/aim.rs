@@ -1,14 +1,17 @@
 //! `ai.move_to` and `ai.look_at`, and what they share with `ai.seek`.
 
-use super::journey::{Goal, Setback, Stage, announce};
-use super::requests::Request;
+use super::arrival::announce;
 use super::seek::Seek;
-use crate::brain::{Builder, Compiled, NodeId, Reading, Slot, Spec};
-use crate::decide::{Body, Errand, Nothing, Reason, Status, Walk};
+use crate::brain::{Compiled, Errand, NodeId, Reading, Slot};
+use crate::compile::{Builder, Spec};
+use crate::diagnostic::Diagnostic;
 use crate::expr::{Compare, Expr, Formula, Op, Use};
 use crate::memory::Column;
+use crate::places::{Goal, Request, Setback, Stage};
+use crate::report::Reason;
+use crate::state::State;
 use crate::value::{Agent, Table, Type, Value, Vector};
-use crate::world::{State, World};
+use crate::walk::{Body, Nothing, Status, Theatre, Walk};
 
 /// A leaf's hold on the body: through the space on a grid, and else through a command to the game.
 pub(super) struct Reins {
@@ -58,7 +61,7 @@ impl Reins {
     pub fn request(&self, walk: &mut Walk<'_>, request: Request) {
         if let Some(owner) = self.begun(walk) {
             let agent = walk.agent();
-            walk.out.space.push(agent, owner, request);
+            walk.out.space.push((agent, owner, request));
         }
     }
 
@@ -176,7 +179,7 @@ impl Aim {
         if !matches!(place, Value::Nil | Value::Vector(_)) {
             let message =
                 format!("`ai.{}` needs a position or an agent, not {}", walk.brain.node(id).kind, place.noun());
-            walk.report(id, crate::Diagnostic::error(message, self.place.formula.place.clone()));
+            walk.report(id, Diagnostic::error(message, self.place.formula.place.clone()));
             return Status::Failure;
         }
         if self.walks {
@@ -235,7 +238,7 @@ pub(crate) fn look_at(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
 }
 
 /// The game has finished the ticket of this behaviour. If it was a move, the body is told as it would be on a grid.
-pub(crate) fn errand_finished(world: &mut World, agent: Agent, id: NodeId, succeeded: bool) {
+pub(crate) fn errand_finished(world: &mut Theatre<'_>, agent: Agent, id: NodeId, succeeded: bool) {
     let Some(at) = world.state.roster.find(agent) else { return };
     let brain = world.state.populations[at.population].compiled();
     let Some(reins) = Reins::of(brain, id).filter(|_| brain.node(id).kind != "look_at") else { return };

@@ -1,30 +1,14 @@
-//! A brain's `body`, compiled.
+//! Compiles a brain's `body`, and reads and writes an agent's.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-
-use super::senses::Senses;
-use crate::brain::{Builder, Entry, Spec};
+use crate::brain::{BodySpec, Dial, Entry, Senses, Tags};
+use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
 use crate::memory::{Column, Declaration};
-use crate::value::{Agent, Text, Value, Vector};
-use crate::world::{Address, State};
+use crate::state::{Address, State};
+use crate::value::{Agent, Value, Vector};
 
 /// Cells a second, for a body that walks and names no speed.
 const USUAL_SPEED: f64 = 1.0;
-
-pub(crate) struct BodySpec {
-    pub position: Column,
-    pub heading: Column,
-    pub tags: Tags,
-    pub(super) speed: Dial,
-    /// Radians a second; `None` turns at once.
-    pub(super) turn_rate: Option<f64>,
-    /// It has a speed, or a leaf that walks.
-    pub(super) moves: bool,
-    pub(super) senses: Senses,
-}
 
 impl BodySpec {
     pub fn compile(builder: &mut Builder, brain: &mut Spec) -> Option<Self> {
@@ -50,7 +34,7 @@ impl BodySpec {
 }
 
 impl State {
-    pub(super) fn body_at(&self, at: Address) -> Option<&BodySpec> {
+    pub fn body_at(&self, at: Address) -> Option<&BodySpec> {
         self.populations[at.population].compiled().body.as_ref()
     }
 
@@ -84,14 +68,6 @@ impl State {
     }
 }
 
-/// A set of words, of which any one is enough for a match.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Tags {
-    names: Arc<[Text]>,
-    /// One bit for each name, by its hash. Sets whose bits do not meet share no name.
-    pub(super) bits: u64,
-}
-
 impl Tags {
     /// One word or a list of them.
     pub(super) fn compile(builder: &mut Builder, entry: &Entry, what: &str) -> Self {
@@ -112,30 +88,7 @@ impl Tags {
         }
         tags
     }
-
-    pub fn names(&self) -> &[Text] {
-        &self.names
-    }
-
-    pub fn has(&self, name: &str) -> bool {
-        self.names.iter().any(|own| **own == *name)
-    }
-
-    pub(super) fn meets(&self, other: &Self) -> bool {
-        self.bits & other.bits != 0 && other.names.iter().any(|name| self.has(name))
-    }
 }
-
-impl FromIterator<Text> for Tags {
-    fn from_iter<I: IntoIterator<Item = Text>>(names: I) -> Self {
-        let names: Arc<[Text]> = names.into_iter().collect();
-        let bits = names.iter().fold(0, |bits, name| bits | 1 << (xxhash_rust::xxh3::xxh3_64(name.as_bytes()) % 64));
-        Self { names, bits }
-    }
-}
-
-/// A number of a body's that may follow its memory, `config` or `world`.
-pub(super) struct Dial(Expr);
 
 impl Dial {
     pub fn constant(number: f64) -> Self {

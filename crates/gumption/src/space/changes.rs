@@ -4,23 +4,16 @@ use std::mem::take;
 
 use gumption_grid::{Cell, Grid};
 
-use super::journey::{Journey, Searching, Setback, Stage};
-use super::plane::{cell_of, center, distance, flat, least_cost};
+use crate::error::Result;
+use crate::places::{Change, Journey, Searching, Setback, Stage, cell_of, center, distance, flat, least_cost};
+use crate::state::State;
 use crate::value::{Agent, Vector};
-use crate::world::{State, World};
+use crate::walk::Theatre;
 
 /// Beyond this many changes of one sort in a tick, searching again is cheaper than asking which of them matter.
 pub(super) const MOST_CHANGES: usize = 512;
 /// An opened cell also frees the diagonals beside it, and a goal need not be at the centre of its cell.
 const MARGIN: f64 = 1.5;
-
-/// A thing that a seek could not have chosen here before: it is new, has moved or has been released.
-#[derive(Clone, Copy)]
-pub(super) struct Change {
-    thing: Agent,
-    cell: Cell,
-    tags: u64,
-}
 
 struct Changes<'a> {
     /// Each edited cell, and whether it has become easier to cross.
@@ -30,8 +23,8 @@ struct Changes<'a> {
     tags: u64,
 }
 
-pub(super) fn review(world: &mut World) {
-    let things = notice_things(&mut world.state);
+pub(super) fn review(world: &mut Theatre<'_>) {
+    let things = notice_things(world.state);
     let facts = &mut world.state.space.facts;
     let (mut edits, mut journeys) = (take(&mut facts.edits), take(&mut facts.journeys));
     let changes = Changes { edits: &edits, things: &things, tags: things.iter().fold(0, |bits, one| bits | one.tags) };
@@ -40,7 +33,7 @@ pub(super) fn review(world: &mut World) {
         if journey.stage != Stage::Going {
             return true;
         }
-        match needs_path(&world.state, *agent, position, journey, &changes) {
+        match needs_path(world.state, *agent, position, journey, &changes) {
             Err(setback) => journey.finish(world, *agent, Stage::Failed(setback)),
             Ok(true) if journey.searching == Searching::No => {
                 journey.searching = Searching::Queued;

@@ -1,35 +1,16 @@
 //! Every change that a game can make to the space, as data, so that it can be recorded.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid, GridError};
 use serde::{Deserialize, Serialize};
 
-use super::Space;
 use super::changes::MOST_CHANGES;
-use super::search::Job;
 use crate::error::{Error, Result};
-use crate::save::{Call, Packed};
+use crate::packed::Packed;
+use crate::places::{Job, Map, Space};
+use crate::state::State;
 use crate::value::{Text, Vector};
-use crate::world::{State, World};
-
-/// A grid, which snapshots share until it is edited.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Map {
-    pub grid: Grid,
-    #[serde(skip)]
-    digest: OnceLock<u64>,
-}
-
-impl Map {
-    pub fn shared(grid: Grid) -> Arc<Self> {
-        Arc::new(Self { grid, digest: OnceLock::new() })
-    }
-
-    pub fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&self.grid).unwrap_or_default()))
-    }
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Edit {
@@ -42,9 +23,7 @@ pub(crate) enum Edit {
     Broadcast { around: Vector, radius: f64, name: Text, data: Packed },
 }
 
-pub(crate) fn apply(world: &mut World, edit: Edit) -> Result<()> {
-    let draft = world.journal.draft(|| Call::Space(Box::new(edit.clone())).alone());
-    let state = &mut world.state;
+pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
     match edit {
         Edit::Grid(map) => {
             state.space.map = map;
@@ -68,7 +47,6 @@ pub(crate) fn apply(world: &mut World, edit: Edit) -> Result<()> {
             state.broadcast_within((around, radius), None, &name, &data.0)?
         }
     }
-    world.note(draft);
     Ok(())
 }
 
@@ -105,8 +83,7 @@ impl Space {
         edit: impl FnOnce(&mut Grid) -> Result<bool, GridError>,
     ) -> Result<()> {
         let Some(map) = self.map.as_mut().map(Arc::make_mut) else { return Ok(()) };
-        map.digest = OnceLock::new();
-        edit(&mut map.grid).map_err(refused)?;
+        edit(map.edit()).map_err(refused)?;
         if self.facts.edits.len() <= MOST_CHANGES && !self.facts.journeys.is_empty() {
             self.facts.edits.push((cell, is_easier));
         }

@@ -5,15 +5,12 @@
 //! budget among them, `motion` moves the bodies and `senses` writes what they see and hear.
 
 mod aim;
-mod api;
+mod arrival;
 mod body;
 mod changes;
 mod edit;
-mod index;
-mod journey;
 mod motion;
 mod nearby;
-mod plane;
 mod requests;
 mod routes;
 mod saving;
@@ -21,62 +18,18 @@ mod search;
 mod seek;
 mod senses;
 
-use std::sync::Arc;
-
 pub(crate) use aim::{errand_finished, look_at, move_to};
-pub use api::{Cone, Sightline};
-pub(crate) use body::{BodySpec, Tags};
-pub(crate) use edit::{Edit, Map, apply};
-pub(crate) use plane::{cell_of, center};
-pub(crate) use requests::{Requests, apply_requests};
+pub(crate) use edit::{Edit, apply_edit};
+pub(crate) use requests::apply_requests;
 pub(crate) use saving::{Saved, hash, loaded, rebuilt, saved};
 pub(crate) use seek::seek;
-pub use senses::Sound;
-pub(crate) use senses::{is_clear, use_up};
+pub use senses::{Cone, Sightline};
+pub(crate) use senses::{LINE_OF_SIGHT, is_clear, use_up};
 
+use crate::places::Space;
+use crate::state::State;
 use crate::value::Agent;
-use crate::world::{State, World};
-
-/// The part of the world's state that is about places.
-#[derive(Clone, Default)]
-pub(crate) struct Space {
-    map: Option<Arc<Map>>,
-    facts: saving::Facts,
-    /// Follows from the agents' memory.
-    index: index::Index,
-    scratch: Scratch,
-}
-
-/// Kept from tick to tick only so that a tick need not allocate or search again. A copy starts empty.
-#[derive(Default)]
-struct Scratch {
-    desks: Vec<search::Desk>,
-    batch: Vec<Agent>,
-    changes: Vec<changes::Change>,
-    held: Vec<Agent>,
-    found: Vec<nearby::Found>,
-    looks: Vec<senses::Look>,
-}
-
-impl Clone for Scratch {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
-impl Space {
-    pub fn grid(&self) -> Option<&gumption_grid::Grid> {
-        self.map.as_ref().map(|map| &map.grid)
-    }
-
-    /// Whether moves reach the game as commands.
-    pub fn game_moves(&self) -> bool {
-        self.facts.game_moves || self.map.is_none()
-    }
-}
-
-/// The index notices a new body by the write of its `position`.
-pub(crate) fn spawned(_state: &mut State, _agent: Agent) {}
+use crate::walk::Theatre;
 
 /// Called while the agent still has its row.
 pub(crate) fn removed(state: &mut State, agent: Agent) {
@@ -88,12 +41,12 @@ pub(crate) fn removed(state: &mut State, agent: Agent) {
 }
 
 /// Bodies move and sense.
-pub(crate) fn step(world: &mut World, dt: f64) {
+pub(crate) fn step(world: &mut Theatre<'_>, dt: f64) {
     apply_requests(world);
     world.state.index_bodies();
     changes::review(world);
     routes::serve(world);
     motion::walk(world, dt);
-    motion::turn(&mut world.state, dt);
+    motion::turn(world.state, dt);
     senses::sense(world, dt);
 }

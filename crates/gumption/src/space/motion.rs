@@ -4,19 +4,19 @@ use std::mem::take;
 
 use gumption_grid::{Cell, Grid};
 
-use super::journey::{Journey, Setback, Stage};
-use super::plane::{Point, TOUCHING, bearing, cell_of, distance, flat, turned};
+use crate::places::{Journey, Point, Setback, Stage, TOUCHING, bearing, cell_of, distance, flat, turned};
+use crate::state::{Address, State};
 use crate::value::Vector;
-use crate::world::{Address, State, World};
+use crate::walk::Theatre;
 
-pub(super) fn walk(world: &mut World, dt: f64) {
+pub(super) fn walk(world: &mut Theatre<'_>, dt: f64) {
     let space = &mut world.state.space;
     let Some(map) = space.map.clone().filter(|_| !space.game_moves() && !space.facts.journeys.is_empty()) else {
         return;
     };
     let mut journeys = take(&mut space.facts.journeys);
     for (agent, journey) in journeys.iter_mut().filter(|(_, journey)| journey.stage == Stage::Going) {
-        let state = &mut world.state;
+        let state = &mut *world.state;
         let Some((at, position)) = state.find_body(*agent) else { continue };
         let Some((column, speed)) = state.body_at(at).map(|body| (body.position, body.speed.read(state, at))) else {
             continue;

@@ -2,26 +2,13 @@
 
 use gumption_grid::Cell;
 
-use super::Tags;
-use super::plane::{Point, cell_of, flat, is_finite};
+use crate::brain::Tags;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::simd::has_lane;
+use crate::places::{Found, Point, cell_of, flat, is_finite};
+use crate::simd::{has_lane, lanes_of};
+use crate::state::{Population, State};
 use crate::value::{Agent, Text, Value, Vector};
-use crate::world::{Population, State};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Found {
-    pub distance: f64,
-    pub agent: Agent,
-    pub position: Vector,
-}
-
-impl Found {
-    pub(super) fn order(&self, other: &Self) -> std::cmp::Ordering {
-        self.distance.total_cmp(&other.distance).then(self.agent.cmp(&other.agent))
-    }
-}
 
 /// With no tags, every body matches.
 fn matches(population: &Population, tags: Option<&Tags>) -> bool {
@@ -33,6 +20,50 @@ pub(super) fn check_radius(radius: f64) -> Result<()> {
 }
 
 impl State {
+    /// Brings the index up to date with whatever has been written to `position`. No result depends on when it is called.
+    pub fn index_bodies(&mut self) {
+        let index = &mut self.space.index;
+        let unseen = if std::mem::replace(&mut index.is_filled, true) { 0 } else { u64::MAX };
+        for (number, population) in self.populations.iter_mut().enumerate() {
+            let Some(body) = &population.breed.brain.compiled.body else { continue };
+            for block in population.blocks.iter_mut().filter(|block| block.memory.vectors_written | unseen != 0) {
+                let written = std::mem::take(&mut block.memory.vectors_written) | unseen;
+                for lane in lanes_of(written & block.present()) {
+                    index.put(
+                        block.agents[lane],
+                        number,
+                        block.memory.vector(body.position, lane),
+                        body.tags.bits != 0,
+                    );
+                }
+            }
+        }
+    }
+
+    /// Visits the population's bodies that are at most `reach` from a point along both axes, bar removed ones.
+    fn visit_square(&self, number: usize, around: Point, reach: f64, mut visit: impl FnMut(Agent, Vector)) {
+        let population = &self.populations[number];
+        let Some(body) = &population.compiled().body else { return };
+        let is_inside = |position| flat(position).iter().zip(around).all(|(at, middle)| (at - middle).abs() <= reach);
+        let Some(entries) = self.space.index.around(number, around, reach, population.len()) else {
+            for block in &population.blocks {
+                let staying = lanes_of(block.present() & !block.leaving);
+                let bodies = staying.map(|lane| (block.agents[lane], block.memory.vector(body.position, lane)));
+                bodies
+                    .filter(|(_, position)| is_inside(*position))
+                    .for_each(|(agent, position)| visit(agent, position));
+            }
+            return;
+        };
+        entries.filter(|(_, position)| is_inside(*position)).for_each(|(agent, position)| {
+            // An agent that has become something without a body leaves its entry behind.
+            let at = self.roster.find(agent).filter(|at| at.population == number);
+            if at.is_some_and(|at| !has_lane(self.block(at).leaving, at.lane)) {
+                visit(agent, position);
+            }
+        });
+    }
+
     /// Visits the matching bodies that are at most `reach` from a point along both axes, in no fixed order.
     pub(super) fn visit_tagged(
         &self,

@@ -1,43 +1,13 @@
-//! What leaves ask of the space. Walks may run on many threads, so they only queue requests.
+//! Makes the leaves' requests part of the state.
 
-use super::journey::{Gaze, Goal, Journey, Searching, Setback, Stage, announce};
-use super::{Space, Tags};
+use super::arrival::announce;
+use crate::places::{Gaze, Journey, Request, Searching, Setback, Space, Stage};
 use crate::value::Agent;
-use crate::world::World;
-
-pub(super) enum Request {
-    Go {
-        goal: Goal,
-        within: f64,
-    },
-    Seek {
-        tags: Tags,
-        within: f64,
-    },
-    Stop,
-    Look(Goal),
-    StopLooking,
-    /// A move has failed for want of a place to go.
-    Nowhere,
-}
-
-/// Each request with its agent and the word that names its leaf, in agent order.
-#[derive(Default)]
-pub(crate) struct Requests(Vec<(Agent, u64, Request)>);
-
-impl Requests {
-    pub fn append(&mut self, later: &mut Self) {
-        self.0.append(&mut later.0);
-    }
-
-    pub(super) fn push(&mut self, agent: Agent, owner: u64, request: Request) {
-        self.0.push((agent, owner, request));
-    }
-}
+use crate::walk::Theatre;
 
 /// Makes the queued requests part of the state.
-pub(crate) fn apply_requests(world: &mut World) {
-    let mut requests = std::mem::take(&mut world.out.space.0);
+pub(crate) fn apply_requests(world: &mut Theatre<'_>) {
+    let mut requests = std::mem::take(&mut world.out.space);
     for (agent, owner, request) in requests.drain(..) {
         let Some(at) = world.state.roster.find(agent) else { continue };
         if let Request::Nowhere = request {
@@ -46,7 +16,7 @@ pub(crate) fn apply_requests(world: &mut World) {
             world.state.block_mut(at).wake(at.lane);
         }
     }
-    world.out.space.0 = requests;
+    world.out.space = requests;
 }
 
 impl Space {

@@ -8,19 +8,16 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
-use super::journey::{Goal, Journey, Searching, Setback, Stage};
-use super::nearby::Found;
-use super::plane::flat;
-use super::search::{Desk, FIRST_REACH, Job, Outcome, WORK_TO_BEGIN};
-use super::{Map, Space, seek};
+use super::search::{FIRST_REACH, WORK_TO_BEGIN};
+use super::seek;
+use crate::places::{DESKS, Desk, Found, Goal, Job, Journey, Map, Outcome, Searching, Setback, Space, Stage, flat};
 use crate::value::Agent;
-use crate::world::World;
+use crate::walk::Theatre;
 
-pub(super) const DESKS: usize = 8;
 /// How many searches a desk is dealt in a round. Those in one round do not see each other's claims.
 const DEALT: usize = 16;
 
-pub(super) fn serve(world: &mut World) {
+pub(super) fn serve(world: &mut Theatre<'_>) {
     let mut budget = i64::from(world.state.limits.path_work_per_tick.max(1));
     let space = &mut world.state.space;
     let journeys = &space.facts.journeys;
@@ -62,7 +59,7 @@ impl Space {
 }
 
 /// Gives the work that it took.
-fn round(world: &mut World, map: &Arc<Map>, budget: i64) -> i64 {
+fn round(world: &mut Theatre<'_>, map: &Arc<Map>, budget: i64) -> i64 {
     let space = &mut world.state.space;
     let (mut jobs, mut desks) = (take(&mut space.facts.jobs), take(&mut space.scratch.desks));
     let mut batch = take(&mut space.scratch.batch);
@@ -78,9 +75,9 @@ fn round(world: &mut World, map: &Arc<Map>, budget: i64) -> i64 {
         let Some(pair) = in_use.get(index) else { return };
         let (job, desk) = &mut *pair.lock().unwrap_or_else(PoisonError::into_inner);
         desk.allowance = share;
-        desk.work(job, &world.state, map);
+        desk.work(job, world.state, map);
     };
-    match world.workers.as_deref().filter(|_| count > 1) {
+    match world.workers.filter(|_| count > 1) {
         Some(workers) => workers.run(count, &work),
         None => (0..count).for_each(work),
     }
@@ -109,7 +106,7 @@ fn round(world: &mut World, map: &Arc<Map>, budget: i64) -> i64 {
 }
 
 /// Lends out the journey of an agent whose search has ended. If `settle` gives false, it goes to the back of the queue.
-fn conclude(world: &mut World, agent: Agent, settle: impl FnOnce(&mut World, &mut Journey) -> bool) {
+fn conclude(world: &mut Theatre<'_>, agent: Agent, settle: impl FnOnce(&mut Theatre<'_>, &mut Journey) -> bool) {
     // A copy, because a handler of `can_move_to` may ask for the agent's path.
     let Some(mut journey) = world.state.space.facts.journeys.get(&agent).cloned() else { return };
     journey.searching = Searching::No;
@@ -120,7 +117,7 @@ fn conclude(world: &mut World, agent: Agent, settle: impl FnOnce(&mut World, &mu
     world.state.space.facts.journeys.insert(agent, journey);
 }
 
-fn accept(world: &mut World, map: &Map, Outcome { agent, found }: Outcome) {
+fn accept(world: &mut Theatre<'_>, map: &Map, Outcome { agent, found }: Outcome) {
     conclude(world, agent, |world, journey| {
         let Some((_, position)) = world.state.find_body(agent) else { return true };
         let Some((cells, end)) = found else {
@@ -144,7 +141,7 @@ fn accept(world: &mut World, map: &Map, Outcome { agent, found }: Outcome) {
 }
 
 /// Makes the thing the seek's goal. Gives false if it has gone or been claimed since the search began.
-fn choose(world: &mut World, agent: Agent, journey: &mut Journey, thing: Agent) -> bool {
+fn choose(world: &mut Theatre<'_>, agent: Agent, journey: &mut Journey, thing: Agent) -> bool {
     if !journey.sought.as_ref().is_some_and(|tags| world.state.is_available(thing, tags, agent)) {
         return false;
     }
@@ -157,12 +154,12 @@ fn choose(world: &mut World, agent: Agent, journey: &mut Journey, thing: Agent) 
 }
 
 /// The game knows the ways, so a seek takes what is nearest in a straight line. Gives the work that it took.
-fn choose_for_the_game(world: &mut World) -> i64 {
+fn choose_for_the_game(world: &mut Theatre<'_>) -> i64 {
     let mut work = WORK_TO_BEGIN;
     let Some(agent) = world.state.space.next_in_queue() else { return work };
     conclude(world, agent, |world, journey| {
         let mut found = take(&mut world.state.space.scratch.found);
-        let state = &world.state;
+        let state = &*world.state;
         let reaches = [1.0, 4.0, 16.0, 64.0, f64::INFINITY].map(|times| FIRST_REACH * times);
         let nearest = reaches.into_iter().find_map(|reach| {
             state.gather_tagged(state.position_of(agent)?, reach, journey.sought.as_ref(), &mut found);

@@ -1,38 +1,13 @@
 //! The space as plain data. It names agents by handle alone, so no reload disturbs it.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use gumption_grid::Cell;
 use serde::{Deserialize, Serialize};
 
 use super::aim::is_asked_for;
-use super::journey::{Gaze, Journey};
-use super::routes::DESKS;
-use super::search::Job;
-use super::{Map, Sound, Space};
-use crate::value::Agent;
-use crate::world::State;
-
-/// All that cannot be worked out again, bar the grid.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Facts {
-    pub game_moves: bool,
-    pub game_sees: bool,
-    pub journeys: BTreeMap<Agent, Journey>,
-    pub gazes: BTreeMap<Agent, Gaze>,
-    /// Who waits for a search. An entry whose journey no longer does is skipped.
-    pub queue: VecDeque<Agent>,
-    pub jobs: [Job; DESKS],
-    /// The cells edited since journeys were last reviewed, and whether each has become easier to cross.
-    pub edits: Vec<(Cell, bool)>,
-    /// The cell and the tags' bits of each thing at that review, and the things that were claimed then.
-    pub noticed: BTreeMap<Agent, (Cell, u64)>,
-    pub held: Vec<Agent>,
-    /// Oldest first. The first `heard` have reached their listeners and are kept only to be drawn.
-    pub sounds: VecDeque<Sound>,
-    pub heard: usize,
-}
+use crate::error::Result;
+use crate::places::{Facts, Index, Map, Sound, Space};
+use crate::state::State;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Saved {
@@ -73,5 +48,5 @@ pub(crate) fn rebuilt(state: &mut State) {
     facts.journeys.retain(|agent, journey| is_asked_for(state, *agent, journey.owner));
     facts.gazes.retain(|agent, gaze| is_asked_for(state, *agent, gaze.owner));
     state.space.facts = facts;
-    state.space.index = super::index::Index::default();
+    state.space.index = Index::default();
 }

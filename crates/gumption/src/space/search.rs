@@ -1,16 +1,12 @@
 //! One agent's search for a path, which may take several ticks. It only reads the state, so many can run at once.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use gumption_grid::{Cell, Grid, Progress, Query, Search};
-use serde::{Deserialize, Serialize};
+use gumption_grid::{Cell, Grid, Progress, Query};
 
-use super::Map;
-use super::journey::{Journey, is_within};
-use super::plane::{cell_of, flat, rings, square};
+use crate::places::{Desk, End, Job, Journey, Map, Outcome, cell_of, flat, is_finite, is_within, rings, square};
+use crate::state::State;
 use crate::value::{Agent, Vector};
-use crate::world::State;
 
 /// What setting a search up counts as, in units of about one cell expanded.
 pub(super) const WORK_TO_BEGIN: i64 = 16;
@@ -19,58 +15,7 @@ pub(super) const FIRST_REACH: f64 = 8.0;
 /// How many cells from a goal that cannot be stood on a place to stand is looked for, whatever `within` is.
 const WIDEST_APPROACH: f64 = 32.0;
 
-/// A cell in which a path may end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct End {
-    cell: Cell,
-    /// What a seek would choose by ending here.
-    pub thing: Option<Agent>,
-    /// The cell of the goal itself.
-    pub aimed: Cell,
-}
-
-/// A search that is under way, as plain data: its query, and the work that it has been granted.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Job {
-    /// `None` between searches.
-    pub agent: Option<Agent>,
-    from: Cell,
-    ends: Vec<End>,
-    /// No thing more than this many cells away is among `ends`.
-    reach: f64,
-    granted: u64,
-    revision: u64,
-    /// A search that an edit has made begin again keeps the map of that moment, so that edits cannot starve it.
-    pinned: Option<Arc<Map>>,
-}
-
-/// How a search ended: with cells that lead to an end, or with no way.
-pub(super) struct Outcome {
-    pub agent: Agent,
-    pub found: Option<(Vec<Cell>, End)>,
-}
-
-/// The working memory for one job after another.
-#[derive(Default)]
-pub(super) struct Desk {
-    search: Search,
-    /// `search` is where the job says it is. After a load it must first be redone.
-    is_current: bool,
-    cells: Vec<Cell>,
-    /// The agents to search for in this round, and how many of them have been begun.
-    pub waiting: Vec<Agent>,
-    pub begun: usize,
-    /// The work left in this round; below 0 if it was overdrawn.
-    pub allowance: i64,
-    pub outcomes: VecDeque<Outcome>,
-}
-
 impl Job {
-    pub fn clear(&mut self) {
-        self.ends.clear();
-        *self = Self { ends: std::mem::take(&mut self.ends), ..Self::default() };
-    }
-
     /// Adds the goal's cell, or if that cannot be reached, each cell that can and is near enough. Gives the work done.
     fn add_goal(&mut self, grid: &Grid, thing: Option<Agent>, goal: Vector, within: f64) -> i64 {
         let aimed = cell_of(goal);
@@ -96,7 +41,7 @@ impl Job {
         let (mut reach, mut work) = (least_reach.max(FIRST_REACH), 0);
         loop {
             state.visit_tagged(Some(tags), from.center(), reach + 0.5, |thing, position| {
-                let is_free = state.is_free_for(thing, agent) && super::plane::is_finite(position);
+                let is_free = state.is_free_for(thing, agent) && is_finite(position);
                 work += if is_free { self.add_goal(grid, Some(thing), position, journey.within) } else { 1 };
             });
             if !self.ends.is_empty() || reach >= side {

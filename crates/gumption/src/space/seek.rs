@@ -1,15 +1,14 @@
 //! `ai.seek`: walks to the nearest thing with a tag.
 
-use super::Tags;
 use super::aim::{Reins, may_move, within};
-use super::journey::{Goal, Stage};
-use super::requests::Request;
-use crate::brain::{Builder, NodeId, Slot, Spec};
-use crate::decide::{Body, Nothing, Reason, Status, Walk};
+use crate::brain::{NodeId, Slot, Tags};
+use crate::compile::{Builder, Spec};
 use crate::expr::Expr;
 use crate::memory::Column;
+use crate::places::{Goal, Request, Stage};
+use crate::report::Reason;
 use crate::value::{Agent, Table, Text, Type, Value, Vector};
-use crate::world::World;
+use crate::walk::{Body, Nothing, Status, Theatre, Walk};
 
 pub(super) struct Seek {
     pub reins: Reins,
@@ -95,7 +94,7 @@ impl Body for Seek {
 
 /// Tells the agent's seek what it has found, at once, so that the next search already meets its claim. Gives false if
 /// the move is refused.
-pub(super) fn chosen(world: &mut World, agent: Agent, owner: u64, thing: Agent) -> bool {
+pub(super) fn chosen(world: &mut Theatre<'_>, agent: Agent, owner: u64, thing: Agent) -> bool {
     let (Some(at), Some(position)) = (world.state.roster.find(agent), world.state.position_of(thing)) else {
         return false;
     };

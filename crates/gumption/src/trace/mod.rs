@@ -7,10 +7,6 @@ mod profile;
 mod tuning;
 mod why;
 
-pub use events::TraceEvent;
-pub use notices::{Message, Notice};
 pub use outline::Behaviour;
-pub(crate) use profile::Profiler;
-pub use profile::{BehaviourProfile, BrainProfile};
 pub use tuning::{Consideration, Dial, Score, Setting};
 pub use why::Why;

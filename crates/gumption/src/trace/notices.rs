@@ -1,57 +1,9 @@
 //! What a tool may overhear without taking it from the game: messages, log lines and errors.
 
-use std::sync::Arc;
-
-use crate::decide::Walk;
 use crate::error::Result;
-use crate::value::{Agent, Value};
-use crate::world::{LogLine, Output, ScriptError, World};
-
-/// A message to one agent.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Message {
-    /// Who gets it.
-    pub to: Agent,
-    /// Who sent it, unless the game did.
-    pub sender: Option<Agent>,
-    /// Its name.
-    pub name: Arc<str>,
-    /// What it carries.
-    pub data: Value,
-    /// The world's time at which it is due or was handled, in seconds.
-    pub time: f64,
-}
-
-/// Something that [`World::overhear`] has caught.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Notice {
-    /// A watched agent was handed a message.
-    Heard(Message),
-    /// A copy of a log line.
-    Logged(LogLine),
-    /// A copy of a script error or of a warning.
-    Failed(ScriptError),
-}
-
-impl Output {
-    #[inline]
-    pub(crate) fn notice(&mut self, notice: impl FnOnce() -> Notice) {
-        if self.is_overheard {
-            self.notices.push(notice());
-        }
-    }
-}
-
-impl Walk<'_> {
-    /// Other threads' outputs do not know whether anyone overhears, so this keeps the message regardless.
-    #[cold]
-    pub(crate) fn record_message(&mut self, name: &str, data: &Value, sender: Option<Agent>) {
-        let message = Message { to: self.agent(), sender, name: name.into(), data: data.clone(), time: self.now };
-        self.out.notices.push(Notice::Heard(message));
-    }
-}
+use crate::report::{Message, Notice};
+use crate::value::Agent;
+use crate::world::World;
 
 impl World {
     /// Starts or stops keeping [`Notice`]s. The game still drains its log lines and errors as before.

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Behaviour;
-use super::outline::data;
-use crate::brain::{Brain, Def, DefTable, Entry, Patch, compile_patched};
-use crate::decide::{Ballot, Walk};
+use super::outline::{Behaviour, data};
+use crate::brain::{Brain, Def, DefTable, Entry, Patch};
+use crate::decide::Ballot;
 use crate::diagnostic::Place;
 use crate::error::{Error, Result};
+use crate::language::compile_patched;
 use crate::value::{Agent, Table, Value};
+use crate::walk::Walk;
 use crate::world::World;
 
 /// One value of an option or a goal. The numbers count its considerations from 0.
@@ -89,8 +90,7 @@ impl Brain {
 
 impl<'a> Behaviour<'a> {
     fn candidacy(self) -> Option<(&'a Ballot, usize)> {
-        let ballot = self.parent()?.node().body.ballot()?;
-        Some((ballot, ballot.index_of(self.id)?))
+        self.brain.compiled.candidacy(self.id)
     }
 
     /// Its considerations, if it is an option or a goal.
@@ -179,7 +179,8 @@ impl World {
                 }
             };
             exchange(walk);
-            let ballots = walk.brain.nodes.iter().filter_map(|node| node.body.ballot());
+            let brain = walk.brain;
+            let ballots = brain.ids().filter_map(|id| brain.ballot(id));
             let options = ballots.flat_map(|ballot| (0..ballot.options.len()).map(move |index| (ballot, index)));
             let scores = options.map(|(ballot, index)| score(walk, ballot, index)).collect();
             exchange(walk);

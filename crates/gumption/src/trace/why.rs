@@ -4,11 +4,11 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::brain::{NodeId, ROOT};
-use crate::decide::{Because, Walk};
 use crate::diagnostic::Place;
 use crate::error::{Error, Result};
 use crate::simd::has_lane;
 use crate::value::Agent;
+use crate::walk::{Because, Walk};
 use crate::world::World;
 
 /// Why a behaviour runs or does not.
@@ -42,7 +42,7 @@ impl World {
     pub fn plan(&mut self, agent: Agent) -> Result<Vec<Arc<str>>> {
         self.probe(agent, |walk| {
             let (brain, running): (_, Vec<_>) = (walk.brain, walk.running().collect());
-            let steps = running.into_iter().filter_map(|id| brain.node(id).body.plan(walk, id)).flatten();
+            let steps = running.into_iter().filter_map(|id| walk.body(id).plan(walk, id)).flatten();
             Ok(steps.map(|step| brain.node(step).label().into()).collect())
         })
     }
@@ -51,10 +51,7 @@ impl World {
     pub fn score(&mut self, agent: Agent, name: &str) -> Result<f64> {
         self.probe(agent, |walk| {
             let brain = walk.brain;
-            let scored = |id: NodeId| {
-                let ballot = brain.node(brain.node(id).parent?).body.ballot()?;
-                Some((ballot, ballot.index_of(id)?))
-            };
+            let scored = |id| brain.candidacy(id);
             let (ballot, index) =
                 walk.by_relevance(name)?.into_iter().find_map(scored).ok_or_else(|| {
                     Error::invalid(format!("`{name}` has no score: it is neither an option nor a goal"))
@@ -72,7 +69,7 @@ impl World {
     pub(crate) fn probe<R>(&mut self, agent: Agent, look: impl FnOnce(&mut Walk<'_>) -> Result<R>) -> Result<R> {
         let (at, errors) = (self.state.locate(agent)?, self.out.errors.len());
         let (logs, notices) = (self.out.logs.len(), self.out.notices.len());
-        let result = self.walk(at, look);
+        let result = self.theatre().walk(at, look);
         self.out.errors.truncate(errors);
         self.out.logs.truncate(logs);
         self.out.notices.truncate(notices);
@@ -129,7 +126,7 @@ impl Walk<'_> {
         if self.is_running(parent) && self.state_result(parent).is_some() {
             return self.about(parent, "has run its body, which a state does once per entry");
         }
-        let said = self.brain.node(parent).body.why_not(self, parent, id);
+        let said = self.body(parent).why_not(self, parent, id);
         said.or_else(|| self.why_ineligible(id, None)).unwrap_or_else(|| {
             otherwise("nothing stands in its way: it has just ended, or its turn comes at the next update")
         })

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{Population, World};
+use super::{Call, World};
 use crate::brain::Brain;
 use crate::error::{Error, Result};
 use crate::memory::{Field, Key, KeyType, Layout};
-use crate::save::{Call, Packed};
+use crate::packed::Packed;
 use crate::simd::LANES;
+use crate::state::Population;
 use crate::value::{Agent, Type, Value};
 
 impl World {

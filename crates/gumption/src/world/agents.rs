@@ -1,10 +1,11 @@
 //! The game's calls for brains and agents.
 
-use super::{Pace, World};
+use super::{Call, World};
 use crate::brain::Brain;
 use crate::error::{Error, Result};
-use crate::save::{Call, Packed};
+use crate::packed::Packed;
 use crate::simd::has_lane;
+use crate::state::Pace;
 use crate::value::{Agent, Table};
 
 impl World {

@@ -1,69 +1,42 @@
-//! The world: agents, the tick, mail and waking, and the calls through which a game drives them.
+//! The world: the tick, and the calls through which a game drives it.
 
 mod access;
 mod agents;
-mod block;
-mod claims;
-mod host;
-mod mail;
-mod output;
-mod population;
-mod roster;
-mod shared;
+mod inbox;
+mod input;
+mod journal;
+mod parallel;
 mod signals;
-mod sleep;
-mod state;
+mod space;
 mod tick;
 mod visit;
-mod workers;
 
 use std::sync::Arc;
 
-pub(crate) use block::{Block, Counters, Extra, Pace, Stash};
-pub(crate) use claims::Claims;
-pub use host::HostCall;
-pub(crate) use mail::{Letter, Mailbag};
-pub(crate) use output::Output;
-pub use output::{Command, CommandKind, LogLine, ScriptError, Ticket};
-pub(crate) use population::{Breed, Population};
-pub(crate) use roster::{Address, Roster, Seat};
-pub(crate) use shared::Shared;
-pub(crate) use sleep::{Evaluated, Sleep};
-pub(crate) use state::State;
-pub use workers::Workers;
+pub use input::Input;
+pub(crate) use input::{Call, SceneCall};
+pub(crate) use journal::Scribe;
 
+use crate::error::Result;
 use crate::limits::Limits;
-use crate::save::{Call, Journal};
 use crate::simd::Simd;
-
-/// Deadlines are met within this many seconds, so that ten ticks of 0.1 make a second.
-pub(crate) const SLACK: f64 = 1e-6;
-
-#[inline(always)]
-pub(crate) fn is_due(deadline: f64, now: f64) -> bool {
-    deadline <= now + SLACK
-}
-
-/// The next number in 0..1 of a stream. A stream's whole state is how many it has given.
-pub(crate) fn draw(seed: u64, stream: u64, draws: &mut u32) -> f64 {
-    *draws = draws.wrapping_add(1);
-    let position = (u128::from(stream) << 32) | u128::from(*draws);
-    (xxhash_rust::xxh3::xxh3_64_with_seed(&position.to_le_bytes(), seed) >> 11) as f64 / (1u64 << 53) as f64
-}
+use crate::state::{State, draw};
+use crate::walk::Output;
+use crate::workers::{Workers, own_pool};
+use inbox::Inbox;
+use journal::Journal;
 
 /// Agents and all their running state. The game writes inputs, calls [`World::tick`] and reads the commands.
 pub struct World {
     pub(crate) state: State,
     pub(crate) out: Output,
-    /// The script errors that the game has not drained, one for each place.
-    pub(crate) errors: Vec<ScriptError>,
     pub(crate) workers: Option<Arc<dyn Workers>>,
     pub(crate) simd: Simd,
     pub(crate) sleeping: bool,
     pub(crate) ticking: bool,
     pub(crate) journal: Journal,
     /// Kept from tick to tick only so that a tick need not allocate.
-    inbox: mail::Inbox,
+    inbox: Inbox,
     spare_outputs: Vec<Output>,
 }
 
@@ -73,13 +46,12 @@ impl World {
         Self {
             state: State::new(seed),
             out: Output::default(),
-            errors: Vec::new(),
             workers: None,
             simd: Simd::best(),
             sleeping: true,
             ticking: false,
             journal: Journal::default(),
-            inbox: mail::Inbox::default(),
+            inbox: Inbox::default(),
             spare_outputs: Vec::new(),
         }
     }
@@ -108,6 +80,18 @@ impl World {
     pub fn set_limits(&mut self, limits: Limits) {
         self.state.limits = limits;
         self.note(self.journal.draft(|| Call::SetLimits(self.limits().clone().into()).alone()));
+    }
+
+    /// Uses this many threads, the caller's included, for brains that touch only their own memory and for searches.
+    /// The results are the same with any number. The default is 1.
+    pub fn set_threads(&mut self, threads: usize) -> Result<()> {
+        self.workers = own_pool(threads)?;
+        Ok(())
+    }
+
+    /// Uses the game's own pool in place of [`World::set_threads`].
+    pub fn set_workers(&mut self, workers: Arc<dyn Workers>) {
+        self.workers = Some(workers);
     }
 
     /// With `false`, every agent is walked on every tick and no vector code runs. That is slower and must give the

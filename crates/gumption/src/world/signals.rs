@@ -1,11 +1,13 @@
 //! The game's calls for messages, queries, commands and reports.
 
-use super::{Command, LogLine, ScriptError, Ticket, World};
-use crate::decide::Errand;
-use crate::diagnostic::Diagnostic;
+use super::{Call, World};
+use crate::brain::Errand;
+use crate::command::{Command, Ticket};
 use crate::error::Result;
-use crate::save::{Call, Packed};
+use crate::packed::Packed;
+use crate::report::{LogLine, ScriptError};
 use crate::value::{Agent, Value};
+use crate::walk::HostCall;
 
 impl World {
     /// Sends a message, which is handled at the next tick. One to an agent that is gone is dropped.
@@ -33,7 +35,7 @@ impl World {
         let (at, data) = (self.state.locate(agent)?, data.into());
         self.state.limits.admit(&data)?;
         self.noting(self.journal.draft(|| Call::Ask(agent, name.into(), Packed(data.clone())).alone()), |world| {
-            let answer = world.walk(at, |walk| walk.ask(name, &data, None));
+            let answer = world.theatre().walk(at, |walk| walk.ask(name, &data, None));
             world.settle();
             Ok(answer)
         })
@@ -62,7 +64,7 @@ impl World {
         };
         block.words_of_mut(brain, at.lane)[slot] = Errand::finished(succeeded);
         block.wake(at.lane);
-        crate::space::errand_finished(self, agent, id, succeeded);
+        crate::space::errand_finished(&mut self.theatre(), agent, id, succeeded);
         self.note(self.journal.draft(|| Call::Finish(ticket.to_bits(), succeeded).alone()));
         true
     }
@@ -74,13 +76,23 @@ impl World {
 
     /// The script errors since the last call: one for each place, with a count.
     pub fn drain_errors(&mut self) -> impl ExactSizeIterator<Item = ScriptError> + '_ {
-        self.errors.drain(..)
+        self.out.merged_errors.drain(..)
     }
 
-    /// Records an error that belongs to no agent.
-    pub(crate) fn record_error(&mut self, diagnostic: Diagnostic) {
-        let error = ScriptError::new(diagnostic, None, None);
-        self.out.notice(|| crate::trace::Notice::Failed(error.clone()));
-        error.merge_into(&mut self.errors);
+    /// The run-time warnings since the last call: one for each place, with a count. An agent that switches between two
+    /// behaviours ten times in a row, each within a quarter of a second, is warned of as flickering.
+    pub fn drain_warnings(&mut self) -> impl ExactSizeIterator<Item = ScriptError> + '_ {
+        self.out.warnings.drain(..)
+    }
+
+    /// Lets scripts call `host.name(...)`, in place of any function of that name. It runs on the thread that ticks,
+    /// and an `Err` is a script error in the caller.
+    pub fn register(
+        &mut self,
+        name: &str,
+        function: impl FnMut(HostCall<'_>) -> Result<Value, String> + Send + Sync + 'static,
+    ) {
+        self.out.host.register(name, Box::new(function));
+        self.note(self.journal.draft(|| Call::Register(name.into()).alone()));
     }
 }

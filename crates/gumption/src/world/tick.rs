@@ -3,17 +3,18 @@
 use std::mem::take;
 
 use super::visit::Visit;
-use super::{Address, World};
+use super::{Call, World};
 use crate::brain::ROOT;
-use crate::decide::{Because, Reach, Walk};
 use crate::error::{Error, Result};
+use crate::migrate::change_brains;
 use crate::simd::set_lane;
-use crate::{save, space};
+use crate::space;
+use crate::walk::{Because, Reach, Theatre};
 
 impl World {
     /// Advances the world by `dt` seconds. Script errors do not fail it: see [`World::drain_errors`].
     pub fn tick(&mut self, dt: f64) -> Result<()> {
-        self.noting(self.journal.draft(|| save::Call::Tick(dt).alone()), |world| world.tick_with(dt, |_| ()))
+        self.noting(self.journal.draft(|| Call::Tick(dt).alone()), |world| world.tick_with(dt, |_| ()))
     }
 
     /// A tick that calls `before_agents` once the meters have moved.
@@ -29,13 +30,13 @@ impl World {
         self.state.ticks += 1;
         self.inbox.collect(&mut self.state.mail, self.state.time);
         self.bury();
-        save::change_brains(self);
+        change_brains(&mut self.theatre());
         self.move_meters(dt);
         before_agents(self);
 
         self.inbox.route(&self.state);
         self.take_turns(dt);
-        space::step(self, dt);
+        space::step(&mut self.theatre(), dt);
         self.state.searching = take(&mut self.out.searching);
         self.out.fit_commands(self.state.ticks);
         self.ticking = false;
@@ -43,34 +44,20 @@ impl World {
         Ok(())
     }
 
+    pub(crate) fn theatre(&mut self) -> Theatre<'_> {
+        Theatre { state: &mut self.state, out: &mut self.out, workers: self.workers.as_deref() }
+    }
+
     /// Tidies up after walks.
     pub(crate) fn settle(&mut self) {
-        space::apply_requests(self);
+        space::apply_requests(&mut self.theatre());
         while let Some(agent) = self.state.newborn.pop() {
             if let Some(at) = self.state.roster.find(agent) {
                 set_lane(&mut self.state.block_mut(at).newborn, at.lane, false);
             }
         }
-        for error in self.out.errors.drain(..) {
-            self.out.notices.extend(self.out.is_overheard.then(|| crate::trace::Notice::Failed(error.clone())));
-            error.merge_into(&mut self.errors);
-        }
+        self.out.merge_errors();
         self.out.trim();
-    }
-
-    /// Walks one agent outside its turn. It is woken, since the walk knows nothing of what it was waiting for.
-    pub(crate) fn walk<R>(&mut self, at: Address, action: impl FnOnce(&mut Walk<'_>) -> R) -> R {
-        let breed = self.state.populations[at.population].breed.clone();
-        let mut block = take(self.state.block_mut(at));
-        self.out.evaluated.clear(0);
-        let mut walk =
-            Walk::new(&breed, &mut block, (at.population, at.block), Reach::Whole(&mut self.state), &mut self.out);
-        walk.begin(at.lane, 0.0);
-        let result = action(&mut walk);
-        walk.restless = true;
-        walk.end();
-        *self.state.block_mut(at) = block;
-        result
     }
 
     /// Winds down the agents that have been removed. They can all still be read until the last has exited.
@@ -81,7 +68,7 @@ impl World {
         let mut leaving = take(&mut self.state.leaving);
         for agent in &leaving {
             let Some(at) = self.state.roster.find(*agent) else { continue };
-            self.walk(at, |walk| {
+            self.theatre().walk(at, |walk| {
                 if walk.is_running(ROOT) {
                     walk.because(|_| Because::new("the agent was removed", &None));
                     walk.interrupt(ROOT);
@@ -135,8 +122,15 @@ impl World {
     fn population_turn(&mut self, population: usize, dt: f64) {
         let Self { state, out, .. } = self;
         let breed = state.populations[population].breed.clone();
-        let visit =
-            Visit { breed: &breed, population, inbox: &self.inbox, simd: self.simd, sleeping: self.sleeping, dt };
+        let visit = Visit {
+            breed: &breed,
+            watchers: &breed.brain.compiled.program().watchers,
+            population,
+            inbox: &self.inbox,
+            simd: self.simd,
+            sleeping: self.sleeping,
+            dt,
+        };
         if let Some(profiler) = &mut out.profiler {
             profiler.begin_brain(&breed.brain, state.populations[population].len());
         }

@@ -1,15 +1,18 @@
 //! One tick for one block: find who must be walked, and walk them.
 
-use super::mail::Inbox;
-use super::{Block, Breed, Output, Pace, State};
+use std::sync::Arc;
+
+use super::inbox::Inbox;
 use crate::brain::{Compiled, ROOT};
-use crate::decide::{Reach, Walk};
 use crate::expr::Columns;
 use crate::simd::{LANES, Simd, has_lane, set_lane};
+use crate::state::{Block, Breed, Pace, State};
+use crate::walk::{Output, Reach, Walk, Watcher};
 
 /// What all the blocks of a population have in common in one tick.
 pub(super) struct Visit<'a> {
     pub breed: &'a Breed,
+    pub watchers: &'a [Arc<dyn Watcher>],
     pub population: usize,
     pub inbox: &'a Inbox,
     pub simd: Simd,
@@ -128,7 +131,11 @@ impl Visit<'_> {
             wanted: 0,
             partial: false,
         };
-        let changed = block.sleep.changed(self.brain(), &mut columns, &mut walk.out.evaluated);
+        let evaluated = &mut walk.out.evaluated;
+        let mut changed = block.sleep.changed(self.brain(), &mut columns, evaluated);
+        for watcher in self.watchers {
+            changed |= watcher.upsets(&mut columns, &block.sleep, evaluated);
+        }
         block.sleep.awake |= changed;
         (block.sleep.dirty, block.sleep.shared_seen) = (false, shared.version);
     }

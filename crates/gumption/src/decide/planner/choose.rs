@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::notes::{self, Notes};
-use super::{Choice, Planner};
+use super::notes::Notes;
+use super::{Choice, Planner, notes};
 use crate::brain::NodeId;
-use crate::decide::Walk;
-use crate::decide::utility::Pick;
+use crate::decide::ballot::Pick;
 use crate::diagnostic::Diagnostic;
 use crate::plan::{Progress, Search, Start};
+use crate::walk::Walk;
 
 impl Planner {
     pub(super) fn choose(&self, walk: &mut Walk<'_>, id: NodeId, current: Option<Pick>) -> Choice {

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Member, Planner};
-use crate::brain::{Builder, Def, Entry, NodeId, Reading, Role, Spec};
-use crate::decide::Body;
-use crate::decide::utility::{Ballot, Candidacy};
+use crate::brain::{Def, Entry, NodeId, Reading};
+use crate::compile::{Builder, Role, Spec};
+use crate::decide::ballot::{Ballot, Candidacy};
 use crate::diagnostic::{Place, unknown};
 use crate::expr::{Assignment, Expr, Formula, Target, Use};
 use crate::memory::Column;
 use crate::plan::{Domain, Method, Part, Task};
 use crate::value::{Text, Value};
+use crate::walk::Body;
 
 const TASK_FIELDS: &[&str] = &["pre", "post", "expect", "cost", "methods"];
 const GOAL_FIELDS: &[&str] = &["pre", "post", "expect", "methods", "weight", "considerations", "each", "as"];
@@ -198,7 +199,7 @@ fn count(builder: &mut Builder, spec: &mut Spec, field: &'static str, default: u
     builder.number(spec, field, 1.0..=f64::from(u32::MAX)).map_or(default, |number| number as u32)
 }
 
-pub(in crate::decide) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
+pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     builder.traits.plans = true;
     let mut reader = Reader(Xxh3::new());
     let (goal_entries, task_entries) = (builder.list(spec, "goals"), builder.list(spec, "tasks"));
@@ -228,7 +229,7 @@ pub(in crate::decide) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<
     let ballot = Ballot::new(builder, spec, candidates);
     let (budget, limit) = (count(builder, spec, "budget", 1_000), count(builder, spec, "limit", 100_000));
     if !link(builder, &mut drafts, first_goal) {
-        return crate::decide::Nothing::after_mistake();
+        return crate::walk::Nothing::after_mistake();
     }
 
     let (tasks, members): (Vec<Task>, Vec<Member>) = drafts.into_iter().map(|draft| (draft.task, draft.member)).unzip();

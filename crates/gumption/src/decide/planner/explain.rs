@@ -3,9 +3,10 @@
 use super::Planner;
 use super::notes::Notes;
 use crate::brain::NodeId;
-use crate::decide::utility::Pick;
-use crate::decide::{Because, Body, Walk};
+use crate::decide::ballot::Pick;
 use crate::plan::{Failure, MOST_STEPS, Search, Start};
+use crate::walk::Body;
+use crate::walk::{Because, Walk};
 
 /// Finding the cause means searching again, which a tool may ask for on every frame.
 const MOST_EXPANSIONS_TO_EXPLAIN: u32 = 2_000;

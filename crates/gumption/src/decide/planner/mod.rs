@@ -9,15 +9,16 @@ mod tests;
 
 use std::sync::Arc;
 
-pub(super) use compile::compile;
-use notes::Notes;
+use std::any::Any;
 
-use super::utility::{Ballot, Pick};
-use super::{Because, Body, Status, Walk};
+use super::ballot::{Ballot, Pick};
 use crate::brain::{NodeId, Reading};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::expr::Assignment;
 use crate::plan::{Domain, MOST_ENTRIES, Step, StepKind};
+use crate::walk::{Because, Body, Status, Walk};
+pub(crate) use compile::compile;
+use notes::Notes;
 
 struct Planner {
     domain: Arc<Domain>,
@@ -264,7 +265,7 @@ impl Body for Planner {
         }
     }
 
-    fn ballot(&self) -> Option<&Ballot> {
+    fn ballot(&self) -> Option<&dyn Any> {
         Some(&self.ballot)
     }
 

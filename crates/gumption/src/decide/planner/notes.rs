@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use super::Planner;
 use crate::brain::NodeId;
-use crate::decide::Walk;
-use crate::decide::utility::Pick;
+use crate::decide::ballot::Pick;
 use crate::plan::{Domain, Search, Start, Step, StepKind};
 use crate::value::Value;
+use crate::walk::Walk;
 
 /// The tag of the goal that is being searched for, or 0.
 const GOAL: usize = 0;

@@ -6,8 +6,8 @@ use super::Project;
 use super::facts::words_at;
 use super::finding::{Findings, Rule};
 use super::roles::Roles;
-use crate::brain::{Jump, Verdict};
 use crate::diagnostic::Diagnostic;
+use crate::lint::{Jump, Verdict};
 
 pub(super) fn check(project: &Project, roles: &Roles, findings: &mut Findings) {
     let whole = || project.brains.iter().enumerate().filter(|(_, one)| one.is_whole).map(|(at, one)| (at, &one.brain));

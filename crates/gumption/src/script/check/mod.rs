@@ -21,17 +21,18 @@ use self::names::Globals;
 use self::roles::Roles;
 use super::vm::Lua;
 use super::{Scene, Scripts};
-use crate::brain::{self, Brain, Compiled, DefTable};
+use crate::brain::{Brain, Compiled, DefTable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
+use crate::language;
 use crate::source::{decode, resolve};
 use crate::world::World;
 
 /// What `ai.brain` does. During a check it notes the mistakes and goes on with what could be built.
 pub(super) fn compile(lua: Lua<'_>, table: Arc<DefTable>) -> Result<Brain> {
     let mut excused = lua.store().excused.borrow_mut();
-    let Some(excused) = excused.as_mut() else { return brain::compile(table) };
-    let (brain, mistakes) = brain::compile_leniently(table);
+    let Some(excused) = excused.as_mut() else { return language::compile(table) };
+    let (brain, mistakes) = language::compile_leniently(table);
     excused.extend(mistakes.iter().cloned());
     brain.ok_or_else(|| Error::script(mistakes))
 }

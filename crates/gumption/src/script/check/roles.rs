@@ -6,8 +6,8 @@ use std::sync::Arc;
 use super::Project;
 use super::facts::{Action, Argument, Facts, Mention};
 use crate::brain::{Def, Entry, Node, NodeId};
-use crate::decide::Function;
 use crate::diagnostic::Place;
+use crate::function::Function;
 
 /// Fields that hold behaviours, which are nodes of their own or else unused.
 const OF_CHILDREN: [&str; 9] = ["run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];

@@ -21,9 +21,9 @@ use super::handle::Handle;
 use super::vm::{Door, Guest, Item, Lua, Pinned, Returns, Slot};
 use super::{library, origin};
 use crate::brain::Compiled;
-use crate::decide::{Reply, Walk};
 use crate::expr::MathFunction;
 use crate::value::Type;
+use crate::walk::{Reply, Walk};
 
 /// No operation would count for more steps in Luau.
 const STEPS_PER_OP: u64 = 4;

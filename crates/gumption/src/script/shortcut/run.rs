@@ -5,10 +5,10 @@ use std::ops::{Index, IndexMut};
 use smallvec::SmallVec;
 
 use super::op::{ARGUMENT, Op, Operands, Program, REGISTERS, Register, Scalar};
-use crate::decide::{Reply, Walk};
 use crate::expr::MathFunction;
 use crate::memory::Column;
 use crate::value::{Type, Value, Vector};
+use crate::walk::{Reply, Walk};
 
 /// The functions of Luau's `math` that are the same on every platform. One that Luau would refuse gives NaN.
 pub(super) static EXACT: [MathFunction; 8] = [

@@ -8,12 +8,12 @@ use mlua::ffi;
 
 use super::meter::Budget;
 use super::{Core, Door, Item, Lua, Pinned};
-use crate::decide::{Reply, Walk};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
 use crate::script::handle::Handle;
 use crate::script::{callback, freeze, lending};
 use crate::value::{Agent, Value};
+use crate::walk::{Reply, Walk};
 use crate::world::World;
 
 /// What kind of code is running.

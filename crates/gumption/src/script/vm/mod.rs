@@ -32,8 +32,8 @@ use self::meter::Meter;
 pub(super) use self::native::{Native, Returns};
 pub(super) use self::stack::{Item, Lua, Pinned, Slot};
 use super::store::Store;
-use crate::decide::Walk;
 use crate::error::{Error, ErrorKind, Result};
+use crate::walk::Walk;
 use crate::world::World;
 
 // Handles are light userdata, which compare and hash by value.

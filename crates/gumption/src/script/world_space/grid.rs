@@ -9,8 +9,9 @@ use super::super::vm::{Item, Lua, Returns, Slot};
 use super::super::{ai, data};
 use crate::diagnostic::unknown;
 use crate::error::{Error, ErrorKind, Result};
+use crate::places::{Map, center};
 use crate::source::resolve;
-use crate::space::{self, Edit, Map, center};
+use crate::space::Edit;
 use crate::value::{Table, Value, Vector};
 use crate::world::World;
 
@@ -32,7 +33,7 @@ pub(in crate::script) fn scene_grid(lua: Lua<'_>, slot: Slot) -> Result<SceneGri
 /// Gives a world the grid that its scene starts with.
 pub(in crate::script) fn install(world: &mut World, grid: &SceneGrid) -> Result<()> {
     world.state.scene_grid = grid.digest();
-    space::apply(world, Edit::Grid(Some(grid.clone())))
+    world.edit_space(Edit::Grid(Some(grid.clone())))
 }
 
 pub(super) fn map(lua: Lua<'_>, slot: Slot, what: &str) -> Result<Arc<Map>> {

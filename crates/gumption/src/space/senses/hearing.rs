@@ -3,59 +3,20 @@
 use std::mem::take;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::super::nearby::Found;
-use super::super::plane::{flat, is_finite};
-use super::super::{Sightline, Tags};
-use super::recall::{Keys, Recall};
-use super::sees_along;
-use crate::brain::{Builder, Spec};
+use super::recall::Keys;
+use super::{Sightline, sees_along};
+use crate::brain::{Hearing, Tags};
+use crate::compile::{Builder, Spec};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::memory::Column;
-use crate::value::{Agent, Text, Type, Vector};
-use crate::world::{State, World};
+use crate::places::{Found, Sound, flat};
+use crate::state::State;
+use crate::value::{Agent, Text, Type, Value, Vector};
+use crate::walk::Theatre;
 
 /// Sounds that have been heard are kept for this many seconds, up to this many, so that they can be drawn.
 const KEPT_FOR: f64 = 1.0;
 const MOST_KEPT: usize = 256;
-
-/// A noise that an agent or the game has made.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Sound {
-    /// What kind of noise it is; may be empty.
-    pub name: Arc<str>,
-    /// Where it was made.
-    pub position: Vector,
-    /// How many cells it carries across open ground.
-    pub loudness: f64,
-    /// The world's time when it was made, in seconds.
-    pub time: f64,
-    /// Who made it, unless the game did.
-    pub source: Option<Agent>,
-}
-
-impl Sound {
-    pub(in crate::space) fn is_sound(&self) -> bool {
-        is_finite(self.position) && (0.0..f64::INFINITY).contains(&self.loudness)
-    }
-}
-
-pub(super) struct Hearing {
-    /// The sounds that it heeds, or `None` for all.
-    names: Option<Tags>,
-    sensitivity: f64,
-    /// What is left of a sound's reach behind each wall.
-    through_walls: f64,
-    what: Option<Column>,
-    /// From 1 at the sound's source to 0 where it dies away.
-    level: Column,
-    /// The tick in which it last heard something.
-    heard_in: Column,
-    pub recall: Recall,
-}
 
 impl Hearing {
     pub fn compile(builder: &mut Builder, spec: &mut Spec, name: &str) -> Self {
@@ -68,7 +29,7 @@ impl Hearing {
         Self { names, sensitivity, through_walls, what, level, heard_in, recall: keys.recall() }
     }
 
-    fn listen(&self, world: &mut World, sound: &Sound, listener: &Found) {
+    fn listen(&self, world: &mut Theatre<'_>, sound: &Sound, listener: &Found) {
         let source = sound.source.filter(|source| world.state.roster.find(*source).is_some());
         let line =
             Sightline { observer: Some(listener.agent), from: listener.position, to: sound.position, target: source };
@@ -78,7 +39,7 @@ impl Hearing {
             _ => u32::from(!sees_along(world, line)),
         };
         let reach = sound.loudness * self.sensitivity * libm::pow(self.through_walls, walls.into());
-        let state = &mut world.state;
+        let state = &mut *world.state;
         let Some(at) = state.roster.find(listener.agent).filter(|_| reach > 0.0 && listener.distance <= reach) else {
             return;
         };
@@ -102,7 +63,7 @@ impl State {
         self.limits.admit(&name.clone().into())?;
         let sound = Sound { name, position, loudness, time: self.time, source };
         if !sound.is_sound() {
-            let given = format!("{loudness} at {}", crate::Value::from(position));
+            let given = format!("{loudness} at {}", Value::from(position));
             return Err(Error::invalid(format!(
                 "a noise needs a finite position and a finite loudness of at least 0, not {given}"
             )));
@@ -117,7 +78,7 @@ impl State {
 }
 
 /// Takes the waiting sounds to their listeners, oldest first, until the budget is spent. Gives the work done.
-pub(super) fn hear(world: &mut World, budget: i64) -> i64 {
+pub(super) fn hear(world: &mut Theatre<'_>, budget: i64) -> i64 {
     let mut work = 0;
     while work < budget {
         let facts = &mut world.state.space.facts;
@@ -133,7 +94,7 @@ pub(super) fn hear(world: &mut World, budget: i64) -> i64 {
     work
 }
 
-fn spread(world: &mut World, sound: &Sound) -> i64 {
+fn spread(world: &mut Theatre<'_>, sound: &Sound) -> i64 {
     let (mut found, mut work) = (take(&mut world.state.space.scratch.found), 0);
     for number in 0..world.state.populations.len() {
         let population = &world.state.populations[number];

@@ -6,32 +6,33 @@ mod sight;
 
 use std::mem::take;
 
-pub use hearing::Sound;
 pub(crate) use recall::use_up;
+pub use sight::Cone;
 
-use super::{Sightline, Space};
-use crate::brain::{Builder, Def, Spec};
-use crate::decide::{Reach, Walk};
+use crate::brain::{Def, Hearing, Senses, Sight};
+use crate::compile::{Builder, Spec};
 use crate::diagnostic::Diagnostic;
 use crate::error::Result;
-use crate::value::Agent;
-use crate::world::{Output, State, World};
-use hearing::Hearing;
-use sight::Sight;
+use crate::places::{Look, Space, flat};
+use crate::state::State;
+use crate::value::{Agent, Vector};
+use crate::walk::{Output, Reach, Theatre, Walk};
 
 /// The name of the game's function. No script would spell it by accident.
-pub(super) const LINE_OF_SIGHT: &str = "line of sight";
+pub(crate) const LINE_OF_SIGHT: &str = "line of sight";
 
-pub(super) struct Senses {
-    pub sights: Vec<Sight>,
-    hearings: Vec<Hearing>,
-}
-
-/// One sight of one agent that is due.
-pub(super) struct Look {
-    due: f64,
-    agent: Agent,
-    sight: usize,
+/// A line along which something would be seen or heard. See [`World::set_line_of_sight`](crate::World::set_line_of_sight).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sightline {
+    /// Who looks or listens, unless a scene or a test asks.
+    pub observer: Option<Agent>,
+    /// Where it begins.
+    pub from: Vector,
+    /// Where it ends.
+    pub to: Vector,
+    /// The body at its end, if it ends at one.
+    pub target: Option<Agent>,
 }
 
 impl Senses {
@@ -72,20 +73,18 @@ pub(crate) fn is_clear(space: &Space, out: &mut Output, line: Sightline) -> Resu
         let arguments = [line.from.into(), line.to.into(), line.target.into()];
         return Ok(out.host.call(LINE_OF_SIGHT, line.observer, &arguments)?.is_truthy());
     }
-    Ok(space
-        .grid()
-        .is_none_or(|grid| grid.line_of_sight(super::plane::flat(line.from), super::plane::flat(line.to))))
+    Ok(space.grid().is_none_or(|grid| grid.line_of_sight(flat(line.from), flat(line.to))))
 }
 
-fn sees_along(world: &mut World, line: Sightline) -> bool {
-    is_clear(&world.state.space, &mut world.out, line).unwrap_or_else(|_| {
+fn sees_along(world: &mut Theatre<'_>, line: Sightline) -> bool {
+    is_clear(&world.state.space, world.out, line).unwrap_or_else(|_| {
         let message = "this world leaves line of sight to the game, which has not called `set_line_of_sight`";
-        world.record_error(Diagnostic::error(message, None));
+        world.out.record_error(Diagnostic::error(message, None));
         false
     })
 }
 
-pub(super) fn sense(world: &mut World, dt: f64) {
+pub(super) fn sense(world: &mut Theatre<'_>, dt: f64) {
     let mut looks = take(&mut world.state.space.scratch.looks);
     let (now, mut any) = (world.state.time, false);
     for population in &mut world.state.populations {

@@ -1,27 +1,18 @@
 //! What a sense remembers, how that fades, and `ai.use_up`.
 
-use super::super::plane::cell_of;
-use crate::brain::{Builder, Node, NodeId, Spec};
-use crate::decide::{Body, Nothing, Status, Walk};
+use crate::brain::{NodeId, Recall};
+use crate::compile::{Builder, Spec};
 use crate::diagnostic::unknown;
 use crate::memory::{Column, Layout};
+use crate::places::cell_of;
+use crate::state::{Address, Block, State};
 use crate::value::{Agent, Table, Type, Value, Vector};
-use crate::world::{Address, Block, State};
+use crate::walk::{Body, Nothing, Status, Tree, Walk};
 
 /// Seconds.
 const USUAL_FADE: f64 = 5.0;
 /// How many used-up things a sight keeps in mind. The oldest make way.
 const MOST_USED: usize = 256;
-
-#[derive(Clone)]
-pub(super) struct Recall {
-    pub who: Column,
-    pub at: Column,
-    pub certainty: Column,
-    fade: f64,
-    /// The declared keys that the sense writes. Any of them names it to `ai.use_up`.
-    keys: Vec<Column>,
-}
 
 /// Finds the columns that a sense writes: the declared key that a field names, or else a hidden one.
 pub(super) struct Keys<'a> {
@@ -126,7 +117,7 @@ impl Body for UseUp {
         Status::Success
     }
 
-    fn is_instant(&self, _: &[Node]) -> bool {
+    fn is_instant(&self, _: Tree<'_>) -> bool {
         true
     }
 }

@@ -3,36 +3,18 @@
 use std::f64::consts::TAU;
 use std::mem::take;
 
-use super::super::body::Dial;
-use super::super::nearby::Found;
-use super::super::plane::{TOUCHING, distance, flat};
-use super::super::{Cone, Sightline, Tags};
-use super::recall::{Keys, Recall, is_used_up};
-use super::sees_along;
-use crate::brain::{Builder, Spec};
-use crate::memory::Column;
+use super::recall::{Keys, is_used_up};
+use super::{Sightline, sees_along};
+use crate::brain::{Dial, Sight, Tags};
+use crate::compile::{Builder, Spec};
+use crate::places::{Found, TOUCHING, distance, flat};
+use crate::state::{Address, SLACK, State};
 use crate::value::{Agent, Table, Type, Value, Vector};
-use crate::world::{Address, SLACK, State, World};
+use crate::walk::Theatre;
 
 /// Seconds between looks.
 const USUAL_EVERY: f64 = 0.1;
 const USUAL_MOST: f64 = 16.0;
-
-pub(in crate::space) struct Sight {
-    tags: Tags,
-    range: Dial,
-    angle: Dial,
-    near: f64,
-    every: f64,
-    /// The key for the list of all in sight, and how many to list.
-    all: Option<Column>,
-    most: usize,
-    pub(super) seen: Column,
-    /// When it looks next.
-    pub(super) due: Column,
-    pub(super) used: Column,
-    pub(super) recall: Recall,
-}
 
 impl Sight {
     pub(super) fn compile(builder: &mut Builder, spec: &mut Spec, name: &str) -> Self {
@@ -105,13 +87,13 @@ impl Sight {
 }
 
 /// Has the agent look with one of its sights, and gives the work done.
-pub(super) fn look(world: &mut World, agent: Agent, number: usize) -> i64 {
+pub(super) fn look(world: &mut Theatre<'_>, agent: Agent, number: usize) -> i64 {
     let Some((at, from)) = world.state.find_body(agent) else { return 1 };
     let breed = world.state.populations[at.population].breed.clone();
     let Some(body) = &breed.brain.compiled.body else { return 1 };
     let sight = &body.senses.sights[number];
     let mut found = take(&mut world.state.space.scratch.found);
-    let state = &world.state;
+    let state = &*world.state;
     state.gather_tagged(from, sight.range.read(state, at), Some(&sight.tags), &mut found);
     let mut work = 1 + found.len() as i64;
 
@@ -136,7 +118,7 @@ pub(super) fn look(world: &mut World, agent: Agent, number: usize) -> i64 {
     let next = sight.next_look(agent, world.state.time);
     // No condition reads it, so the block's watches need no look.
     world.state.block_mut(at).memory.numbers_mut(sight.due)[at.lane] = next;
-    sight.write(&mut world.state, at, &found);
+    sight.write(world.state, at, &found);
     world.state.space.scratch.found = found;
     work
 }
@@ -147,4 +129,22 @@ fn in_cone(from: Vector, heading: f64, angle: f64) -> impl Fn(Vector) -> bool {
         let to = flat(position);
         angle >= TAU || (to[0] - from[0]) * cosine + (to[1] - from[1]) * sine >= distance(from, to) * edge - TOUCHING
     }
+}
+
+/// What one of a body's sights covers and knows, for drawing. It is centred on the body's `heading`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cone {
+    /// How far it reaches, in cells.
+    pub range: f64,
+    /// Its whole width, in radians.
+    pub angle: f64,
+    /// Within this many cells it sees all round.
+    pub near: f64,
+    /// The nearest body in sight.
+    pub seen: Option<Agent>,
+    /// Where one was last seen, until that has faded.
+    pub remembered: Option<Vector>,
+    /// 1 while one is in sight, and falling to 0 afterwards.
+    pub certainty: f64,
 }

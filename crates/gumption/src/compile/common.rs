@@ -2,7 +2,7 @@
 
 use super::{Builder, Role, Spec};
 use crate::brain::{Entry, Holds};
-use crate::value::{Type, Value};
+use crate::value::Type;
 
 impl Builder {
     pub(super) fn life_cycle(&mut self, spec: &mut Spec, handlers: &[Entry], role: &Role) {
@@ -48,10 +48,7 @@ impl Builder {
             self.error(spec.place(), format!("a brain is a plain table: put {} under `run`", spec.title()));
         }
         self.every = self.size(spec, "every", 0.0);
-        let look = spec.get("look").filter(|look| self.as_table(look, "`look`").is_some());
-        if let Some(Value::Table(look)) = look.and_then(|look| self.as_value(&look)) {
-            self.look = look;
-        }
+        self.look = spec.get("look");
         self.body = self.grammar.body.and_then(|compile| compile(self, spec));
     }
 }

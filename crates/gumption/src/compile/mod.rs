@@ -5,6 +5,7 @@ mod declare;
 mod fields;
 mod grammar;
 mod inherit;
+pub(crate) mod look;
 mod nodes;
 mod readings;
 
@@ -18,7 +19,7 @@ use crate::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Node, NodeId, Pat
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::memory::{Column, Declaration, Layout};
-use crate::value::{Table, Text};
+use crate::value::Text;
 use crate::walk::{Body, Program, Watcher};
 use readings::Since;
 
@@ -72,7 +73,7 @@ pub(crate) struct Builder {
     replaced: BTreeSet<Text>,
     patches: Vec<Patch>,
     every: f64,
-    look: Table,
+    look: Option<Entry>,
     gave_up: bool,
 }
 
@@ -110,6 +111,7 @@ impl Builder {
             self.errors.sort_by_key(|error| error.place().map(|place| (place.file().to_owned(), place.line())));
             return Err(Error::script(self.errors));
         }
+        let look = self.look.take().and_then(|look| self.as_value(&look)?.as_table().cloned());
         // Stamps were added after their nodes were finished.
         self.nodes.iter_mut().for_each(Node::summarise);
         if !self.traits.social && !self.traits.polls {
@@ -134,7 +136,7 @@ impl Builder {
             layout: self.layout,
             config: self.config,
             shared: self.shared,
-            look: self.look,
+            look: look.unwrap_or_default(),
             body: self.body,
             every: self.every,
             listens: self.listens,

@@ -223,6 +223,9 @@ impl Builder {
         let entry = Entry { value: Def::Table(table.clone()), place: table.place.clone() };
         self.child(&entry, &Role { stays: true, ..Role::default() }, |_, _| ());
         self.resolve_sinces();
+        if let Some(look) = self.look.clone() {
+            self.check_look(&look, table.get("look").is_none());
+        }
         // An inherited replacement may have lost its behaviour to a new `run`, which is no mistake.
         if let Some(Def::Table(own)) = table.get("replace").map(|entry| &entry.value) {
             for (name, entry) in &own.fields {

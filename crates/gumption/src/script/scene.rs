@@ -10,6 +10,7 @@ use super::origin::Origin;
 use super::vm::{Guest, Item, Lua, Pinned, Returns, Slot};
 use super::{Scripts, ai, data, define, freeze, world_space};
 use crate::brain::{Brain, Def, DefTable, Entry};
+use crate::compile::look;
 use crate::diagnostic::{Place, unknown};
 use crate::error::{Error, Result};
 use crate::language;
@@ -262,17 +263,18 @@ pub(super) fn define(lua: Lua<'_>) -> Returns {
     let tool = |slot, place: Option<&Place>| {
         let fields = Fields::of(lua, slot, place, &TOOL_FIELDS)?;
         let action = fields.hook("use")?.ok_or_else(|| Error::invalid("a tool needs `use`"))?;
-        Ok(Tool { label: fields.label()?, action })
+        Ok(Tool { label: fields.label(look::of_tool)?, action })
     };
+    let tools = fields.list("tools", tool)?;
     let script = Script {
-        label: fields.label()?,
+        label: fields.label(|look| look::of_scene(look, &tools.iter().map(Tool::name).collect::<Vec<_>>()))?,
         grid: fields.read("grid", |slot| world_space::scene_grid(lua, slot))?,
         brains: fields.list("brains", brain)?,
         memory: fields.read("memory", |slot| declarations(lua, slot))?.unwrap_or_default(),
         on_start: fields.hook("on_start")?,
         on_update: fields.hook("on_update")?,
         report: fields.hook("report")?,
-        tools: fields.list("tools", tool)?,
+        tools,
     };
     let mut names = std::collections::BTreeSet::new();
     if let Some(again) = script.tools.iter().find(|tool| !names.insert(tool.name())) {
@@ -328,12 +330,17 @@ impl<'a> Fields<'a> {
         value.transpose()
     }
 
-    fn label(&self) -> Result<Label> {
+    fn label(&self, check_look: impl FnOnce(&Entry) -> Result<()>) -> Result<Label> {
+        let look = |slot| {
+            let look = self.lua.record(slot, "`look`")?;
+            let table = define::table(self.lua, slot)?;
+            check_look(&Entry { place: table.place.clone(), value: Def::Table(table) }).map(|()| look)
+        };
         let text = |name| self.read(name, |slot| self.lua.text(slot, &format!("`{name}`")));
         Ok(Label {
             name: text("name")?.ok_or_else(|| mistake("this needs a `name`", self.origin.place.as_ref()))?,
             description: text("description")?,
-            look: self.read("look", |slot| self.lua.record(slot, "`look`"))?.unwrap_or_default(),
+            look: self.read("look", look)?.unwrap_or_default(),
         })
     }
 

@@ -50,6 +50,16 @@ impl World {
         let brain = &self.state.populations[at.population].breed.brain;
         Ok(self.state.block(at).running(&brain.compiled, at.lane).map(move |id| Behaviour { brain, id }))
     }
+
+    /// The `data` of the agent's running behaviours, outermost first: the behaviour, a key and its value.
+    pub fn data(&self, agent: Agent) -> Result<impl Iterator<Item = (Behaviour<'_>, &str, Value)>> {
+        let at = self.state.locate(agent)?;
+        let memory = &self.state.block(at).memory;
+        Ok(self.running(agent)?.flat_map(move |behaviour| {
+            let keys = behaviour.node().data.iter();
+            keys.map(move |(key, field)| (behaviour, &**key, memory.get(field.column, at.lane)))
+        }))
+    }
 }
 
 impl<'a> Behaviour<'a> {

@@ -22,7 +22,7 @@ local pet = ai.brain {
   config = { limit = 50 },
   run = ai.layers {
     { name = "drink", when = "thirst > config.limit", run = ai.wait() },
-    { name = "doze", run = ai.wait() },
+    { name = "doze", data = { naps = 1 }, run = ai.sequence { ai.set("data.naps += 2"), ai.wait() } },
   },
 }
 
@@ -66,7 +66,7 @@ local MARKUP = '<img src=x onerror="document.title=1">'
 local prankster = ai.brain {
   name = "prankster",
   memory = { note = MARKUP, broken = false },
-  look = { label = "note", color = "red; background: url(x)" },
+  look = { label = "note", badge = "note" },
   run = {
     name = MARKUP,
     on_enter = function(self) self:log(MARKUP) end,

@@ -33,17 +33,12 @@ local function is_free(world, cell)
   return not world:is_wall(cell) and #world:at(cell, "thing") == 0
 end
 
-local function placing(name, description, look)
-  return {
-    name = name,
-    description = description,
-    look = look,
-    use = function(world, cell)
-      if is_free(world, cell) then
-        world:spawn(things[name], { position = cell })
-      end
-    end,
-  }
+local function placing(thing)
+  return function(world, cell)
+    if is_free(world, cell) then
+      world:spawn(thing, { position = cell })
+    end
+  end
 end
 
 local wall = {
@@ -102,9 +97,10 @@ return ai.scene {
   end,
 
   tools = {
-    placing("food", "Put down food, which takes the edge off hunger", { icon = "food", color = "red" }),
-    placing("water", "Put down water, which takes the edge off thirst", { icon = "water", color = "blue" }),
-    placing("caffeine", "Put down coffee, which takes the edge off tiredness", { icon = "coffee", color = "purple" }),
+    -- A tool that is named after a brain looks like it.
+    { name = "food", description = "Put down food, which takes the edge off hunger", use = placing(things.food) },
+    { name = "water", description = "Put down water, which takes the edge off thirst", use = placing(things.water) },
+    { name = "caffeine", description = "Put down coffee, which wards off tiredness", use = placing(things.caffeine) },
     wall,
     erase,
   },

@@ -32,17 +32,12 @@ local function is_in_store(cell)
   return cell.x > 18 and cell.y < 5
 end
 
-local function placing(name, description, look)
-  return {
-    name = name,
-    description = description,
-    look = look,
-    use = function(world, cell)
-      if not (world:is_wall(cell) or is_in_store(cell)) then
-        world:spawn(name, { position = cell })
-      end
-    end,
-  }
+local function placing(brain)
+  return function(world, cell)
+    if not (world:is_wall(cell) or is_in_store(cell)) then
+      world:spawn(brain, { position = cell })
+    end
+  end
 end
 
 return ai.scene {
@@ -79,9 +74,9 @@ return ai.scene {
 
   tools = {
     { name = "noise", description = "Make a noise", use = function(world, cell) world:noise(cell, 24, "thud") end },
-    placing("thief", "Let in a thief", { color = "red" }),
-    placing("reader", "Let in a reader", { icon = "person", color = "blue" }),
-    placing("clue", "Drop a clue", { color = "pink" }),
+    { name = "thief", description = "Let in a thief", use = placing(visitors.thief) },
+    { name = "reader", description = "Let in a reader", use = placing(visitors.reader) },
+    { name = "clue", description = "Drop a clue", use = placing(things.clue) },
   },
 
   report = function(world)

@@ -252,6 +252,37 @@ test("an agent keeps its place through an edit, and a broken file leaves the old
   await isDoing(page, /^hurt$/);
 });
 
+test("an edit of the scene's start marks the Restart button, which begins again and keeps the stops", async (t) => {
+  const file = path.join(copyOf(CHOOSERS), "scene.lua");
+  const { page } = await open(t, browser, ["run", file, "--dt", "0.1"]);
+  await chooseAgent(page, "sentry");
+  await press(page, "rest");
+  await press(page, "Pause when entered");
+  await shows(page.locator(".because"), /entered rest/);
+
+  edit(file, "on_start = function(world)", "on_start = function(world) world:spawn(sentry)");
+  await shows(page.locator(".toast"), /starts differently/);
+  await page.locator(".transport .primary").click();
+  await shows(page.locator(".sidebar .total"), /^8$/);
+  assert.deepEqual([await tickOf(page), await page.locator(".transport .primary").count()], [0, 0]);
+  await press(page, "Play");
+  await shows(page.locator(".because"), /entered rest/);
+  assert.equal(await tickOf(page), 21);
+  await page.keyboard.press("Shift+R");
+  await shows(page.locator(".clock .tick"), /^tick 0$/);
+});
+
+test("brains without a look differ in colour, and a running behaviour shows its data", async (t) => {
+  const { page } = await open(t, browser, ["run", copyOf(CHOOSERS)]);
+  await chooseAgent(page, "pet");
+  const tints = await page.locator(".agent-row .avatar").evaluateAll((all) => all.map((one) => one.style.cssText));
+  assert.equal(new Set(tints).size, 7);
+  await openTab(page, "Memory");
+  await shows(page.getByRole("region", { name: "Data of doze" }), /naps3/);
+  await type(page, "thirst", "99");
+  await page.getByRole("region", { name: "Data of doze" }).waitFor({ state: "detached" });
+});
+
 test("what scripts say stays text, and an error is shown with its source", async (t) => {
   const { page } = await open(t, browser, ["run", copyOf(CHOOSERS)]);
   await page.getByLabel("Search agents").fill("prank");

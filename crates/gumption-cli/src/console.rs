@@ -1,6 +1,6 @@
 //! Output, progress bars and exit statuses.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -22,6 +22,21 @@ pub type Outcome<T = ()> = Result<T, Failure>;
 impl From<gumption::Error> for Failure {
     fn from(error: gumption::Error) -> Self {
         Self::Files(error.to_string())
+    }
+}
+
+impl From<gumption_inspector::Error> for Failure {
+    fn from(error: gumption_inspector::Error) -> Self {
+        Self::Files(error.to_string())
+    }
+}
+
+impl Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Files(message) | Self::Call(message) => f.write_str(message),
+            Self::Reported => f.write_str("it failed"),
+        }
     }
 }
 

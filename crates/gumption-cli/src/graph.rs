@@ -42,9 +42,7 @@ pub fn run(args: Args) -> Outcome {
         Format::Dot => GraphFormat::Dot,
         Format::Svg => GraphFormat::Svg,
     };
-    let text = gumption_inspector::graph(choose(&args, &brains)?, format)
-        .map_err(|error| Failure::Files(error.to_string()))?;
-    say(text.trim_end());
+    say(gumption_inspector::graph(choose(&args, &brains)?, format)?.trim_end());
     Ok(())
 }
 

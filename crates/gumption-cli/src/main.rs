@@ -3,6 +3,7 @@
 mod check;
 mod console;
 mod dap;
+mod ending;
 mod files;
 mod graph;
 mod json;
@@ -14,10 +15,10 @@ mod replay;
 mod run;
 mod saves;
 mod scenes;
+mod setup;
 mod sweep;
 mod test;
 mod verify;
-mod watch;
 
 use std::process::ExitCode;
 
@@ -51,26 +52,27 @@ enum Command {
         after_help = "Example:\n  gumption completions bash > ~/.local/share/bash-completion/completions/gumption"
     )]
     Completions {
+        /// The shell that will read it
         shell: clap_complete::Shell,
     },
 }
 
 fn main() -> ExitCode {
-    match Command::parse() {
-        Command::Run(args) => console::finish(run::run(args)),
-        Command::New(args) => console::finish(new::run(args)),
-        Command::Test(args) => console::finish(test::run(args)),
-        Command::Replay(args) => console::finish(replay::run(args)),
-        Command::Check(args) => console::finish(check::run(args)),
-        Command::Dap(args) => console::finish(dap::run(args)),
-        Command::Sweep(args) => console::finish(sweep::run(args)),
-        Command::Graph(args) => console::finish(graph::run(args)),
+    console::finish(match Command::parse() {
+        Command::Run(args) => run::run(args),
+        Command::New(args) => new::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Dap(args) => dap::run(args),
+        Command::Sweep(args) => sweep::run(args),
+        Command::Graph(args) => graph::run(args),
         Command::Path(args) => path::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "gumption", &mut script);
             console::say(String::from_utf8_lossy(&script).trim_end());
-            ExitCode::SUCCESS
+            Ok(())
         }
-    }
+    })
 }

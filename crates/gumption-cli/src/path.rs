@@ -2,11 +2,14 @@
 
 mod svg;
 
-use gumption_grid::{Cell, Grid, Level, LevelOptions, Moves, NoPath, Query, Scenario, Search};
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+
+use gumption_grid::{Cell, Grid, Level, LevelOptions, Moves, NoPath, Query, Scenario, Search};
+
+use self::svg::number;
+use crate::console::{Failure, Outcome, note};
 
 const USAGE: &str = "gumption path <MAP> (--from <X,Y> --to <X,Y> | --scenarios <FILE> | --svg <FILE>) [OPTIONS]";
 
@@ -69,34 +72,20 @@ fn parse_moves(text: &str) -> Result<Moves, String> {
     text.parse().ok().and_then(Moves::from_count).ok_or_else(|| "expected 4 or 8".into())
 }
 
-/// Runs the command. A goal that cannot be reached is an answer, not a failure.
-pub fn run(args: Args) -> ExitCode {
-    let Err((status, message)) = answer(&args) else { return ExitCode::SUCCESS };
-    note(format_args!("error: {message}"));
-    ExitCode::from(status)
-}
-
-/// An exit status and a message.
-type Failure = (u8, String);
-
 fn bad_file(message: impl ToString) -> Failure {
-    (1, message.to_string())
+    Failure::Files(message.to_string())
 }
 
-/// Unlike `eprintln!`, this does not panic on a closed pipe.
-fn note(message: std::fmt::Arguments<'_>) {
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-fn answer(args: &Args) -> Result<(), Failure> {
-    let level = read_level(args)?;
-    let queries = queries(args, &level.grid)?;
+/// A goal that cannot be reached is an answer, not a failure.
+pub fn run(args: Args) -> Outcome {
+    let level = read_level(&args)?;
+    let queries = queries(&args, &level.grid)?;
     let query = |&(from, to): &(Cell, Cell)| Query::new(from, to).partial(args.partial);
     let mut search = Search::new();
 
     if let Some(file) = &args.svg {
         if is_same_file(file, &args.map) {
-            return Err((2, format!("--svg would overwrite the map {}", args.map.display())));
+            return Err(Failure::Call(format!("--svg would overwrite the map {}", args.map.display())));
         }
         let path = queries.first().and_then(|ends| search.find(&level.grid, query(ends)).ok());
         let picture = svg::draw(&level, queries.first().copied(), path.as_ref());
@@ -125,7 +114,7 @@ fn answer(args: &Args) -> Result<(), Failure> {
     }
 }
 
-fn read_level(args: &Args) -> Result<Level, Failure> {
+fn read_level(args: &Args) -> Outcome<Level> {
     let mut options = LevelOptions::default();
     (options.layer, options.property, options.level) = (args.layer.clone(), args.property.clone(), args.level.clone());
     (options.values, options.moves) = (args.values.clone(), args.moves);
@@ -139,7 +128,7 @@ fn read_level(args: &Args) -> Result<Level, Failure> {
     level.map_err(bad_file)
 }
 
-fn queries(args: &Args, grid: &Grid) -> Result<Vec<(Cell, Cell)>, Failure> {
+fn queries(args: &Args, grid: &Grid) -> Outcome<Vec<(Cell, Cell)>> {
     if let Some(file) = &args.scenarios {
         let name = file.to_string_lossy();
         let bytes = read(file).map_err(|error| bad_file(format!("{name}: cannot be read: {error}")))?;
@@ -162,9 +151,4 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
 
 fn is_same_file(a: &Path, b: &Path) -> bool {
     matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
-}
-
-/// Five decimals at most, without trailing zeros.
-fn number(value: f64) -> String {
-    format!("{value:.5}").trim_end_matches('0').trim_end_matches('.').into()
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use gumption::{Difference, Folder, Replayer, Step, World};
 
 use crate::console::{self, Failure, Outcome, note, say};
+use crate::setup::Threads;
 use crate::{files, json, live, saves};
 
 const EXAMPLES: &str = "\
@@ -18,28 +19,27 @@ Examples:
 
 /// Run a recording again, and name the first tick, agent and key that differ
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_group("live", |group| group.requires("inspect")))]
 pub struct Args {
     /// What `gumption run --record` or a game wrote
-    pub file: PathBuf,
+    file: PathBuf,
     /// Use the scripts in this project folder, or in the project of this file, in place of the recorded ones
     #[arg(long, value_name = "PATH")]
-    pub project: Option<PathBuf>,
-    /// Threads for self-contained brains and searches; the results are the same with any number
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
-    pub threads: u16,
+    project: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
     /// Print one JSON object: ticks, hash, difference
     #[arg(long)]
-    pub json: bool,
+    json: bool,
 
     /// Play it in the inspector
     #[arg(long, help_heading = "Live", conflicts_with = "json")]
-    pub inspect: bool,
+    inspect: bool,
     /// With --inspect, hurry to this tick and pause there
     #[arg(long, value_name = "TICK", help_heading = "Live", requires = "inspect")]
-    pub at: Option<u64>,
+    at: Option<u64>,
     #[command(flatten)]
-    pub live: live::Args,
+    live: live::Args,
 }
 
 impl Args {
@@ -62,9 +62,9 @@ pub fn run(args: Args) -> Outcome {
         note(format_args!("warning: this was recorded by release {:?}, whose hashes may differ", recorded.release()));
     }
     let (mut replayer, mut world) = (args.open(&recorded)?, World::new(0));
-    world.set_threads(args.threads.into())?;
+    args.threads.give_to(&mut world)?;
     if args.inspect {
-        return live::replay(&args.live, replayer, world, args.at);
+        return live::recording::play(&args.live, replayer, world, args.at);
     }
     let (bar, mut ticks) = (console::progress(replayer.ticks(), "ticks"), 0);
     let mut difference = loop {

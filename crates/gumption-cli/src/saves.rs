@@ -8,12 +8,12 @@ use gumption::{Scene, Tickets, World};
 
 use crate::console::{Failure, Outcome, note};
 use crate::files;
-use crate::scenes::{self, Setting};
+use crate::scenes::Origin;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// What a run reads before it begins and writes when it ends.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[group(id = "saves")]
 #[command(next_help_heading = "Saves")]
 pub struct Args {
@@ -29,8 +29,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// A world in which the scene has started or been loaded, and which is recorded if that was asked for.
-    pub fn begin(&self, scene: &Scene, seed: u64, settings: &[Setting]) -> Outcome<World> {
+    /// Makes sure that the files can be written, and records the world if that was asked for.
+    pub fn begin(&self, world: &mut World) -> Outcome {
         let outputs = [&self.save, &self.record].map(Option::as_deref);
         outputs.into_iter().flatten().try_for_each(expect_writable)?;
         if self.record.is_some() && [&self.save, &self.load].contains(&&self.record) {
@@ -44,19 +44,31 @@ impl Args {
                 }
             });
         }
-        let mut world = World::new(seed);
         if self.record.is_some() {
             world.start_recording();
         }
-        let Some(path) = &self.load else { return scenes::start_in(world, scene, settings) };
-        scene.prepare(&mut world)?;
+        Ok(())
+    }
+
+    /// Whether the run goes on from a save.
+    pub fn loads(&self) -> bool {
+        self.load.is_some()
+    }
+
+    /// Loads the save, if there is one, for the scene from this file.
+    pub fn load(&self, world: &mut World, scene: &Scene, file: &str) -> Outcome {
+        let Some(path) = &self.load else { return Ok(()) };
+        scene.prepare(world)?;
+        // A scene can spawn a brain that its `brains` leaves out. One that does not fit matters only if the save needs it.
+        let mut unlisted = scene.scripts().load_all(file)?;
+        unlisted.retain(|brain| world.brain(brain.name()).is_err());
+        unlisted.iter().for_each(|brain| drop(world.add_brain(brain)));
         // A scene keeps its side of the tickets in the world.
         let changes = world.load(&read(path)?, Tickets::Keep).map_err(|error| refused(path, &error))?;
         if !changes.kept_everything() {
             note(format_args!("The scripts have changed since `{}` was saved: {changes}", path.display()));
         }
-        settings.iter().try_for_each(|setting| setting.apply(&mut world).map(drop))?;
-        Ok(world)
+        Ok(())
     }
 
     /// Whether the user has pressed Ctrl+C, so that the run should end with [`Args::finish`].
@@ -65,7 +77,11 @@ impl Args {
     }
 
     /// Writes the files. One that fails does not cost the other.
-    pub fn finish(&self, world: &World) -> Outcome {
+    pub fn finish(&self, world: &World, origin: &Origin) -> Outcome {
+        if let Some((path, names)) = self.save.as_ref().and_then(|path| Some((path, origin.missing_brains(world)?))) {
+            let advice = "define it when the files load";
+            note(format_args!("warning: `{}` will not open while there is no brain {names}; {advice}", path.display()));
+        }
         let saved = self.save.iter().try_for_each(|path| gumption::write_atomically(path, &world.save()));
         let recorded = self.record.iter().try_for_each(|path| gumption::write_atomically(path, &world.recording()?));
         Ok(saved.and(recorded)?)

@@ -22,7 +22,7 @@ impl Source for BuiltIn {
     }
 }
 
-pub fn built_in_names() -> impl Iterator<Item = String> {
+fn built_in_names() -> impl Iterator<Item = String> {
     BuiltIn::iter().filter_map(|path| Some(path.strip_suffix(SCENE_FILE)?.strip_suffix('/')?.to_owned()))
 }
 
@@ -67,6 +67,14 @@ impl Origin {
 
     pub fn load(&self) -> gumption::Result<Scene> {
         self.scripts().scene(&self.path)
+    }
+
+    /// Names the brains that have agents, but that the files as they are now do not define.
+    pub fn missing_brains(&self, world: &World) -> Option<String> {
+        let defined = self.scripts().load_all(&self.path).ok()?;
+        let in_use = world.brains().filter(|brain| world.agents_of(brain).next().is_some());
+        let missing = in_use.filter(|brain| defined.iter().all(|other| other.name() != brain.name()));
+        missing.map(|brain| format!("`{}`", brain.name())).reduce(|names, name| format!("{names} or {name}"))
     }
 }
 
@@ -113,11 +121,7 @@ impl Setting {
     }
 }
 
-/// A world in which the scene has started. The settings come before `on_start`, so that it sees them.
-pub fn start(scene: &Scene, seed: u64, settings: &[Setting]) -> Outcome<World> {
-    start_in(World::new(seed), scene, settings)
-}
-
+/// Starts the scene. The settings come before `on_start`, so that it sees them.
 pub fn start_in(mut world: World, scene: &Scene, settings: &[Setting]) -> Outcome<World> {
     scene.prepare(&mut world)?;
     settings.iter().try_for_each(|setting| setting.apply(&mut world).map(drop))?;

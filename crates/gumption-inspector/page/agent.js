@@ -7,9 +7,10 @@ import { h } from "./dom.js";
 import { fraction, percent } from "./format.js";
 import { historyTab } from "./history.js";
 import { iconButton } from "./icons.js";
+import { avatar } from "./looks.js";
 import { memoryTab } from "./memory.js";
 import { set, state, subject } from "./state.js";
-import { avatar, cssColor, seriesColor } from "./theme.js";
+import { cssColor, seriesColor } from "./theme.js";
 import { saveBar, tuneTab } from "./tune/tab.js";
 
 /** @import { Frame } from "./protocol.js" */

@@ -19,6 +19,8 @@ export const step = (ticks) => command("step", { ticks });
 /** @param {number} tick */
 export const seek = (tick) => steer("seek", "seek", { tick });
 
+export const restart = () => state.frame?.restart && command("restart");
+
 export const showHelp = () => document.querySelector("dialog")?.showModal();
 
 /** @param {Frame} frame */
@@ -32,11 +34,20 @@ function status(frame) {
 }
 
 /** @param {Frame} frame */
+function restartButton(frame) {
+  if (!frame.restart) return null;
+  const { advice } = frame.restart;
+  const title = advice ?? "Begin again from the current files (Shift+R)";
+  return h("button", { is: { primary: advice, quiet: !advice }, title, onclick: restart }, icon("restart"), "Restart");
+}
+
+/** @param {Frame} frame */
 function transport(frame) {
   const canGoBack = frame.past !== null && frame.tick > frame.past.first;
   return h(
     "div.transport",
     { role: "group", "aria-label": "Time" },
+    restartButton(frame),
     iconButton("back", "Step back", () => step(-1), { disabled: !canGoBack }),
     iconButton(frame.paused ? "play" : "pause", frame.paused ? "Play" : "Pause", togglePause, { is: { main: true } }),
     iconButton("forward", "Step forward", () => step(1)),

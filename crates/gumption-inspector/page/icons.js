@@ -73,6 +73,7 @@ const controls = {
   pause: "M8.5 5v14M15.5 5v14",
   forward: "M6 5.5l9 6.5-9 6.5zM18.5 5.5v13",
   back: "M18 5.5L9 12l9 6.5zM5.5 5.5v13",
+  restart: "M4.5 12a7.5 7.5 0 1 0 2.5-5.6L4.5 9M4.5 4v5h5",
   pointer: "M5.5 3.5l14 8-6.5 2-3 6.5z",
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",

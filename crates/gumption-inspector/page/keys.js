@@ -2,7 +2,7 @@
 
 import { command } from "./api.js";
 import { h } from "./dom.js";
-import { showHelp, step, togglePause } from "./header.js";
+import { restart, showHelp, step, togglePause } from "./header.js";
 import { iconButton } from "./icons.js";
 import { set, state } from "./state.js";
 
@@ -10,6 +10,7 @@ const HELP = [
   ["Space or P", "Pause or play"],
   [", and .", "Step one tick back or forward"],
   ["< and >", "Step 30 ticks"],
+  ["Shift+R", "Restart the scene"],
   ["/", "Search the agents"],
   ["B M T H", "Brain, Memory, Tune, History"],
   ["C", "Show or hide the console"],
@@ -29,6 +30,7 @@ const SHORTCUTS = {
   ".": () => step(1),
   "<": () => step(-30),
   ">": () => step(30),
+  R: restart,
   "/": () => document.getElementById("search")?.focus(),
   b: () => set({ tab: "Brain" }),
   m: () => set({ tab: "Memory" }),
@@ -44,8 +46,10 @@ export function onShortcut(event) {
   const target = /** @type {HTMLElement} */ (event.target);
   if (event.defaultPrevented || event.altKey || target.closest("dialog")) return;
   const isTyping = target.matches("input:not([type=range], [type=checkbox]), select");
+  // Caps Lock must not turn a letter into another shortcut.
+  const key = event.key.length === 1 && !event.shiftKey ? event.key.toLowerCase() : event.key;
   if (event.ctrlKey || event.metaKey) {
-    if (event.key !== "s") return;
+    if (key !== "s") return;
     // Leaving a field sends what was typed in it.
     if (isTyping) target.blur();
     command("save");
@@ -56,8 +60,8 @@ export function onShortcut(event) {
     set({ tool: state.catalog.tools[Number(event.key) - 1]?.name ?? null });
   } else if (event.key === " " && target.matches("button, [type=checkbox]")) {
     return;
-  } else if (Object.hasOwn(SHORTCUTS, event.key)) {
-    SHORTCUTS[event.key]();
+  } else if (Object.hasOwn(SHORTCUTS, key)) {
+    SHORTCUTS[key]();
   } else {
     return;
   }

@@ -1,4 +1,4 @@
-// An agent's memory, which can be edited and is plotted, with its mail and claims.
+// An agent's memory, which can be edited and is plotted, with its behaviours' data, its mail and claims.
 
 import { command } from "./api.js";
 import { agentLink } from "./console.js";
@@ -115,7 +115,13 @@ function sendForm(agent) {
  * @param {Subject} shown
  * @param {Frame} frame
  */
-export function memoryTab({ agent }, frame) {
+export function memoryTab({ agent, brain }, frame) {
+  const ofBehaviours = Object.entries(agent.data).map(([id, entries]) => {
+    const rows = entries.map(({ key, text }) =>
+      h("div.entry", { key }, h("span.key", {}, key), h("code.reading", { title: text }, text)),
+    );
+    return section(`Data of ${brain.behaviours[Number(id)]?.label}`, rows);
+  });
   const shared = frame.shared.map((entry) => {
     const field = valueField(entry, (text) => command("write", { key: entry.key, text }));
     return h("div.entry", { key: entry.key }, h("span.key", {}, entry.key), field);
@@ -135,6 +141,7 @@ export function memoryTab({ agent }, frame) {
   const rows = agent.memory.map((entry) => memoryRow(entry, agent.id, frame));
   return [
     section("Memory", rows.length > 0 ? rows : h("p.hint", {}, "This brain declares no memory.")),
+    ofBehaviours,
     shared.length > 0 && section("Shared by all", shared),
     section("Mail", h("ul.plain", {}, waiting, heard), sendForm(agent.id)),
     claims.length > 0 && section("Claims", h("ul.plain", {}, claims)),

@@ -54,6 +54,7 @@
  * @property {number[] | null} position
  * @property {number[]} running
  * @property {Entry[]} memory
+ * @property {Record<number, Entry[]>} data Of each running behaviour that has any.
  * @property {Score[]} scores
  * @property {string[]} plan
  * @property {Record<number, Reason>} reasons
@@ -102,7 +103,7 @@
 
 /**
  * @typedef {object} Frame
- * @property {string} run Differs each time the game starts.
+ * @property {string} run Differs each time the game starts or restarts.
  * @property {number} revision Of the catalog.
  * @property {number} branch Goes up when a future is abandoned.
  * @property {number} tick
@@ -110,6 +111,7 @@
  * @property {boolean} paused
  * @property {string | null} pausedBecause
  * @property {number} speed
+ * @property {{ advice: string | null } | null} restart Null if the game cannot restart.
  * @property {number} population
  * @property {string | null} suggested An agent to show when none is chosen.
  * @property {Past | null} past

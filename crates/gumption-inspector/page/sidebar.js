@@ -3,8 +3,8 @@
 import { h } from "./dom.js";
 import { count } from "./format.js";
 import { icon } from "./icons.js";
+import { avatar } from "./looks.js";
 import { choose, set, state } from "./state.js";
-import { avatar } from "./theme.js";
 
 /** @import { Frame, Row } from "./protocol.js" */
 

@@ -2,6 +2,7 @@
 // nothing piles up.
 
 import { ask, Refusal } from "./api.js";
+import { fillInLooks } from "./looks.js";
 import { announce, choose, events, state, subject } from "./state.js";
 import { visibleArea } from "./world/camera.js";
 
@@ -68,6 +69,7 @@ async function fetchFrame() {
   }
   if (frame.revision !== state.catalog.revision) {
     const catalog = await ask("catalog");
+    fillInLooks(catalog);
     if (shapeOf(catalog) !== shapeOf(state.catalog)) state.diagrams.clear();
     if (state.catalog.revision < 0) state.tool = catalog.firstTool;
     state.catalog = catalog;

@@ -1,11 +1,6 @@
 // Light and dark, and the colours that looks name.
 
-import { h } from "./dom.js";
-import { icon, iconColor } from "./icons.js";
-
-/** @import { Brain } from "./protocol.js" */
-
-const PALETTE = ["teal", "orange", "purple", "blue", "pink", "green", "yellow", "red", "brown", "gray"];
+export const PALETTE = ["teal", "orange", "purple", "blue", "pink", "green", "yellow", "red", "brown", "gray"];
 const SERIES = ["orange", "blue", "purple", "green", "yellow", "teal", "pink", "brown", "red"];
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
@@ -27,26 +22,16 @@ export function toggleTheme() {
   else localStorage.setItem("theme", wanted);
 }
 
-/**
- * A palette name that is always the same for the same text.
- * @param {string} text
- */
-function colorFor(text) {
-  let hash = 0;
-  for (let index = 0; index < text.length; index++) hash = (hash * 31 + text.charCodeAt(index)) >>> 0;
-  return PALETTE[hash % 8];
-}
-
 /** @param {number} index */
 export const seriesColor = (index) => SERIES[index % SERIES.length];
 
 /**
  * A script's colour as CSS. Anything but a palette name or hex digits is gray, so no script writes CSS.
- * @param {string} color
+ * @param {string | null | undefined} color
  */
 export function cssColor(color) {
-  if (/^#[0-9a-f]{6}$/i.test(color)) return color;
-  return `var(--${PALETTE.includes(color) ? color : "gray"})`;
+  if (color && /^#[0-9a-f]{6}$/i.test(color)) return color;
+  return `var(--${PALETTE.find((name) => name === color) ?? "gray"})`;
 }
 
 /**
@@ -63,25 +48,4 @@ export function paintColor(css) {
     resolved.set(css, color);
   }
   return color;
-}
-
-/**
- * How a brain's agents are drawn, with the defaults filled in.
- * @param {Brain} brain
- * @param {number} [variant]
- */
-export function styleOf(brain, variant = 0) {
-  const style = brain.look.styles[variant] ?? brain.look.styles[0];
-  const picture = style.icon ?? (brain.look.moves ? "person" : "circle");
-  const color = cssColor(style.color ?? iconColor(picture) ?? colorFor(brain.name));
-  return { icon: picture, color, size: style.size, moves: brain.look.moves };
-}
-
-/**
- * @param {Brain} brain
- * @param {number} variant
- */
-export function avatar(brain, variant) {
-  const style = styleOf(brain, variant);
-  return h("span.avatar", { style: `--tint: ${style.color}`, is: { moves: style.moves } }, icon(style.icon));
 }

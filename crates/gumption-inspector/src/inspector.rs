@@ -4,12 +4,13 @@ use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use gumption::{Scene, World};
+use gumption::{Replayer, Scene, Step, World};
 
 use crate::Error;
-use crate::options::{Options, random_text};
+use crate::options::Options;
 use crate::server::Server;
 use crate::session::{Session, Stage};
+use crate::token::{Token, random_text};
 
 /// After working for the page, the inspector leaves a running game alone for this many times as long.
 const REST_FACTOR: u32 = 4;
@@ -33,7 +34,7 @@ pub struct Inspector {
 impl Inspector {
     /// Starts the server on a thread of its own.
     pub fn start(options: Options) -> Result<Self, Error> {
-        let token = options.chosen_token()?;
+        let token = Token::new(options.token.as_deref())?;
         let server = Server::start(options.listen()?, token.clone())
             .map_err(|cause| Error::new(format!("the inspector cannot start: {cause}")))?;
         let address = match server.address {
@@ -41,7 +42,8 @@ impl Inspector {
             SocketAddr::V6(any) if any.ip().is_unspecified() => (Ipv6Addr::LOCALHOST, any.port()).into(),
             exact => exact,
         };
-        let (url, session) = (format!("http://{address}/?token={token}"), Session::new(options, random_text()?));
+        let url = format!("http://{address}/?token={}", token.as_str());
+        let session = Session::new(options, random_text()?);
         Ok(Self { server, url, session, rests_until: Instant::now(), last_asked: None })
     }
 
@@ -68,15 +70,15 @@ impl Inspector {
 
     /// [`Inspector::update`] for a world that a recording is played into, which the page may look at but not change.
     ///
-    /// When it gives true, call [`Inspector::play_past`], and play the recording's next tick only if that gives false.
+    /// When it gives true, call [`Inspector::step_recording`] in place of a tick.
     #[must_use = "the recording should not go on while the page has paused it"]
-    pub fn update_recording(&mut self, world: &mut World, scene: Option<&Scene>) -> bool {
-        self.update_on(world, Stage::Recording(scene))
+    pub fn update_recording(&mut self, world: &mut World, replayer: &Replayer) -> bool {
+        self.update_on(world, Stage::Recording(replayer.scene()))
     }
 
-    /// If the page has gone back in a recording, this moves the world one tick towards the present and gives true.
-    pub fn play_past(&mut self, world: &mut World) -> bool {
-        self.session.play_past(world)
+    /// [`Replayer::step`], unless the page has gone back in time: then the world moves one tick towards the present.
+    pub fn step_recording(&mut self, world: &mut World, replayer: &mut Replayer) -> gumption::Result<Step> {
+        if self.session.play_past(world) { Ok(Step::Matched) } else { replayer.step(world) }
     }
 
     fn update_on(&mut self, world: &mut World, stage: Stage<'_>) -> bool {
@@ -121,6 +123,25 @@ impl Inspector {
         self.session.pause_because(reason.into());
     }
 
+    /// Gives true once for each press of the Restart button, which [`Options::restartable`] adds. The game then begins
+    /// again and calls [`Inspector::reset`].
+    pub fn take_restart(&mut self) -> bool {
+        self.session.restart.as_mut().is_some_and(|restart| std::mem::take(&mut restart.is_asked))
+    }
+
+    /// Warns in the console of an edit that takes a restart, and marks the Restart button until the next reload.
+    pub fn advise_restart(&mut self, reason: &str) {
+        self.session.notes.warn(reason);
+        self.session.restart.iter_mut().for_each(|restart| restart.advice = Some(reason.into()));
+    }
+
+    /// Call it when another world has taken the place of the one that was shown, as on a restart or a new level.
+    ///
+    /// It forgets the past, the histories and the console. The pause, what to pause for and unsaved tuned values stay.
+    pub fn reset(&mut self, world: &mut World) {
+        self.session.reset(world);
+    }
+
     /// Writes a line of the game's own to the page's console.
     pub fn log(&mut self, text: &str) {
         self.session.notes.log(text, None);
@@ -128,6 +149,7 @@ impl Inspector {
 
     /// Shows how a reload went: what was kept, or the mistakes, which stay in view until a reload succeeds.
     pub fn show_reload(&mut self, outcome: Result<&dyn fmt::Display, &gumption::Error>) {
+        self.session.restart.iter_mut().filter(|_| outcome.is_ok()).for_each(|restart| restart.advice = None);
         self.session.notes.reloaded(outcome.map(ToString::to_string));
     }
 }

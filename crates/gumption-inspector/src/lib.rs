@@ -24,7 +24,9 @@ mod request;
 mod server;
 mod session;
 mod source;
+mod token;
 mod tuner;
+mod values;
 mod view;
 mod watching;
 
@@ -32,7 +34,7 @@ pub use graph::{GraphFormat, graph};
 pub use inspector::Inspector;
 pub use options::Options;
 
-/// The inspector could not start, or a graph could not be drawn. `Display` says why.
+/// A server could not start, or a graph could not be drawn. `Display` says why.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {

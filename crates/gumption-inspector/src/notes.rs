@@ -6,7 +6,7 @@ use gumption::{Agent, Diagnostic, ScriptError, Severity};
 use serde::Serialize;
 
 use crate::request::Handle;
-use crate::view::{Excerpt, shortened};
+use crate::values::{Excerpt, shortened};
 
 /// Of log lines and of the rest, so that a chatty script cannot push an error out.
 pub(crate) const MOST_OF_A_KIND: usize = 150;

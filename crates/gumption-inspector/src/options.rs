@@ -14,16 +14,25 @@ const USUAL_PORT: u16 = 4867;
 pub struct Options {
     address: IpAddr,
     port: Option<u16>,
-    token: Option<String>,
+    pub(crate) token: Option<String>,
     pub(crate) project: Option<PathBuf>,
     pub(crate) past_seconds: f64,
     pub(crate) past_bytes: usize,
+    pub(crate) is_restartable: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         let address = Ipv4Addr::LOCALHOST.into();
-        Self { address, port: None, token: None, project: None, past_seconds: 120.0, past_bytes: 128 << 20 }
+        Self {
+            address,
+            port: None,
+            token: None,
+            project: None,
+            past_seconds: 120.0,
+            past_bytes: 128 << 20,
+            is_restartable: false,
+        }
     }
 }
 
@@ -60,6 +69,12 @@ impl Options {
         Self { past_seconds: seconds, past_bytes: bytes, ..self }
     }
 
+    /// Gives the page a Restart button, which the game serves through
+    /// [`Inspector::take_restart`](crate::Inspector::take_restart). The default is false.
+    pub fn restartable(self, is_restartable: bool) -> Self {
+        Self { is_restartable, ..self }
+    }
+
     pub(crate) fn listen(&self) -> Result<TcpListener, Error> {
         let wanted = SocketAddr::new(self.address, self.port.unwrap_or(USUAL_PORT));
         let listener = TcpListener::bind(wanted).or_else(|cause| match self.port {
@@ -73,17 +88,4 @@ impl Options {
             _ => Error::new(format!("cannot listen on {wanted}: {cause}")),
         })
     }
-
-    pub(crate) fn chosen_token(&self) -> Result<String, Error> {
-        let Some(token) = &self.token else { return random_text() };
-        let is_fit =
-            token.len() >= 16 && token.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-        is_fit.then(|| token.clone()).ok_or_else(|| Error::new("a token is at least 16 letters, digits, `-` or `_`"))
-    }
-}
-
-pub(crate) fn random_text() -> Result<String, Error> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|cause| Error::new(format!("the system gives no random numbers: {cause}")))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

@@ -26,6 +26,7 @@ pub(crate) enum Request {
     Pause {
         paused: bool,
     },
+    Restart,
     Speed {
         speed: f64,
     },

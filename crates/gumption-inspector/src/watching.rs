@@ -7,7 +7,7 @@ use gumption::{Agent, Value, World};
 use serde::Serialize;
 
 use crate::request::{Refusal, Stop};
-use crate::view::{shortened, shown};
+use crate::values::{shortened, shown};
 
 /// In a world no larger than this everyone is watched, so that a history is there when it is first wanted.
 const SMALL_WORLD: usize = 128;
@@ -117,6 +117,12 @@ impl Watching {
     pub fn release(&mut self, world: &mut World) {
         std::mem::take(&mut self.histories).into_keys().for_each(|agent| drop(world.watch(agent, false)));
         *self = Self { serial: self.serial, ..Self::default() };
+    }
+
+    /// For another world, in which the same handles are likely to mean the same agents.
+    pub fn begin_again(&mut self, world: &World) {
+        (self.histories, self.reviewed) = (BTreeMap::new(), None);
+        self.changed_key(world);
     }
 
     fn add(&mut self, agent: Agent, change: Change) {

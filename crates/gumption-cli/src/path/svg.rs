@@ -1,8 +1,8 @@
 //! Draws a level and a path. One unit is one cell, and cell centres are at whole coordinates.
 
-use super::number;
-use gumption_grid::{Cell, Grid, Level, Path, Spawn};
 use std::collections::BTreeMap;
+
+use gumption_grid::{Cell, Grid, Level, Path, Spawn};
 
 pub fn draw(level: &Level, ends: Option<(Cell, Cell)>, path: Option<&Path>) -> String {
     let (width, height) = (level.grid.width(), level.grid.height());
@@ -72,4 +72,9 @@ fn dot([x, y]: [f64; 2], radius: f64, color: &str, title: &str) -> String {
     let title = title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ");
     let [x, y, radius] = [x, y, radius].map(number);
     format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{color}"><title>{title}</title></circle>"#)
+}
+
+/// Five decimals at most, without trailing zeros.
+pub fn number(value: f64) -> String {
+    format!("{value:.5}").trim_end_matches('0').trim_end_matches('.').into()
 }

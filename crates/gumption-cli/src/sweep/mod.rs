@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::sync::{Mutex, PoisonError, mpsc};
 
+use gumption::World;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use self::plan::{Plan, Run, Seeds, Shard};
 use crate::console::{self, Failure, Outcome, say};
-use crate::run::{Ending, Step};
+use crate::ending::Ending;
 use crate::scenes::{self, Origin, Setting};
+use crate::setup::Step;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -111,14 +113,13 @@ fn in_order(args: &Args, origin: &Origin, plan: &Plan, mut take: impl FnMut(Row)
 fn row(args: &Args, origin: &Origin, run: Run) -> Row {
     let play = || -> Outcome<_> {
         let scene = origin.load()?;
-        let mut world = scenes::start(&scene, run.seed, &run.settings)?;
+        let mut world = scenes::start_in(World::new(run.seed), &scene, &run.settings)?;
         (0..args.ticks).try_for_each(|_| scene.tick(&mut world, args.step.dt))?;
         Ok(Ending::of(&scene, &mut world))
     };
     let (hash, report, error) = match play() {
         Ok((ending, errors)) => (Some(ending.hash), ending.report, errors.first().map(ToString::to_string)),
-        Err(Failure::Files(message) | Failure::Call(message)) => (None, Json::Null, Some(message)),
-        Err(Failure::Reported) => (None, Json::Null, Some("the run failed".into())),
+        Err(failure) => (None, Json::Null, Some(failure.to_string())),
     };
     Row { seed: run.seed, set: run.values, hash, report, error }
 }

@@ -2,8 +2,9 @@
 
 import { fraction } from "../format.js";
 import { iconColor } from "../icons.js";
+import { styleOf } from "../looks.js";
 import { state } from "../state.js";
-import { cssColor, paintColor, seriesColor, styleOf } from "../theme.js";
+import { cssColor, paintColor, seriesColor } from "../theme.js";
 import { camera, fit, screenX, screenY, toWorld } from "./camera.js";
 import { paintGround, reachOfRay } from "./ground.js";
 import { sprite } from "./sprites.js";
@@ -151,7 +152,7 @@ function paintAbove(pen, { x, y, size, brain }, { bars, label, badge }) {
   });
   if (badge) {
     const small = Math.max(14, size * 0.6);
-    const image = sprite({ icon: badge, color: cssColor(iconColor(badge) ?? "gray"), moves: true }, small);
+    const image = sprite({ icon: badge, color: cssColor(iconColor(badge)), moves: true }, small);
     pen.drawImage(image, x + size * 0.15, y - small * 0.1, small, small);
   }
   if (!label) return;

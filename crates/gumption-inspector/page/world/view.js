@@ -3,7 +3,7 @@
 import { command } from "../api.js";
 import { h } from "../dom.js";
 import { clamp } from "../format.js";
-import { icon, iconButton, iconColor } from "../icons.js";
+import { icon, iconButton } from "../icons.js";
 import { changed, choose, set, state } from "../state.js";
 import { cssColor } from "../theme.js";
 import { camera, pan, screenX, screenY, toWorld, zoom } from "./camera.js";
@@ -143,7 +143,7 @@ function toolButton({ name, icon: picture, color, help }, index) {
     "aria-pressed": state.tool === name,
     "aria-label": name,
     title: `${help ?? name}${index < 9 ? ` (${index + 1})` : ""}`,
-    style: `--tint: ${cssColor(color ?? iconColor(picture ?? name) ?? "gray")}`,
+    style: `--tint: ${cssColor(color)}`,
     onclick: () => set({ tool: state.tool === name ? null : name }),
   };
   return h("button.tool", props, icon(picture ?? name), h("span", {}, name));

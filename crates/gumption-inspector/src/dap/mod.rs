@@ -14,12 +14,12 @@ mod wire;
 use std::io::{self, BufReader, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub use self::server::DebugServer;
+pub use self::server::{DebugOptions, DebugServer};
 use self::session::{Purpose, Session};
 use self::stopped::Desk;
 
-/// The port that `attach` tries when its configuration names none.
-pub const DEFAULT_PORT: u16 = 4711;
+/// Where a game listens, and `attach` tries, unless they are told otherwise.
+const DEFAULT_PORT: u16 = 4711;
 
 /// Talks to one editor until it disconnects or its input ends. It fails if the input is not framed as the protocol says.
 pub fn serve(input: impl Read, output: impl Write + Send + 'static) -> io::Result<()> {

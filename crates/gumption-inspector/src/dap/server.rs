@@ -10,22 +10,49 @@ use std::{fmt, thread};
 
 use gumption::debug::Debugger;
 
-use super::lock;
 use super::session::{Purpose, Session};
 use super::stopped::Desk;
+use super::{DEFAULT_PORT, lock};
+use crate::Error;
+use crate::token::Token;
 
-const SHORTEST_TOKEN: usize = 8;
 const MOST_CONNECTIONS: usize = 8;
 /// How long a stranger may stay silent, and how long an editor that reads nothing may hold up the game.
 const PATIENCE: Duration = Duration::from_secs(5);
+
+/// The settings of a [`DebugServer`]. Each has a default.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct DebugOptions {
+    port: Option<u16>,
+    token: Option<String>,
+}
+
+impl DebugOptions {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The port, or 0 for any free one. The default is 4711, which is also that of the editor's `attach`.
+    pub fn port(self, port: u16) -> Self {
+        Self { port: Some(port), ..self }
+    }
+
+    /// The secret that the editor must send: at least 16 letters, digits, `-` or `_`. The default is new for each run.
+    /// Whoever has it can run Lua in the game's scripts.
+    pub fn token(self, token: impl Into<String>) -> Self {
+        Self { token: Some(token.into()), ..self }
+    }
+}
 
 /// Lets one editor at a time attach to this process. It listens on loopback only, and stops when it is dropped.
 ///
 /// ```no_run
 /// use gumption::{Folder, Scripts};
-/// use gumption_inspector::dap::{DEFAULT_PORT, DebugServer};
+/// use gumption_inspector::dap::{DebugOptions, DebugServer};
 ///
-/// let server = DebugServer::listen("ai", DEFAULT_PORT, None)?;
+/// let server = DebugServer::start("ai", DebugOptions::new())?;
 /// println!("attach with the token {}", server.token());
 /// let scripts = Scripts::new(Folder::new("ai"));
 /// scripts.set_debugger(server.debugger());
@@ -39,7 +66,7 @@ pub struct DebugServer {
 
 struct Host {
     root: PathBuf,
-    token: String,
+    token: Token,
     desk: Arc<Desk>,
     debugger: Debugger,
     /// The open connections by their number, or `None` once the server is dropped.
@@ -47,21 +74,18 @@ struct Host {
 }
 
 impl DebugServer {
-    /// Listens on this port, or on any free one for 0. `root` is the project's folder as the editor sees it.
-    ///
-    /// Whoever has the token can run Lua in the game's scripts. It is random for `None`; one that is given has at
-    /// least 8 bytes, and saves copying a new one into the editor after each start.
-    pub fn listen(root: impl AsRef<Path>, port: u16, token: Option<&str>) -> io::Result<Self> {
-        let explain = |what: String| move |cause: io::Error| io::Error::new(cause.kind(), format!("{what}: {cause}"));
-        let token = token.map_or_else(random_token, |token| Ok(token.into()))?;
-        if token.len() < SHORTEST_TOKEN {
-            let why = format!("a debugger's token needs at least {SHORTEST_TOKEN} bytes");
-            return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
-        }
-        let root =
-            root.as_ref().canonicalize().map_err(explain(format!("cannot find `{}`", root.as_ref().display())))?;
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port));
-        let listener = listener.map_err(explain(format!("cannot listen for a debugger on port {port}")))?;
+    /// Starts the server on a thread of its own. `project` is the scripts' folder as the editor sees it.
+    pub fn start(project: impl AsRef<Path>, options: DebugOptions) -> Result<Self, Error> {
+        let (project, port) = (project.as_ref(), options.port.unwrap_or(DEFAULT_PORT));
+        let token = Token::new(options.token.as_deref())?;
+        let root = project.canonicalize();
+        let root = root.map_err(|cause| Error::new(format!("cannot find `{}`: {cause}", project.display())))?;
+        Self::listen(root, port, token)
+            .map_err(|cause| Error::new(format!("cannot listen for a debugger on port {port}: {cause}")))
+    }
+
+    fn listen(root: PathBuf, port: u16, token: Token) -> io::Result<Self> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (desk, connections) = (Arc::new(Desk::default()), Mutex::new(Some(BTreeMap::new())));
         let host = Arc::new(Host { root, token, debugger: desk.clone().debugger(), desk, connections });
         let server = Self { host: host.clone(), port: listener.local_addr()?.port() };
@@ -81,7 +105,7 @@ impl DebugServer {
 
     /// What the editor must send as `token`.
     pub fn token(&self) -> &str {
-        &self.host.token
+        self.host.token.as_str()
     }
 }
 
@@ -99,12 +123,6 @@ impl fmt::Debug for DebugServer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("DebugServer").field("port", &self.port).finish_non_exhaustive()
     }
-}
-
-fn random_token() -> io::Result<String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|cause| io::Error::other(format!("cannot make a token: {cause}")))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 impl Host {

@@ -13,12 +13,13 @@ use super::lock;
 use super::relay::Relay;
 use super::stopped::{Desk, Editor, THREAD, needs_a_stop};
 use super::wire::{self, Answer, Output, Request};
+use crate::token::Token;
 
 pub(super) enum Purpose {
     /// The editor started this process, and says what to launch or attach to.
     Adapter,
     /// This process is a game, which answers only whoever has its token.
-    Game { root: PathBuf, token: String, on_admission: Box<dyn Fn() + Send> },
+    Game { root: PathBuf, token: Token, on_admission: Box<dyn Fn() + Send> },
 }
 
 enum Target {
@@ -148,7 +149,7 @@ impl Session {
         self.target = match &self.purpose {
             Purpose::Adapter => Target::Elsewhere(Relay::connect(request, &self.early)?),
             Purpose::Game { root, token, on_admission } => {
-                if !is_same_secret(request.arguments.get("token").and_then(Value::as_str).unwrap_or(""), token) {
+                if !token.admits(request.arguments.get("token").and_then(Value::as_str).unwrap_or("")) {
                     return Err("the `token` is not this game's".into());
                 }
                 self.take_the_desk(root.clone())?;
@@ -179,10 +180,4 @@ impl Drop for Session {
         });
         self.editor.leave();
     }
-}
-
-/// Takes the same time wherever the two differ.
-fn is_same_secret(given: &str, secret: &str) -> bool {
-    given.len() == secret.len()
-        && given.bytes().zip(secret.bytes()).fold(0, |differences, (a, b)| differences | (a ^ b)) == 0
 }

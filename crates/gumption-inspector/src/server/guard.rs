@@ -4,10 +4,12 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 
+use crate::token::Token;
+
 pub(super) type Rejection = (StatusCode, &'static str);
 
 pub(super) struct Guard {
-    pub token: String,
+    pub token: Token,
     /// The server was told to listen beyond this computer.
     pub is_exposed: bool,
 }
@@ -43,9 +45,7 @@ impl Guard {
 
     pub fn check_token(&self, uri: &Uri) -> Result<(), Rejection> {
         let given = uri.query().unwrap_or("").split('&').find_map(|pair| pair.strip_prefix("token=")).unwrap_or("");
-        // Every byte is compared, so that the time taken says nothing of how many were right.
-        let difference = given.bytes().zip(self.token.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b));
-        if given.len() == self.token.len() && std::hint::black_box(difference) == 0 {
+        if self.token.admits(given) {
             return Ok(());
         }
         Err((StatusCode::UNAUTHORIZED, "the token is missing or wrong: open the address that the game printed"))
@@ -68,7 +68,7 @@ mod tests {
             ("localhost:1@example", false, false),
             ("", false, false),
         ] {
-            let allows = |is_exposed| Guard { token: String::new(), is_exposed }.is_own(host);
+            let allows = |is_exposed| Guard { token: Token::new(None).unwrap(), is_exposed }.is_own(host);
             assert_eq!((allows(false), allows(true)), (at_home, exposed), "{host}");
         }
     }

@@ -1,5 +1,6 @@
 //! The HTTP server. It has its own thread and never touches the world: it queues requests for the game's thread.
 
+mod connections;
 mod guard;
 
 use std::io;
@@ -15,8 +16,10 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use tokio::sync::oneshot;
 
+use self::connections::Connections;
 use self::guard::{Guard, Rejection};
 use crate::request::{self, Request};
+use crate::token::Token;
 
 const LARGEST_REQUEST: usize = 64 * 1024;
 const MOST_WAITING: usize = 64;
@@ -56,18 +59,17 @@ struct Shared {
 }
 
 impl Server {
-    pub fn start(listener: TcpListener, token: String) -> io::Result<Self> {
+    pub fn start(listener: TcpListener, token: Token) -> io::Result<Self> {
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
         let listener = {
             let _inside = runtime.enter();
-            tokio::net::TcpListener::from_std(listener)?
+            Connections::new(tokio::net::TcpListener::from_std(listener)?)
         };
         let (sender, calls) = mpsc::sync_channel(MOST_WAITING);
         let guard = Guard { token, is_exposed: !address.ip().is_loopback() };
         let router = Router::new().fallback(handle).with_state(Arc::new(Shared { guard, calls: sender }));
-        let listener = axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::Builder::new().name("gumption inspector".into()).spawn(move || {
             runtime.block_on(async {

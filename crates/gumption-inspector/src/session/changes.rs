@@ -7,7 +7,7 @@ use super::{Session, Stage};
 use crate::request::{Change, Refusal, Tune};
 use crate::source::parse_typed;
 use crate::tuner::{Knob, Target};
-use crate::view;
+use crate::values::shortened;
 
 impl Session {
     /// Gives a sentence for the user, if there is something to say.
@@ -81,5 +81,5 @@ pub(super) fn typed(text: &str, replaced: &Value) -> Result<Value, Refusal> {
     };
     let as_vector = || replaced.as_vector().and_then(|_| parse_typed(&format!("vector.create({text})")));
     let value = parse_typed(text).or_else(as_vector);
-    value.ok_or_else(|| format!("`{}` is not a value; write one such as {example}", view::shortened(text, 40)).into())
+    value.ok_or_else(|| format!("`{}` is not a value; write one such as {example}", shortened(text, 40)).into())
 }

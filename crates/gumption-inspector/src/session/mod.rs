@@ -1,12 +1,14 @@
 //! The game's side of the inspector: what it has seen, and how it answers each request.
 
 mod changes;
+mod frame;
 mod travel;
 
 use std::path::PathBuf;
 
 use gumption::inspect::Notice;
-use gumption::{Brain, Scene, Table, Value, World};
+use gumption::{Brain, Scene, Table, World};
+use serde::Serialize;
 
 use self::changes::typed;
 use crate::graph::{Direction, Graph};
@@ -16,7 +18,7 @@ use crate::past::Past;
 use crate::request::{Refusal, Request};
 use crate::server::Reply;
 use crate::tuner::Tuner;
-use crate::view::{self, Viewer};
+use crate::view::{self, Code, Viewer};
 use crate::watching::Watching;
 
 /// What the world belongs to.
@@ -39,8 +41,14 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// Each brain with the values of its `config`.
-pub(crate) type Code = Vec<(Brain, Vec<Value>)>;
+/// The page's Restart button.
+#[derive(Clone, Default, Serialize)]
+pub(crate) struct Restart {
+    #[serde(skip)]
+    pub is_asked: bool,
+    /// Why the user should press it.
+    pub advice: Option<String>,
+}
 
 fn code_of(world: &World) -> Code {
     let config = |brain: &Brain| brain.config().map(|(key, _)| world.config(brain, key).unwrap_or_default()).collect();
@@ -48,18 +56,22 @@ fn code_of(world: &World) -> Code {
 }
 
 pub(crate) struct Session {
+    /// Tells this run from an earlier one at the same address: a random text, and the count of resets.
+    run: (String, u64),
+    /// `None` if the game cannot restart.
+    pub restart: Option<Restart>,
     pub is_paused: bool,
-    pub paused_because: Option<String>,
+    paused_because: Option<String>,
     pub speed: f64,
     /// While paused, the game may still tick up to this one.
     steps_until: u64,
     /// Goes up when a future is abandoned.
-    pub branch: u64,
+    branch: u64,
     pub notes: Notes,
     pub past: Past,
-    pub tuner: Tuner,
-    pub watching: Watching,
-    pub viewer: Viewer,
+    tuner: Tuner,
+    watching: Watching,
+    viewer: Viewer,
     project: Option<PathBuf>,
     /// The tick and the brains as they were left, to notice what the game does to them. No tick while nobody looks.
     seen: (Option<u64>, Vec<Brain>),
@@ -70,6 +82,8 @@ pub(crate) struct Session {
 impl Session {
     pub fn new(options: Options, run: String) -> Self {
         Self {
+            run: (run, 0),
+            restart: options.is_restartable.then(Restart::default),
             is_paused: false,
             paused_because: None,
             speed: 1.0,
@@ -79,7 +93,7 @@ impl Session {
             past: Past::new(options.past_seconds, options.past_bytes),
             tuner: Tuner::default(),
             watching: Watching::default(),
-            viewer: Viewer::new(run),
+            viewer: Viewer::default(),
             project: options.project,
             seen: (None, Vec::new()),
             present_code: Code::new(),
@@ -102,6 +116,17 @@ impl Session {
             self.past.clear(world);
             self.branch += 1;
         }
+    }
+
+    /// Forgets the world that was shown, but not what the user has set up: the pause, the stops and the tuned values.
+    pub fn reset(&mut self, world: &mut World) {
+        self.run.1 += 1;
+        self.restart.iter_mut().for_each(|restart| *restart = Restart::default());
+        (self.steps_until, self.paused_because, self.seen.0) = (0, None, None);
+        self.notes = Notes::default();
+        self.past.clear(world);
+        self.watching.begin_again(world);
+        self.viewer.forget_world();
     }
 
     /// Takes in what has happened since the last update.
@@ -165,7 +190,7 @@ impl Session {
         match request {
             Request::Frame(request) => {
                 self.viewer.follow(code_of(world));
-                return Ok(Reply::new(view::frame(self, &request, world, stage.scene())));
+                return Ok(Reply::new(self.frame(&request, world, stage.scene())));
             }
             Request::Catalog => {
                 self.viewer.follow(code_of(world));
@@ -194,6 +219,7 @@ impl Session {
                 }
                 (self.is_paused, self.steps_until, self.paused_because) = (paused, 0, None);
             }
+            Request::Restart => self.restart.as_mut().ok_or("this game cannot restart")?.is_asked = true,
             Request::Speed { speed } => self.speed = speed.clamp(0.01, 100.0),
             Request::Step { ticks } if ticks > 0 && !self.past.is_away() => {
                 let until = self.steps_until.max(world.ticks()).saturating_add_signed(ticks.into());

@@ -9,8 +9,8 @@ use serde::Serialize;
 
 use super::Viewer;
 use super::listing::doing;
-use super::values::{Entry, Excerpt, entries, shortened, shown};
 use crate::request::{FrameRequest, Handle};
+use crate::values::{Entry, Excerpt, MOST_ENTRIES, entries, shortened, shown};
 use crate::watching::{Change, Watching};
 
 const MOST_EXPLAINED: usize = 64;
@@ -26,6 +26,8 @@ pub(super) struct AgentView {
     position: Option<[f32; 2]>,
     running: Vec<usize>,
     memory: Vec<Entry>,
+    /// By the index of the running behaviour.
+    data: BTreeMap<usize, Vec<Entry>>,
     scores: Vec<Score>,
     plan: Vec<Arc<str>>,
     reasons: BTreeMap<usize, Reason>,
@@ -108,6 +110,10 @@ impl Viewer {
         });
         let claims = claims.collect();
         let (scores, plan) = (scores(world, agent, &Table::new())?, world.plan(agent)?);
+        let mut data = BTreeMap::<usize, Vec<Entry>>::new();
+        for (behaviour, key, value) in world.data(agent)?.take(MOST_ENTRIES) {
+            data.entry(behaviour.index()).or_default().push(Entry(key.into(), value));
+        }
         Ok(AgentView {
             id: Handle(agent),
             brain: index,
@@ -117,6 +123,7 @@ impl Viewer {
             position: self.position(world, agent),
             running: world.running(agent)?.map(Behaviour::index).collect(),
             memory: entries(world.memory(agent)?),
+            data,
             scores,
             plan,
             reasons,

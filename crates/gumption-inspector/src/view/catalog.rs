@@ -4,10 +4,10 @@ use gumption::inspect::{Behaviour, Dial};
 use gumption::{Scene, Tool, Value};
 use serde_json::json;
 
-use super::values::{as_json, entries, shortened};
 use super::{Viewer, look};
 use crate::request::Curve;
 use crate::server::Reply;
+use crate::values::{as_json, entries, shortened};
 
 impl Viewer {
     pub fn catalog(&self, scene: Option<&Scene>) -> Reply {

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use super::Viewer;
 use super::look::Look;
-use super::values::shown;
 use crate::request::Handle;
+use crate::values::shown;
 
 const MOST_ROWS: usize = 200;
 const MOST_TERMS: usize = 8;

@@ -1,12 +1,9 @@
-//! A brain's `look` table. What is missing from it, or has the wrong type, gets its default.
+//! A brain's `look` table, which the library has checked, with the defaults filled in.
 
 use gumption::{Agent, Brain, Table, Value, World};
 use serde::Serialize;
 
-use super::values::{shortened, shown};
-
-const MOST_BARS: usize = 8;
-const MOST_VARIANTS: usize = 32;
+use crate::values::{shortened, shown};
 
 #[derive(Clone, Serialize)]
 pub(super) struct Style {
@@ -45,7 +42,7 @@ pub(super) fn text(table: &Table, field: &str) -> Option<String> {
 }
 
 fn number(table: &Table, field: &str) -> Option<f64> {
-    table.get(field)?.as_number().filter(|number| number.is_finite())
+    table.get(field)?.as_number()
 }
 
 fn list<'a>(table: &'a Table, field: &str) -> &'a [Value] {
@@ -57,7 +54,7 @@ impl Style {
         Self {
             icon: text(table, "icon").or(self.icon.clone()),
             color: text(table, "color").or(self.color.clone()),
-            size: number(table, "size").map_or(self.size, |size| size.clamp(0.05, 100.0)),
+            size: number(table, "size").unwrap_or(self.size),
             hidden: table.get("hidden").and_then(Value::as_bool).unwrap_or(self.hidden),
         }
     }
@@ -67,7 +64,6 @@ impl Bar {
     fn of(brain: &Brain, written: &Value) -> Option<Self> {
         let table = written.as_table().cloned().unwrap_or_else(|| Table::new().with("key", written.clone()));
         let key = text(&table, "key")?;
-        brain.key::<f64>(&key).ok()?;
         let (min, max) = brain.meter_range(&key).unzip();
         let bound = |field, meter: Option<f64>| number(&table, field).or(meter.filter(|bound| bound.is_finite()));
         let (min, max) = (bound("min", min).unwrap_or(0.0), bound("max", max).unwrap_or(100.0));
@@ -89,10 +85,7 @@ impl Variant {
         let named = |name: String| {
             brain.behaviours().filter(|each| each.name() == Some(&name)).map(|each| each.index()).collect()
         };
-        // A key that the brain lacks never holds, and looking it up would build an error each time.
-        let is_known = text(table, "key").is_none_or(|key| brain.keys().any(|(known, _)| known == key));
-        let running = if is_known { text(table, "running").map(named) } else { Some(Vec::new()) };
-        Self { key: text(table, "key"), is: table.get("is").cloned(), running }
+        Self { key: text(table, "key"), is: table.get("is").cloned(), running: text(table, "running").map(named) }
     }
 
     fn applies(&self, world: &World, agent: Agent) -> bool {
@@ -109,10 +102,8 @@ impl Variant {
 impl Look {
     pub fn of(brain: &Brain) -> Self {
         let look = brain.look();
-        let key = |field| text(look, field).filter(|key| brain.keys().any(|(known, _)| known == key));
         let usual = Style { icon: None, color: None, size: 1.0, hidden: false }.changed_by(look);
-        let variants: Vec<Table> =
-            list(look, "when").iter().filter_map(Value::as_table).take(MOST_VARIANTS).cloned().collect();
+        let variants: Vec<Table> = list(look, "when").iter().filter_map(Value::as_table).cloned().collect();
         // Without a body it is the game that moves it, if anything does.
         let moves = if brain.has_body() { brain.moves() } else { brain.behaviours().len() > 1 };
         Self {
@@ -121,10 +112,10 @@ impl Look {
                 .collect(),
             layer: number(look, "layer").unwrap_or(moves.into()),
             moves,
-            bars: list(look, "bars").iter().filter_map(|bar| Bar::of(brain, bar)).take(MOST_BARS).collect(),
+            bars: list(look, "bars").iter().filter_map(|bar| Bar::of(brain, bar)).collect(),
             variants: variants.iter().map(|table| Variant::of(brain, table)).collect(),
-            label: key("label"),
-            badge: key("badge"),
+            label: text(look, "label"),
+            badge: text(look, "badge"),
         }
     }
 

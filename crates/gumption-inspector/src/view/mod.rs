@@ -6,29 +6,26 @@ mod catalog;
 mod ground;
 mod listing;
 mod look;
-mod values;
 
 use std::time::{Duration, Instant};
 
-use gumption::{Scene, World};
+use gumption::{Brain, Scene, Value, World};
 use serde::Serialize;
 
 pub(crate) use self::agent::scores;
 use self::look::Look;
-use self::values::Entry;
-pub(crate) use self::values::{Excerpt, shortened, shown};
-use crate::notes::Note;
-use crate::past::Reach;
-use crate::request::{FrameRequest, Handle, Stop};
-use crate::session::{Code, Session};
-use crate::tuner::Edits;
+use crate::request::{FrameRequest, Handle};
+use crate::values::{self, Entry};
+use crate::watching::Watching;
+
+/// Each brain with the values of its `config`.
+pub(crate) type Code = Vec<(Brain, Vec<Value>)>;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 
 /// What is kept from frame to frame.
+#[derive(Default)]
 pub(crate) struct Viewer {
-    /// Tells this run from an earlier one at the same address.
-    run: String,
     revision: u64,
     code: Code,
     /// One for each brain.
@@ -43,70 +40,45 @@ pub(crate) struct Viewer {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Frame {
-    run: String,
+pub(crate) struct WorldView {
     revision: u64,
-    branch: u64,
     tick: u64,
     time: f64,
-    paused: bool,
-    paused_because: Option<String>,
-    speed: f64,
     population: usize,
     suggested: Option<Handle>,
-    past: Option<Reach>,
-    stops: Vec<Stop>,
     has_grid: bool,
     grid: Option<ground::Ground>,
     bodies: bodies::Bodies,
     sounds: Vec<ground::Sound>,
     report: Vec<Entry>,
     shared: Vec<Entry>,
-    notes: Vec<Note>,
-    broken: Vec<Note>,
-    edits: Edits,
     agent: Option<agent::AgentView>,
 }
 
-pub(crate) fn frame(session: &mut Session, request: &FrameRequest, world: &mut World, scene: Option<&Scene>) -> Frame {
-    let chosen = request.agent.map(|agent| agent.0);
-    if let Some(agent) = chosen.filter(|_| !session.past.is_away()) {
-        session.watching.choose(agent, world);
-    }
-    let viewer = &mut session.viewer;
-    Frame {
-        run: viewer.run.clone(),
-        revision: viewer.revision,
-        branch: session.branch,
-        tick: world.ticks(),
-        time: world.time(),
-        paused: session.is_paused,
-        paused_because: session.paused_because.clone(),
-        speed: session.speed,
-        population: world.agent_count(),
-        suggested: viewer
-            .by_interest()
-            .into_iter()
-            .find_map(|index| world.agents_of(&viewer.code[index].0).next())
-            .map(Handle),
-        past: session.past.reach(world),
-        stops: session.watching.stops().cloned().collect(),
-        has_grid: world.grid().is_some(),
-        grid: ground::Ground::unless_seen(world, viewer.epoch, request.seen_grid.as_deref()),
-        bodies: viewer.bodies(world, request.area, chosen),
-        sounds: ground::sounds(world),
-        report: scene.map_or_else(Vec::new, |scene| viewer.report(world, scene)),
-        shared: values::entries(world.shared_memory()),
-        notes: session.notes.after(request.seen_note),
-        broken: session.notes.broken.clone(),
-        edits: session.tuner.edits(),
-        agent: chosen.and_then(|agent| viewer.agent(world, agent, request, &session.watching).ok()),
-    }
-}
-
 impl Viewer {
-    pub fn new(run: String) -> Self {
-        Self { run, revision: 0, code: Code::new(), looks: Vec::new(), epoch: 0, report: None, uses_z: false }
+    pub fn world(
+        &mut self,
+        request: &FrameRequest,
+        world: &mut World,
+        scene: Option<&Scene>,
+        watching: &Watching,
+    ) -> WorldView {
+        let chosen = request.agent.map(|agent| agent.0);
+        let suggested = self.by_interest().into_iter().find_map(|index| world.agents_of(&self.code[index].0).next());
+        WorldView {
+            revision: self.revision,
+            tick: world.ticks(),
+            time: world.time(),
+            population: world.agent_count(),
+            suggested: suggested.map(Handle),
+            has_grid: world.grid().is_some(),
+            grid: ground::Ground::unless_seen(world, self.epoch, request.seen_grid.as_deref()),
+            bodies: self.bodies(world, request.area, chosen),
+            sounds: ground::sounds(world),
+            report: scene.map_or_else(Vec::new, |scene| self.report(world, scene)),
+            shared: values::entries(world.shared_memory()),
+            agent: chosen.and_then(|agent| self.agent(world, agent, request, watching).ok()),
+        }
     }
 
     pub fn follow(&mut self, code: Code) {

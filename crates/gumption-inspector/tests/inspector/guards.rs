@@ -1,4 +1,4 @@
-use std::io::Write;
+use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use gumption_inspector::{Inspector, Options};
@@ -53,6 +53,7 @@ fn malformed_oversized_and_senseless_requests_are_refused() {
         (r#"{ "ask": "tune", "brain": "guard", "path": "utility#1/stand", "range": [1, 1] }"#, 422),
         (r#"{ "ask": "tune", "brain": "guard", "path": "utility#1/stand", "consideration": 7, "range": [0, 1] }"#, 422),
         (r#"{ "ask": "undo" }"#, 422),
+        (r#"{ "ask": "restart" }"#, 422),
     ] {
         assert_eq!(game.exchange(&game.api_head(), body).0, status, "{body:.80}");
     }
@@ -71,6 +72,23 @@ fn browsers_that_never_read_or_never_finish_do_not_hold_the_game_up() {
     let _stalled: Vec<_> = stalled.collect();
     assert!((0..1000).all(|_| game.frame()));
     assert_eq!(game.ask(serde_json::json!({ "ask": "frame" })).unwrap()["tick"], 1000);
+}
+
+#[test]
+fn past_64_connections_the_oldest_are_closed_and_the_page_still_gets_through() {
+    let mut game = Game::new();
+    let mut idle: Vec<_> = (0..100).map(|_| TcpStream::connect(game.host_and_token().0).unwrap()).collect();
+    game.ask(serde_json::json!({ "ask": "frame" })).unwrap();
+    // The page's own connection has made it 101.
+    let (closed, open) = idle.split_at_mut(101 - 64);
+    for stream in closed {
+        stream.set_read_timeout(Some(std::time::Duration::from_secs(60))).unwrap();
+        assert_eq!(stream.read(&mut [0]).unwrap(), 0);
+    }
+    for stream in open {
+        stream.set_nonblocking(true).unwrap();
+        assert_eq!(stream.read(&mut [0]).unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
+    }
 }
 
 #[test]

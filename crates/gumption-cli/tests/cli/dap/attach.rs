@@ -5,7 +5,7 @@ use std::net::TcpStream;
 use std::time::Duration;
 
 use gumption::{Folder, Limits, Scripts, World};
-use gumption_inspector::dap::DebugServer;
+use gumption_inspector::dap::{DebugOptions, DebugServer};
 use serde_json::json;
 
 use super::client::Client;
@@ -28,7 +28,7 @@ fn health(world: &World) -> f64 {
 }
 
 fn game(project: &Project) -> (DebugServer, Scripts) {
-    let server = DebugServer::listen(project.path(""), 0, None).unwrap();
+    let server = DebugServer::start(project.path(""), DebugOptions::new().port(0)).unwrap();
     let scripts = Scripts::new(Folder::new(project.path("")));
     scripts.set_debugger(server.debugger());
     (server, scripts)
@@ -87,10 +87,9 @@ fn a_game_admits_one_editor_with_its_token_and_nobody_else() {
         stranger.read_to_string(&mut said).unwrap();
         assert!(said.contains(answer) && said.is_empty() == answer.is_empty(), "{said}");
     }
-    assert!(
-        DebugServer::listen(project.path(""), server.port(), None).unwrap_err().to_string().contains("cannot listen")
-    );
-    assert!(DebugServer::listen(project.path(""), 0, Some("short")).is_err());
+    let refusal = |options| DebugServer::start(project.path(""), options).unwrap_err().to_string();
+    assert!(refusal(DebugOptions::new().port(server.port())).contains("cannot listen"));
+    assert!(refusal(DebugOptions::new().port(0).token("short")).contains("at least 16"));
 
     assert!(first.request("launch", json!({ "program": "scene.lua" })).is_err());
     drop(server);

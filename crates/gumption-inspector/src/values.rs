@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::source::Literal;
 
-const MOST_ENTRIES: usize = 500;
+pub(crate) const MOST_ENTRIES: usize = 500;
 const LONGEST_VALUE: usize = 2000;
 /// Lines shown before and after the one that is meant.
 const CONTEXT: (u32, u32) = (1, 2);
@@ -41,7 +41,7 @@ pub(crate) fn shown(value: &Value) -> String {
 
 /// A key and its value. It becomes text only when it is sent, which is not on the game's thread.
 #[derive(Clone)]
-pub(crate) struct Entry(String, Value);
+pub(crate) struct Entry(pub String, pub Value);
 
 impl Serialize for Entry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -52,12 +52,12 @@ impl Serialize for Entry {
     }
 }
 
-pub(super) fn entries<'a>(all: impl Iterator<Item = (&'a str, Value)>) -> Vec<Entry> {
+pub(crate) fn entries<'a>(all: impl Iterator<Item = (&'a str, Value)>) -> Vec<Entry> {
     all.take(MOST_ENTRIES).map(|(key, value)| Entry(key.into(), value)).collect()
 }
 
 /// A report, with each table of fields spread into `outer.inner` keys.
-pub(super) fn flattened(report: &Value) -> Vec<Entry> {
+pub(crate) fn flattened(report: &Value) -> Vec<Entry> {
     fn spread(name: String, value: &Value, into: &mut Vec<Entry>) {
         match value.as_table().filter(|table| table.items().is_empty() && !table.is_empty()) {
             _ if into.len() >= MOST_ENTRIES || *value == Value::Nil => {}
@@ -73,7 +73,7 @@ pub(super) fn flattened(report: &Value) -> Vec<Entry> {
     all
 }
 
-pub(super) fn as_json(value: &Value) -> serde_json::Value {
+pub(crate) fn as_json(value: &Value) -> serde_json::Value {
     match value {
         Value::Boolean(flag) => json!(flag),
         Value::Number(number) if number.is_finite() => json!(number),

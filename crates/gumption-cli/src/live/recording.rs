@@ -1,0 +1,37 @@
+//! A recording that plays in real time.
+
+use gumption::{Replayer, Step, World};
+use gumption_inspector::Options;
+
+use super::{Args, Pace};
+use crate::console::Outcome;
+
+/// The memory in which a recording is kept for scrubbing.
+const PAST_BYTES: usize = 512 << 20;
+
+/// Plays until the process is stopped. It hurries to the tick `from`, and pauses there and at a difference.
+pub fn play(args: &Args, mut replayer: Replayer, mut world: World, mut from: Option<u64>) -> Outcome {
+    // The first step brings the world into being.
+    let mut step = Some(replayer.step(&mut world)?);
+    let mut inspector = args.open(Options::new().past(f64::INFINITY, PAST_BYTES))?;
+    let (mut pace, mut has_differed) = (Pace::new(), false);
+    loop {
+        match step.take() {
+            Some(Step::Differs(difference)) if !std::mem::replace(&mut has_differed, true) => {
+                inspector.pause(&format!("Paused: the replay differs at {difference}"));
+            }
+            Some(Step::Ended) => inspector.pause("The recording ends here"),
+            _ if from.take_if(|tick| world.ticks() >= *tick).is_some() => {
+                inspector.pause("Paused at the tick that was asked for")
+            }
+            _ => {}
+        }
+        let may_tick = inspector.update_recording(&mut world, &replayer);
+        from = from.filter(|_| may_tick);
+        if from.is_some() || pace.is_due(may_tick, inspector.speed()) {
+            let before = world.time();
+            step = Some(inspector.step_recording(&mut world, &mut replayer)?);
+            pace.spend(if from.is_some() { 0.0 } else { (world.time() - before).clamp(0.0, 1.0) });
+        }
+    }
+}

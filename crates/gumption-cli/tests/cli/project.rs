@@ -40,9 +40,14 @@ impl Project {
         self.run_with(&arguments.split(' ').collect::<Vec<_>>())
     }
 
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gumption"));
+        command.args(arguments).current_dir(&self.0);
+        command
+    }
+
     pub fn run_with(&self, arguments: &[&str]) -> Ran {
-        let output =
-            Command::new(env!("CARGO_BIN_EXE_gumption")).args(arguments).current_dir(&self.0).output().unwrap();
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
     }

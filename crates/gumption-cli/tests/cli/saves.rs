@@ -31,14 +31,17 @@ fn forge() -> Project {
     Project::with(&[("scene.lua", SCENE), ("rules.lua", "return { batch = function() return 1 end }")])
 }
 
-/// Each built-in scene, with as many ticks as a quick test can afford.
-fn built_in() -> Vec<(String, u32)> {
+/// The ticks of 0.25 s that each built-in scene is run for.
+const TICKS: u32 = 160;
+/// One village, which a quick test can afford to run until its settlers have finished some work.
+const SETTLERS: u32 = 40;
+
+fn built_in() -> Vec<String> {
     let folders = std::fs::read_dir(in_repository("scenes")).unwrap().map(|entry| entry.unwrap().path());
     let names = folders.filter(|folder| folder.join("scene.lua").is_file());
-    let names = names.map(|folder| folder.file_name().unwrap().to_str().unwrap().to_owned());
-    let scenes: Vec<_> = names.map(|name| (name.clone(), if name == "colony" { 8 } else { 160 })).collect();
-    assert!(!scenes.is_empty());
-    scenes
+    let names: Vec<_> = names.map(|folder| folder.file_name().unwrap().to_str().unwrap().to_owned()).collect();
+    assert!(names.iter().any(|name| name == "colony"));
+    names
 }
 
 fn ending(project: &Project, arguments: &str) -> serde_json::Value {
@@ -48,10 +51,20 @@ fn ending(project: &Project, arguments: &str) -> serde_json::Value {
 #[test]
 fn every_scene_ends_the_same_after_a_save_and_a_load_in_a_new_process() {
     let project = forge();
-    for (scene, ticks) in built_in().into_iter().chain([("scene.lua".into(), 11)]) {
-        let whole = ending(&project, &format!("{scene} --seed 3 --ticks {ticks} --record run.rec"));
+    for (scene, ticks) in built_in().into_iter().map(|name| (name, TICKS)).chain([("scene.lua".into(), 11)]) {
+        // Only the start is told the size, so the save must carry it.
+        let size = if scene == "colony" { format!(" --set settler.population={SETTLERS}") } else { String::new() };
+        let whole = ending(&project, &format!("{scene}{size} --seed 3 --ticks {ticks} --record run.rec"));
         let [first, second] = [ticks / 3, ticks / 4];
-        ending(&project, &format!("{scene} --seed 3 --ticks {first} --save slot.sav"));
+        let midway = ending(&project, &format!("{scene}{size} --seed 3 --ticks {first} --save slot.sav"));
+        if scene == "colony" {
+            // Work that was under way at the save is finished after the load.
+            let made = |ending: &serde_json::Value, good: &str| ending["report"]["made"][good].as_u64().unwrap();
+            assert!(
+                ["chairs", "swords", "food"].iter().all(|good| made(&whole, good) > made(&midway, good)),
+                "{whole}"
+            );
+        }
         ending(&project, &format!("{scene} --load slot.sav --ticks {second} --save slot.sav --verify"));
         assert_eq!(
             ending(&project, &format!("{scene} --load slot.sav --ticks {}", ticks - first - second)),
@@ -97,11 +110,17 @@ return ai.scene { name = "random", brains = { brain },
 
 #[test]
 fn reloading_an_unchanged_scene_before_every_tick_changes_no_hash() {
-    for (name, ticks) in built_in() {
+    for name in built_in() {
         let load = || Scripts::new(Folder::new(in_repository("scenes"))).scene(&format!("{name}/scene.lua")).unwrap();
         let (scenes, mut plain, mut reloaded) = ([load(), load()], World::new(2), World::new(2));
-        scenes[0].start(&mut plain).and_then(|()| scenes[0].start(&mut reloaded)).unwrap();
-        for scene in scenes.iter().cycle().skip(1).take(ticks as usize) {
+        for world in [&mut plain, &mut reloaded] {
+            scenes[0].prepare(world).unwrap();
+            if let Ok(settler) = world.brain("settler").cloned() {
+                world.set_config(&settler, "population", f64::from(SETTLERS)).unwrap();
+            }
+            scenes[0].start(world).unwrap();
+        }
+        for scene in scenes.iter().cycle().skip(1).take(TICKS as usize) {
             assert!(scene.reload(&mut reloaded).unwrap().kept_everything());
             scenes[0].tick(&mut plain, 0.25).and_then(|()| scene.tick(&mut reloaded, 0.25)).unwrap();
             assert_eq!(reloaded.difference(&plain.snapshot()), None, "{name}");
@@ -117,6 +136,17 @@ fn a_save_opens_after_an_edit_and_says_what_restarted() {
     let ran = project.run("run scene.lua --load slot.sav --ticks 2 --set smith.rate=10 --record run.rec");
     ran.expect(0, &["smith: 2 agents restarted from `sequence#1/act#1`", "ticks 7", "nails = 12"]);
     project.run("replay run.rec").expect(0, &["2 ticks replayed as recorded"]);
+}
+
+#[test]
+fn a_save_opens_though_the_scene_does_not_list_a_brain_that_it_spawns() {
+    let project = forge();
+    project.write("scene.lua", SCENE.replace("brains = { smith },", ""));
+    ending(&project, "scene.lua --ticks 5 --save slot.sav");
+    let whole = ending(&project, "scene.lua --ticks 9");
+    assert_eq!(ending(&project, "scene.lua --load slot.sav --ticks 4 --record run.rec"), whole);
+    project.run("replay run.rec").expect(0, &["4 ticks replayed as recorded"]);
+    project.run("replay run.rec --paused").expect(2, &["--inspect"]);
 }
 
 #[test]

@@ -19,7 +19,7 @@ void check(GumptionStatus status) {
 }
 
 std::string text_of(GumptionValue value) {
-    return value.type == GUMPTION_STRING ? std::string(value.as.string, value.length) : "";
+    return value.type == GUMPTION_TYPE_STRING ? std::string(value.as.string, value.length) : "";
 }
 
 class Shell {
@@ -61,7 +61,7 @@ private:
             check(gumption_save(world, &bytes, &length));
             save.assign(bytes, bytes + length);
         } else if (key == 'L' && !save.empty()) {
-            check(gumption_load(world, save.data(), save.size(), GUMPTION_RESTART_TICKETS, nullptr));
+            check(gumption_load(world, save.data(), save.size(), GUMPTION_TICKETS_RESTART, nullptr));
             obey();
         } else if (key > 0) {
             const char name[] = {key, 0};
@@ -84,7 +84,7 @@ private:
         obey();
         GumptionLogList logs;
         size_t count;
-        check(gumption_logs(world, &logs, &count));
+        check(gumption_drain_logs(world, &logs, &count));
         for (size_t at = 0; at < count; at++) {
             std::cerr << logs[at]->text << "\n";
             had_script_errors |= logs[at]->level == GUMPTION_LOG_ERROR;
@@ -95,12 +95,12 @@ private:
     void obey() {
         GumptionCommandList commands;
         size_t count;
-        check(gumption_commands(world, &commands, &count));
+        check(gumption_drain_commands(world, &commands, &count));
         for (size_t at = 0; at < count; at++) {
             const GumptionCommand &command = *commands[at];
             bool is_known = std::string(command.name) == "say";
-            if (is_known && command.kind != GUMPTION_CANCEL) std::cout << text_of(gumption_field(command.args, "text")) << "\n";
-            if (command.kind == GUMPTION_START) check(gumption_finish(world, &command.ticket, 1, is_known, nullptr));
+            if (is_known && command.kind != GUMPTION_COMMAND_CANCEL) std::cout << text_of(gumption_field(command.args, "text")) << "\n";
+            if (command.kind == GUMPTION_COMMAND_START) check(gumption_finish(world, &command.ticket, 1, is_known, nullptr));
         }
     }
 
@@ -119,7 +119,7 @@ private:
             check(gumption_get(world, agents[at], nullptr, &memory));
             GumptionValue position = gumption_field(memory, "position");
             std::string glyph = text_of(gumption_field(memory, "glyph"));
-            if (position.type != GUMPTION_VECTOR || glyph.empty()) continue;
+            if (position.type != GUMPTION_TYPE_VECTOR || glyph.empty()) continue;
             size_t x = std::lround(position.as.vector.x), y = std::lround(position.as.vector.y);
             if (x < grid->width && y < grid->height) rows[y][x] = glyph[0];
         }

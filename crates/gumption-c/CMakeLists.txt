@@ -33,7 +33,7 @@ add_dependencies(Gumption::static gumption_cargo)
 add_dependencies(Gumption::shared gumption_cargo)
 
 include(CMakePackageConfigHelpers)
-write_basic_package_version_file(GumptionConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(GumptionConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 list(JOIN GUMPTION_SYSTEM_LIBRARIES " -l" system_libraries)
 configure_file(cmake/gumption.pc.in gumption.pc @ONLY)
 configure_file(cmake/gumption-static.pc.in gumption-static.pc @ONLY)

@@ -26,6 +26,7 @@ namespace Gumption
 
         /// <summary>The agent whose script calls, or none for a scene.</summary>
         public Agent Agent { get; }
+        /// <summary>How many arguments the script passed.</summary>
         public int Count => arguments.Length;
         /// <summary>An argument, counted from 0. Past the last it is nil.</summary>
         public Value this[int index] => index < Count ? new Value(arguments[index], lease) : default;
@@ -65,12 +66,12 @@ namespace Gumption
             {
                 host.scratch.Reset();
                 // The library makes a result that it refuses a script error, so the status can go unread.
-                gumption_return(host.Function(new HostCall(call, host.lease)).Write(host.scratch));
+                _ = gumption_return(call, host.Function(new HostCall(call, host.lease)).Write(host.scratch));
             }
             catch (Exception error)
             {
                 string message = $"{error.GetType().Name}: {error.Message}".Replace('\0', ' ');
-                fixed (byte* text = System.Text.Encoding.UTF8.GetBytes(message + "\0")) gumption_raise(text);
+                fixed (byte* text = System.Text.Encoding.UTF8.GetBytes(message + "\0")) _ = gumption_raise(call, text);
             }
             finally
             {

@@ -15,39 +15,40 @@ namespace Gumption.Interop
 #else
         const string __DllName = "gumption_c";
 #endif
-        internal const uint GUMPTION_AS_DOUBLE = 1;
-        internal const uint GUMPTION_AS_FLOAT = 2;
-        internal const uint GUMPTION_AS_BOOL = 3;
-        internal const uint GUMPTION_AS_VECTOR = 4;
-        internal const uint GUMPTION_AS_AGENT = 5;
+        internal const uint GUMPTION_KEY_DOUBLE = 1;
+        internal const uint GUMPTION_KEY_FLOAT = 2;
+        internal const uint GUMPTION_KEY_BOOL = 3;
+        internal const uint GUMPTION_KEY_VECTOR = 4;
+        internal const uint GUMPTION_KEY_AGENT = 5;
         internal const uint GUMPTION_LOG_INFO = 1;
         internal const uint GUMPTION_LOG_WARNING = 2;
         internal const uint GUMPTION_LOG_ERROR = 3;
-        internal const uint GUMPTION_RESTART_TICKETS = 0;
-        internal const uint GUMPTION_KEEP_TICKETS = 1;
-        internal const uint GUMPTION_START = 1;
-        internal const uint GUMPTION_CANCEL = 2;
-        internal const uint GUMPTION_EVENT = 3;
+        internal const uint GUMPTION_TICKETS_RESTART = 0;
+        internal const uint GUMPTION_TICKETS_KEEP = 1;
+        internal const uint GUMPTION_COMMAND_START = 1;
+        internal const uint GUMPTION_COMMAND_CANCEL = 2;
+        internal const uint GUMPTION_COMMAND_EVENT = 3;
         internal const uint GUMPTION_VERSION = 1000;
         internal const uint GUMPTION_OK = 0;
-        internal const uint GUMPTION_INVALID = 1;
-        internal const uint GUMPTION_BAD_HANDLE = 2;
-        internal const uint GUMPTION_NO_SUCH_AGENT = 3;
-        internal const uint GUMPTION_UNKNOWN_NAME = 4;
-        internal const uint GUMPTION_SCRIPT = 5;
-        internal const uint GUMPTION_IO = 6;
-        internal const uint GUMPTION_LIMIT = 7;
-        internal const uint GUMPTION_FORMAT = 8;
-        internal const uint GUMPTION_BUSY = 9;
-        internal const uint GUMPTION_UNSUPPORTED = 10;
-        internal const uint GUMPTION_INTERNAL = 11;
-        internal const uint GUMPTION_NIL = 0;
-        internal const uint GUMPTION_BOOLEAN = 1;
-        internal const uint GUMPTION_NUMBER = 2;
-        internal const uint GUMPTION_STRING = 3;
-        internal const uint GUMPTION_VECTOR = 4;
-        internal const uint GUMPTION_AGENT = 5;
-        internal const uint GUMPTION_TABLE = 6;
+        internal const uint GUMPTION_ERROR_INVALID_VALUE = 1;
+        internal const uint GUMPTION_ERROR_BAD_HANDLE = 2;
+        internal const uint GUMPTION_ERROR_NO_SUCH_AGENT = 3;
+        internal const uint GUMPTION_ERROR_UNKNOWN_NAME = 4;
+        internal const uint GUMPTION_ERROR_SCRIPT = 5;
+        internal const uint GUMPTION_ERROR_FILE = 6;
+        internal const uint GUMPTION_ERROR_LIMIT = 7;
+        internal const uint GUMPTION_ERROR_FORMAT = 8;
+        internal const uint GUMPTION_ERROR_BUSY = 9;
+        internal const uint GUMPTION_ERROR_UNSUPPORTED = 10;
+        internal const uint GUMPTION_ERROR_INTERNAL = 11;
+        internal const uint GUMPTION_ERROR_INSPECTOR = 12;
+        internal const uint GUMPTION_TYPE_NIL = 0;
+        internal const uint GUMPTION_TYPE_BOOLEAN = 1;
+        internal const uint GUMPTION_TYPE_NUMBER = 2;
+        internal const uint GUMPTION_TYPE_STRING = 3;
+        internal const uint GUMPTION_TYPE_VECTOR = 4;
+        internal const uint GUMPTION_TYPE_AGENT = 5;
+        internal const uint GUMPTION_TYPE_TABLE = 6;
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         internal delegate int gumption_set_line_of_sight_function_delegate(void* user, GumptionSightline* line);
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -71,23 +72,23 @@ namespace Gumption.Interop
         [DllImport(__DllName, EntryPoint = "gumption_register", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_register(ulong world, byte* name, gumption_register_function_delegate function, void* user);
         [DllImport(__DllName, EntryPoint = "gumption_return", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_return(GumptionValue* value);
+        internal static extern uint gumption_return(GumptionHostCall* call, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_raise", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_raise(byte* message);
+        internal static extern uint gumption_raise(GumptionHostCall* call, byte* message);
         [DllImport(__DllName, EntryPoint = "gumption_set_line_of_sight", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_set_line_of_sight(ulong world, gumption_set_line_of_sight_function_delegate function, void* user);
         [DllImport(__DllName, EntryPoint = "gumption_set_workers", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_set_workers(ulong world, uint threads, gumption_set_workers_run_delegate run, void* user);
         [DllImport(__DllName, EntryPoint = "gumption_find_key", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_find_key(ulong world, ulong brain, byte* name, uint format, ulong* key);
+        internal static extern uint gumption_find_key(ulong world, ulong brain, byte* name, uint key_type, ulong* key);
         [DllImport(__DllName, EntryPoint = "gumption_read", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_read(ulong world, ulong key, ulong* agents, void* values, nuint count, nuint stride);
+        internal static extern uint gumption_read(ulong world, ulong* agents, ulong key, void* values, nuint count, nuint stride);
         [DllImport(__DllName, EntryPoint = "gumption_write", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_write(ulong world, ulong key, ulong* agents, void* values, nuint count, nuint stride);
+        internal static extern uint gumption_write(ulong world, ulong* agents, ulong key, void* values, nuint count, nuint stride);
         [DllImport(__DllName, EntryPoint = "gumption_read_column", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_read_column(ulong world, ulong key, ulong brain, void* values, nuint count, nuint stride);
+        internal static extern uint gumption_read_column(ulong world, ulong brain, ulong key, void* values, nuint count, nuint stride);
         [DllImport(__DllName, EntryPoint = "gumption_write_column", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_write_column(ulong world, ulong key, ulong brain, void* values, nuint count, nuint stride);
+        internal static extern uint gumption_write_column(ulong world, ulong brain, ulong key, void* values, nuint count, nuint stride);
         [DllImport(__DllName, EntryPoint = "gumption_start_inspector", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_start_inspector(ulong world, GumptionInspectorOptions* options, byte** url);
         [DllImport(__DllName, EntryPoint = "gumption_update_inspector", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -108,8 +109,8 @@ namespace Gumption.Interop
         internal static extern uint gumption_set_config(ulong world, ulong brain, byte* key, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_look", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_look(ulong world, ulong brain, GumptionValue* value);
-        [DllImport(__DllName, EntryPoint = "gumption_logs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_logs(ulong world, GumptionLog*** logs, nuint* count);
+        [DllImport(__DllName, EntryPoint = "gumption_drain_logs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_drain_logs(ulong world, GumptionLog*** logs, nuint* count);
         [DllImport(__DllName, EntryPoint = "gumption_active", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_active(ulong world, ulong agent, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_plan", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -156,8 +157,8 @@ namespace Gumption.Interop
         internal static extern uint gumption_use_tool(ulong world, byte* name, int x, int y);
         [DllImport(__DllName, EntryPoint = "gumption_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_report(ulong world, GumptionValue* report);
-        [DllImport(__DllName, EntryPoint = "gumption_commands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern uint gumption_commands(ulong world, GumptionCommand*** commands, nuint* count);
+        [DllImport(__DllName, EntryPoint = "gumption_drain_commands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_drain_commands(ulong world, GumptionCommand*** commands, nuint* count);
         [DllImport(__DllName, EntryPoint = "gumption_finish", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_finish(ulong world, ulong* tickets, nuint count, [MarshalAs(UnmanagedType.U1)] bool succeeded, nuint* accepted);
         [DllImport(__DllName, EntryPoint = "gumption_send", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

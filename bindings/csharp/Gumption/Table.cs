@@ -23,6 +23,8 @@ namespace Gumption
                 var entry = new KeyValuePair<Value, Value>(key.Copy(), value);
                 if (IndexOf(key) is var at && at >= 0) Entries[at] = entry;
                 else Entries.Add(entry);
+                // So that Add goes on after items that were set by their position.
+                if (key.IsSameKey(items + 1)) items++;
             }
         }
 
@@ -46,6 +48,7 @@ namespace Gumption
             return at;
         }
 
+        /// <summary>The keys and values, in the order that they were added.</summary>
         public IEnumerator<KeyValuePair<Value, Value>> GetEnumerator() => Entries.GetEnumerator();
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     }

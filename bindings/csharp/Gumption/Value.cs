@@ -1,26 +1,37 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Diagnostics.CodeAnalysis;
 using System.Globalization;
 using System.Numerics;
 using Gumption.Interop;
 
 namespace Gumption
 {
+    /// <summary>What a <see cref="Value"/> holds. Take a kind that you do not know for nil.</summary>
     public enum ValueKind : uint
     {
-        Nil = Native.GUMPTION_NIL,
-        Boolean = Native.GUMPTION_BOOLEAN,
-        Number = Native.GUMPTION_NUMBER,
-        String = Native.GUMPTION_STRING,
-        Vector = Native.GUMPTION_VECTOR,
-        Agent = Native.GUMPTION_AGENT,
-        Table = Native.GUMPTION_TABLE,
+        /// <summary>No value, or no agent.</summary>
+        Nil = Native.GUMPTION_TYPE_NIL,
+        /// <summary>True or false.</summary>
+        Boolean = Native.GUMPTION_TYPE_BOOLEAN,
+        /// <summary>A double.</summary>
+        Number = Native.GUMPTION_TYPE_NUMBER,
+        /// <summary>Text.</summary>
+        [SuppressMessage("Naming", "CA1720", Justification = "It is Lua's name for the type.")]
+        String = Native.GUMPTION_TYPE_STRING,
+        /// <summary>Three floats.</summary>
+        Vector = Native.GUMPTION_TYPE_VECTOR,
+        /// <summary>An agent, which may be gone.</summary>
+        Agent = Native.GUMPTION_TYPE_AGENT,
+        /// <summary>List items and fields.</summary>
+        Table = Native.GUMPTION_TYPE_TABLE,
     }
 
     /// <summary>
     /// Anything that memory, a message or a command can hold. The default is nil. A table that the library gave is a
     /// view, which throws once the method that gave it has been called again: <see cref="Copy"/> it to keep it.
+    /// Reading a value as another kind throws <see cref="InvalidCastException"/>.
     /// </summary>
     public readonly unsafe struct Value
     {
@@ -48,30 +59,41 @@ namespace Gumption
             };
         }
 
+        /// <summary>A boolean.</summary>
         public static implicit operator Value(bool flag) => new(ValueKind.Boolean, new() { boolean = flag ? (byte)1 : (byte)0 });
+        /// <summary>A number.</summary>
         public static implicit operator Value(double number) => new(ValueKind.Number, new() { number = number });
+        /// <summary>A string, or nil for null.</summary>
         public static implicit operator Value(string? text) => text == null ? default : new(ValueKind.String, default, text);
+        /// <summary>A vector.</summary>
         public static implicit operator Value(Vector3 vector) => new(ValueKind.Vector, new() { vector = Raw(vector) });
+        /// <summary>An agent, or nil for none.</summary>
         public static implicit operator Value(Agent agent) => agent.IsNone ? default : new(ValueKind.Agent, new() { agent = agent.Id });
+        /// <summary>The table itself and not a copy, or nil for null.</summary>
         public static implicit operator Value(Table? table) => table == null ? default : new(ValueKind.Table, default, table);
 
         internal static GumptionVector Raw(Vector3 vector) => new() { x = vector.X, y = vector.Y, z = vector.Z };
         internal static Vector3 Vector(GumptionVector raw) => new(raw.x, raw.y, raw.z);
 
+        /// <summary>What it holds.</summary>
         public ValueKind Kind => (ValueKind)raw.type;
+        /// <summary>Whether it holds nothing.</summary>
         public bool IsNil => Kind == ValueKind.Nil;
 
-        // Each of these throws InvalidCastException for a value of another kind.
+        /// <summary>The boolean that it holds.</summary>
         public bool AsBoolean() => Payload(ValueKind.Boolean).boolean != 0;
+        /// <summary>The number that it holds.</summary>
         public double AsNumber() => Payload(ValueKind.Number).number;
+        /// <summary>The string that it holds.</summary>
         public string AsString() => held as string ?? throw NotA(ValueKind.String);
         /// <summary>Nil gives the agent that is none.</summary>
         public Agent AsAgent() => IsNil ? default : new Agent(Payload(ValueKind.Agent).agent);
 
+        /// <summary>The vector that it holds.</summary>
         public Vector3 AsVector() => Vector(Payload(ValueKind.Vector).vector);
 
         private GumptionPayload Payload(ValueKind wanted) => Kind == wanted ? raw.@as : throw NotA(wanted);
-        private Exception NotA(ValueKind wanted) => new InvalidCastException($"The value is of the kind {Kind}, not {wanted}.");
+        private InvalidCastException NotA(ValueKind wanted) => new($"The value is of the kind {Kind}, not {wanted}.");
 
         /// <summary>The number of a table's entries, list items included.</summary>
         public int Count => held is Table table ? table.Entries.Count : Lent().Length;
@@ -169,6 +191,7 @@ namespace Gumption
             return written;
         }
 
+        /// <inheritdoc/>
         public override string ToString() => Kind switch
         {
             ValueKind.Boolean => AsBoolean() ? "true" : "false",

@@ -1,11 +1,19 @@
 #nullable enable
 using System;
-using Gumption.Interop;
 using static Gumption.GumptionException;
 using static Gumption.Interop.Native;
 
 namespace Gumption
 {
+    /// <summary>What a load or a restore does about the actions that the game is carrying out.</summary>
+    public enum Tickets : uint
+    {
+        /// <summary>The open ones are cancelled, and the saved ones are started anew.</summary>
+        Restart = GUMPTION_TICKETS_RESTART,
+        /// <summary>No commands are given, for the game restores its own side, as in rollback.</summary>
+        Keep = GUMPTION_TICKETS_KEEP,
+    }
+
     // Hashes, snapshots, saves and recordings.
     public sealed unsafe partial class World
     {
@@ -14,8 +22,7 @@ namespace Gumption
         {
             using var turn = Enter();
             ulong hash;
-            Check(gumption_hash(id, &hash));
-            return hash;
+            return Checked(gumption_hash(id, &hash), &hash);
         }
 
         /// <summary>Copies the running state within native memory, for rollback.</summary>
@@ -23,8 +30,7 @@ namespace Gumption
         {
             using var turn = Enter();
             ulong snapshot;
-            Check(gumption_create_snapshot(id, &snapshot));
-            return new Snapshot(snapshot);
+            return new Snapshot(Checked(gumption_create_snapshot(id, &snapshot), &snapshot));
         }
 
         /// <summary>Goes back to a snapshot, keeping the present code. It can be used again.</summary>
@@ -34,6 +40,7 @@ namespace Gumption
             Check(gumption_restore(id, snapshot.Id, (uint)tickets));
         }
 
+        /// <summary>Frees a snapshot.</summary>
         public void DestroySnapshot(Snapshot snapshot)
         {
             using var turn = Enter();
@@ -78,8 +85,7 @@ namespace Gumption
         {
             using var turn = Enter();
             ulong agent;
-            fixed (byte* bytes = save) Check(gumption_load_agent(id, bytes, (nuint)save.Length, &agent));
-            return new Agent(agent);
+            fixed (byte* bytes = save) return new Agent(Checked(gumption_load_agent(id, bytes, (nuint)save.Length, &agent), &agent));
         }
 
         /// <summary>Begins to record every input.</summary>

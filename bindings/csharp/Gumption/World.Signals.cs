@@ -12,12 +12,12 @@ namespace Gumption
         private Command[] taken = Array.Empty<Command>();
 
         /// <summary>The commands since the last call, in order. The next call overwrites the span and ends their tables.</summary>
-        public ReadOnlySpan<Command> TakeCommands()
+        public ReadOnlySpan<Command> DrainCommands()
         {
             using var turn = Enter();
             GumptionCommand** commands;
             nuint count;
-            Check(gumption_commands(id, &commands, &count));
+            Check(gumption_drain_commands(id, &commands, &count));
             Lease lease = Renew();
             Span<Command> room = Room(ref taken, count);
             for (int at = 0; at < room.Length; at++) room[at] = new Command(commands[at], lease);

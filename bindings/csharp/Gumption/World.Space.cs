@@ -12,9 +12,14 @@ namespace Gumption
     /// <summary>A copy of the map that bodies walk on. The next call of <see cref="World.Grid"/> overwrites its cells.</summary>
     public readonly ref struct GridView
     {
-        public readonly int Width, Height, Moves;
+        /// <summary>The number of columns.</summary>
+        public int Width { get; }
+        /// <summary>The number of rows.</summary>
+        public int Height { get; }
+        /// <summary>4 or 8.</summary>
+        public int Moves { get; }
         /// <summary>Row by row: 0 for a wall, or else what entering the cell costs a path.</summary>
-        public readonly ReadOnlySpan<byte> Cells;
+        public ReadOnlySpan<byte> Cells { get; }
 
         internal GridView(in GumptionGrid raw, ReadOnlySpan<byte> cells)
         {
@@ -27,10 +32,13 @@ namespace Gumption
     public readonly struct Sightline
     {
         /// <summary>None if a scene asks.</summary>
-        public readonly Agent Observer;
+        public Agent Observer { get; }
         /// <summary>The body at its end, if any.</summary>
-        public readonly Agent Target;
-        public readonly Vector3 From, To;
+        public Agent Target { get; }
+        /// <summary>Where it begins.</summary>
+        public Vector3 From { get; }
+        /// <summary>Where it ends.</summary>
+        public Vector3 To { get; }
 
         internal Sightline(in GumptionSightline raw)
         {
@@ -123,7 +131,7 @@ namespace Gumption
             return Keep(ref steps, path, count);
         }
 
-        /// <summary>The bodies within a radius, nearest first. The next call overwrites the span.</summary>
+        /// <summary>The bodies within so many cells, nearest first. The next call overwrites the span.</summary>
         public ReadOnlySpan<Agent> Nearby(Vector3 position, double radius, string? tag = null) =>
             Nearby(position, radius, MemoryMarshal.CreateReadOnlySpan<string>(ref tag!, tag == null ? 0 : 1));
 
@@ -140,7 +148,7 @@ namespace Gumption
             return Keep(ref near, agents, count);
         }
 
-        /// <summary>Sends a message to each body within a radius whose brain listens.</summary>
+        /// <summary>Sends a message to each body within so many cells whose brain listens.</summary>
         public void BroadcastWithin(Vector3 position, double radius, string name, Value data = default)
         {
             using var turn = Enter();

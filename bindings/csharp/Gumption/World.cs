@@ -2,7 +2,6 @@
 using System;
 using System.Collections.Generic;
 using System.Runtime.CompilerServices;
-using System.Text;
 using System.Threading;
 using Gumption.Interop;
 using static Gumption.GumptionException;
@@ -22,6 +21,7 @@ namespace Gumption
         private ulong id;
         private int isBusy;
 
+        /// <summary>Makes an empty world.</summary>
         /// <param name="folder">The project's folder. Without one there are only files from <c>PutFile</c>.</param>
         /// <param name="seed">Sets every agent's random stream.</param>
         /// <param name="threads">For a tick, the caller's included. The results are the same with any number.</param>
@@ -34,13 +34,17 @@ namespace Gumption
             using var text = new Scratch();
             var options = new GumptionOptions
             {
-                size = (uint)sizeof(GumptionOptions), folder = text.Text(folder), seed = seed, threads = (uint)threads,
+                size = (uint)sizeof(GumptionOptions),
+                folder = text.Text(folder),
+                seed = seed,
+                threads = (uint)threads,
             };
             ulong made;
             Check(gumption_create_world(&options, &made));
             id = made;
         }
 
+        /// <summary>Frees the world and ends all its views. No behaviour is run.</summary>
         public void Dispose()
         {
             if (id == 0) return;
@@ -97,6 +101,26 @@ namespace Gumption
             return new Value(*value, Renew(method));
         }
 
+        private static T Checked<T>(uint status, T* result) where T : unmanaged
+        {
+            Check(status);
+            return *result;
+        }
+
+        /// <summary>Copies a lent list to an array that is used again, so that no span can point at freed memory.</summary>
+        private static Span<T> Keep<T>(ref T[] kept, void* lent, nuint count) where T : unmanaged
+        {
+            Span<T> room = Room(ref kept, count);
+            new ReadOnlySpan<T>(lent, room.Length).CopyTo(room);
+            return room;
+        }
+
+        private static Span<T> Room<T>(ref T[] kept, nuint count)
+        {
+            if (kept.Length < (int)count) kept = new T[2 * (int)count];
+            return kept.AsSpan(0, (int)count);
+        }
+
         /// <summary>Changes a bound such as "steps_per_callback". Set those on loading before the first file is loaded.</summary>
         public void SetLimit(string name, ulong value)
         {
@@ -104,7 +128,7 @@ namespace Gumption
             Check(gumption_set_limit(id, Text(name), value));
         }
 
-        /// <summary>Advances the world by so many seconds. Script errors do not throw: see <see cref="TakeLogs"/>.</summary>
+        /// <summary>Advances the world by so many seconds. Script errors do not throw: see <see cref="DrainLogs"/>.</summary>
         public void Tick(double dt)
         {
             using var turn = Enter();
@@ -114,7 +138,9 @@ namespace Gumption
 
         /// <summary>Seconds of game time so far.</summary>
         public double Time => Info().time;
+        /// <summary>Ticks so far.</summary>
         public long Ticks => (long)Info().ticks;
+        /// <summary>How many agents exist.</summary>
         public int AgentCount => (int)Info().agents;
 
         private GumptionInfo Info()
@@ -123,78 +149,6 @@ namespace Gumption
             GumptionInfo* info;
             Check(gumption_info(id, &info));
             return *info;
-        }
-
-        /// <summary>Adds or replaces a file from memory. It hides the folder's file of that path.</summary>
-        public void PutFile(string path, ReadOnlySpan<byte> contents)
-        {
-            using var turn = Enter();
-            fixed (byte* bytes = contents) Check(gumption_put_file(id, Text(path), bytes, (nuint)contents.Length));
-        }
-
-        /// <inheritdoc cref="PutFile(string, ReadOnlySpan{byte})"/>
-        public void PutFile(string path, string text) => PutFile(path, Encoding.UTF8.GetBytes(text));
-
-        /// <summary>Runs a file of the project, once, and makes known every brain that it defines or requires.</summary>
-        public void LoadScript(string path)
-        {
-            using var turn = Enter();
-            Check(gumption_load_script(id, Text(path)));
-        }
-
-        public Brain FindBrain(string name)
-        {
-            using var turn = Enter();
-            ulong brain;
-            Check(gumption_find_brain(id, Text(name), &brain));
-            return new Brain(brain);
-        }
-
-        /// <summary>
-        /// If a script has changed, moves the agents to the new code and says what was kept; otherwise gives null. It
-        /// reads every script. After a mistake the old code runs on, and this throws once for that edit.
-        /// </summary>
-        public string? Reload()
-        {
-            using var turn = Enter();
-            byte* changes;
-            Check(gumption_reload(id, &changes));
-            return changes == null ? null : Utf8.Decode(changes);
-        }
-
-        /// <summary>Calls a function in the table that a file returns.</summary>
-        public Value Call(string path, string name, params Value[] arguments) => Call(path, name, arguments.AsSpan());
-
-        /// <inheritdoc cref="Call(string, string, Value[])"/>
-        public Value Call(string path, string name, ReadOnlySpan<Value> arguments)
-        {
-            using var turn = Enter();
-            GumptionValue* list = scratch.Take<GumptionValue>(arguments.Length);
-            for (int at = 0; at < arguments.Length; at++) list[at] = *Data(arguments[at]);
-            GumptionValue result;
-            return Lend(gumption_call(id, Text(path), Text(name), list, (nuint)arguments.Length, &result), &result);
-        }
-
-        /// <summary>Loads the scene that a file returns. Leave <paramref name="start"/> out when a save is to be loaded.</summary>
-        public void LoadScene(string path, bool start = true)
-        {
-            using var turn = Enter();
-            Check(gumption_load_scene(id, Text(path), start));
-        }
-
-        /// <summary>Uses one of the scene's tools on a cell.</summary>
-        public void UseTool(string name, int x, int y)
-        {
-            using var turn = Enter();
-            Check(gumption_use_tool(id, Text(name), x, y));
-        }
-
-        /// <summary>What the scene's <c>report</c> returns.</summary>
-        public Value Report()
-        {
-            using var turn = Enter();
-            GumptionValue report;
-            return Lend(gumption_report(id, &report), &report);
         }
     }
 }

@@ -2,7 +2,8 @@
 -- With `--frames N` it plays so many frames by itself and quits; `--screenshot FILE` keeps the last.
 
 -- Your own game has the folder `gumption` inside it, and needs no such line.
-package.path = ("%s/../?.lua;%s/../?/init.lua;%s"):format(love.filesystem.getSource(), love.filesystem.getSource(), package.path)
+local above = love.filesystem.getSource() .. "/.."
+package.path = ("%s/?.lua;%s/?/init.lua;%s"):format(above, above, package.path)
 local gumption = require("gumption")
 
 local SCALE, MARGIN, FIELD = 24, 52, gumption.vector(29, 20)
@@ -49,7 +50,7 @@ local function walk(sheep, dt)
 end
 
 local function step(dt)
-  world:write(position, brain, flock)
+  world:write(brain, position, flock)
   world:set_shared("dog", gumption.vector(dog.x, dog.y))
   world:tick(dt)
   for _, command in ipairs(world:commands()) do obey(command) end
@@ -101,7 +102,7 @@ function love.keypressed(key)
     save, notice = world:save(), "Saved"
   elseif key == "l" and save then
     world:load(save)
-    for at, place in ipairs(world:read(position, brain)) do flock[at].x, flock[at].y = place.x, place.y end
+    for at, place in ipairs(world:read(brain, position)) do flock[at].x, flock[at].y = place.x, place.y end
     notice = "Loaded"
   elseif key == "i" then
     world:stop_inspector()
@@ -128,6 +129,7 @@ function love.draw()
   draw.setColor(0.45, 0.26, 0.1)
   draw.circle("fill", MARGIN + dog.x * SCALE, MARGIN + dog.y * SCALE, 10)
   draw.setColor(1, 1, 1)
-  draw.print("Mouse: the dog     Click: bark     S, L: save, load     I: inspector     Red sheep flee, and green ones graze", 36, 566)
+  local keys = "Mouse: the dog     Click: bark     S, L: save, load     I: inspector"
+  draw.print(keys .. "     Red sheep flee, and green ones graze", 36, 566)
   draw.print(notice, 36, 10)
 end

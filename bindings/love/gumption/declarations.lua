@@ -39,7 +39,7 @@ typedef struct GumptionEntry {
     struct GumptionValue key;
     struct GumptionValue value;
 } GumptionEntry;
-typedef uint32_t GumptionFormat;
+typedef uint32_t GumptionKeyType;
 typedef uint64_t GumptionKey;
 typedef uint64_t GumptionTicket;
 typedef uint32_t GumptionCommandKind;
@@ -74,14 +74,14 @@ typedef struct GumptionGrid {
 } GumptionGrid;
 typedef uint64_t GumptionSnapshot;
 typedef uint32_t GumptionTickets;
-typedef uint32_t GumptionLevel;
+typedef uint32_t GumptionLogLevel;
 typedef struct GumptionLog {
     GumptionAgent agent;
     uint64_t count;
     const char *text;
     const char *file;
     uint32_t line;
-    GumptionLevel level;
+    GumptionLogLevel level;
 } GumptionLog;
 typedef const struct GumptionLog *const *GumptionLogList;
 typedef struct GumptionInspectorOptions {
@@ -90,38 +90,39 @@ typedef struct GumptionInspectorOptions {
     const char *address;
     const char *token;
 } GumptionInspectorOptions;
-enum { GUMPTION_AS_DOUBLE = 1 };
-enum { GUMPTION_AS_FLOAT = 2 };
-enum { GUMPTION_AS_BOOL = 3 };
-enum { GUMPTION_AS_VECTOR = 4 };
-enum { GUMPTION_AS_AGENT = 5 };
-enum { GUMPTION_START = 1 };
-enum { GUMPTION_CANCEL = 2 };
-enum { GUMPTION_EVENT = 3 };
-enum { GUMPTION_RESTART_TICKETS = 0 };
-enum { GUMPTION_KEEP_TICKETS = 1 };
+enum { GUMPTION_KEY_DOUBLE = 1 };
+enum { GUMPTION_KEY_FLOAT = 2 };
+enum { GUMPTION_KEY_BOOL = 3 };
+enum { GUMPTION_KEY_VECTOR = 4 };
+enum { GUMPTION_KEY_AGENT = 5 };
+enum { GUMPTION_COMMAND_START = 1 };
+enum { GUMPTION_COMMAND_CANCEL = 2 };
+enum { GUMPTION_COMMAND_EVENT = 3 };
+enum { GUMPTION_TICKETS_RESTART = 0 };
+enum { GUMPTION_TICKETS_KEEP = 1 };
 enum { GUMPTION_LOG_INFO = 1 };
 enum { GUMPTION_LOG_WARNING = 2 };
 enum { GUMPTION_LOG_ERROR = 3 };
 enum { GUMPTION_OK = 0 };
-enum { GUMPTION_INVALID = 1 };
-enum { GUMPTION_BAD_HANDLE = 2 };
-enum { GUMPTION_NO_SUCH_AGENT = 3 };
-enum { GUMPTION_UNKNOWN_NAME = 4 };
-enum { GUMPTION_SCRIPT = 5 };
-enum { GUMPTION_IO = 6 };
-enum { GUMPTION_LIMIT = 7 };
-enum { GUMPTION_FORMAT = 8 };
-enum { GUMPTION_BUSY = 9 };
-enum { GUMPTION_UNSUPPORTED = 10 };
-enum { GUMPTION_INTERNAL = 11 };
-enum { GUMPTION_NIL = 0 };
-enum { GUMPTION_BOOLEAN = 1 };
-enum { GUMPTION_NUMBER = 2 };
-enum { GUMPTION_STRING = 3 };
-enum { GUMPTION_VECTOR = 4 };
-enum { GUMPTION_AGENT = 5 };
-enum { GUMPTION_TABLE = 6 };
+enum { GUMPTION_ERROR_INVALID_VALUE = 1 };
+enum { GUMPTION_ERROR_BAD_HANDLE = 2 };
+enum { GUMPTION_ERROR_NO_SUCH_AGENT = 3 };
+enum { GUMPTION_ERROR_UNKNOWN_NAME = 4 };
+enum { GUMPTION_ERROR_SCRIPT = 5 };
+enum { GUMPTION_ERROR_FILE = 6 };
+enum { GUMPTION_ERROR_LIMIT = 7 };
+enum { GUMPTION_ERROR_FORMAT = 8 };
+enum { GUMPTION_ERROR_BUSY = 9 };
+enum { GUMPTION_ERROR_UNSUPPORTED = 10 };
+enum { GUMPTION_ERROR_INTERNAL = 11 };
+enum { GUMPTION_ERROR_INSPECTOR = 12 };
+enum { GUMPTION_TYPE_NIL = 0 };
+enum { GUMPTION_TYPE_BOOLEAN = 1 };
+enum { GUMPTION_TYPE_NUMBER = 2 };
+enum { GUMPTION_TYPE_STRING = 3 };
+enum { GUMPTION_TYPE_VECTOR = 4 };
+enum { GUMPTION_TYPE_AGENT = 5 };
+enum { GUMPTION_TYPE_TABLE = 6 };
 uint32_t gumption_version(void);
 const char *gumption_last_error(void);
 GumptionStatus gumption_create_world(const struct GumptionOptions *options, GumptionWorld *world);
@@ -170,33 +171,33 @@ GumptionStatus gumption_look(GumptionWorld world, GumptionBrain brain, struct Gu
 GumptionStatus gumption_find_key(GumptionWorld world,
                                  GumptionBrain brain,
                                  const char *name,
-                                 GumptionFormat format,
+                                 GumptionKeyType key_type,
                                  GumptionKey *key);
 GumptionStatus gumption_read(GumptionWorld world,
-                             GumptionKey key,
                              const GumptionAgent *agents,
+                             GumptionKey key,
                              void *values,
                              size_t count,
                              size_t stride);
 GumptionStatus gumption_write(GumptionWorld world,
-                              GumptionKey key,
                               const GumptionAgent *agents,
+                              GumptionKey key,
                               const void *values,
                               size_t count,
                               size_t stride);
 GumptionStatus gumption_read_column(GumptionWorld world,
-                                    GumptionKey key,
                                     GumptionBrain brain,
+                                    GumptionKey key,
                                     void *values,
                                     size_t count,
                                     size_t stride);
 GumptionStatus gumption_write_column(GumptionWorld world,
-                                     GumptionKey key,
                                      GumptionBrain brain,
+                                     GumptionKey key,
                                      const void *values,
                                      size_t count,
                                      size_t stride);
-GumptionStatus gumption_commands(GumptionWorld world, GumptionCommandList *commands, size_t *count);
+GumptionStatus gumption_drain_commands(GumptionWorld world, GumptionCommandList *commands, size_t *count);
 GumptionStatus gumption_finish(GumptionWorld world,
                                const GumptionTicket *tickets,
                                size_t count,
@@ -215,8 +216,8 @@ GumptionStatus gumption_ask(GumptionWorld world,
                             struct GumptionValue *answer,
                             bool *answered);
 GumptionStatus gumption_register(GumptionWorld world, const char *name, GumptionHostFunction function, void *user);
-GumptionStatus gumption_return(const struct GumptionValue *value);
-GumptionStatus gumption_raise(const char *message);
+GumptionStatus gumption_return(const struct GumptionHostCall *call, const struct GumptionValue *value);
+GumptionStatus gumption_raise(const struct GumptionHostCall *call, const char *message);
 GumptionStatus gumption_set_line_of_sight(GumptionWorld world, GumptionSightFunction function, void *user);
 GumptionStatus gumption_set_workers(GumptionWorld world, uint32_t threads, GumptionRunJobs run, void *user);
 GumptionStatus gumption_set_grid(GumptionWorld world,
@@ -262,7 +263,7 @@ GumptionStatus gumption_load_agent(GumptionWorld world, const void *bytes, size_
 GumptionStatus gumption_start_recording(GumptionWorld world);
 GumptionStatus gumption_recording(GumptionWorld world, const uint8_t **bytes, size_t *length);
 GumptionStatus gumption_stop_recording(GumptionWorld world);
-GumptionStatus gumption_logs(GumptionWorld world, GumptionLogList *logs, size_t *count);
+GumptionStatus gumption_drain_logs(GumptionWorld world, GumptionLogList *logs, size_t *count);
 GumptionStatus gumption_active(GumptionWorld world, GumptionAgent agent, struct GumptionValue *value);
 GumptionStatus gumption_plan(GumptionWorld world, GumptionAgent agent, struct GumptionValue *value);
 GumptionStatus gumption_score(GumptionWorld world, GumptionAgent agent, const char *name, double *score);

@@ -18,8 +18,14 @@ local agents, vectors = room("const GumptionAgent *"), room("const GumptionVecto
 local commands, logs = room("GumptionCommandList"), room("GumptionLogList")
 local info, grid = room("const GumptionInfo *"), room("const GumptionGrid *")
 
-local KINDS = { [C.GUMPTION_START] = "start", [C.GUMPTION_CANCEL] = "cancel", [C.GUMPTION_EVENT] = "event" }
-local LEVELS = { [C.GUMPTION_LOG_INFO] = "info", [C.GUMPTION_LOG_WARNING] = "warning", [C.GUMPTION_LOG_ERROR] = "error" }
+local Bytes = ffi.typeof("uint8_t[?]")
+
+local KINDS = {
+  [C.GUMPTION_COMMAND_START] = "start", [C.GUMPTION_COMMAND_CANCEL] = "cancel", [C.GUMPTION_COMMAND_EVENT] = "event",
+}
+local LEVELS = {
+  [C.GUMPTION_LOG_INFO] = "info", [C.GUMPTION_LOG_WARNING] = "warning", [C.GUMPTION_LOG_ERROR] = "error",
+}
 
 local function use(world, name, ...) call(name, world.handle, ...) end
 
@@ -53,7 +59,24 @@ end
 
 local function tickets(policy)
   if policy ~= nil and policy ~= "restart" and policy ~= "keep" then fail('tickets are "restart" or "keep"') end
-  return policy == "keep" and C.GUMPTION_KEEP_TICKETS or C.GUMPTION_RESTART_TICKETS
+  return policy == "keep" and C.GUMPTION_TICKETS_KEEP or C.GUMPTION_TICKETS_RESTART
+end
+
+--- The FFI would wrap a number that is out of range, and so make a wall of the cost 256.
+local function whole(given, most, what)
+  if type(given) ~= "number" or given % 1 ~= 0 or given < 0 or given > most then
+    fail(("%s must be a whole number from 0 to %.0f, not %s"):format(what, most, tostring(given)))
+  end
+  return given
+end
+
+local function cost(given) return whole(given, 255, "a cost") end
+
+local function options_of(given, known)
+  for name in pairs(given or {}) do
+    if not known[name] then fail(("unknown option `%s`"):format(tostring(name))) end
+  end
+  return given or {}
 end
 
 local function copy_folder(world, from, to)
@@ -69,12 +92,12 @@ end
 
 --- Options: `folder` (in the game, or else on disk), `seed` and `threads`.
 function gumption.world(options)
-  options = options or {}
+  options = options_of(options, { folder = true, seed = true, threads = true })
   local inside = options.folder and love and love.filesystem and love.filesystem.getInfo(options.folder, "directory")
   local path = inside and love.filesystem.getRealDirectory(options.folder) .. "/" .. options.folder or options.folder
-  local raw = ffi.new("GumptionOptions", { size = ffi.sizeof("GumptionOptions"), seed = options.seed, threads = options.threads })
+  local raw = ffi.new("GumptionOptions", { seed = options.seed, threads = options.threads })
   local world = setmetatable({ anchors = { path }, callbacks = {} }, World)
-  raw.folder = path
+  raw.size, raw.folder = ffi.sizeof(raw), path
   local is_packed = inside and not native.try("gumption_create_world", raw, handle)
   if is_packed then raw.folder = nil end
   if is_packed or not inside then call("gumption_create_world", raw, handle) end
@@ -95,7 +118,7 @@ function World:destroy()
   for _, callback in pairs(self.callbacks) do callback:free() end
 end
 
-function World:set_limit(name, limit) use(self, "gumption_set_limit", name, limit) end
+function World:set_limit(name, limit) use(self, "gumption_set_limit", name, whole(limit, 2 ^ 53, "a limit")) end
 
 function World:tick(dt)
   use(self, "gumption_tick", dt)
@@ -114,7 +137,11 @@ end
 function World:put_file(path, contents) use(self, "gumption_put_file", path, buffer(self, contents)) end
 function World:load_script(path) use(self, "gumption_load_script", path) end
 function World:brain(name) return get(handle, self, "gumption_find_brain", name) end
-function World:call(path, name, ...) return get_value(self, "gumption_call", path, name, data(self, ...), select("#", ...)) end
+
+function World:call(path, name, ...)
+  return get_value(self, "gumption_call", path, name, data(self, ...), select("#", ...))
+end
+
 function World:load_scene(path, start) use(self, "gumption_load_scene", path, start ~= false) end
 function World:use_tool(name, x, y) use(self, "gumption_use_tool", name, x, y) end
 function World:report() return get_value(self, "gumption_report") end
@@ -128,7 +155,10 @@ end
 
 -- Agents and memory
 
-function World:spawn(brain, memory) return values.agent(get(handle, self, "gumption_spawn", brain, data(self, memory))) end
+function World:spawn(brain, memory)
+  return values.agent(get(handle, self, "gumption_spawn", brain, data(self, memory)))
+end
+
 function World:remove(agent) use(self, "gumption_remove", id(agent)) end
 function World:set_brain(agent, brain) use(self, "gumption_set_brain", id(agent), brain) end
 function World:set_every(agent, seconds) use(self, "gumption_set_every", id(agent), seconds) end
@@ -162,35 +192,40 @@ local function array(make, items, convert)
   return raw
 end
 
-local function ids(listed) return array(values.formats.agent.array, listed, id) end
+local function bulk(world, for_list, for_brain, whose, key, raw, count)
+  local is_list = type(whose) == "table"
+  local rows = is_list and array(values.formats.agent.array, whose, id) or whose
+  use(world, is_list and for_list or for_brain, rows, key.handle, raw, count, key.kind.size)
+end
 
 --- `whose` is a list of agents, or a brain for all of its own in the order of `agents`.
-function World:read(key, whose)
+function World:read(whose, key)
   local is_list, kind = type(whose) == "table", key.kind
   local count = is_list and #whose or tonumber(get(size, self, "gumption_agents", whose, agents))
   local raw = kind.array(count)
-  use(self, is_list and "gumption_read" or "gumption_read_column", key.handle, is_list and ids(whose) or whose, raw, count, kind.size)
+  bulk(self, "gumption_read", "gumption_read_column", whose, key, raw, count)
   -- The elements of `raw` are references into it, so it must outlive the loop.
   self.anchors = { raw }
   return list(raw, count, kind.read)
 end
 
-function World:write(key, whose, given)
+function World:write(whose, key, given)
   local is_list, kind = type(whose) == "table", key.kind
   if is_list and #whose ~= #given then fail(("there are %d agents but %d values"):format(#whose, #given)) end
   local raw = array(kind.array, given, kind.write)
-  use(self, is_list and "gumption_write" or "gumption_write_column", key.handle, is_list and ids(whose) or whose, raw, #given, kind.size)
+  bulk(self, "gumption_write", "gumption_write_column", whose, key, raw, #given)
 end
 
 -- Commands, messages and host functions
 
 local function command(raw)
   local ticket = raw.ticket ~= 0 and tonumber(raw.ticket) or nil
-  return { kind = KINDS[raw.kind], name = ffi.string(raw.name), agent = values.agent(raw.agent), args = values.read(raw.args), ticket = ticket }
+  local name, agent, args = ffi.string(raw.name), values.agent(raw.agent), values.read(raw.args)
+  return { kind = KINDS[raw.kind], name = name, agent = agent, args = args, ticket = ticket }
 end
 
 function World:commands()
-  use(self, "gumption_commands", commands, size)
+  use(self, "gumption_drain_commands", commands, size)
   return list(commands[0], size[0], command)
 end
 
@@ -201,7 +236,10 @@ function World:finish(given, succeeded)
   return tonumber(get(size, self, "gumption_finish", raw, #given, succeeded ~= false))
 end
 
-function World:send(agent, name, given, delay) use(self, "gumption_send", id(agent), name, data(self, given), delay or 0) end
+function World:send(agent, name, given, delay)
+  use(self, "gumption_send", id(agent), name, data(self, given), delay or 0)
+end
+
 function World:broadcast(name, given) use(self, "gumption_broadcast", name, data(self, given)) end
 
 --- Gives the answer, and whether there was one.
@@ -227,11 +265,13 @@ function World:register(name, answer)
     local count = tonumber(raw.count)
     local result = answer(values.agent(raw.agent), unpack(list(raw.arguments, count, values.read), 1, count))
     anchors = {}
-    C.gumption_return(values.write(anchors, result))
+    C.gumption_return(raw, values.write(anchors, result))
   end
   local callback = ffi.cast("GumptionHostFunction", function(_, raw)
     local succeeded, failure = pcall(run, raw)
-    if not succeeded then C.gumption_raise(type(failure) == "string" and failure or "an error that is not a string") end
+    if not succeeded then
+      C.gumption_raise(raw, type(failure) == "string" and failure or "an error that is not a string")
+    end
   end)
   install(self, name, callback, "gumption_register", self.handle, name, callback, nil)
 end
@@ -240,17 +280,20 @@ end
 
 --- `cells` is a list, row by row: 0 for a wall, or else the cost of entering. Without it all is open.
 function World:set_grid(width, height, moves, cells)
-  if cells and #cells ~= width * height then fail(("a grid of %d by %d does not have %d cells"):format(width, height, #cells)) end
-  use(self, "gumption_set_grid", width, height, moves or 8, cells and ffi.new("uint8_t[?]", #cells, cells))
+  if cells and #cells ~= width * height then
+    fail(("a grid of %d by %d does not have %d cells"):format(width, height, #cells))
+  end
+  use(self, "gumption_set_grid", width, height, moves or 8, cells and array(Bytes, cells, cost))
 end
 
 function World:grid()
   local raw = get(grid, self, "gumption_grid")
   if raw == nil then return nil end
-  return { width = raw.width, height = raw.height, moves = raw.moves, cells = list(raw.cells, raw.width * raw.height, tonumber) }
+  local cells = list(raw.cells, raw.width * raw.height, tonumber)
+  return { width = raw.width, height = raw.height, moves = raw.moves, cells = cells }
 end
 
-function World:set_cell(x, y, cost) use(self, "gumption_set_cell", x, y, cost) end
+function World:set_cell(x, y, given) use(self, "gumption_set_cell", x, y, cost(given)) end
 function World:set_game_movement(by_game) use(self, "gumption_set_game_movement", by_game) end
 function World:noise(position, loudness, name) use(self, "gumption_noise", values.place(position), loudness, name) end
 
@@ -266,11 +309,12 @@ end
 function World:nearby(position, radius, tags)
   tags = type(tags) == "table" and tags or { tags }
   self.anchors = tags
-  use(self, "gumption_nearby", values.place(position), radius, ffi.new("const char *[?]", #tags, tags), #tags, agents, size)
+  local names = ffi.new("const char *[?]", #tags, tags)
+  use(self, "gumption_nearby", values.place(position), radius, names, #tags, agents, size)
   return list(agents[0], size[0], values.agent)
 end
 
---- `is_clear(from, to, observer, target)`, or nil for the grid's walls. `tick` raises an error in it once it is complete.
+--- `is_clear(from, to, observer, target)`, or nil for the grid's walls. An error in it is raised when `tick` ends.
 function World:set_line_of_sight(is_clear)
   if not is_clear then return use(self, "gumption_set_line_of_sight", nil, nil) end
   local callback = ffi.cast("GumptionSightFunction", function(_, line)
@@ -308,13 +352,14 @@ end
 -- Logs, explanations and the inspector
 
 local function log(raw)
-  local entry = { level = LEVELS[raw.level], text = ffi.string(raw.text), agent = values.agent(raw.agent), count = tonumber(raw.count) }
+  local entry = { level = LEVELS[raw.level], text = ffi.string(raw.text), count = tonumber(raw.count) }
+  entry.agent = values.agent(raw.agent)
   if raw.line > 0 then entry.file, entry.line = ffi.string(raw.file), raw.line end
   return entry
 end
 
 function World:logs()
-  use(self, "gumption_logs", logs, size)
+  use(self, "gumption_drain_logs", logs, size)
   return list(logs[0], size[0], log)
 end
 
@@ -325,7 +370,7 @@ function World:why(agent, name) return ffi.string(get(text, self, "gumption_why"
 
 --- Options: `port`, `address` and `token`. Gives the page's address.
 function World:start_inspector(options)
-  self.anchors = options or {}
+  self.anchors = options_of(options, { port = true, address = true, token = true })
   local raw = ffi.new("GumptionInspectorOptions", self.anchors)
   raw.size = ffi.sizeof(raw)
   return ffi.string(get(text, self, "gumption_start_inspector", raw))

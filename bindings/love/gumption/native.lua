@@ -11,7 +11,8 @@ local function open()
   local file = ({ Windows = "gumption_c.dll", OSX = "libgumption_c.dylib" })[ffi.os] or "libgumption_c.so"
   local paths, failures = { file }, {}
   if love and love.filesystem then
-    paths = { love.filesystem.getSource() .. "/" .. file, love.filesystem.getSourceBaseDirectory() .. "/" .. file, file }
+    local game, beside = love.filesystem.getSource(), love.filesystem.getSourceBaseDirectory()
+    paths = { game .. "/" .. file, beside .. "/" .. file, file }
   end
   for _, path in ipairs(paths) do
     local opened, library = pcall(ffi.load, path)
@@ -22,7 +23,8 @@ local function open()
 end
 
 local C = open()
-assert(math.floor(C.gumption_version() / 1000) >= math.floor(C.GUMPTION_VERSION / 1000), "the Gumption library is older than this module")
+local function minor(version) return math.floor(version / 1000) end
+assert(minor(C.gumption_version()) >= minor(C.GUMPTION_VERSION), "the Gumption library is older than this module")
 
 local native = { C = C }
 
@@ -31,7 +33,9 @@ function native.try(name, ...)
   for index = 1, select("#", ...) do
     -- The FFI would pass these silently: a name cut short, and a table as a struct full of zeroes.
     local argument = select(index, ...)
-    if type(argument) == "string" and argument:find("\0", 1, true) then return false, "a name cannot hold a zero byte" end
+    if type(argument) == "string" and argument:find("\0", 1, true) then
+      return false, "a name cannot hold a zero byte"
+    end
     if type(argument) == "table" then return false, "a table was given in place of a name, a number or a handle" end
   end
   if C[name](...) == C.GUMPTION_OK then return true end
@@ -45,7 +49,9 @@ jit.off(native.try)
 function native.fail(message)
   local here = debug.getinfo(1, "S").source:gsub("native%.lua$", "")
   local level = 2
-  while debug.getinfo(level + 1, "S") and debug.getinfo(level, "S").source:sub(1, #here) == here do level = level + 1 end
+  while debug.getinfo(level + 1, "S") and debug.getinfo(level, "S").source:sub(1, #here) == here do
+    level = level + 1
+  end
   error(message, level)
 end
 

@@ -39,16 +39,16 @@ end
 local function write(raw, value, anchors, depth)
   local kind = type(value)
   if kind == "boolean" then
-    raw.type, raw.as.boolean = C.GUMPTION_BOOLEAN, value and 1 or 0
+    raw.type, raw.as.boolean = C.GUMPTION_TYPE_BOOLEAN, value and 1 or 0
   elseif kind == "number" then
-    raw.type, raw.as.number = C.GUMPTION_NUMBER, value
+    raw.type, raw.as.number = C.GUMPTION_TYPE_NUMBER, value
   elseif kind == "string" then
     anchors[#anchors + 1] = value
-    raw.type, raw.length, raw.as.string = C.GUMPTION_STRING, #value, value
+    raw.type, raw.length, raw.as.string = C.GUMPTION_TYPE_STRING, #value, value
   elseif ffi.istype(Vector, value) then
-    raw.type, raw.as.vector = C.GUMPTION_VECTOR, value
+    raw.type, raw.as.vector = C.GUMPTION_TYPE_VECTOR, value
   elseif getmetatable(value) == Agent then
-    raw.type, raw.as.agent = C.GUMPTION_AGENT, value.id
+    raw.type, raw.as.agent = C.GUMPTION_TYPE_AGENT, value.id
   elseif kind == "table" then
     if depth >= DEEPEST then fail("the table holds itself, or is nested too deeply") end
     local count = 0
@@ -60,7 +60,7 @@ local function write(raw, value, anchors, depth)
       write(entries[at].value, inner, anchors, depth + 1)
       at = at + 1
     end
-    raw.type, raw.length, raw.as.entries = C.GUMPTION_TABLE, count, entries
+    raw.type, raw.length, raw.as.entries = C.GUMPTION_TYPE_TABLE, count, entries
   elseif value ~= nil then
     fail("a " .. kind .. " cannot be given to a brain")
   end
@@ -76,12 +76,12 @@ end
 
 function values.read(raw)
   local kind = raw.type
-  if kind == C.GUMPTION_NUMBER then return raw.as.number end
-  if kind == C.GUMPTION_BOOLEAN then return raw.as.boolean ~= 0 end
-  if kind == C.GUMPTION_STRING then return ffi.string(raw.as.string, raw.length) end
-  if kind == C.GUMPTION_VECTOR then return Vector(raw.as.vector) end
-  if kind == C.GUMPTION_AGENT then return values.agent(raw.as.agent) end
-  if kind ~= C.GUMPTION_TABLE then return nil end
+  if kind == C.GUMPTION_TYPE_NUMBER then return raw.as.number end
+  if kind == C.GUMPTION_TYPE_BOOLEAN then return raw.as.boolean ~= 0 end
+  if kind == C.GUMPTION_TYPE_STRING then return ffi.string(raw.as.string, raw.length) end
+  if kind == C.GUMPTION_TYPE_VECTOR then return Vector(raw.as.vector) end
+  if kind == C.GUMPTION_TYPE_AGENT then return values.agent(raw.as.agent) end
+  if kind ~= C.GUMPTION_TYPE_TABLE then return nil end
   local result = {}
   for at = 0, raw.length - 1 do result[values.read(raw.as.entries[at].key)] = values.read(raw.as.entries[at].value) end
   return result
@@ -91,18 +91,20 @@ local function same(value) return value end
 
 --- For each type of key: its format, its C type, and the ways in and out.
 values.formats = {
-  number = { format = C.GUMPTION_AS_DOUBLE, element = "double", write = same, read = same },
-  boolean = { format = C.GUMPTION_AS_BOOL, element = "bool", write = same, read = same },
-  vector = { format = C.GUMPTION_AS_VECTOR, element = "GumptionVector", write = values.place, read = Vector },
+  number = { format = C.GUMPTION_KEY_DOUBLE, element = "double", write = same, read = same },
+  boolean = { format = C.GUMPTION_KEY_BOOL, element = "bool", write = same, read = same },
+  vector = { format = C.GUMPTION_KEY_VECTOR, element = "GumptionVector", write = values.place, read = Vector },
   -- A list cannot hold nil, so false stands for no agent.
   agent = {
-    format = C.GUMPTION_AS_AGENT,
+    format = C.GUMPTION_KEY_AGENT,
     element = "GumptionAgent",
     write = function(agent) return agent and values.id(agent) or 0 end,
     read = function(id) return values.agent(id) or false end,
   },
 }
 
-for _, kind in pairs(values.formats) do kind.array, kind.size = ffi.typeof(kind.element .. "[?]"), ffi.sizeof(kind.element) end
+for _, kind in pairs(values.formats) do
+  kind.array, kind.size = ffi.typeof(kind.element .. "[?]"), ffi.sizeof(kind.element)
+end
 
 return values

@@ -8,5 +8,5 @@
  *          keeps. Null gets an error unless a comment allows it, the count is 0, or it stands for a nil GumptionValue.
  * Lending  What a function lends is valid until you call that same function on that world again, or destroy the world.
  * Growth   Later releases may add fields at the end of structs that begin with `size` or that are lent by pointer.
- * Threads  Any thread may use a world, one call at a time; a call that overlaps another gets GUMPTION_BUSY.
+ * Threads  Any thread may use a world, one call at a time; a call that overlaps another gets GUMPTION_ERROR_BUSY.
  */

@@ -8,7 +8,7 @@
  *          keeps. Null gets an error unless a comment allows it, the count is 0, or it stands for a nil GumptionValue.
  * Lending  What a function lends is valid until you call that same function on that world again, or destroy the world.
  * Growth   Later releases may add fields at the end of structs that begin with `size` or that are lent by pointer.
- * Threads  Any thread may use a world, one call at a time; a call that overlaps another gets GUMPTION_BUSY.
+ * Threads  Any thread may use a world, one call at a time; a call that overlaps another gets GUMPTION_ERROR_BUSY.
  */
 
 #ifndef GUMPTION_H
@@ -44,14 +44,16 @@ typedef uint64_t GumptionWorld;
 typedef struct GumptionInfo {
     // Seconds of game time so far.
     double time;
+    // Ticks so far.
     uint64_t ticks;
+    // How many agents exist.
     uint64_t agents;
 } GumptionInfo;
 
 // A brain of one world. It stands for the name, so it lasts through reloads and loads.
 typedef uint64_t GumptionBrain;
 
-// Which field of a GumptionValue holds.
+// Which field of a GumptionValue holds. Take a type that you do not know for nil.
 typedef uint32_t GumptionType;
 
 // A position or direction. On a grid, `x` is the column and `y` the row.
@@ -92,7 +94,7 @@ typedef struct GumptionEntry {
 } GumptionEntry;
 
 // The C type in which a key's values are read and written.
-typedef uint32_t GumptionFormat;
+typedef uint32_t GumptionKeyType;
 
 // A memory key with the C type of its values. It works for each brain of the world that has such a key.
 typedef uint64_t GumptionKey;
@@ -105,6 +107,7 @@ typedef uint32_t GumptionCommandKind;
 
 // A request from an agent to the game.
 typedef struct GumptionCommand {
+    // Who asks.
     GumptionAgent agent;
     // 0 for an event.
     GumptionTicket ticket;
@@ -122,6 +125,7 @@ typedef const struct GumptionCommand *const *GumptionCommandList;
 typedef struct GumptionHostCall {
     // The agent whose script calls, or 0 for a scene.
     GumptionAgent agent;
+    // What the script passed, `count` of them.
     const struct GumptionValue *arguments;
     size_t count;
 } GumptionHostCall;
@@ -135,6 +139,7 @@ typedef struct GumptionSightline {
     GumptionAgent observer;
     // The body at its end, or 0.
     GumptionAgent target;
+    // Its ends, as positions.
     struct GumptionVector from;
     struct GumptionVector to;
 } GumptionSightline;
@@ -152,6 +157,7 @@ typedef void (*GumptionRunJobs)(void *user, GumptionJob job, const void *jobs, s
 typedef struct GumptionGrid {
     // Row by row: 0 for a wall, or else what entering the cell costs a path.
     const uint8_t *cells;
+    // In cells, each from 1 to 8192.
     uint32_t width;
     uint32_t height;
     // 4 or 8.
@@ -164,8 +170,8 @@ typedef uint64_t GumptionSnapshot;
 // What a load or a restore does about the actions that the game is carrying out.
 typedef uint32_t GumptionTickets;
 
-// How serious a log entry is.
-typedef uint32_t GumptionLevel;
+// How serious a log entry is. Later releases may add levels.
+typedef uint32_t GumptionLogLevel;
 
 // A log line, or all the warnings or errors of one place.
 typedef struct GumptionLog {
@@ -179,7 +185,7 @@ typedef struct GumptionLog {
     const char *file;
     // From 1, or 0 if it has no place.
     uint32_t line;
-    GumptionLevel level;
+    GumptionLogLevel level;
 } GumptionLog;
 
 // An array of pointers, so that the struct can grow.
@@ -198,34 +204,34 @@ typedef struct GumptionInspectorOptions {
 } GumptionInspectorOptions;
 
 // A number as `double`.
-#define GUMPTION_AS_DOUBLE 1
+#define GUMPTION_KEY_DOUBLE 1
 
 // A number as `float`.
-#define GUMPTION_AS_FLOAT 2
+#define GUMPTION_KEY_FLOAT 2
 
 // A boolean as one byte, such as `bool`.
-#define GUMPTION_AS_BOOL 3
+#define GUMPTION_KEY_BOOL 3
 
 // A vector as GumptionVector.
-#define GUMPTION_AS_VECTOR 4
+#define GUMPTION_KEY_VECTOR 4
 
 // An agent as GumptionAgent.
-#define GUMPTION_AS_AGENT 5
+#define GUMPTION_KEY_AGENT 5
 
 // Begin this action, and finish its ticket when it ends.
-#define GUMPTION_START 1
+#define GUMPTION_COMMAND_START 1
 
 // Stop the action with this ticket.
-#define GUMPTION_CANCEL 2
+#define GUMPTION_COMMAND_CANCEL 2
 
 // Something that the agent emitted.
-#define GUMPTION_EVENT 3
+#define GUMPTION_COMMAND_EVENT 3
 
 // The open ones are cancelled, and the saved ones are started anew.
-#define GUMPTION_RESTART_TICKETS 0
+#define GUMPTION_TICKETS_RESTART 0
 
 // No commands are given, for the game restores its own side, as in rollback.
-#define GUMPTION_KEEP_TICKETS 1
+#define GUMPTION_TICKETS_KEEP 1
 
 // A line from `self:log` or `print`.
 #define GUMPTION_LOG_INFO 1
@@ -240,58 +246,61 @@ typedef struct GumptionInspectorOptions {
 #define GUMPTION_OK 0
 
 // A pointer is null, text is not UTF-8, or a value has the wrong type or is out of range.
-#define GUMPTION_INVALID 1
+#define GUMPTION_ERROR_INVALID_VALUE 1
 
 // The world or snapshot was destroyed, or the number is not a handle of that kind from that world.
-#define GUMPTION_BAD_HANDLE 2
+#define GUMPTION_ERROR_BAD_HANDLE 2
 
 // The agent is gone.
-#define GUMPTION_NO_SUCH_AGENT 3
+#define GUMPTION_ERROR_NO_SUCH_AGENT 3
 
 // No key, brain, behaviour, limit or function has that name.
-#define GUMPTION_UNKNOWN_NAME 4
+#define GUMPTION_ERROR_UNKNOWN_NAME 4
 
 // A script has mistakes, or failed while it was loaded or called.
-#define GUMPTION_SCRIPT 5
+#define GUMPTION_ERROR_SCRIPT 5
 
-// A file could not be read, or a port could not be opened.
-#define GUMPTION_IO 6
+// A file or folder could not be read.
+#define GUMPTION_ERROR_FILE 6
 
 // A limit was reached.
-#define GUMPTION_LIMIT 7
+#define GUMPTION_ERROR_LIMIT 7
 
 // A save is damaged, or comes from a newer release.
-#define GUMPTION_FORMAT 8
+#define GUMPTION_ERROR_FORMAT 8
 
 // Another call on this world is under way: this one came from a callback or from a second thread.
-#define GUMPTION_BUSY 9
+#define GUMPTION_ERROR_BUSY 9
 
 // This build of the library cannot do that.
-#define GUMPTION_UNSUPPORTED 10
+#define GUMPTION_ERROR_UNSUPPORTED 10
 
 // A fault in the library. The world refuses every further call but gumption_destroy_world.
-#define GUMPTION_INTERNAL 11
+#define GUMPTION_ERROR_INTERNAL 11
+
+// The inspector's server could not start: its port is taken, say, or its token is unfit.
+#define GUMPTION_ERROR_INSPECTOR 12
 
 // No value, or no agent. A zeroed value is nil.
-#define GUMPTION_NIL 0
+#define GUMPTION_TYPE_NIL 0
 
 // `as.boolean`
-#define GUMPTION_BOOLEAN 1
+#define GUMPTION_TYPE_BOOLEAN 1
 
 // `as.number`
-#define GUMPTION_NUMBER 2
+#define GUMPTION_TYPE_NUMBER 2
 
 // `as.string`, of `length` bytes
-#define GUMPTION_STRING 3
+#define GUMPTION_TYPE_STRING 3
 
 // `as.vector`
-#define GUMPTION_VECTOR 4
+#define GUMPTION_TYPE_VECTOR 4
 
 // `as.agent`
-#define GUMPTION_AGENT 5
+#define GUMPTION_TYPE_AGENT 5
 
 // `as.entries`, `length` of them
-#define GUMPTION_TABLE 6
+#define GUMPTION_TYPE_TABLE 6
 
 #ifdef __cplusplus
 extern "C" {
@@ -313,7 +322,7 @@ GumptionStatus gumption_destroy_world(GumptionWorld world);
 // memory before the first file is loaded.
 GumptionStatus gumption_set_limit(GumptionWorld world, const char *name, uint64_t value);
 
-// Advances the world by `dt` seconds. Script errors do not fail it: see gumption_logs.
+// Advances the world by `dt` seconds. Script errors do not fail it: see gumption_drain_logs.
 GumptionStatus gumption_tick(GumptionWorld world, double dt);
 
 // Lends the world's clock and counts.
@@ -343,7 +352,7 @@ GumptionStatus gumption_call(GumptionWorld world,
 
 // Loads the scene that a file returns, with its brains and grid. Each tick then runs its `on_update`. With `start` its
 // `on_start` runs now; leave that out when a save is to be loaded. A world has one scene at most. Commands
-// that the game has not taken by the next tick go to the scene.
+// that the game has not drained by the next tick go to the scene.
 GumptionStatus gumption_load_scene(GumptionWorld world, const char *path, bool start);
 
 // Uses one of the scene's tools on a cell.
@@ -408,43 +417,43 @@ GumptionStatus gumption_look(GumptionWorld world, GumptionBrain brain, struct Gu
 GumptionStatus gumption_find_key(GumptionWorld world,
                                  GumptionBrain brain,
                                  const char *name,
-                                 GumptionFormat format,
+                                 GumptionKeyType key_type,
                                  GumptionKey *key);
 
 // Reads the key of `count` agents. The values lie `stride` bytes apart, so they can be fields of the game's structs.
 GumptionStatus gumption_read(GumptionWorld world,
-                             GumptionKey key,
                              const GumptionAgent *agents,
+                             GumptionKey key,
                              void *values,
                              size_t count,
                              size_t stride);
 
 // Writes the key of `count` agents. If one of them is gone, nothing is written.
 GumptionStatus gumption_write(GumptionWorld world,
-                              GumptionKey key,
                               const GumptionAgent *agents,
+                              GumptionKey key,
                               const void *values,
                               size_t count,
                               size_t stride);
 
 // Reads the key of all the brain's agents, in the order of gumption_agents. `count` must be their number.
 GumptionStatus gumption_read_column(GumptionWorld world,
-                                    GumptionKey key,
                                     GumptionBrain brain,
+                                    GumptionKey key,
                                     void *values,
                                     size_t count,
                                     size_t stride);
 
 // Writes the key of all the brain's agents, likewise. This is the fastest way in.
 GumptionStatus gumption_write_column(GumptionWorld world,
-                                     GumptionKey key,
                                      GumptionBrain brain,
+                                     GumptionKey key,
                                      const void *values,
                                      size_t count,
                                      size_t stride);
 
-// Lends the commands since the last call, in order. They pile up until they are taken.
-GumptionStatus gumption_commands(GumptionWorld world, GumptionCommandList *commands, size_t *count);
+// Lends the commands since the last call, in order. They pile up until they are drained.
+GumptionStatus gumption_drain_commands(GumptionWorld world, GumptionCommandList *commands, size_t *count);
 
 // Ends the actions with these tickets. Stale tickets change nothing; `accepted`, which may be null, counts the others.
 GumptionStatus gumption_finish(GumptionWorld world,
@@ -477,11 +486,11 @@ GumptionStatus gumption_ask(GumptionWorld world,
 // that called into the world. It cannot use this world, and must not throw or jump out.
 GumptionStatus gumption_register(GumptionWorld world, const char *name, GumptionHostFunction function, void *user);
 
-// Inside a host function: sets its result, which is copied at once.
-GumptionStatus gumption_return(const struct GumptionValue *value);
+// Inside a host function: sets the result of its call, which is copied at once.
+GumptionStatus gumption_return(const struct GumptionHostCall *call, const struct GumptionValue *value);
 
 // Inside a host function: makes the call a script error once the function has returned.
-GumptionStatus gumption_raise(const char *message);
+GumptionStatus gumption_raise(const struct GumptionHostCall *call, const char *message);
 
 // Has the game say whether lines are clear, under the rules for host functions. Null goes back to the grid's walls.
 GumptionStatus gumption_set_line_of_sight(GumptionWorld world, GumptionSightFunction function, void *user);
@@ -496,7 +505,7 @@ GumptionStatus gumption_set_grid(GumptionWorld world,
                                  uint32_t moves,
                                  const uint8_t *cells);
 
-// Makes a cell a wall with 0, or else open at that cost.
+// Makes a cell a wall with 0, or else open at that cost. `0,0` is the top left.
 GumptionStatus gumption_set_cell(GumptionWorld world, int32_t x, int32_t y, uint8_t cost);
 
 // Lends a copy of the grid, or null if there is none.
@@ -511,7 +520,7 @@ GumptionStatus gumption_path(GumptionWorld world,
                              const struct GumptionVector **cells,
                              size_t *count);
 
-// Lends the bodies within a radius that have one of the tags, nearest first. With no tags, all bodies count.
+// Lends the bodies within `radius` cells that have one of the tags, nearest first. With no tags, all bodies count.
 GumptionStatus gumption_nearby(GumptionWorld world,
                                const struct GumptionVector *position,
                                double radius,
@@ -520,7 +529,7 @@ GumptionStatus gumption_nearby(GumptionWorld world,
                                const GumptionAgent **agents,
                                size_t *count);
 
-// Sends a message to each body within a radius whose brain listens.
+// Sends a message to each body within `radius` cells whose brain listens.
 GumptionStatus gumption_broadcast_within(GumptionWorld world,
                                          const struct GumptionVector *position,
                                          double radius,
@@ -572,7 +581,7 @@ GumptionStatus gumption_recording(GumptionWorld world, const uint8_t **bytes, si
 GumptionStatus gumption_stop_recording(GumptionWorld world);
 
 // Lends the log lines, then the warnings and then the script errors since the last call.
-GumptionStatus gumption_logs(GumptionWorld world, GumptionLogList *logs, size_t *count);
+GumptionStatus gumption_drain_logs(GumptionWorld world, GumptionLogList *logs, size_t *count);
 
 // Lends a list of the names of the agent's running behaviours, depth first.
 GumptionStatus gumption_active(GumptionWorld world, GumptionAgent agent, struct GumptionValue *value);
@@ -617,14 +626,14 @@ static inline GumptionValue gumption_nil(void) {
 
 static inline GumptionValue gumption_boolean(bool flag) {
     GumptionValue value = gumption_nil();
-    value.type = GUMPTION_BOOLEAN;
+    value.type = GUMPTION_TYPE_BOOLEAN;
     value.as.boolean = flag;
     return value;
 }
 
 static inline GumptionValue gumption_number(double number) {
     GumptionValue value = gumption_nil();
-    value.type = GUMPTION_NUMBER;
+    value.type = GUMPTION_TYPE_NUMBER;
     value.as.number = number;
     return value;
 }
@@ -634,7 +643,7 @@ static inline GumptionValue gumption_string(const char *text) {
     GumptionValue value = gumption_nil();
     if (text) {
         size_t length = strlen(text);
-        value.type = GUMPTION_STRING;
+        value.type = GUMPTION_TYPE_STRING;
         value.length = length < UINT32_MAX ? (uint32_t)length : UINT32_MAX;
         value.as.string = text;
     }
@@ -643,7 +652,7 @@ static inline GumptionValue gumption_string(const char *text) {
 
 static inline GumptionValue gumption_vector(float x, float y, float z) {
     GumptionValue value = gumption_nil();
-    value.type = GUMPTION_VECTOR;
+    value.type = GUMPTION_TYPE_VECTOR;
     value.as.vector.x = x;
     value.as.vector.y = y;
     value.as.vector.z = z;
@@ -652,14 +661,14 @@ static inline GumptionValue gumption_vector(float x, float y, float z) {
 
 static inline GumptionValue gumption_agent(GumptionAgent agent) {
     GumptionValue value = gumption_nil();
-    value.type = agent ? GUMPTION_AGENT : GUMPTION_NIL;
+    value.type = agent ? GUMPTION_TYPE_AGENT : GUMPTION_TYPE_NIL;
     value.as.agent = agent;
     return value;
 }
 
 static inline GumptionValue gumption_table(const GumptionEntry *entries, uint32_t count) {
     GumptionValue value = gumption_nil();
-    value.type = GUMPTION_TABLE;
+    value.type = GUMPTION_TYPE_TABLE;
     value.length = count;
     value.as.entries = entries;
     return value;
@@ -668,9 +677,9 @@ static inline GumptionValue gumption_table(const GumptionEntry *entries, uint32_
 /* The field with this name; nil if there is none, or if `table` is no table. */
 static inline GumptionValue gumption_field(GumptionValue table, const char *name) {
     GumptionValue wanted = gumption_string(name);
-    for (uint32_t at = 0; name && table.type == GUMPTION_TABLE && at < table.length; at++) {
+    for (uint32_t at = 0; name && table.type == GUMPTION_TYPE_TABLE && at < table.length; at++) {
         const GumptionValue *key = &table.as.entries[at].key;
-        if (key->type == GUMPTION_STRING && key->length == wanted.length && !memcmp(key->as.string, name, key->length)) {
+        if (key->type == GUMPTION_TYPE_STRING && key->length == wanted.length && !memcmp(key->as.string, name, key->length)) {
             return table.as.entries[at].value;
         }
     }

@@ -6,8 +6,10 @@ compile_error!("Luau's errors unwind through Rust, and panics must be caught at 
 mod api;
 mod arena;
 mod handles;
+mod keys;
 mod pointers;
 mod project;
+mod registry;
 mod session;
 mod status;
 mod value;

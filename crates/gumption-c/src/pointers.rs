@@ -54,7 +54,7 @@ pub(crate) unsafe fn growing<T>(pointer: *const T, least: usize, name: &str) -> 
         let (known, newer) = bytes(pointer.cast(), size, name)?.split_at(size.min(size_of::<T>()));
         if newer.iter().any(|byte| *byte != 0) {
             let text = format!("`{name}` sets a field that this release of the library does not have");
-            return Err(Failure::new(crate::status::GUMPTION_UNSUPPORTED, text));
+            return Err(Failure::new(crate::status::GUMPTION_ERROR_UNSUPPORTED, text));
         }
         let mut whole = std::mem::zeroed::<T>();
         known.as_ptr().copy_to_nonoverlapping((&raw mut whole).cast(), known.len());

@@ -5,11 +5,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use gumption::{Brain, Folder, Limits, Scene, Scripts, Snapshot, World};
 
-use crate::api::Keys;
 use crate::arena::Arenas;
 use crate::handles::{self, GumptionBrain, GumptionSnapshot};
+use crate::keys::Keys;
 use crate::project::Project;
-use crate::status::{Failure, GUMPTION_SCRIPT, Result};
+use crate::status::{Failure, GUMPTION_ERROR_SCRIPT, Result};
 use crate::value::Reader;
 
 pub(crate) struct Session {
@@ -74,7 +74,7 @@ impl Session {
             return Ok(first.clone());
         };
         let [first, second] = [first, second].map(|brain| brain.place().map(ToString::to_string).unwrap_or_default());
-        Err(Failure::new(GUMPTION_SCRIPT, format!("the brains at {first} and {second} are both named `{name}`")))
+        Err(Failure::new(GUMPTION_ERROR_SCRIPT, format!("the brains at {first} and {second} are both named `{name}`")))
     }
 
     pub fn brain_handle(&mut self, name: &str) -> GumptionBrain {

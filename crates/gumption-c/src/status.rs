@@ -12,27 +12,30 @@ pub type GumptionStatus = u32;
 /// The call succeeded.
 pub const GUMPTION_OK: GumptionStatus = 0;
 /// A pointer is null, text is not UTF-8, or a value has the wrong type or is out of range.
-pub const GUMPTION_INVALID: GumptionStatus = 1;
+pub const GUMPTION_ERROR_INVALID_VALUE: GumptionStatus = 1;
 /// The world or snapshot was destroyed, or the number is not a handle of that kind from that world.
-pub const GUMPTION_BAD_HANDLE: GumptionStatus = 2;
+pub const GUMPTION_ERROR_BAD_HANDLE: GumptionStatus = 2;
 /// The agent is gone.
-pub const GUMPTION_NO_SUCH_AGENT: GumptionStatus = 3;
+pub const GUMPTION_ERROR_NO_SUCH_AGENT: GumptionStatus = 3;
 /// No key, brain, behaviour, limit or function has that name.
-pub const GUMPTION_UNKNOWN_NAME: GumptionStatus = 4;
+pub const GUMPTION_ERROR_UNKNOWN_NAME: GumptionStatus = 4;
 /// A script has mistakes, or failed while it was loaded or called.
-pub const GUMPTION_SCRIPT: GumptionStatus = 5;
-/// A file could not be read, or a port could not be opened.
-pub const GUMPTION_IO: GumptionStatus = 6;
+pub const GUMPTION_ERROR_SCRIPT: GumptionStatus = 5;
+/// A file or folder could not be read.
+pub const GUMPTION_ERROR_FILE: GumptionStatus = 6;
 /// A limit was reached.
-pub const GUMPTION_LIMIT: GumptionStatus = 7;
+pub const GUMPTION_ERROR_LIMIT: GumptionStatus = 7;
 /// A save is damaged, or comes from a newer release.
-pub const GUMPTION_FORMAT: GumptionStatus = 8;
+pub const GUMPTION_ERROR_FORMAT: GumptionStatus = 8;
 /// Another call on this world is under way: this one came from a callback or from a second thread.
-pub const GUMPTION_BUSY: GumptionStatus = 9;
+pub const GUMPTION_ERROR_BUSY: GumptionStatus = 9;
 /// This build of the library cannot do that.
-pub const GUMPTION_UNSUPPORTED: GumptionStatus = 10;
+pub const GUMPTION_ERROR_UNSUPPORTED: GumptionStatus = 10;
 /// A fault in the library. The world refuses every further call but gumption_destroy_world.
-pub const GUMPTION_INTERNAL: GumptionStatus = 11;
+pub const GUMPTION_ERROR_INTERNAL: GumptionStatus = 11;
+/// The inspector's server could not start: its port is taken, say, or its token is unfit.
+#[cfg_attr(not(feature = "inspector"), allow(dead_code))]
+pub const GUMPTION_ERROR_INSPECTOR: GumptionStatus = 12;
 
 #[derive(Debug)]
 pub(crate) struct Failure {
@@ -48,20 +51,20 @@ impl Failure {
     }
 
     pub fn invalid(text: impl ToString) -> Self {
-        Self::new(GUMPTION_INVALID, text)
+        Self::new(GUMPTION_ERROR_INVALID_VALUE, text)
     }
 }
 
 impl From<gumption::Error> for Failure {
     fn from(error: gumption::Error) -> Self {
         let status = match error.kind() {
-            ErrorKind::Script => GUMPTION_SCRIPT,
-            ErrorKind::File => GUMPTION_IO,
-            ErrorKind::NoSuchAgent => GUMPTION_NO_SUCH_AGENT,
-            ErrorKind::UnknownName => GUMPTION_UNKNOWN_NAME,
-            ErrorKind::Limit => GUMPTION_LIMIT,
-            ErrorKind::Format => GUMPTION_FORMAT,
-            _ => GUMPTION_INVALID,
+            ErrorKind::Script => GUMPTION_ERROR_SCRIPT,
+            ErrorKind::File => GUMPTION_ERROR_FILE,
+            ErrorKind::NoSuchAgent => GUMPTION_ERROR_NO_SUCH_AGENT,
+            ErrorKind::UnknownName => GUMPTION_ERROR_UNKNOWN_NAME,
+            ErrorKind::Limit => GUMPTION_ERROR_LIMIT,
+            ErrorKind::Format => GUMPTION_ERROR_FORMAT,
+            _ => GUMPTION_ERROR_INVALID_VALUE,
         };
         Self::new(status, error)
     }
@@ -75,7 +78,10 @@ thread_local! {
 pub(crate) fn guard(body: impl FnOnce() -> Result) -> GumptionStatus {
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::new(GUMPTION_INTERNAL, format!("a fault in Gumption: {}", cause.unwrap_or("no cause given"))))
+        Err(Failure::new(
+            GUMPTION_ERROR_INTERNAL,
+            format!("a fault in Gumption: {}", cause.unwrap_or("no cause given")),
+        ))
     });
     let Err(Failure { status, text }) = outcome else { return GUMPTION_OK };
     let text = CString::new(text.replace('\0', "\\0")).unwrap_or_default();

@@ -11,25 +11,25 @@ use gumption::{Agent, Limits, Table, Value, Vector};
 use crate::arena::Arena;
 use crate::handles::GumptionAgent;
 use crate::pointers::{Array, bytes, utf8};
-use crate::status::{Failure, GUMPTION_LIMIT, Result};
+use crate::status::{Failure, GUMPTION_ERROR_LIMIT, Result};
 
-/// Which field of a GumptionValue holds.
+/// Which field of a GumptionValue holds. Take a type that you do not know for nil.
 pub type GumptionType = u32;
 
 /// No value, or no agent. A zeroed value is nil.
-pub const GUMPTION_NIL: GumptionType = 0;
+pub const GUMPTION_TYPE_NIL: GumptionType = 0;
 /// `as.boolean`
-pub const GUMPTION_BOOLEAN: GumptionType = 1;
+pub const GUMPTION_TYPE_BOOLEAN: GumptionType = 1;
 /// `as.number`
-pub const GUMPTION_NUMBER: GumptionType = 2;
+pub const GUMPTION_TYPE_NUMBER: GumptionType = 2;
 /// `as.string`, of `length` bytes
-pub const GUMPTION_STRING: GumptionType = 3;
+pub const GUMPTION_TYPE_STRING: GumptionType = 3;
 /// `as.vector`
-pub const GUMPTION_VECTOR: GumptionType = 4;
+pub const GUMPTION_TYPE_VECTOR: GumptionType = 4;
 /// `as.agent`
-pub const GUMPTION_AGENT: GumptionType = 5;
+pub const GUMPTION_TYPE_AGENT: GumptionType = 5;
 /// `as.entries`, `length` of them
-pub const GUMPTION_TABLE: GumptionType = 6;
+pub const GUMPTION_TYPE_TABLE: GumptionType = 6;
 
 /// A position or direction. On a grid, `x` is the column and `y` the row.
 #[derive(Clone, Copy)]
@@ -88,19 +88,19 @@ impl From<GumptionVector> for Vector {
 impl Arena {
     pub fn value(&self, value: &Value) -> GumptionValue {
         let (r#type, length, payload) = match value {
-            Value::Boolean(flag) => (GUMPTION_BOOLEAN, 0, GumptionPayload { boolean: u8::from(*flag) }),
-            Value::Number(number) => (GUMPTION_NUMBER, 0, GumptionPayload { number: *number }),
-            Value::Vector(vector) => (GUMPTION_VECTOR, 0, GumptionPayload { vector: (*vector).into() }),
-            Value::Agent(agent) => (GUMPTION_AGENT, 0, GumptionPayload { agent: agent.to_bits() }),
-            Value::String(text) => (GUMPTION_STRING, text.len(), GumptionPayload { string: self.text(text) }),
+            Value::Boolean(flag) => (GUMPTION_TYPE_BOOLEAN, 0, GumptionPayload { boolean: u8::from(*flag) }),
+            Value::Number(number) => (GUMPTION_TYPE_NUMBER, 0, GumptionPayload { number: *number }),
+            Value::Vector(vector) => (GUMPTION_TYPE_VECTOR, 0, GumptionPayload { vector: (*vector).into() }),
+            Value::Agent(agent) => (GUMPTION_TYPE_AGENT, 0, GumptionPayload { agent: agent.to_bits() }),
+            Value::String(text) => (GUMPTION_TYPE_STRING, text.len(), GumptionPayload { string: self.text(text) }),
             Value::Table(table) => {
                 let entry = |key: &Value, value| GumptionEntry { key: self.value(key), value: self.value(value) };
                 let items = table.items().iter().zip(1u32..).map(|(item, index)| entry(&index.into(), item));
                 let entries = items.chain(table.fields().map(|(key, value)| entry(key, value)));
                 let length = table.items().len() + table.fields().len();
-                (GUMPTION_TABLE, length, GumptionPayload { entries: self.counted(length, entries).as_ptr() })
+                (GUMPTION_TYPE_TABLE, length, GumptionPayload { entries: self.counted(length, entries).as_ptr() })
             }
-            _ => (GUMPTION_NIL, 0, GumptionPayload { agent: 0 }),
+            _ => (GUMPTION_TYPE_NIL, 0, GumptionPayload { agent: 0 }),
         };
         GumptionValue { r#type, length: length.try_into().unwrap_or(u32::MAX), r#as: payload }
     }
@@ -140,16 +140,16 @@ impl Reader {
         // SAFETY: see the module's argument.
         unsafe {
             Ok(match value.r#type {
-                GUMPTION_NIL => Value::Nil,
-                GUMPTION_BOOLEAN => (payload.boolean != 0).into(),
-                GUMPTION_NUMBER => payload.number.into(),
-                GUMPTION_VECTOR => Vector::from(payload.vector).into(),
-                GUMPTION_AGENT => Agent::from_bits(payload.agent).into(),
-                GUMPTION_STRING => {
+                GUMPTION_TYPE_NIL => Value::Nil,
+                GUMPTION_TYPE_BOOLEAN => (payload.boolean != 0).into(),
+                GUMPTION_TYPE_NUMBER => payload.number.into(),
+                GUMPTION_TYPE_VECTOR => Vector::from(payload.vector).into(),
+                GUMPTION_TYPE_AGENT => Agent::from_bits(payload.agent).into(),
+                GUMPTION_TYPE_STRING => {
                     self.spend(size, length, name)?;
                     utf8(bytes(payload.string.cast(), length, name)?, name)?.into()
                 }
-                GUMPTION_TABLE => {
+                GUMPTION_TYPE_TABLE => {
                     self.descend(depth, name)?;
                     self.spend(size, length * Self::ENTRY_SIZE, name)?;
                     let (mut entries, mut items) = (Vec::new(), 0u32);
@@ -170,7 +170,7 @@ impl Reader {
         }
         let text =
             format!("`{name}` nests tables too deeply, or holds itself (the limit `data_depth` is {})", self.depth);
-        Err(Failure::new(GUMPTION_LIMIT, text))
+        Err(Failure::new(GUMPTION_ERROR_LIMIT, text))
     }
 
     fn spend(self, size: &mut usize, more: usize, name: &str) -> Result {
@@ -178,7 +178,10 @@ impl Reader {
         if *size <= self.size {
             return Ok(());
         }
-        Err(Failure::new(GUMPTION_LIMIT, format!("`{name}` is too large (the limit `data_size` is {})", self.size)))
+        Err(Failure::new(
+            GUMPTION_ERROR_LIMIT,
+            format!("`{name}` is too large (the limit `data_size` is {})", self.size),
+        ))
     }
 }
 

@@ -8,7 +8,7 @@ static const GumptionCommand *only_command(GumptionWorld world) {
     static const GumptionCommand none = {.name = ""};
     GumptionCommandList commands;
     size_t count = 0;
-    OK(gumption_commands(world, &commands, &count));
+    OK(gumption_drain_commands(world, &commands, &count));
     EXPECT(count == 1);
     return count ? commands[0] : &none;
 }
@@ -30,7 +30,7 @@ static void values_of_every_type_come_back(Rig rig) {
     OK(gumption_set(rig.world, rig.agent, "bag", AT(gumption_table(fields, 3))));
     OK(gumption_get(rig.world, rig.agent, "bag", &bag));
     EXPECT(bag.length == 3 && bag.as.entries[0].key.as.number == 1 && bag.as.entries[0].value.as.boolean);
-    EXPECT(gumption_field(bag, "who").as.agent == rig.agent && gumption_field(bag, "wh").type == GUMPTION_NIL);
+    EXPECT(gumption_field(bag, "who").as.agent == rig.agent && gumption_field(bag, "wh").type == GUMPTION_TYPE_NIL);
     const GumptionEntry *items = gumption_field(bag, "list").as.entries;
     EXPECT(is_text(items[0].value, "é") && items[1].key.as.number == 2 && items[1].value.as.vector.z == 3);
 
@@ -68,27 +68,27 @@ static void bulk_reads_and_writes_follow_a_stride(Rig rig) {
         units[at].friend = rig.agent;
     }
     GumptionKey awake, health, exact, home, friend, again;
-    OK(gumption_find_key(rig.world, rig.brain, "awake", GUMPTION_AS_BOOL, &awake));
-    OK(gumption_find_key(rig.world, rig.brain, "health", GUMPTION_AS_FLOAT, &health));
-    OK(gumption_find_key(rig.world, rig.brain, "health", GUMPTION_AS_DOUBLE, &exact));
-    OK(gumption_find_key(rig.world, rig.brain, "home", GUMPTION_AS_VECTOR, &home));
-    OK(gumption_find_key(rig.world, rig.brain, "friend", GUMPTION_AS_AGENT, &friend));
-    OK(gumption_find_key(rig.world, rig.brain, "home", GUMPTION_AS_VECTOR, &again));
+    OK(gumption_find_key(rig.world, rig.brain, "awake", GUMPTION_KEY_BOOL, &awake));
+    OK(gumption_find_key(rig.world, rig.brain, "health", GUMPTION_KEY_FLOAT, &health));
+    OK(gumption_find_key(rig.world, rig.brain, "health", GUMPTION_KEY_DOUBLE, &exact));
+    OK(gumption_find_key(rig.world, rig.brain, "home", GUMPTION_KEY_VECTOR, &home));
+    OK(gumption_find_key(rig.world, rig.brain, "friend", GUMPTION_KEY_AGENT, &friend));
+    OK(gumption_find_key(rig.world, rig.brain, "home", GUMPTION_KEY_VECTOR, &again));
     EXPECT(again == home);
 
     const GumptionAgent *agents;
     size_t count;
     OK(gumption_agents(rig.world, rig.brain, &agents, &count));
-    OK(gumption_write_column(rig.world, health, rig.brain, &units->health, count, sizeof *units));
-    OK(gumption_write_column(rig.world, awake, rig.brain, &units->awake, count, sizeof *units));
-    OK(gumption_write(rig.world, home, agents, &units->home, count, sizeof *units));
-    OK(gumption_write(rig.world, friend, agents, &units->friend, count, sizeof *units));
+    OK(gumption_write_column(rig.world, rig.brain, health, &units->health, count, sizeof *units));
+    OK(gumption_write_column(rig.world, rig.brain, awake, &units->awake, count, sizeof *units));
+    OK(gumption_write(rig.world, agents, home, &units->home, count, sizeof *units));
+    OK(gumption_write(rig.world, agents, friend, &units->friend, count, sizeof *units));
     memset(units, 0, sizeof units);
     double healths[100];
-    OK(gumption_read(rig.world, exact, agents, healths, count, sizeof *healths));
-    OK(gumption_read(rig.world, awake, agents, &units->awake, count, sizeof *units));
-    OK(gumption_read_column(rig.world, home, rig.brain, &units->home, count, sizeof *units));
-    OK(gumption_read_column(rig.world, friend, rig.brain, &units->friend, count, sizeof *units));
+    OK(gumption_read(rig.world, agents, exact, healths, count, sizeof *healths));
+    OK(gumption_read(rig.world, agents, awake, &units->awake, count, sizeof *units));
+    OK(gumption_read_column(rig.world, rig.brain, home, &units->home, count, sizeof *units));
+    OK(gumption_read_column(rig.world, rig.brain, friend, &units->friend, count, sizeof *units));
     EXPECT(healths[77] == 77 && units[77].home.y == 77 && units[77].awake && !units[78].awake);
     EXPECT(units[99].friend == rig.agent && units[77].health == 0);
 }
@@ -109,14 +109,14 @@ static void commands_and_tickets(Rig rig) {
     size_t accepted;
     OK(gumption_finish(rig.world, (GumptionTicket[]){dig->ticket, dig->ticket, 0}, 3, true, &accepted));
     OK(gumption_tick(rig.world, 0.125));
-    EXPECT(accepted == 1 && dig->kind == GUMPTION_START && dig->agent == rig.agent && !strcmp(dig->name, "dig"));
+    EXPECT(accepted == 1 && dig->kind == GUMPTION_COMMAND_START && dig->agent == rig.agent && !strcmp(dig->name, "dig"));
     EXPECT(is_text(gumption_field(dig->args, "tools").as.entries[1].value, "pick"));
 
     GumptionTicket second = start_digging(rig)->ticket;
     OK(gumption_remove(rig.world, rig.agent));
     OK(gumption_tick(rig.world, 0.125));
     const GumptionCommand *cancel = only_command(rig.world);
-    EXPECT(cancel->kind == GUMPTION_CANCEL && cancel->ticket == second);
+    EXPECT(cancel->kind == GUMPTION_COMMAND_CANCEL && cancel->ticket == second);
 }
 
 static void messages_queries_and_logs(Rig rig) {
@@ -124,7 +124,7 @@ static void messages_queries_and_logs(Rig rig) {
     OK(gumption_broadcast(rig.world, "shout", AT(gumption_string("hey"))));
     OK(gumption_tick(rig.world, 0.5));
     const GumptionCommand *shout = only_command(rig.world);
-    EXPECT(shout->kind == GUMPTION_EVENT && shout->ticket == 0 && is_text(shout->args, "hey"));
+    EXPECT(shout->kind == GUMPTION_COMMAND_EVENT && shout->ticket == 0 && is_text(shout->args, "hey"));
     EXPECT(number_of(rig, rig.agent, "health") == 100 && logged(rig.world, GUMPTION_LOG_INFO, "shouting"));
     OK(gumption_tick(rig.world, 0.5));
     EXPECT(number_of(rig, rig.agent, "health") == 70);
@@ -134,13 +134,13 @@ static void messages_queries_and_logs(Rig rig) {
     OK(gumption_ask(rig.world, rig.agent, "echo", AT(gumption_number(4)), &answer, &answered));
     EXPECT(answered && answer.as.number == 4);
     OK(gumption_ask(rig.world, rig.agent, "unheard", NULL, &answer, &answered));
-    EXPECT(!answered && answer.type == GUMPTION_NIL);
+    EXPECT(!answered && answer.type == GUMPTION_TYPE_NIL);
 
     for (int pass = 0; pass < 2; pass++) OK(gumption_send(rig.world, rig.agent, "crash", NULL, 0));
     OK(gumption_tick(rig.world, 0.5));
     GumptionLogList logs;
     size_t count;
-    OK(gumption_logs(rig.world, &logs, &count));
+    OK(gumption_drain_logs(rig.world, &logs, &count));
     EXPECT(count == 1 && logs[0]->level == GUMPTION_LOG_ERROR && logs[0]->count == 2 && logs[0]->agent == rig.agent);
     EXPECT(!strcmp(logs[0]->file, "probe.lua") && logs[0]->line > 0 && strstr(logs[0]->text, "on purpose"));
 }
@@ -149,10 +149,11 @@ static void greet(void *user, const GumptionHostCall *call) {
     char text[] = "hello";
     *(GumptionAgent *)user = call->agent;
     if (call->count == 1 && is_text(call->arguments[0], "greet")) {
-        OK(gumption_return(AT(gumption_string(text))));
+        OK(gumption_return(call, AT(gumption_string(text))));
     } else {
-        OK(gumption_raise("the game refuses"));
+        OK(gumption_raise(call, "the game refuses"));
     }
+    // cppcheck-suppress unreadVariable ; the library must have made its copy by now
     text[0] = 'X';
 }
 
@@ -203,13 +204,13 @@ static void snapshots_and_saves(Rig rig) {
     OK(gumption_save(rig.world, &bytes, &length));
     OK(gumption_set(rig.world, rig.agent, "health", AT(gumption_number(1))));
     EXPECT(hash_of(rig.world) != before);
-    OK(gumption_restore(rig.world, snapshot, GUMPTION_KEEP_TICKETS));
+    OK(gumption_restore(rig.world, snapshot, GUMPTION_TICKETS_KEEP));
     EXPECT(hash_of(rig.world) == before);
 
     Rig other = make_rig();
-    OK(gumption_load(other.world, bytes, length, GUMPTION_RESTART_TICKETS, NULL));
+    OK(gumption_load(other.world, bytes, length, GUMPTION_TICKETS_RESTART, NULL));
     EXPECT(hash_of(other.world) == before && !strcmp(only_command(other.world)->name, "dig"));
-    FAILS(gumption_load(other.world, bytes, length - 1, GUMPTION_KEEP_TICKETS, NULL), GUMPTION_FORMAT, "");
+    FAILS(gumption_load(other.world, bytes, length - 1, GUMPTION_TICKETS_KEEP, NULL), GUMPTION_ERROR_FORMAT, "");
     GumptionAgent moved;
     OK(gumption_set(rig.world, rig.agent, "health", AT(gumption_number(42))));
     OK(gumption_save_agent(rig.world, rig.agent, &bytes, &length));
@@ -221,24 +222,24 @@ static void snapshots_and_saves(Rig rig) {
 static void a_recording_grows(Rig rig) {
     const uint8_t *bytes;
     size_t early = 0, late = 0;
-    FAILS(gumption_recording(rig.world, &bytes, &early), GUMPTION_INVALID, "record");
+    FAILS(gumption_recording(rig.world, &bytes, &early), GUMPTION_ERROR_INVALID_VALUE, "record");
     OK(gumption_start_recording(rig.world));
     OK(gumption_recording(rig.world, &bytes, &early));
     start_digging(rig);
     OK(gumption_recording(rig.world, &bytes, &late));
     EXPECT(early > 0 && late > early);
     OK(gumption_stop_recording(rig.world));
-    FAILS(gumption_recording(rig.world, &bytes, &late), GUMPTION_INVALID, "record");
+    FAILS(gumption_recording(rig.world, &bytes, &late), GUMPTION_ERROR_INVALID_VALUE, "record");
 }
 
 static void a_reload_keeps_memory_handles_and_old_code_after_a_mistake(Rig rig) {
     const char *changes = "unset";
     GumptionKey health;
-    OK(gumption_find_key(rig.world, rig.brain, "health", GUMPTION_AS_DOUBLE, &health));
+    OK(gumption_find_key(rig.world, rig.brain, "health", GUMPTION_KEY_DOUBLE, &health));
     OK(gumption_reload(rig.world, &changes));
     EXPECT(changes == NULL);
     put_text(rig.world, "probe.lua", "\nreturn ai.brain { name = 'probe', evry = 1 }");
-    FAILS(gumption_reload(rig.world, &changes), GUMPTION_SCRIPT, "probe.lua:2");
+    FAILS(gumption_reload(rig.world, &changes), GUMPTION_ERROR_SCRIPT, "probe.lua:2");
     OK(gumption_reload(rig.world, NULL));
     OK(gumption_ask(rig.world, rig.agent, "hit", AT(gumption_number(1)), NULL, NULL));
 
@@ -246,7 +247,7 @@ static void a_reload_keeps_memory_handles_and_old_code_after_a_mistake(Rig rig) 
     OK(gumption_reload(rig.world, &changes));
     double kept;
     GumptionAgent newcomer;
-    OK(gumption_read(rig.world, health, &rig.agent, &kept, 1, sizeof kept));
+    OK(gumption_read(rig.world, &rig.agent, health, &kept, 1, sizeof kept));
     OK(gumption_spawn(rig.world, rig.brain, NULL, &newcomer));
     EXPECT(changes != NULL && kept == 99 && number_of(rig, newcomer, "a") == 7);
 }
@@ -254,7 +255,7 @@ static void a_reload_keeps_memory_handles_and_old_code_after_a_mistake(Rig rig) 
 static void a_file_that_failed_loads_once_it_is_mended(Rig rig) {
     GumptionBrain late;
     put_text(rig.world, "late.lua", "ai.brain { name = 'late' }\nerror('not yet')");
-    FAILS(gumption_load_script(rig.world, "late.lua"), GUMPTION_SCRIPT, "late.lua:2");
+    FAILS(gumption_load_script(rig.world, "late.lua"), GUMPTION_ERROR_SCRIPT, "late.lua:2");
     put_text(rig.world, "late.lua", "print('mended') return ai.brain { name = 'late' }");
     OK(gumption_load_script(rig.world, "late.lua"));
     OK(gumption_find_brain(rig.world, "late", &late));
@@ -270,7 +271,7 @@ static void a_file_that_failed_loads_once_it_is_mended(Rig rig) {
 
 static void scenes(Rig rig) {
     GumptionValue report;
-    FAILS(gumption_report(rig.world, &report), GUMPTION_INVALID, "no scene");
+    FAILS(gumption_report(rig.world, &report), GUMPTION_ERROR_INVALID_VALUE, "no scene");
     put_text(rig.world, "scene.lua", SCENE("1"));
     OK(gumption_load_scene(rig.world, "scene.lua", true));
     OK(gumption_tick(rig.world, 0.125));
@@ -280,7 +281,7 @@ static void scenes(Rig rig) {
     OK(gumption_tick(rig.world, 0.125));
     OK(gumption_report(rig.world, &report));
     EXPECT(report.as.number == 124);
-    FAILS(gumption_load_scene(rig.world, "scene.lua", true), GUMPTION_INVALID, "already");
+    FAILS(gumption_load_scene(rig.world, "scene.lua", true), GUMPTION_ERROR_INVALID_VALUE, "already");
 }
 
 static int32_t see_through_walls(void *observer, const GumptionSightline *line) {
@@ -289,9 +290,9 @@ static int32_t see_through_walls(void *observer, const GumptionSightline *line) 
 
 static void bodies_walk_see_and_hear(Rig rig) {
     const GumptionGrid *grid;
-    FAILS(gumption_set_cell(rig.world, 0, 0, 0), GUMPTION_INVALID, "grid");
-    FAILS(gumption_set_grid(rig.world, 3, 2, 5, NULL), GUMPTION_INVALID, "4 or 8");
-    FAILS(gumption_set_grid(rig.world, UINT32_MAX, UINT32_MAX, 4, (uint8_t[]){1}), GUMPTION_INVALID, "8192");
+    FAILS(gumption_set_cell(rig.world, 0, 0, 0), GUMPTION_ERROR_INVALID_VALUE, "grid");
+    FAILS(gumption_set_grid(rig.world, 3, 2, 5, NULL), GUMPTION_ERROR_INVALID_VALUE, "4 or 8");
+    FAILS(gumption_set_grid(rig.world, UINT32_MAX, UINT32_MAX, 4, (uint8_t[]){1}), GUMPTION_ERROR_INVALID_VALUE, "8192");
     OK(gumption_set_grid(rig.world, 3, 2, 4, (uint8_t[]){1, 1, 1, 9, 1, 1}));
     OK(gumption_set_cell(rig.world, 1, 0, 0));
     OK(gumption_grid(rig.world, &grid));
@@ -317,7 +318,7 @@ static void bodies_walk_see_and_hear(Rig rig) {
     OK(gumption_nearby(rig.world, &end, 1, (const char *[]){"cat", "walker"}, 2, &near, &count));
     EXPECT(count == 1 && near[0] == other);
     OK(gumption_get(rig.world, other, NULL, &memory));
-    EXPECT(is_text(gumption_field(memory, "heard"), "bang") && gumption_field(memory, "seen").type == GUMPTION_NIL);
+    EXPECT(is_text(gumption_field(memory, "heard"), "bang") && gumption_field(memory, "seen").type == GUMPTION_TYPE_NIL);
 
     OK(gumption_set_line_of_sight(rig.world, see_through_walls, &other));
     OK(gumption_set_game_movement(rig.world, true));
@@ -375,12 +376,12 @@ static void the_inspector_starts_and_stops(Rig rig) {
     GumptionInspectorOptions options = {.size = sizeof options, .token = "a-token-of-some-length"};
     OK(gumption_start_inspector(rig.world, &options, &url));
     EXPECT(strstr(url, "http://127.0.0.1:") && strstr(url, options.token));
-    FAILS(gumption_start_inspector(rig.world, NULL, &url), GUMPTION_INVALID, "already");
+    FAILS(gumption_start_inspector(rig.world, NULL, &url), GUMPTION_ERROR_INVALID_VALUE, "already");
     OK(gumption_update_inspector(rig.world, &speed));
     EXPECT(speed == 1);
     OK(gumption_stop_inspector(rig.world));
     options.port = 70000;
-    FAILS(gumption_start_inspector(rig.world, &options, &url), GUMPTION_INVALID, "65535");
+    FAILS(gumption_start_inspector(rig.world, &options, &url), GUMPTION_ERROR_INVALID_VALUE, "65535");
     OK(gumption_start_inspector(rig.world, NULL, &url));
 }
 

@@ -49,13 +49,13 @@ uint64_t hash_of(GumptionWorld world) {
 }
 
 bool is_text(GumptionValue value, const char *text) {
-    return value.type == GUMPTION_STRING && value.length == strlen(text) && !strcmp(value.as.string, text);
+    return value.type == GUMPTION_TYPE_STRING && value.length == strlen(text) && !strcmp(value.as.string, text);
 }
 
-bool logged(GumptionWorld world, GumptionLevel level, const char *words) {
+bool logged(GumptionWorld world, GumptionLogLevel level, const char *words) {
     GumptionLogList logs;
     size_t count = 0;
-    OK(gumption_logs(world, &logs, &count));
+    OK(gumption_drain_logs(world, &logs, &count));
     for (size_t at = 0; at < count; at++) {
         if (logs[at]->level == level) return strstr(logs[at]->text, words) != NULL;
     }

@@ -24,7 +24,7 @@ void check(GumptionStatus status) {
 
 void armour(void *, const GumptionHostCall *call) {
     GumptionValue result = gumption_number(call->arguments[0].as.number / 2);
-    gumption_return(&result);
+    gumption_return(call, &result);
 }
 
 struct Player {
@@ -38,9 +38,9 @@ struct Player {
         check(gumption_tick(world, dt));
         GumptionCommandList commands;
         size_t count;
-        check(gumption_commands(world, &commands, &count));
+        check(gumption_drain_commands(world, &commands, &count));
         for (size_t at = 0; at < count; at++) {
-            if (commands[at]->kind != GUMPTION_START) continue;
+            if (commands[at]->kind != GUMPTION_COMMAND_START) continue;
             tickets[commands[at]->agent] = commands[at]->ticket;
             effort += gumption_field(commands[at]->args, "effort").as.number;
         }
@@ -65,8 +65,8 @@ struct Player {
             std::vector<double> numbers;
             for (size_t at = 2; at < words.size(); at++) numbers.push_back(number(at));
             GumptionKey key;
-            check(gumption_find_key(world, brain, word(1), GUMPTION_AS_DOUBLE, &key));
-            check(gumption_write_column(world, key, brain, numbers.data(), numbers.size(), sizeof(double)));
+            check(gumption_find_key(world, brain, word(1), GUMPTION_KEY_DOUBLE, &key));
+            check(gumption_write_column(world, brain, key, numbers.data(), numbers.size(), sizeof(double)));
         } else if (verb == "shared" || verb == "effort") {
             check(gumption_set_shared(world, verb == "effort" ? "effort" : word(1), &last));
         } else if (verb == "config") {

@@ -27,7 +27,7 @@ double number_of(Rig rig, GumptionAgent agent, const char *key);
 uint64_t hash_of(GumptionWorld world);
 bool is_text(GumptionValue value, const char *text);
 /* Takes the logs. The first of this level must hold these words. */
-bool logged(GumptionWorld world, GumptionLevel level, const char *words);
+bool logged(GumptionWorld world, GumptionLogLevel level, const char *words);
 
 typedef void (*Test)(Rig rig);
 /* Each list ends with null. */

@@ -14,7 +14,17 @@ sealed class Checks(string folder)
     {
         Action[] tests =
         [
-            Values, Views, Keys, Commands, HostFunctions, Mistakes, Saves, Reloads, Scenes, Space, Inspector,
+            Values,
+            Views,
+            Keys,
+            Commands,
+            HostFunctions,
+            Mistakes,
+            Saves,
+            Reloads,
+            Scenes,
+            Space,
+            Inspector,
             AFrameAllocatesNothing,
         ];
         foreach (Action test in tests)
@@ -57,6 +67,9 @@ sealed class Checks(string folder)
         Expect(world.Call("probe.lua", "same", bag)["deep"].Count == 2 && world.Call("probe.lua", "add", 1, 2).AsNumber() == 3);
         Expect(world.Call("probe.lua", "same", "a\0b").AsString() == "a\0b");
         Expect(world.Get(agent)["health"].AsNumber() == 100 && world.Get(agent, "friend").AsAgent().IsNone);
+        var list = new Table { [1] = "set" };
+        list.Add("added");
+        Expect(list[1].AsString() == "set" && list[2].AsString() == "added");
         world.SetShared("alarm", true);
         world.SetConfig(brain, "reach", 5);
         Expect(world.GetShared("alarm").AsBoolean() && world.GetConfig(brain, "reach").AsNumber() == 5);
@@ -80,14 +93,14 @@ sealed class Checks(string folder)
         Agent other = world.Spawn(brain, new Table { ["health"] = 5 });
         var (health, home) = (world.FindKey<float>(brain, "health"), world.FindKey<Vector3>(brain, "home"));
         var (awake, friend) = (world.FindKey<bool>(brain, "awake"), world.FindKey<Agent>(brain, "friend"));
-        world.WriteColumn(home, brain, [Vector3.UnitX, Vector3.UnitZ]);
-        world.Write(awake, [other, agent], [true, false]);
+        world.WriteColumn(brain, home, [Vector3.UnitX, Vector3.UnitZ]);
+        world.Write([other, agent], awake, [true, false]);
         world.Set(agent, friend, other);
         var healths = new float[2];
-        world.ReadColumn(health, brain, healths);
+        world.ReadColumn(brain, health, healths);
         Expect(healths is [100, 5] && world.Get(other, home) == Vector3.UnitZ && world.Get(other, awake));
         Expect(world.Get(agent, friend) == other && world.Agents(brain)[1] == other && world.AgentCount == 2);
-        Expect(Thrown<ArgumentException>(() => world.Read(health, [agent], healths)) != null);
+        Expect(Thrown<ArgumentException>(() => world.Read([agent], health, healths)) != null);
         Expect(Thrown<ArgumentException>(() => world.FindKey<int>(brain, "health")) != null);
         Expect(Refusal(() => world.Get(agent, default(Key<byte>))) == ErrorKind.BadHandle);
         world.SetBrain(other, world.FindBrain("idler"));
@@ -102,13 +115,13 @@ sealed class Checks(string folder)
         world.Set(agent, "awake", true);
         world.Send(agent, "shout", "hey");
         world.Tick(0.125);
-        ReadOnlySpan<Command> commands = world.TakeCommands();
+        ReadOnlySpan<Command> commands = world.DrainCommands();
         Expect(commands is [{ Kind: CommandKind.Event, Ticket.IsNone: true }, { Kind: CommandKind.Start, Name: "dig" }]);
         Expect(commands[0].Args.AsString() == "hey" && commands[1].Args["tools"][2].AsString() == "pick");
         Expect(world.Active(agent)[1].AsString() == "work" && world.Plan(agent).Count == 1);
         Expect(world.Score(agent, "work") == 0.5 && world.Why(agent, "work").Contains("is running"));
         Expect(world.Finish(commands[1].Ticket) && !world.Finish(commands[1].Ticket));
-        Expect(world.TakeLogs() is [{ Level: LogLevel.Info, Text: "shouting" }]);
+        Expect(world.DrainLogs() is [{ Level: LogLevel.Info, Text: "shouting" }]);
         Expect(world.Ask(agent, "unheard") == null && world.Ask(agent, "echo")?.IsNil == true);
     }
 
@@ -123,7 +136,7 @@ sealed class Checks(string folder)
 
         world.Register("game", _ => throw new InvalidDataException("the game refuses"));
         world.Ask(agent, "relay");
-        Expect(world.TakeLogs() is [{ Level: LogLevel.Error, File: "probe.lua" } log] && log.Text.Contains("the game refuses"));
+        Expect(world.DrainLogs() is [{ Level: LogLevel.Error, File: "probe.lua" } log] && log.Text.Contains("the game refuses"));
         world.Register("game", _ => Refusal(() => world.Tick(1)) == ErrorKind.Busy && Refusal(world.Dispose) == ErrorKind.Busy);
         Expect(world.Ask(agent, "relay")?.AsBoolean() == true);
     }
@@ -134,11 +147,11 @@ sealed class Checks(string folder)
         cycle.Add(cycle);
         Expect(Refusal(() => world.Set(agent, "bag", cycle)) == ErrorKind.Limit);
         Expect(Thrown<GumptionException>(() => world.Get(agent, "helth"))!.Message.Contains("did you mean `health`"));
-        Expect(Refusal(() => world.LoadScript(null!)) == ErrorKind.Invalid && Refusal(() => world.Remove(default)) == ErrorKind.NoSuchAgent);
+        Expect(Refusal(() => world.LoadScript(null!)) == ErrorKind.InvalidValue && Refusal(() => world.Remove(default)) == ErrorKind.NoSuchAgent);
         Expect(Thrown<ArgumentException>(() => world.Set(agent, "title", "\uD800")) != null);
         Expect(Thrown<ArgumentException>(() => world.Get(agent, "health\0more")) != null);
         Expect(Thrown<InvalidCastException>(() => world.Get(agent, "health").AsString()) != null);
-        Expect(Refusal(() => new World("no such folder")) == ErrorKind.IO);
+        Expect(Refusal(() => new World("no such folder")) == ErrorKind.File);
         world.SetLimit("agents", 1);
         Expect(Refusal(() => world.Spawn(brain)) == ErrorKind.Limit);
     }
@@ -198,7 +211,7 @@ sealed class Checks(string folder)
         world.SetLineOfSight(null);
         world.SetGameMovement(true);
         world.Tick(0.125);
-        Expect(world.TakeCommands() is [{ Name: "move_to" }] && Thrown<ArgumentException>(() => world.SetGrid(2, 2, 8, [1])) != null);
+        Expect(world.DrainCommands() is [{ Name: "move_to" }] && Thrown<ArgumentException>(() => world.SetGrid(2, 2, 8, [1])) != null);
     }
 
     private void Inspector()
@@ -225,22 +238,22 @@ sealed class Checks(string folder)
 
         void Frame(int frame)
         {
-            world.WriteColumn(awake, brain, flags);
-            world.Write(home, world.Agents(brain), homes);
+            world.WriteColumn(brain, awake, flags);
+            world.Write(world.Agents(brain), home, homes);
             world.Set(agent, "title", "digger");
             data["frame"] = frame;
             world.Broadcast("echo", data);
             world.Ask(agent, "relay", data)!.Value.AsNumber();
             world.Tick(0.125 * world.UpdateInspector());
             int count = 0;
-            foreach (Command command in world.TakeCommands())
+            foreach (Command command in world.DrainCommands())
             {
                 if (command.Name == "dig" && command.Args["tools"][1].AsString() == "spade") done[count++] = command.Ticket;
             }
             digs += world.Finish(done.AsSpan(0, count));
-            world.ReadColumn(home, brain, homes);
+            world.ReadColumn(brain, home, homes);
             world.Active(agent);
-            world.TakeLogs();
+            world.DrainLogs();
             world.DestroySnapshot(world.CreateSnapshot());
         }
 

@@ -16,7 +16,7 @@ static class Player
         void Tick(double dt)
         {
             world.Tick(dt);
-            foreach (Command command in world.TakeCommands())
+            foreach (Command command in world.DrainCommands())
             {
                 if (command.Kind != CommandKind.Start) continue;
                 tickets[command.Agent] = command.Ticket;
@@ -35,7 +35,7 @@ static class Player
                 case "remove": world.Remove(Who()); break;
                 case "set": world.Set(Who(), words[2], Number(3)); break;
                 case "vector": world.Set(Who(), words[2], new Vector3((float)Number(3), (float)Number(4), (float)Number(5))); break;
-                case "column": world.WriteColumn(world.FindKey<double>(brain, words[1]), brain, words[2..].Select(double.Parse).ToArray()); break;
+                case "column": world.WriteColumn(brain, world.FindKey<double>(brain, words[1]), words[2..].Select(double.Parse).ToArray()); break;
                 case "shared": world.SetShared(words[1], Number(2)); break;
                 case "config": world.SetConfig(brain, words[1], Number(2)); break;
                 case "send": world.Send(Who(), words[2], Number(3)); break;

@@ -10,7 +10,7 @@ local verbs = {
   remove = function(at) world:remove(agents[at + 1]) end,
   set = function(at, key, number) world:set(agents[at + 1], key, number) end,
   vector = function(at, key, ...) world:set(agents[at + 1], key, gumption.vector(...)) end,
-  column = function(key, ...) world:write(world:key(brain, key, "number"), brain, { ... }) end,
+  column = function(key, ...) world:write(brain, world:key(brain, key, "number"), { ... }) end,
   shared = function(key, number) world:set_shared(key, number) end,
   config = function(key, number) world:set_config(brain, key, number) end,
   send = function(at, name, number) world:send(agents[at + 1], name, number) end,
@@ -21,7 +21,9 @@ local verbs = {
     for _ = 1, count do
       world:tick(dt)
       for _, command in ipairs(world:commands()) do
-        if command.kind == "start" then tickets[command.agent], effort = command.ticket, effort + command.args.effort end
+        if command.kind == "start" then
+          tickets[command.agent], effort = command.ticket, effort + command.args.effort
+        end
       end
     end
   end,

@@ -2,8 +2,9 @@
 
 use gumption::{Agent, Table, Value};
 
-use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionWorld, with};
+use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionWorld};
 use crate::pointers::{Out, OutList};
+use crate::registry::with;
 use crate::status::{Failure, GumptionStatus};
 use crate::value::GumptionValue;
 

@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use gumption::{HostCall, Value, Workers};
 
 use crate::arena::Arena;
-use crate::handles::{GumptionAgent, GumptionWorld, agent_bits, with};
+use crate::handles::{GumptionAgent, GumptionWorld, agent_bits};
 use crate::pointers::{User, text};
+use crate::registry::with;
 use crate::status::{Failure, GumptionStatus, Result, guard};
 use crate::value::{GumptionValue, GumptionVector, Reader};
 
@@ -18,6 +19,7 @@ use crate::value::{GumptionValue, GumptionVector, Reader};
 pub struct GumptionHostCall {
     /// The agent whose script calls, or 0 for a scene.
     pub agent: GumptionAgent,
+    /// What the script passed, `count` of them.
     pub arguments: *const GumptionValue,
     pub count: usize,
 }
@@ -32,6 +34,7 @@ pub struct GumptionSightline {
     pub observer: GumptionAgent,
     /// The body at its end, or 0.
     pub target: GumptionAgent,
+    /// Its ends, as positions.
     pub from: GumptionVector,
     pub to: GumptionVector,
 }
@@ -47,6 +50,7 @@ pub type GumptionRunJobs =
     Option<unsafe extern "C" fn(user: *mut c_void, job: GumptionJob, jobs: *const c_void, count: usize)>;
 
 struct Pending {
+    call: *const GumptionHostCall,
     reader: Reader,
     outcome: Result<Value, String>,
 }
@@ -73,11 +77,15 @@ pub unsafe extern "C" fn gumption_register(
             let mut arena = arena.lock().unwrap_or_else(PoisonError::into_inner);
             let arena = arena.renew();
             let arguments = arena.list(call.arguments.iter().map(|argument| arena.value(argument)));
-            let (agent, count) = (agent_bits(call.agent), arguments.len());
+            let call = &GumptionHostCall {
+                agent: agent_bits(call.agent),
+                arguments: arguments.as_ptr(),
+                count: arguments.len(),
+            };
             let reader = *limits.lock().unwrap_or_else(PoisonError::into_inner);
-            PENDING.with_borrow_mut(|pending| pending.push(Pending { reader, outcome: Ok(Value::Nil) }));
+            PENDING.with_borrow_mut(|pending| pending.push(Pending { call, reader, outcome: Ok(Value::Nil) }));
             // SAFETY: the game promised a function of this type, and the call's memory outlives it.
-            unsafe { function(user.pointer(), &GumptionHostCall { agent, arguments: arguments.as_ptr(), count }) };
+            unsafe { function(user.pointer(), call) };
             PENDING.with_borrow_mut(Vec::pop).map_or(Ok(Value::Nil), |pending| pending.outcome)
         });
         Ok(())
@@ -85,26 +93,30 @@ pub unsafe extern "C" fn gumption_register(
 }
 
 /// A result that cannot be read is a script error too, so that a game which ignores the status still hears of it.
-fn settle(outcome: impl FnOnce(Reader) -> Result<Result<Value, String>>) -> GumptionStatus {
+fn settle(
+    call: *const GumptionHostCall,
+    outcome: impl FnOnce(Reader) -> Result<Result<Value, String>>,
+) -> GumptionStatus {
     guard(|| {
         PENDING.with_borrow_mut(|pending| {
-            let call = pending.last_mut().ok_or_else(|| Failure::invalid("no host function runs on this thread"))?;
+            let call = pending.iter_mut().find(|pending| pending.call == call);
+            let call = call.ok_or_else(|| Failure::invalid("no host function runs on this thread with that `call`"))?;
             call.outcome = outcome(call.reader).inspect_err(|failure| call.outcome = Err(failure.text.clone()))?;
             Ok(())
         })
     })
 }
 
-/// Inside a host function: sets its result, which is copied at once.
+/// Inside a host function: sets the result of its call, which is copied at once.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_return(value: *const GumptionValue) -> GumptionStatus {
-    settle(|reader| unsafe { reader.read(value, "value") }.map(Ok))
+pub unsafe extern "C" fn gumption_return(call: *const GumptionHostCall, value: *const GumptionValue) -> GumptionStatus {
+    settle(call, |reader| unsafe { reader.read(value, "value") }.map(Ok))
 }
 
 /// Inside a host function: makes the call a script error once the function has returned.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_raise(message: *const c_char) -> GumptionStatus {
-    settle(|_| Ok(Err(unsafe { text(message, "message") }?.into())))
+pub unsafe extern "C" fn gumption_raise(call: *const GumptionHostCall, message: *const c_char) -> GumptionStatus {
+    settle(call, |_| Ok(Err(unsafe { text(message, "message") }?.into())))
 }
 
 /// Has the game say whether lines are clear, under the rules for host functions. Null goes back to the grid's walls.

@@ -2,8 +2,9 @@
 
 use std::ffi::c_char;
 
-use crate::handles::{GumptionWorld, with};
+use crate::handles::GumptionWorld;
 use crate::pointers::{Out, growing};
+use crate::registry::with;
 use crate::session::Session;
 use crate::status::{Failure, GumptionStatus, Result};
 
@@ -65,7 +66,7 @@ mod server {
 
     use super::{Failure, GumptionInspectorOptions, Result, Session};
     use crate::pointers::optional_text;
-    use crate::status::GUMPTION_IO;
+    use crate::status::GUMPTION_ERROR_INSPECTOR;
 
     pub unsafe fn start(session: &mut Session, given: Option<GumptionInspectorOptions>) -> Result<String> {
         if session.inspector.is_some() {
@@ -75,7 +76,7 @@ mod server {
         if let Some(folder) = &session.project.folder {
             options = options.project(folder.root());
         }
-        let inspector = Inspector::start(options).map_err(|cause| Failure::new(GUMPTION_IO, cause))?;
+        let inspector = Inspector::start(options).map_err(|cause| Failure::new(GUMPTION_ERROR_INSPECTOR, cause))?;
         Ok(session.inspector.insert(inspector).url().into())
     }
 
@@ -116,7 +117,10 @@ mod server {
     use super::{Failure, GumptionInspectorOptions, Result, Session};
 
     pub unsafe fn start(_: &mut Session, _: Option<GumptionInspectorOptions>) -> Result<String> {
-        Err(Failure::new(crate::status::GUMPTION_UNSUPPORTED, "the library was built without the feature `inspector`"))
+        Err(Failure::new(
+            crate::status::GUMPTION_ERROR_UNSUPPORTED,
+            "the library was built without the feature `inspector`",
+        ))
     }
 
     pub fn update(_: &mut Session) -> Option<f64> {

@@ -4,8 +4,9 @@ use std::ffi::c_char;
 
 use gumption::{Table, Value};
 
-use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionWorld, with};
+use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionWorld};
 use crate::pointers::{Out, optional_text, text};
+use crate::registry::with;
 use crate::session::Session;
 use crate::status::{GumptionStatus, Result};
 use crate::value::GumptionValue;

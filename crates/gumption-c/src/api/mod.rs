@@ -27,5 +27,3 @@ mod saves;
 mod reports;
 
 mod inspector;
-
-pub(crate) use columns::Keys;

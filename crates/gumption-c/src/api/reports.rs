@@ -6,21 +6,22 @@ use gumption::{ScriptError, Table};
 
 use super::memory::lend;
 use crate::arena::Arena;
-use crate::handles::{self, GumptionAgent, GumptionWorld, agent_bits, with};
+use crate::handles::{self, GumptionAgent, GumptionWorld, agent_bits};
 use crate::pointers::{Out, OutList, text};
+use crate::registry::with;
 use crate::session::Session;
 use crate::status::GumptionStatus;
 use crate::value::GumptionValue;
 
-/// How serious a log entry is.
-pub type GumptionLevel = u32;
+/// How serious a log entry is. Later releases may add levels.
+pub type GumptionLogLevel = u32;
 
 /// A line from `self:log` or `print`.
-pub const GUMPTION_LOG_INFO: GumptionLevel = 1;
+pub const GUMPTION_LOG_INFO: GumptionLogLevel = 1;
 /// The code runs, but probably not as meant.
-pub const GUMPTION_LOG_WARNING: GumptionLevel = 2;
+pub const GUMPTION_LOG_WARNING: GumptionLogLevel = 2;
 /// A script error, which failed one behaviour.
-pub const GUMPTION_LOG_ERROR: GumptionLevel = 3;
+pub const GUMPTION_LOG_ERROR: GumptionLogLevel = 3;
 
 /// A log line, or all the warnings or errors of one place.
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ pub struct GumptionLog {
     pub file: *const c_char,
     /// From 1, or 0 if it has no place.
     pub line: u32,
-    pub level: GumptionLevel,
+    pub level: GumptionLogLevel,
 }
 
 /// An array of pointers, so that the struct can grow.
@@ -46,7 +47,7 @@ fn line(arena: &Arena, agent: GumptionAgent, text: &str) -> GumptionLog {
     GumptionLog { agent, count: 1, text: arena.text(text), file: c"".as_ptr(), line: 0, level: GUMPTION_LOG_INFO }
 }
 
-fn trouble(arena: &Arena, level: GumptionLevel, error: &ScriptError) -> GumptionLog {
+fn trouble(arena: &Arena, level: GumptionLogLevel, error: &ScriptError) -> GumptionLog {
     let (file, number) = error.diagnostic.place().map_or(("", 0), |place| (place.file(), place.line()));
     let plain = line(arena, agent_bits(error.agent), &error.render());
     GumptionLog { count: error.count, file: arena.text(file), line: number, level, ..plain }
@@ -54,7 +55,7 @@ fn trouble(arena: &Arena, level: GumptionLevel, error: &ScriptError) -> Gumption
 
 /// Lends the log lines, then the warnings and then the script errors since the last call.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_logs(
+pub unsafe extern "C" fn gumption_drain_logs(
     world: GumptionWorld,
     logs: *mut GumptionLogList,
     count: *mut usize,

@@ -4,8 +4,9 @@ use std::ffi::{c_char, c_void};
 
 use gumption::Tickets;
 
-use crate::handles::{self, GumptionAgent, GumptionSnapshot, GumptionWorld, with};
+use crate::handles::{self, GumptionAgent, GumptionSnapshot, GumptionWorld};
 use crate::pointers::{self, Out, OutList};
+use crate::registry::with;
 use crate::session::Session;
 use crate::status::{Failure, GumptionStatus, Result};
 
@@ -13,16 +14,16 @@ use crate::status::{Failure, GumptionStatus, Result};
 pub type GumptionTickets = u32;
 
 /// The open ones are cancelled, and the saved ones are started anew.
-pub const GUMPTION_RESTART_TICKETS: GumptionTickets = 0;
+pub const GUMPTION_TICKETS_RESTART: GumptionTickets = 0;
 /// No commands are given, for the game restores its own side, as in rollback.
-pub const GUMPTION_KEEP_TICKETS: GumptionTickets = 1;
+pub const GUMPTION_TICKETS_KEEP: GumptionTickets = 1;
 
 fn policy(tickets: GumptionTickets) -> Result<Tickets> {
     match tickets {
-        GUMPTION_RESTART_TICKETS => Ok(Tickets::Restart),
-        GUMPTION_KEEP_TICKETS => Ok(Tickets::Keep),
+        GUMPTION_TICKETS_RESTART => Ok(Tickets::Restart),
+        GUMPTION_TICKETS_KEEP => Ok(Tickets::Keep),
         _ => Err(Failure::invalid(format!(
-            "`tickets` is {tickets}; give GUMPTION_RESTART_TICKETS or GUMPTION_KEEP_TICKETS"
+            "`tickets` is {tickets}; give GUMPTION_TICKETS_RESTART or GUMPTION_TICKETS_KEEP"
         ))),
     }
 }

@@ -2,8 +2,9 @@
 
 use std::ffi::c_char;
 
-use crate::handles::{GumptionBrain, GumptionWorld, with};
+use crate::handles::{GumptionBrain, GumptionWorld};
 use crate::pointers::{self, Out, text};
+use crate::registry::with;
 use crate::status::{Failure, GumptionStatus};
 use crate::value::GumptionValue;
 
@@ -82,7 +83,7 @@ pub unsafe extern "C" fn gumption_call(
 
 /// Loads the scene that a file returns, with its brains and grid. Each tick then runs its `on_update`. With `start` its
 /// `on_start` runs now; leave that out when a save is to be loaded. A world has one scene at most. Commands
-/// that the game has not taken by the next tick go to the scene.
+/// that the game has not drained by the next tick go to the scene.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_load_scene(world: GumptionWorld, path: *const c_char, start: bool) -> GumptionStatus {
     with(world, |session| {

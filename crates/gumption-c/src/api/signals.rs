@@ -4,8 +4,9 @@ use std::ffi::c_char;
 
 use gumption::{CommandKind, Ticket};
 
-use crate::handles::{self, GumptionAgent, GumptionTicket, GumptionWorld, with};
+use crate::handles::{self, GumptionAgent, GumptionTicket, GumptionWorld};
 use crate::pointers::{Array, Out, OutList, text};
+use crate::registry::with;
 use crate::session::Session;
 use crate::status::GumptionStatus;
 use crate::value::GumptionValue;
@@ -14,16 +15,17 @@ use crate::value::GumptionValue;
 pub type GumptionCommandKind = u32;
 
 /// Begin this action, and finish its ticket when it ends.
-pub const GUMPTION_START: GumptionCommandKind = 1;
+pub const GUMPTION_COMMAND_START: GumptionCommandKind = 1;
 /// Stop the action with this ticket.
-pub const GUMPTION_CANCEL: GumptionCommandKind = 2;
+pub const GUMPTION_COMMAND_CANCEL: GumptionCommandKind = 2;
 /// Something that the agent emitted.
-pub const GUMPTION_EVENT: GumptionCommandKind = 3;
+pub const GUMPTION_COMMAND_EVENT: GumptionCommandKind = 3;
 
 /// A request from an agent to the game.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct GumptionCommand {
+    /// Who asks.
     pub agent: GumptionAgent,
     /// 0 for an event.
     pub ticket: GumptionTicket,
@@ -37,9 +39,9 @@ pub struct GumptionCommand {
 /// An array of pointers, so that the struct can grow.
 pub type GumptionCommandList = *const *const GumptionCommand;
 
-/// Lends the commands since the last call, in order. They pile up until they are taken.
+/// Lends the commands since the last call, in order. They pile up until they are drained.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_commands(
+pub unsafe extern "C" fn gumption_drain_commands(
     world: GumptionWorld,
     commands: *mut GumptionCommandList,
     count: *mut usize,
@@ -54,9 +56,9 @@ pub unsafe extern "C" fn gumption_commands(
                 name: arena.text(&command.name),
                 args: arena.value(&command.args),
                 kind: match command.kind {
-                    CommandKind::Start => GUMPTION_START,
-                    CommandKind::Cancel => GUMPTION_CANCEL,
-                    CommandKind::Event => GUMPTION_EVENT,
+                    CommandKind::Start => GUMPTION_COMMAND_START,
+                    CommandKind::Cancel => GUMPTION_COMMAND_CANCEL,
+                    CommandKind::Event => GUMPTION_COMMAND_EVENT,
                     _ => 0,
                 },
             })

@@ -5,8 +5,9 @@ use std::ffi::c_char;
 use gumption::grid::{Cell, Grid, Moves};
 use gumption::{Agent, Vector};
 
-use crate::handles::{self, GumptionAgent, GumptionWorld, with};
+use crate::handles::{self, GumptionAgent, GumptionWorld};
 use crate::pointers::{Array, Out, OutList, bytes, text};
+use crate::registry::with;
 use crate::session::Session;
 use crate::status::{Failure, GumptionStatus, Result};
 use crate::value::{GumptionValue, GumptionVector};
@@ -17,6 +18,7 @@ use crate::value::{GumptionValue, GumptionVector};
 pub struct GumptionGrid {
     /// Row by row: 0 for a wall, or else what entering the cell costs a path.
     pub cells: *const u8,
+    /// In cells, each from 1 to 8192.
     pub width: u32,
     pub height: u32,
     /// 4 or 8.
@@ -56,7 +58,7 @@ pub unsafe extern "C" fn gumption_set_grid(
     })
 }
 
-/// Makes a cell a wall with 0, or else open at that cost.
+/// Makes a cell a wall with 0, or else open at that cost. `0,0` is the top left.
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_set_cell(world: GumptionWorld, x: i32, y: i32, cost: u8) -> GumptionStatus {
     with(world, |session| {
@@ -112,7 +114,7 @@ pub unsafe extern "C" fn gumption_path(
     })
 }
 
-/// Lends the bodies within a radius that have one of the tags, nearest first. With no tags, all bodies count.
+/// Lends the bodies within `radius` cells that have one of the tags, nearest first. With no tags, all bodies count.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_nearby(
     world: GumptionWorld,
@@ -134,7 +136,7 @@ pub unsafe extern "C" fn gumption_nearby(
     })
 }
 
-/// Sends a message to each body within a radius whose brain listens.
+/// Sends a message to each body within `radius` cells whose brain listens.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_broadcast_within(
     world: GumptionWorld,

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use gumption::{Folder, Limits};
 
-use crate::handles::{self, GumptionWorld, with};
+use crate::handles::GumptionWorld;
 use crate::pointers::{Out, growing, optional_text, text};
+use crate::registry::{self, with};
 use crate::session::Session;
-use crate::status::{self, Failure, GUMPTION_IO, GUMPTION_UNKNOWN_NAME, GumptionStatus, Result, guard};
+use crate::status::{self, Failure, GUMPTION_ERROR_FILE, GUMPTION_ERROR_UNKNOWN_NAME, GumptionStatus, Result, guard};
 
 /// The release that this header belongs to: major * 1000000 + minor * 1000 + patch.
 pub const GUMPTION_VERSION: u32 = 1000;
@@ -35,7 +36,9 @@ const LEAST_OPTIONS: usize = 24;
 pub struct GumptionInfo {
     /// Seconds of game time so far.
     pub time: f64,
+    /// Ticks so far.
     pub ticks: u64,
+    /// How many agents exist.
     pub agents: u64,
 }
 
@@ -62,14 +65,15 @@ pub unsafe extern "C" fn gumption_create_world(
         let folder = unsafe { optional_text(options.folder, "options->folder") }?.map(open_folder).transpose()?;
         let mut session = Session::new(options.seed, folder);
         session.world.set_threads(options.threads.max(1) as usize)?;
-        world.put(handles::open(session));
+        world.put(registry::open(session));
         Ok(())
     })
 }
 
 /// The path is made absolute, so that the game may change its working folder later.
 fn open_folder(path: &str) -> Result<Folder> {
-    let refuse = |cause: &dyn std::fmt::Display| Failure::new(GUMPTION_IO, format!("cannot open `{path}`: {cause}"));
+    let refuse =
+        |cause: &dyn std::fmt::Display| Failure::new(GUMPTION_ERROR_FILE, format!("cannot open `{path}`: {cause}"));
     let root = Path::new(".").join(path).canonicalize().map_err(|cause| refuse(&cause))?;
     if root.is_dir() { Ok(Folder::new(root)) } else { Err(refuse(&"it is not a folder")) }
 }
@@ -77,7 +81,7 @@ fn open_folder(path: &str) -> Result<Folder> {
 /// Frees the world and all that it has lent. No behaviour is run.
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_destroy_world(world: GumptionWorld) -> GumptionStatus {
-    guard(|| handles::close(world))
+    guard(|| registry::close(world))
 }
 
 /// Changes one of the bounds on scripts and searches, such as "steps_per_callback". Set those on loading and on Lua's
@@ -97,13 +101,13 @@ fn with_limit(limits: &Limits, name: &str, value: u64) -> Result<Limits> {
     let Some(field) = fields.get_mut(name) else {
         let known: Vec<&str> = fields.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
         let text = format!("unknown limit `{name}`; known: `{}`", known.join("`, `"));
-        return Err(Failure::new(GUMPTION_UNKNOWN_NAME, text));
+        return Err(Failure::new(GUMPTION_ERROR_UNKNOWN_NAME, text));
     };
     *field = value.into();
     serde_json::from_value(fields).map_err(|_| Failure::invalid(format!("{value} is too large for the limit `{name}`")))
 }
 
-/// Advances the world by `dt` seconds. Script errors do not fail it: see gumption_logs.
+/// Advances the world by `dt` seconds. Script errors do not fail it: see gumption_drain_logs.
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_tick(world: GumptionWorld, dt: f64) -> GumptionStatus {
     with(world, |session| match &session.scene {

@@ -96,7 +96,7 @@ namespace Gumption
         public byte* Text(string? text)
         {
             if (text == null) return null;
-            if (text.IndexOf('\0') >= 0) throw new ArgumentException("A name or path cannot hold a zero character.");
+            if (text.Contains('\0')) throw new ArgumentException("A name or path cannot hold a zero character.");
             return Bytes(text, out _);
         }
 

@@ -41,18 +41,13 @@ local function update_costs(world)
   world.memory.fort_changed = false
 end
 
-local function building(name, description, look)
-  return {
-    name = name,
-    description = description,
-    look = look,
-    use = function(world, cell)
-      if world:is_on_grid(cell) and #world:at(cell) == 0 then
-        world:spawn(name, { position = cell })
-        update_costs(world)
-      end
-    end,
-  }
+local function building(brain)
+  return function(world, cell)
+    if world:is_on_grid(cell) and #world:at(cell) == 0 then
+      world:spawn(brain, { position = cell })
+      update_costs(world)
+    end
+  end
 end
 
 local erase = {
@@ -94,9 +89,9 @@ return ai.scene {
   end,
 
   tools = {
-    building("wall", "Build a wall, which takes a ladder to cross", { color = "gray" }),
-    building("door", "Build a door, which is quicker to break and so draws raiders", { color = "brown" }),
-    building("defender", "Post a defender", { icon = "guard", color = "blue" }),
+    { name = "wall", description = "Build a wall, which takes a ladder to cross", use = building(fort.wall) },
+    { name = "door", description = "Build a door, which breaks sooner and so draws raiders", use = building(fort.door) },
+    { name = "defender", description = "Post a defender", use = building(fort.defender) },
     erase,
   },
 

@@ -1,7 +1,6 @@
 //! `gumption check`: finds mistakes without running the game.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use gumption::{Finding, Folder, Place, Scripts, Severity};
@@ -66,8 +65,8 @@ fn counted(count: usize, noun: &str) -> String {
 
 /// Such a file is for the editor, and never runs.
 fn is_type_definitions(file: &Path) -> bool {
-    let mut start = [0; 8];
-    std::fs::File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"---@meta"
+    let start = files::start_of(file, 16);
+    start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&start).starts_with(b"---@meta")
 }
 
 /// The project's Lua files. A folder without a `gumption.toml` could be anything, so it is not searched below.

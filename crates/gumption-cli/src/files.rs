@@ -1,5 +1,7 @@
-//! Finds the Lua files that the user means by a list of files and folders.
+//! Finds and reads the files that the user names.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::console::{Failure, Outcome};
@@ -11,8 +13,6 @@ const SKIPPED: [&str; 2] = ["node_modules", "target"];
 pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&str) -> bool) -> Outcome<Vec<PathBuf>> {
     let mut found = Vec::new();
     for path in paths {
-        let unreadable =
-            |cause: &dyn std::fmt::Display| Failure::Files(format!("cannot read `{}`: {cause}", path.display()));
         if !path.exists() {
             return Err(Failure::Files(missing(path)));
         }
@@ -21,7 +21,7 @@ pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&str) -> bool) -> Outcome<Ve
             entry.depth() == 0 || !(name.starts_with('.') || SKIPPED.contains(&&*name))
         };
         for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(visible) {
-            let entry = entry.map_err(|cause| unreadable(&cause))?;
+            let entry = entry.map_err(|cause| unreadable(path, &cause))?;
             let name = entry.file_name().to_string_lossy();
             let stem = name.strip_suffix(".lua").or_else(|| name.strip_suffix(".luau"));
             let is_wanted = entry.depth() == 0 || stem.is_some_and(&wanted);
@@ -31,6 +31,37 @@ pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&str) -> bool) -> Outcome<Ve
         }
     }
     Ok(found)
+}
+
+/// A whole file. A pipe or a device may never end, so it is read only up to a bound.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    let limit = file.metadata()?.len().max(1 << 30);
+    if file.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
+        return Err(io::Error::other("it does not end"));
+    }
+    Ok(bytes)
+}
+
+/// Up to so many of the first bytes; none if it is no file or cannot be read.
+pub fn start_of(path: &Path, most: u64) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        drop(File::open(path).and_then(|file| file.take(most).read_to_end(&mut start)));
+    }
+    start
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    let in_folder =
+        |path: &Path| Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    let [a, b] = [a, b].map(|path| path.canonicalize().ok().or_else(|| in_folder(path)));
+    a.is_some() && a == b
+}
+
+pub fn unreadable(path: &Path, cause: &dyn std::fmt::Display) -> Failure {
+    Failure::Files(format!("cannot read `{}`: {cause}", path.display()))
 }
 
 /// Says that there is no such file, and offers the nearest name in its folder.

@@ -32,6 +32,8 @@ Examples:
   gumption check my-game            find mistakes without running it
   gumption run colony --ticks 3600  a minute of game time, without a page
 
+Environment: GUMPTION_TOKEN fixes the token in the inspector's URL.
+
 Exit status: 0; 1 when your files are wrong or a test or script failed; 2 for a wrong call.";
 
 /// Run, test, check and inspect game-AI brains written in Lua

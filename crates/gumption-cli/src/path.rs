@@ -2,14 +2,14 @@
 
 mod svg;
 
-use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use gumption_grid::{Cell, Grid, Level, LevelOptions, Moves, NoPath, Query, Scenario, Search};
 
 use self::svg::number;
 use crate::console::{Failure, Outcome, note};
+use crate::files;
 
 const USAGE: &str = "gumption path <MAP> (--from <X,Y> --to <X,Y> | --scenarios <FILE> | --svg <FILE>) [OPTIONS]";
 
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> Outcome {
     let mut search = Search::new();
 
     if let Some(file) = &args.svg {
-        if is_same_file(file, &args.map) {
+        if files::is_same(file, &args.map) {
             return Err(Failure::Call(format!("--svg would overwrite the map {}", args.map.display())));
         }
         let path = queries.first().and_then(|ends| search.find(&level.grid, query(ends)).ok());
@@ -120,10 +120,10 @@ fn read_level(args: &Args) -> Outcome<Level> {
     (options.values, options.moves) = (args.values.clone(), args.moves);
     let map = args.map.to_string_lossy();
     let level = Level::read(&map, &options, |name| match name {
-        _ if name == map => read(&args.map),
+        _ if name == map => files::read(&args.map),
         // The user may pipe a map in, but a map must not make us wait on a pipe or a device.
         _ if !std::fs::metadata(name)?.is_file() => Err(io::Error::other("it is not a file")),
-        _ => read(Path::new(name)),
+        _ => files::read(Path::new(name)),
     });
     level.map_err(bad_file)
 }
@@ -131,24 +131,11 @@ fn read_level(args: &Args) -> Outcome<Level> {
 fn queries(args: &Args, grid: &Grid) -> Outcome<Vec<(Cell, Cell)>> {
     if let Some(file) = &args.scenarios {
         let name = file.to_string_lossy();
-        let bytes = read(file).map_err(|error| bad_file(format!("{name}: cannot be read: {error}")))?;
+        let bytes = files::read(file).map_err(|error| bad_file(format!("{name}: cannot be read: {error}")))?;
         let scenarios = Scenario::read_all(&name, &bytes, grid).map_err(bad_file)?;
         return Ok(scenarios.iter().map(|scenario| (scenario.from, scenario.to)).collect());
     }
     let on_map =
         |flag, cell| grid.check(cell).map_err(|error| bad_file(format!("{}: {flag} {error}", args.map.display())));
     args.from.zip(args.to).map(|(from, to)| Ok((on_map("--from", from)?, on_map("--to", to)?))).into_iter().collect()
-}
-
-fn read(path: &Path) -> io::Result<Vec<u8>> {
-    const LIMIT: u64 = 1 << 30;
-    let mut bytes = Vec::new();
-    if File::open(path)?.take(LIMIT + 1).read_to_end(&mut bytes)? as u64 > LIMIT {
-        return Err(io::Error::other("it is larger than 1 GB"));
-    }
-    Ok(bytes)
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

@@ -57,7 +57,7 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let recorded = Replayer::new(&saves::read(&args.file)?).map_err(|error| saves::refused(&args.file, &error))?;
+    let recorded = Replayer::new(&saves::read(&args.file)?).map_err(|error| files::unreadable(&args.file, &error))?;
     if recorded.release() != env!("CARGO_PKG_VERSION") {
         note(format_args!("warning: this was recorded by release {:?}, whose hashes may differ", recorded.release()));
     }

@@ -1,6 +1,5 @@
 //! The flags of `gumption run` that load, save and record.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -33,7 +32,8 @@ impl Args {
     pub fn begin(&self, world: &mut World) -> Outcome {
         let outputs = [&self.save, &self.record].map(Option::as_deref);
         outputs.into_iter().flatten().try_for_each(expect_writable)?;
-        if self.record.is_some() && [&self.save, &self.load].contains(&&self.record) {
+        let is_recorded_to = |path: &PathBuf| self.record.as_ref().is_some_and(|record| files::is_same(record, path));
+        if self.save.iter().chain(&self.load).any(is_recorded_to) {
             return Err(Failure::Call("--record needs a file of its own".into()));
         }
         if outputs.iter().any(Option::is_some) {
@@ -64,7 +64,7 @@ impl Args {
         unlisted.retain(|brain| world.brain(brain.name()).is_err());
         unlisted.iter().for_each(|brain| drop(world.add_brain(brain)));
         // A scene keeps its side of the tickets in the world.
-        let changes = world.load(&read(path)?, Tickets::Keep).map_err(|error| refused(path, &error))?;
+        let changes = world.load(&read(path)?, Tickets::Keep).map_err(|error| files::unreadable(path, &error))?;
         if !changes.kept_everything() {
             note(format_args!("The scripts have changed since `{}` was saved: {changes}", path.display()));
         }
@@ -102,18 +102,12 @@ fn expect_writable(path: &Path) -> Outcome {
 
 fn is_another_kind(path: &Path) -> bool {
     const MAGIC: &[u8] = b"GUMPTION";
-    let mut start = Vec::new();
-    let read = |file: std::fs::File| file.take(MAGIC.len() as u64).read_to_end(&mut start);
-    path.is_file() && std::fs::File::open(path).and_then(read).is_ok() && !MAGIC.starts_with(&start)
+    !MAGIC.starts_with(&files::start_of(path, MAGIC.len() as u64))
 }
 
 pub fn read(path: &Path) -> Outcome<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| match cause.kind() {
+    files::read(path).map_err(|cause| match cause.kind() {
         std::io::ErrorKind::NotFound => Failure::Files(files::missing(path)),
-        _ => refused(path, &cause),
+        _ => files::unreadable(path, &cause),
     })
-}
-
-pub fn refused(path: &Path, cause: &dyn std::fmt::Display) -> Failure {
-    Failure::Files(format!("cannot read `{}`: {cause}", path.display()))
 }

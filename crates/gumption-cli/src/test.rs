@@ -33,11 +33,12 @@ pub fn run(args: Args) -> Outcome {
         failed += more_failed;
     }
     say(format_args!("{passed} passed, {failed} failed"));
-    match (passed, failed) {
-        (0, 0) => {
+    match (passed, failed, args.filter) {
+        (0, 0, Some(text)) => Err(Failure::Files(format!("no test was found with `{text}` in its name"))),
+        (0, 0, None) => {
             Err(Failure::Files("no test was found: files are named *_test.lua and call `test(name, function)`".into()))
         }
-        (_, 0) => Ok(()),
+        (_, 0, _) => Ok(()),
         _ => Err(Failure::Reported),
     }
 }

@@ -14,7 +14,7 @@ const RETRY_MS = 500;
 const LISTING_MS = 400;
 const KEPT = { notes: 150, changes: 1000, samples: 1200 };
 const SAMPLE_SECONDS = 0.1;
-export const ROWS_FETCHED = 60;
+const ROWS_FETCHED = 60;
 
 let isStale = false;
 let wake = () => {};

@@ -12,7 +12,7 @@ impl Token {
     pub fn new(chosen: Option<&str>) -> Result<Self, Error> {
         let Some(text) = chosen else { return random_text().map(Self) };
         if text.len() < SHORTEST || !text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte)) {
-            return Err(Error::new(format!("a token is at least {SHORTEST} letters, digits, `-` or `_`")));
+            return Err(Error::new(format!("the token must be at least {SHORTEST} letters, digits, `-` or `_`")));
         }
         Ok(Self(text.into()))
     }

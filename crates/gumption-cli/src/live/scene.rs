@@ -32,7 +32,8 @@ pub fn run(args: &Args, origin: &Origin, setup: &Setup) -> Outcome {
     let inspector = args.open(root.into_iter().fold(Options::new().restartable(true), Options::project))?;
     let mut live = Live { origin, setup, scene, start: world.snapshot(), world, inspector, reported: Vec::new() };
     let mut pace = Pace::new();
-    while !setup.saves.is_interrupted() {
+    let mut ran = Ok(());
+    while ran.is_ok() && !setup.saves.is_interrupted() {
         let is_edited = watcher.as_mut().is_some_and(Watcher::poll);
         let should_restart = live.inspector.take_restart();
         if is_edited || should_restart {
@@ -45,13 +46,14 @@ pub fn run(args: &Args, origin: &Origin, setup: &Setup) -> Outcome {
             watcher.iter_mut().for_each(|watcher| watcher.also(scripts.files()));
         }
         if pace.is_due(live.inspector.update_scene(&mut live.world, &live.scene), live.inspector.speed()) {
-            live.scene.tick(&mut live.world, setup.step.dt)?;
+            ran = live.scene.tick(&mut live.world, setup.step.dt);
             pace.spend(setup.step.dt);
         }
         live.print_news();
     }
     live.inspector.stop(&mut live.world);
-    setup.saves.finish(&live.world, origin)
+    setup.saves.finish(&live.world, origin)?;
+    Ok(ran?)
 }
 
 impl Live<'_> {

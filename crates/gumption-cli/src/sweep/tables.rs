@@ -21,15 +21,17 @@ pub fn summary(rows: &[Row]) -> String {
         let title = settings.chain([format!("{} runs", rows.len())]).collect::<Vec<_>>().join(", ");
         let mut lines = vec![[&*title, "mean", "std dev", "min", "max"].map(String::from).to_vec()];
         lines.extend(samples.iter().map(|(name, numbers)| {
-            std::iter::once(format!("  {name}"))
-                .chain(statistics(numbers).map(|number| format!("{number:.3}")))
-                .collect()
+            std::iter::once(format!("  {name}")).chain(statistics(numbers).map(figure)).collect()
         }));
         let failures =
             rows.iter().filter_map(|row| Some(format!("\n  seed {} failed: {}", row.seed, row.error.as_ref()?)));
         table(&lines) + &failures.collect::<String>()
     };
     rows.chunk_by(|a, b| a.set == b.set).map(section).collect::<Vec<_>>().join("\n\n")
+}
+
+fn figure(number: f64) -> String {
+    if number.abs() < 1e12 { format!("{number:.3}") } else { format!("{number:.3e}") }
 }
 
 /// The mean, the sample's standard deviation, the least and the greatest.

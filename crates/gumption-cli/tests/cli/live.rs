@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value as Json, json};
 
-use crate::project::Project;
+use crate::project::{Project, from_windows};
 
 /// Generous, since a pass never waits for it.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -32,11 +32,6 @@ struct Live {
     child: Child,
     url: String,
     said: Receiver<String>,
-}
-
-/// As a Windows editor saves it.
-fn from_windows(text: &str) -> String {
-    format!("\u{feff}{}", text.replace('\n', "\r\n"))
 }
 
 impl Live {

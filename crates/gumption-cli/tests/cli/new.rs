@@ -2,7 +2,7 @@
 
 mod surface;
 
-use crate::project::{Project, in_repository};
+use crate::project::{Project, from_windows, in_repository};
 
 #[test]
 fn a_new_project_runs_and_tests_and_checks_clean() {
@@ -65,4 +65,20 @@ fn the_tutorials_edits_apply_and_do_what_it_says() {
     project.run("test").expect(0, &["4 passed, 0 failed"]);
     let runs = project.run("sweep scene.lua --ticks 3600 --set guard.sight=1,6 --json").expect(0, &[]).json();
     assert_eq!([0, 1].map(|run| runs[run]["report"]["catches"].as_f64()), [Some(0.0), Some(1.0)]);
+}
+
+#[test]
+fn a_project_that_a_windows_editor_has_saved_checks_clean_and_runs_the_same() {
+    let project = Project::with(&[]);
+    let made = project.run_with(&["new", "mon jeu é"]).expect(0, &[]).out;
+    let run =
+        |flags: &[&str]| project.run_with(&[&["run", "mon jeu é", "--ticks", "200"], flags].concat()).expect(0, &[]);
+    let before = run(&["--record", "run.rec"]).out;
+    for file in made.lines().filter_map(|line| line.strip_prefix("created ")) {
+        project.write(file, from_windows(&std::fs::read_to_string(project.path(file)).unwrap()));
+    }
+    project.run("check --strict").expect(0, &[]);
+    project.run("test").expect(0, &[" 0 failed"]);
+    assert_eq!(run(&["--verify"]).out, before);
+    project.run_with(&["replay", "run.rec", "--project", "mon jeu é"]).expect(0, &["200 ticks replayed"]);
 }

@@ -19,6 +19,11 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
+/// As a Windows editor saves it.
+pub fn from_windows(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
 impl Project {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let project = Self(TempDir::new().unwrap());

@@ -185,7 +185,9 @@ fn a_bad_file_is_named_with_the_reason_and_no_save_is_lost() {
     project.run("run scene.lua --ticks 1 --load run.rec").expect(1, &["this is a recording, not a save"]);
     project.run("run scene.lua --ticks 1 --load slot.sv").expect(1, &["did you mean `slot.sav`?"]);
     project.run("run scene.lua --ticks 1 --save no/slot.sav").expect(1, &["there is no such folder"]);
-    project.run("run scene.lua --ticks 1 --load slot.sav --record slot.sav").expect(2, &["a file of its own"]);
+    for files in ["--load slot.sav --record ./slot.sav", "--save new.sav --record ./new.sav"] {
+        project.run(&format!("run scene.lua --ticks 1 {files}")).expect(2, &["a file of its own"]);
+    }
     project.run("run household --ticks 1 --load slot.sav").expect(1, &["unknown brain `smith`"]);
     project.run("replay empty").expect(1, &["`empty`: the recording is empty"]);
     assert_eq!(std::fs::read(project.path("slot.sav")).unwrap(), save);

@@ -62,7 +62,7 @@ export function standsFor({ agent }, behaviour) {
  * @param {Subject} shown
  * @param {Behaviour} behaviour
  */
-export function reasonLine({ agent }, behaviour) {
+function reasonLine({ agent }, behaviour) {
   state.explained.add(behaviour.id);
   const text = agent.reasons[behaviour.id]?.text ?? "";
   // The row already says whose reason it is.

@@ -207,6 +207,23 @@ test("an interrupted body stops, and a later move takes the body from an earlier
   expect(torn.position, at(3, 0))
 end)
 
+test("a body stays where it is when `can_move_to` asks for another state", function(world)
+  world:set_grid(ai.grid { width = 6, height = 1 })
+  world:spawn(food, { position = at(5, 0) })
+  for _, move in { ai.move_to(at(5, 0)), ai.seek { tags = "food" } } do
+    local agent = world:spawn(ai.brain {
+      name = "shy",
+      body = { speed = 1 },
+      run = ai.machine {
+        initial = "set_off",
+        states = { set_off = { on = { can_move_to = function(self) self:go("stay") end }, run = move }, stay = {} },
+      },
+    })
+    world:tick(1, 3)
+    expect({ world:active(agent), agent.position }, { { "stay" }, at(0, 0) })
+  end
+end)
+
 test("`can_move_to` is asked first, by the innermost handler", function(world)
   open(world, 9, 1)
   local fenced = { can_move_to = function(_, place) return place.x < 5 end }

@@ -1,6 +1,6 @@
 //! `gumption run --profile`: the table that tells a designer what costs time and what keeps agents awake.
 
-use gumption::{BehaviourProfile, BrainProfile};
+use gumption::inspect::{BehaviourProfile, BrainProfile};
 
 use crate::console::table;
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gumption::{Difference, Folder, Replayer, Step, World};
+use gumption::{Difference, Folder, ReplayStep, Replayer, World};
 
 use crate::console::{self, Failure, Outcome, note, say};
 use crate::setup::Threads;
@@ -69,8 +69,8 @@ pub fn run(args: Args) -> Outcome {
     let (bar, mut ticks) = (console::progress(replayer.ticks(), "ticks"), 0);
     let mut difference = loop {
         match replayer.step(&mut world)? {
-            Step::Matched => ticks += 1,
-            Step::Differs(difference) => break Some(*difference),
+            ReplayStep::Matched => ticks += 1,
+            ReplayStep::Differs(difference) => break Some(*difference),
             _ => break None,
         }
         bar.inc(1);
@@ -95,7 +95,9 @@ pub fn run(args: Args) -> Outcome {
 /// The recording has only checksums. If its own scripts still match them, they give the values too.
 fn against_recorded_scripts(mut recorded: Replayer, steps: u64, edited: &World) -> Option<Difference> {
     let mut world = World::new(0);
-    (0..steps).all(|_| recorded.step(&mut world) == Ok(Step::Matched)).then(|| edited.difference(&world.snapshot()))?
+    (0..steps)
+        .all(|_| recorded.step(&mut world) == Ok(ReplayStep::Matched))
+        .then(|| edited.difference(&world.snapshot()))?
 }
 
 fn describe(difference: &Difference) -> serde_json::Value {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use gumption::{Replayer, Scene, Step, World};
+use gumption::{ReplayStep, Replayer, Scene, World};
 
 use crate::Error;
 use crate::options::Options;
@@ -77,8 +77,8 @@ impl Inspector {
     }
 
     /// [`Replayer::step`], unless the page has gone back in time: then the world moves one tick towards the present.
-    pub fn step_recording(&mut self, world: &mut World, replayer: &mut Replayer) -> gumption::Result<Step> {
-        if self.session.play_past(world) { Ok(Step::Matched) } else { replayer.step(world) }
+    pub fn step_recording(&mut self, world: &mut World, replayer: &mut Replayer) -> gumption::Result<ReplayStep> {
+        if self.session.play_past(world) { Ok(ReplayStep::Matched) } else { replayer.step(world) }
     }
 
     fn update_on(&mut self, world: &mut World, stage: Stage<'_>) -> bool {

@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Instant;
 
-use gumption::{Input, Snapshot, World};
+use gumption::inspect::Input;
+use gumption::{Snapshot, World};
 use serde::Serialize;
 
 use crate::request::Refusal;

@@ -39,6 +39,27 @@ impl Place {
         Self::on_line(self.file.clone(), self.line)
     }
 
+    /// The place of `part` of a string, if this is where that string is spelled out. For a string of one line, that is
+    /// this whole place.
+    pub(crate) fn within(&self, string: &str, part: Range<usize>) -> Option<Self> {
+        let (span, source) = (self.span(), self.source());
+        if !string.contains('\n') {
+            return source[span].contains(string).then(|| self.clone());
+        }
+        // The file's line ends may not be the string's, so it is found line by line.
+        let (mut in_source, mut in_string, mut found) = (span.start, 0, None);
+        for line in string.split('\n') {
+            let start = in_source + source[in_source..span.end].find(line)?;
+            if (in_string..=in_string + line.len()).contains(&part.start) {
+                found = Some(start + part.start - in_string..start + (part.end - in_string).min(line.len()));
+            }
+            (in_source, in_string) = (start + line.len(), in_string + line.len() + 1);
+        }
+        let found = found?;
+        let line = self.line + source[span.start..found.start].matches('\n').count() as u32;
+        Some(Self::spanning(self.file.clone(), line, found.start as u32..found.end as u32))
+    }
+
     /// The file's path within the project.
     pub fn file(&self) -> &str {
         &self.file.path

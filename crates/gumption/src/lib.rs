@@ -44,26 +44,28 @@ pub use gumption_grid as grid;
 pub use limits::Limits;
 pub use memory::{Key, KeyType};
 pub use migrate::{BrainChanges, Changes, Restart};
-pub use places::Sound;
 #[cfg(feature = "lua")]
-pub use record::{Replayer, Step};
-pub use report::{LogLine, Reason, ScriptError, TraceEvent};
+pub use record::{ReplayStep, Replayer};
+pub use report::{ExitReason, LogLine, ScriptError, TraceEvent};
 pub use save::{Difference, Tickets, write_atomically};
 #[cfg(feature = "lua")]
 pub use script::{Finding, Scene, Scripts, TestOutcome, Tool};
 pub use source::{Folder, MemorySource, Source};
-pub use space::{Cone, Sightline};
+pub use space::Sightline;
 pub use state::Snapshot;
 pub use trace::Why;
 pub use value::{Agent, ParseAgentError, Table, Type, Value, Vector};
-pub use walk::{BehaviourProfile, BrainProfile, HostCall};
+pub use walk::HostCall;
 pub use workers::Workers;
-pub use world::{Input, World};
+pub use world::World;
 
 /// What inspectors and editors need besides the calls on [`Brain`] and [`World`]. A game needs none of it.
 pub mod inspect {
     pub use crate::report::{Message, Notice};
-    pub use crate::trace::{Behaviour, Consideration, Dial, Score, Setting};
+    pub use crate::space::Cone;
+    pub use crate::trace::{Behaviour, Consideration, Dial, Factor, Score, Setting};
+    pub use crate::walk::{BehaviourProfile, BrainProfile};
+    pub use crate::world::{Input, Sound};
 }
 
 /// Breakpoints and stepping for Lua functions. `gumption-inspector` builds its debug adapter on this.

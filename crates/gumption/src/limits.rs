@@ -1,12 +1,13 @@
 //! Bounds on what scripts may use.
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::value::Value;
 
 /// Bounds on what scripts may use. All count work or size, never time, so a script fails the same way on every run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
     /// Loop passes and calls in one callback. Default 1,000,000.
@@ -54,6 +55,70 @@ impl Default for Limits {
             path_work_per_tick: 200_000,
             sense_work_per_tick: 50_000,
         }
+    }
+}
+
+macro_rules! by_name {
+    ($($field:ident),*) => {
+        impl Limits {
+            /// Each limit, by the name of its field.
+            pub fn iter(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+                let Self { $($field),* } = *self;
+                [$((stringify!($field), $field as u64)),*].into_iter()
+            }
+
+            /// Sets a limit by the name of its field. It fails if there is none, or if the value does not fit it.
+            pub fn set(&mut self, name: &str, value: u64) -> Result<()> {
+                let too_large = || Error::invalid(format!("{value} is too large for the limit `{name}`"));
+                match name {
+                    $(stringify!($field) => self.$field = value.try_into().ok().ok_or_else(too_large)?,)*
+                    _ => return Err(Error::unknown("limit", name, self.iter().map(|(name, _)| name))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+by_name!(
+    steps_per_callback,
+    steps_per_load,
+    lua_memory,
+    call_depth,
+    data_depth,
+    data_size,
+    outputs_per_agent,
+    waiting_messages,
+    spawns_per_tick,
+    agents,
+    plan_work_per_tick,
+    path_work_per_tick,
+    sense_work_per_tick
+);
+
+/// Limits as recordings hold them: by name, so that a later release can have more.
+#[derive(Clone)]
+pub(crate) struct NamedLimits(pub Box<Limits>);
+
+impl NamedLimits {
+    pub fn of(limits: &Limits) -> Self {
+        Self(Box::new(limits.clone()))
+    }
+}
+
+impl Serialize for NamedLimits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for NamedLimits {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut limits = Box::<Limits>::default();
+        for (name, value) in Vec::<(String, u64)>::deserialize(deserializer)? {
+            limits.set(&name, value).map_err(D::Error::custom)?;
+        }
+        Ok(Self(limits))
     }
 }
 

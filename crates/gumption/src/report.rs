@@ -75,7 +75,7 @@ impl fmt::Display for ScriptError {
 /// Why a behaviour exited.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Reason {
+pub enum ExitReason {
     /// It succeeded.
     Success,
     /// It failed.
@@ -84,7 +84,7 @@ pub enum Reason {
     Interrupted,
 }
 
-impl Reason {
+impl ExitReason {
     /// The word that `on_exit` gets.
     pub fn as_str(self) -> &'static str {
         match self {
@@ -108,7 +108,7 @@ pub struct TraceEvent {
     /// The behaviour's path: the names from below the brain down to it, joined by `/`. The brain's own is empty.
     pub path: Arc<str>,
     /// Why it exited, or `None` for an entry.
-    pub exit: Option<Reason>,
+    pub exit: Option<ExitReason>,
     /// What led to it, in words that may change between releases.
     pub cause: String,
     /// The line that the cause is about.

@@ -3,13 +3,13 @@
 use std::ffi::c_char;
 use std::path::Path;
 
-use gumption::{Folder, Limits};
+use gumption::Folder;
 
 use crate::handles::GumptionWorld;
 use crate::pointers::{Out, growing, optional_text, text};
 use crate::registry::{self, with};
 use crate::session::Session;
-use crate::status::{self, Failure, GUMPTION_ERROR_FILE, GUMPTION_ERROR_UNKNOWN_NAME, GumptionStatus, Result, guard};
+use crate::status::{self, Failure, GUMPTION_ERROR_FILE, GumptionStatus, Result, guard};
 
 /// The release that this header belongs to: major * 1000000 + minor * 1000 + patch.
 pub const GUMPTION_VERSION: u32 = 1000;
@@ -89,22 +89,11 @@ pub extern "C" fn gumption_destroy_world(world: GumptionWorld) -> GumptionStatus
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_set_limit(world: GumptionWorld, name: *const c_char, value: u64) -> GumptionStatus {
     with(world, |session| {
-        let limits = with_limit(session.world.limits(), unsafe { text(name, "name") }?, value)?;
+        let mut limits = session.world.limits().clone();
+        limits.set(unsafe { text(name, "name") }?, value)?;
         session.set_limits(limits);
         Ok(())
     })
-}
-
-/// Goes through serde, so that a new limit needs no line here.
-fn with_limit(limits: &Limits, name: &str, value: u64) -> Result<Limits> {
-    let mut fields = serde_json::to_value(limits).map_err(Failure::invalid)?;
-    let Some(field) = fields.get_mut(name) else {
-        let known: Vec<&str> = fields.as_object().into_iter().flatten().map(|(name, _)| name.as_str()).collect();
-        let text = format!("unknown limit `{name}`; known: `{}`", known.join("`, `"));
-        return Err(Failure::new(GUMPTION_ERROR_UNKNOWN_NAME, text));
-    };
-    *field = value.into();
-    serde_json::from_value(fields).map_err(|_| Failure::invalid(format!("{value} is too large for the limit `{name}`")))
 }
 
 /// Advances the world by `dt` seconds. Script errors do not fail it: see gumption_drain_logs.

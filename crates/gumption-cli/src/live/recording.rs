@@ -1,6 +1,6 @@
 //! A recording that plays in real time.
 
-use gumption::{Replayer, Step, World};
+use gumption::{ReplayStep, Replayer, World};
 use gumption_inspector::Options;
 
 use super::{Args, Pace};
@@ -17,10 +17,10 @@ pub fn play(args: &Args, mut replayer: Replayer, mut world: World, mut from: Opt
     let (mut pace, mut has_differed) = (Pace::new(), false);
     loop {
         match step.take() {
-            Some(Step::Differs(difference)) if !std::mem::replace(&mut has_differed, true) => {
+            Some(ReplayStep::Differs(difference)) if !std::mem::replace(&mut has_differed, true) => {
                 inspector.pause(&format!("Paused: the replay differs at {difference}"));
             }
-            Some(Step::Ended) => inspector.pause("The recording ends here"),
+            Some(ReplayStep::Ended) => inspector.pause("The recording ends here"),
             _ if from.take_if(|tick| world.ticks() >= *tick).is_some() => {
                 inspector.pause("Paused at the tick that was asked for")
             }

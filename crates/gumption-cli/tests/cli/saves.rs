@@ -188,7 +188,7 @@ fn a_bad_file_is_named_with_the_reason_and_no_save_is_lost() {
     for files in ["--load slot.sav --record ./slot.sav", "--save new.sav --record ./new.sav"] {
         project.run(&format!("run scene.lua --ticks 1 {files}")).expect(2, &["a file of its own"]);
     }
-    project.run("run household --ticks 1 --load slot.sav").expect(1, &["unknown brain `smith`"]);
+    project.run("run household --ticks 1 --load slot.sav").expect(1, &["the save is from the scene `forge`"]);
     project.run("replay empty").expect(1, &["`empty`: the recording is empty"]);
     assert_eq!(std::fs::read(project.path("slot.sav")).unwrap(), save);
 }

@@ -73,9 +73,9 @@ struct Claim {
 
 pub(crate) fn scores(world: &mut World, agent: Agent, supposed: &Table) -> Result<Vec<Score>> {
     let scores = world.scores(agent, supposed)?.into_iter().map(|score| {
-        let readings = score.factors.into_iter().map(|(input, output)| Reading { input, output }).collect();
+        let readings = score.factors.into_iter().map(|one| Reading { input: one.input, output: one.output }).collect();
         // JSON has no infinity.
-        Score { behaviour: score.behaviour, score: score.total.min(f64::MAX), eligible: score.is_eligible, readings }
+        Score { behaviour: score.behaviour, score: score.total.min(f64::MAX), eligible: score.eligible, readings }
     });
     Ok(scores.collect())
 }

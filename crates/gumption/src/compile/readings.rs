@@ -4,7 +4,7 @@ use super::{Builder, Spec};
 use crate::brain::{Def, Entry, NodeId, Reading, Watch};
 use crate::diagnostic::{Place, unknown};
 use crate::error::Result;
-use crate::expr::{self, Arithmetic, Assignment, Expr, Formula, Mistake, Op, Scope, Target, Use};
+use crate::expr::{self, Arithmetic, Assignment, Expr, Fault, Formula, Mistake, Op, Scope, Target, Use};
 use crate::memory::{Column, Declaration};
 use crate::value::{Text, Type, Value};
 
@@ -120,13 +120,14 @@ impl Builder {
         assignments
     }
 
-    fn accept<T>(&mut self, parsed: Result<T, Mistake>, entry: &Entry, text: &str) -> Option<T> {
-        // The excerpt has neither an expression that a script put together nor a long one's later lines.
-        let is_shown = |place: &Place| place.source()[place.span()].contains(text) && !text.contains('\n');
-        let one_line = || text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let report = |mistake| match entry.place.as_ref().is_some_and(is_shown) {
-            true => self.error(entry.place.clone(), mistake),
-            false => self.error(entry.place.clone(), format!("in `{}`: {mistake}", one_line())),
+    fn accept<T>(&mut self, parsed: Result<T, Fault>, entry: &Entry, text: &str) -> Option<T> {
+        let report = |Fault { mistake, span }| match entry.place.as_ref().and_then(|place| place.within(text, span)) {
+            Some(exact) => self.error(Some(exact), mistake),
+            // The excerpt does not show an expression that a script put together.
+            None => {
+                let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                self.error(entry.place.clone(), format!("in `{one_line}`: {mistake}"));
+            }
         };
         parsed.map_err(report).ok()
     }

@@ -6,7 +6,7 @@ use crate::diagnostic::{Place, unknown};
 use crate::error::{Error, Result};
 use crate::expr::Env;
 use crate::memory::Column;
-use crate::report::Reason;
+use crate::report::ExitReason;
 use crate::value::Text;
 use crate::walk::{Because, Body, Status, Walk};
 
@@ -40,8 +40,10 @@ pub(crate) struct Machine {
     is_top: bool,
     /// These hold the tag of a state, or 0.
     asked: Slot,
-    previous: Option<Slot>,
+    previous: Slot,
     history: Option<Column>,
+    /// Some transition leads to `ai.PREVIOUS`.
+    goes_back: bool,
 }
 
 impl Machine {
@@ -55,8 +57,11 @@ impl Machine {
     }
 
     fn target(&self, walk: &Walk<'_>, transition: &Transition) -> &State {
-        let previous = || self.tagged(walk, walk.slot(self.previous?));
-        transition.to.map(|to| &self.states[to]).or_else(previous).unwrap_or(&self.states[self.initial])
+        transition.to.map_or_else(|| self.previous(walk), |to| &self.states[to])
+    }
+
+    fn previous(&self, walk: &Walk<'_>) -> &State {
+        self.tagged(walk, walk.slot(self.previous)).unwrap_or(&self.states[self.initial])
     }
 
     /// Whether all but the message holds.
@@ -104,10 +109,11 @@ impl Machine {
 
     fn change(&self, walk: &mut Walk<'_>, id: NodeId, to: &State) {
         if let Some(from) = walk.running_child(id) {
-            if let Some(previous) = self.previous.filter(|_| !self.state(from).is_detour) {
-                walk.set_slot_quietly(previous, walk.brain.node(from).tag);
+            // Any script's function may ask to go back.
+            if (self.goes_back || walk.brain.traits.social) && !self.state(from).is_detour {
+                walk.set_slot_quietly(self.previous, walk.brain.node(from).tag);
             }
-            walk.exit(from, Reason::Interrupted);
+            walk.exit(from, ExitReason::Interrupted);
         }
         self.enter_state(walk, to);
     }
@@ -214,10 +220,10 @@ impl Body for Machine {
         }
     }
 
-    fn leave(&self, walk: &mut Walk<'_>, id: NodeId, reason: Reason) {
+    fn leave(&self, walk: &mut Walk<'_>, id: NodeId, reason: ExitReason) {
         walk.asked.retain(|machine| *machine != id);
         if let (Some(history), Some(state)) = (self.history, walk.running_child(id)) {
-            let tag = if reason == Reason::Interrupted { walk.brain.node(state).tag } else { 0 };
+            let tag = if reason == ExitReason::Interrupted { walk.brain.node(state).tag } else { 0 };
             walk.store(history, tag as f64);
         }
     }
@@ -243,9 +249,29 @@ impl Body for Machine {
     }
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
     /// `self:go`.
     pub fn go(&mut self, state: &str) -> Result<()> {
+        let (brain, machines) = (self.brain, self.machines_in_reach()?);
+        let states =
+            machines.iter().flat_map(|(id, machine)| machine.states.iter().map(move |to| (*id, machine, to.id)));
+        let Some((id, machine, to)) = states.clone().find(|(.., to)| brain.node(*to).label() == state) else {
+            return Err(Error::unknown("state", state, states.map(|(.., to)| brain.node(to).label())));
+        };
+        machine.ask(self, id, to);
+        Ok(())
+    }
+
+    /// `self:go(ai.PREVIOUS)`.
+    pub fn go_back(&mut self) -> Result<()> {
+        let (id, machine) = self.machines_in_reach()?[0];
+        machine.ask(self, id, machine.previous(self).id);
+        Ok(())
+    }
+
+    /// The machines that the running function may ask: those around it, nearest first, and then the running ones below,
+    /// outermost first. There is at least one.
+    fn machines_in_reach(&self) -> Result<Vec<(NodeId, &'a Machine)>> {
         self.may_change("change state")?;
         if self.exiting {
             return Err(Error::invalid(
@@ -256,18 +282,11 @@ impl Walk<'_> {
         let mut below: Vec<_> = self.running().filter(|id| from < *id && id.index() < brain.node(from).end).collect();
         below.sort_by_key(|id| brain.lineage(*id).count());
         let machines = brain.lineage(from).chain(below).filter_map(|id| Some((id, brain.body_as::<Machine>(id)?)));
-        let states = machines.flat_map(|(id, machine)| machine.states.iter().map(move |state| (id, machine, state.id)));
-        let states: Vec<_> = states.collect();
-        let Some(&(id, machine, to)) = states.iter().find(|(.., to)| brain.node(*to).label() == state) else {
-            if states.is_empty() {
-                return Err(Error::invalid(format!(
-                    "`self:go(\"{state}\")` needs a running machine around or below it"
-                )));
-            }
-            return Err(Error::unknown("state", state, states.iter().map(|(.., to)| brain.node(*to).label())));
-        };
-        machine.ask(self, id, to);
-        Ok(())
+        let machines: Vec<_> = machines.collect();
+        if machines.is_empty() {
+            return Err(Error::invalid("`self:go` needs a running machine around or below it"));
+        }
+        Ok(machines)
     }
 
     /// Makes the changes of state that have been asked for, outermost first. Those that they ask for in turn wait.
@@ -313,8 +332,7 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     };
     let states: Vec<State> = written.iter().filter_map(compile_state).collect();
     let goes_back = states.iter().any(|state| state.is_detour) || any.iter().any(|any| any.to.is_none());
-    let (initial, previous) = (initial.unwrap_or(0), goes_back.then_some(previous));
-    Box::new(Machine { states, initial, any, is_top, asked, previous, history })
+    Box::new(Machine { states, initial: initial.unwrap_or(0), any, is_top, asked, previous, history, goes_back })
 }
 
 fn state_index(builder: &mut Builder, entry: &Entry, what: &str, names: &[Text]) -> Option<usize> {

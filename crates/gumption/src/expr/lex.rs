@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::Mistake;
+use super::{Fault, Mistake};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Token<'a> {
@@ -32,7 +32,7 @@ const FOREIGN: [(&str, &str); 6] = [
     ("{", "an expression cannot make a table; use a function"),
 ];
 
-pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
+pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Fault> {
     let mut found = Vec::new();
     let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
@@ -40,8 +40,9 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mista
             rest = rest.split_once('\n').map_or("", |(_, after)| after).trim_start();
             continue;
         }
-        let (token, length) = token(rest, first)?;
         let start = text.len() - rest.len();
+        let (token, length) =
+            token(rest, first).map_err(|mistake| Fault { mistake, span: start..start + first.len_utf8() })?;
         found.push((token, start..start + length));
         rest = rest[length..].trim_start();
     }
@@ -63,6 +64,9 @@ fn token(rest: &str, first: char) -> Result<(Token<'_>, usize), Mistake> {
     }
     if let Some((_, advice)) = FOREIGN.iter().find(|(habit, _)| rest.starts_with(habit)) {
         return Err((*advice).into());
+    }
+    if first.is_alphabetic() {
+        return Err(format!("a name has only the letters A to Z, digits and `_`, so no `{first}`"));
     }
     let symbol = SYMBOLS.into_iter().find(|symbol| rest.starts_with(symbol));
     symbol.map(|symbol| (Token::Symbol(symbol), symbol.len())).ok_or_else(|| format!("unexpected `{first}`"))

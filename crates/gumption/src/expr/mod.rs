@@ -113,6 +113,13 @@ pub(crate) enum Target {
 /// What is wrong with an expression's text.
 pub(crate) type Mistake = String;
 
+/// A mistake, and the bytes of the text that it is about.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub mistake: Mistake,
+    pub span: Range<usize>,
+}
+
 impl Expr {
     pub fn new(op: Op, ty: impl Into<Option<Type>>) -> Self {
         Self { op, ty: ty.into(), span: 0..0 }

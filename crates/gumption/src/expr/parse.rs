@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lex::{Token, tokens};
 use super::typing::Checker;
-use super::{Arithmetic, Assignment, Compare, Expr, Mistake, Op, Target, Use};
+use super::{Arithmetic, Assignment, Compare, Expr, Fault, Mistake, Op, Target, Use};
 use crate::value::Value;
 
 /// The names that an expression can see.
@@ -20,25 +20,27 @@ pub(crate) trait Scope {
 const DEEPEST: usize = 100;
 const UNARY_PRECEDENCE: u8 = 7;
 
-pub(crate) fn parse_expression(text: &str, used: Use, scope: &mut dyn Scope) -> Result<Expr, Mistake> {
-    let mut parser = Parser::new(text, scope)?;
-    let expr = parser.expression(0)?;
-    match parser.peek() {
-        Token::End => parser.checker.fit(&expr, used).map(|()| expr),
-        Token::Symbol("=") => Err("write `==` to compare; `=` assigns".into()),
-        _ => Err(parser.unexpected("an operator")),
-    }
+pub(crate) fn parse_expression(text: &str, used: Use, scope: &mut dyn Scope) -> Result<Expr, Fault> {
+    Parser::new(text, scope)?.run(|parser| {
+        let expr = parser.expression(0)?;
+        match parser.peek() {
+            Token::End => parser.checker.fit(&expr, used).map(|()| expr),
+            Token::Symbol("=") => Err("write `==` to compare; `=` assigns".into()),
+            _ => Err(parser.unexpected("an operator")),
+        }
+    })
 }
 
-pub(crate) fn parse_assignments(text: &str, scope: &mut dyn Scope) -> Result<Vec<Assignment>, Mistake> {
-    let mut parser = Parser::new(text, scope)?;
-    let mut assignments = Vec::new();
-    while *parser.peek() != Token::End {
-        if !parser.eat(";") {
-            assignments.push(parser.assignment()?);
+pub(crate) fn parse_assignments(text: &str, scope: &mut dyn Scope) -> Result<Vec<Assignment>, Fault> {
+    Parser::new(text, scope)?.run(|parser| {
+        let mut assignments = Vec::new();
+        while *parser.peek() != Token::End {
+            if !parser.eat(";") {
+                assignments.push(parser.assignment()?);
+            }
         }
-    }
-    Ok(assignments)
+        Ok(assignments)
+    })
 }
 
 enum Binary {
@@ -81,8 +83,15 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, scope: &'a mut dyn Scope) -> Result<Self, Mistake> {
-        Ok(Self { tokens: tokens(text)?, next: 0, depth: 0, checker: Checker { text }, scope })
+    fn new(text: &'a str, scope: &'a mut dyn Scope) -> Result<Self, Fault> {
+        Ok(Self { tokens: tokens(text)?, next: 0, depth: 0, checker: Checker { text, blamed: None.into() }, scope })
+    }
+
+    fn run<T>(mut self, parse: impl FnOnce(&mut Self) -> Result<T, Mistake>) -> Result<T, Fault> {
+        parse(&mut self).map_err(|mistake| {
+            let blamed = self.checker.blamed.take().filter(|span| !span.is_empty());
+            Fault { mistake, span: blamed.unwrap_or_else(|| self.tokens[self.next.saturating_sub(1)].1.clone()) }
+        })
     }
 
     fn peek(&self) -> &Token<'a> {
@@ -104,6 +113,7 @@ impl<'a> Parser<'a> {
     }
 
     fn unexpected(&self, wanted: &str) -> Mistake {
+        self.checker.blamed.set(Some(self.tokens[self.next].1.clone()));
         match &self.tokens[self.next] {
             (Token::End, _) => format!("expected {wanted} at the end"),
             (_, span) => format!("expected {wanted} before `{}`", &self.checker.text[span.clone()]),
@@ -135,7 +145,7 @@ impl<'a> Parser<'a> {
             Op::Own(column) => Target::Own(column),
             Op::Shared(index) => Target::Shared(index),
             _ => {
-                let shown = self.checker.show(&current);
+                let shown = self.checker.blame(&current);
                 return Err(format!("cannot assign to `{shown}`: only to a key of memory, `data` or `world`"));
             }
         };

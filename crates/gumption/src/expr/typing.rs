@@ -1,5 +1,8 @@
 //! The type rules of expressions. Each function builds one checked operation.
 
+use std::cell::Cell;
+use std::ops::Range;
+
 use super::{Arithmetic, Compare, Expr, MathFunction, Mistake, Op};
 use crate::diagnostic::unknown;
 use crate::value::{Type, Value};
@@ -33,6 +36,8 @@ const OTHER_FUNCTIONS: [&str; 11] = [
 
 pub(super) struct Checker<'a> {
     pub text: &'a str,
+    /// What a mistake is about, if that is not the last token read.
+    pub blamed: Cell<Option<Range<usize>>>,
 }
 
 fn is_nil(expr: &Expr) -> bool {
@@ -52,9 +57,15 @@ impl Checker<'_> {
         &self.text[expr.span.clone()]
     }
 
+    /// The text of the part that a mistake is about.
+    pub fn blame(&self, expr: &Expr) -> &str {
+        self.blamed.set(Some(expr.span.clone()));
+        self.show(expr)
+    }
+
     fn require(&self, expr: &Expr, allowed: &[Type], wanted: &str) -> Result<(), Mistake> {
         match expr.ty {
-            Some(ty) if !allowed.contains(&ty) => Err(format!("`{}` is {}, not {wanted}", self.show(expr), ty.noun())),
+            Some(ty) if !allowed.contains(&ty) => Err(format!("`{}` is {}, not {wanted}", self.blame(expr), ty.noun())),
             None if is_nil(expr) => Err(format!("nil is not {wanted}")),
             _ => Ok(()),
         }
@@ -77,7 +88,7 @@ impl Checker<'_> {
             }
             _ => return Ok(()),
         };
-        let noun = expr.ty.map_or("", Type::noun);
+        let (shown, noun) = (self.blame(expr), expr.ty.map_or("", Type::noun));
         Err(format!("`{shown}` is {noun}, which as a condition is always true; compare it, as in `{instead}`"))
     }
 
@@ -149,7 +160,7 @@ impl Checker<'_> {
             let never_nil = one.ty.is_some_and(|ty| ty != Type::Agent);
             if (never_nil && is_nil(other)) || (one.ty.is_some() && other.ty.is_some() && one.ty != other.ty) {
                 let noun = |expr: &Expr| expr.ty.map_or("nil", Type::noun);
-                let (shown, against) = (self.show(one), self.show(other));
+                let (shown, against) = (self.blame(one), self.show(other));
                 return Err(format!(
                     "`{shown}` is {} and cannot be compared with `{against}`, {}",
                     noun(one),

@@ -42,7 +42,7 @@ pub struct Restart {
     /// Its path in the old brain.
     pub path: Arc<str>,
     /// Why, in words that may change between releases.
-    pub cause: &'static str,
+    pub cause: String,
     /// How many agents were running it.
     pub agents: usize,
 }

@@ -7,7 +7,7 @@ use super::Shape;
 use super::mapping::{Cause, Cut, Mapping};
 use super::row::{Row, Running};
 use crate::brain::{Compiled, NodeId};
-use crate::report::Reason;
+use crate::report::ExitReason;
 use crate::simd::{has_lane, set_lane};
 use crate::space;
 use crate::state::{Block, State};
@@ -24,7 +24,11 @@ pub(crate) fn exit_unmatched(world: &mut Theatre<'_>, agent: Agent, mapping: &Ma
             walk.because(|_| Because::new("the new code has no place for it", &None));
             for cut in cuts.iter().rev() {
                 let id = NodeId::new(cut.node.into());
-                if cut.cause == Cause::Faulted { walk.interrupt(id) } else { walk.reset_body(id, Reason::Interrupted) }
+                if cut.cause == Cause::Faulted {
+                    walk.interrupt(id)
+                } else {
+                    walk.reset_body(id, ExitReason::Interrupted)
+                }
             }
         });
     }

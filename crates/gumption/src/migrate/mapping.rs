@@ -229,7 +229,8 @@ impl Mapping {
                 Cause::OtherKind => "it is now of another kind",
                 Cause::OtherAction => "its action or its arguments changed",
                 Cause::Faulted => "it had failed by a script error",
-            },
+            }
+            .into(),
         };
         BrainChanges {
             name: self.to.compiled.name.clone(),

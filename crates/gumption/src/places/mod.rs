@@ -4,10 +4,10 @@ mod index;
 mod job;
 mod journey;
 mod map;
+mod noise;
 mod plane;
 mod request;
 mod scratch;
-mod sound;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -19,12 +19,12 @@ pub(crate) use index::Index;
 pub(crate) use job::{DESKS, Desk, End, Job, Outcome};
 pub(crate) use journey::{Gaze, Goal, Journey, Searching, Setback, Stage, is_within};
 pub(crate) use map::Map;
+pub(crate) use noise::Noise;
 pub(crate) use plane::{
     Point, TOUCHING, bearing, cell_of, center, distance, flat, is_finite, least_cost, rings, square, turned,
 };
 pub(crate) use request::{Request, Requests};
 pub(crate) use scratch::{Change, Found, Look};
-pub use sound::Sound;
 
 use crate::value::Agent;
 use scratch::Scratch;
@@ -55,7 +55,7 @@ pub(crate) struct Facts {
     pub noticed: BTreeMap<Agent, (Cell, u64)>,
     pub held: Vec<Agent>,
     /// Oldest first. The first `heard` have reached their listeners and are kept only to be drawn.
-    pub sounds: VecDeque<Sound>,
+    pub sounds: VecDeque<Noise>,
     pub heard: usize,
 }
 

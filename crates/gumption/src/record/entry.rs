@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::brain::Brain;
-use crate::limits::Limits;
+use crate::limits::NamedLimits;
 use crate::memory::{Declaration, Meter};
 use crate::packed::Packed;
 use crate::save::Image;
@@ -33,7 +33,7 @@ pub(super) enum Entry {
     /// A new script state, or what an earlier one has read and loaded since.
     Scripts {
         state: u32,
-        limits: Box<Limits>,
+        limits: NamedLimits,
         files: Vec<(String, Vec<u8>)>,
         loads: Vec<Load>,
     },
@@ -55,7 +55,7 @@ pub(super) type Load = (String, Option<String>);
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Standing {
-    pub limits: Limits,
+    pub limits: NamedLimits,
     pub brains: Vec<u32>,
     pub shared: Vec<SharedKey>,
     pub image: Image,

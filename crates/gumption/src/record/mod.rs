@@ -14,4 +14,4 @@ mod replayer;
 mod sketch;
 
 #[cfg(feature = "lua")]
-pub use replayer::{Replayer, Step};
+pub use replayer::{ReplayStep, Replayer};

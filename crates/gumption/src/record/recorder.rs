@@ -9,6 +9,7 @@ use super::sketch::Sketch;
 use crate::brain::{Brain, Compiled};
 use crate::command::Command;
 use crate::error::{Error, Result};
+use crate::limits::NamedLimits;
 use crate::save::{Format, Image, append};
 use crate::script::{Scene, Scripts};
 use crate::state::State;
@@ -88,7 +89,7 @@ impl Recorder {
 
     fn write_world(&mut self, state: &State, commands: &[Command]) -> Result<()> {
         let standing = Standing {
-            limits: state.limits.clone(),
+            limits: NamedLimits::of(&state.limits),
             brains: state.known().map(|known| self.brain(&known.breed.brain)).collect::<Result<_>>()?,
             shared: state.shared.keys.iter().map(|(declared, _)| SharedKey::of(declared)).collect(),
             image: Image::of(state, commands),
@@ -114,7 +115,12 @@ impl Recorder {
             sent.loads += loads.len();
             let files = scripts.inputs().into_iter().filter(|(path, _)| sent.files.insert(path.clone()));
             let files = files.map(|(path, bytes)| (path, bytes.to_vec())).collect();
-            self.push(&Entry::Scripts { state: number as u32, limits: Box::new(scripts.limits()), files, loads });
+            self.push(&Entry::Scripts {
+                state: number as u32,
+                limits: NamedLimits::of(&scripts.limits()),
+                files,
+                loads,
+            });
         }
         number as u32
     }

@@ -42,7 +42,7 @@ impl Input {
             Call::Jump => world.rewind(self.outcome.as_ref().ok_or_else(incomplete)?),
             Call::Reload => drop(world.reload_all(&self.brains)?),
             Call::Register(name) => world.out.host.stand_in(name),
-            Call::SetLimits(limits) => world.set_limits(Limits::clone(limits)),
+            Call::SetLimits(limits) => world.set_limits(Limits::clone(&limits.0)),
             Call::Random => _ = world.random(),
             Call::AddBrain => world.add_brain(brain()?)?,
             Call::Spawn(memory) => _ = world.spawn_with(brain()?, memory.0.as_table().ok_or_else(incomplete)?)?,

@@ -46,7 +46,7 @@ struct Loaded {
 /// How one [`Replayer::step`] went.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Step {
+pub enum ReplayStep {
     /// A tick ran and left the recorded hash.
     Matched,
     /// A tick ran and left another hash. This is one thing that differs; with few differences it is the first.
@@ -127,7 +127,7 @@ impl Replayer {
     }
 
     /// Makes the calls up to and with the next tick. The first step replaces whatever the world held.
-    pub fn step(&mut self, world: &mut World) -> Result<Step> {
+    pub fn step(&mut self, world: &mut World) -> Result<ReplayStep> {
         let contents = self.contents.clone();
         let mut rest = &contents[self.position..];
         while !rest.is_empty() {
@@ -137,7 +137,7 @@ impl Replayer {
                 Entry::Release(_) => {}
                 Entry::Call { mut call, brains, scene, answers } => {
                     if let Call::SetLimits(limits) = &mut call {
-                        **limits = bounded(limits);
+                        *limits.0 = bounded(&limits.0);
                     }
                     let scene = scene.map(|number| numbered(&self.scenes, number).cloned()).transpose()?;
                     self.scene = scene.clone().or(self.scene.take());
@@ -156,22 +156,22 @@ impl Replayer {
                     return Ok(self.check(world, u64::from_le_bytes(hash)));
                 }
                 Entry::World(standing) => self.set_world(world, *standing)?,
-                Entry::Scripts { state, limits, files, loads } => self.load(state, &limits, files, loads)?,
+                Entry::Scripts { state, limits, files, loads } => self.load(state, &limits.0, files, loads)?,
                 Entry::Brain { state, name, nth, tunings } => {
                     self.brains.push(numbered(&self.states, state)?.brain(&name, nth, &tunings)?);
                 }
                 Entry::Scene { state, name } => self.scenes.push(numbered(&self.states, state)?.scene(&name)?),
             }
         }
-        Ok(Step::Ended)
+        Ok(ReplayStep::Ended)
     }
 
-    fn check(&self, world: &World, recorded: u64) -> Step {
+    fn check(&self, world: &World, recorded: u64) -> ReplayStep {
         if world.hash() == recorded {
-            return Step::Matched;
+            return ReplayStep::Matched;
         }
         let unplaced = || Difference::in_world(world.ticks(), "the world's hash");
-        Step::Differs(Box::new(self.sketch.difference(&world.state).unwrap_or_else(unplaced)))
+        ReplayStep::Differs(Box::new(self.sketch.difference(&world.state).unwrap_or_else(unplaced)))
     }
 
     fn brains(&self, numbers: &[u32]) -> Result<Vec<Brain>> {
@@ -179,7 +179,7 @@ impl Replayer {
     }
 
     fn set_world(&self, world: &mut World, standing: Standing) -> Result<()> {
-        let mut then = State { limits: bounded(&standing.limits), ..State::new(0) };
+        let mut then = State { limits: bounded(&standing.limits.0), ..State::new(0) };
         if standing.brains.len().max(standing.shared.len()) > State::MOST_BRAINS {
             return Err(damaged("it has too many brains or keys"));
         }

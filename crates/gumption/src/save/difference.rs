@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use super::cells::{Cell, Part, hash_of, visit_cells};
 use crate::command::Command;
@@ -19,7 +20,7 @@ pub struct Difference {
     /// Whose it is, unless it is the world's.
     pub agent: Option<Agent>,
     /// The name of that agent's brain.
-    pub brain: Option<String>,
+    pub brain: Option<Arc<str>>,
     /// What differs, such as ``key `hunger` `` or ``behaviour `fight/chase` ``.
     pub what: String,
     /// What it was in the first run, where that is known and can be shown.

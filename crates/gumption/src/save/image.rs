@@ -37,6 +37,7 @@ pub(crate) struct Image {
     becoming: Vec<(Agent, u32)>,
     /// The commands that the game had not drained.
     commands: Vec<Order>,
+    scene: Option<Text>,
     scene_grid: u64,
     space: space::Saved,
 }
@@ -170,6 +171,7 @@ impl Image {
             leaving: state.leaving.clone(),
             becoming: state.becoming.iter().map(|(agent, to)| (*agent, *to as u32)).collect(),
             commands: commands.iter().map(order).collect(),
+            scene: state.scene.clone(),
             scene_grid: state.scene_grid,
             space: space::saved(state),
         }
@@ -217,12 +219,16 @@ impl Image {
     /// Builds the saved world with the brains, the `world` keys and the limits of `present`.
     pub fn assemble(self, present: &State) -> Result<Assembled> {
         let roster = self.check().map_err(|reason| Format::WORLD.damaged(reason))?;
+        if let Some((saved, running)) = self.scene.as_ref().zip(present.scene.as_ref()).filter(|(a, b)| a != b) {
+            return Err(Error::invalid(format!("the save is from the scene `{saved}`, and this is `{running}`")));
+        }
         if roster.len() > present.limits.agents as usize {
             return Err(Limits::reached("the save has too many agents", present.limits.agents, "agents"));
         }
         let mut state =
             State { time: self.time, ticks: self.ticks, draws: self.draws, roster, ..State::new(self.seed) };
         (state.searching, state.scene_grid, state.limits) = (self.searching, self.scene_grid, present.limits.clone());
+        state.scene = self.scene.or_else(|| present.scene.clone());
         state.dormant = present.known().map(Population::emptied).collect();
         state.shared.keys = present.shared.keys.iter().map(|(key, _)| (key.clone(), key.default.clone())).collect();
 

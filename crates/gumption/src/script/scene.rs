@@ -143,6 +143,7 @@ impl Scene {
             || SceneCall::Reload,
             |world| {
                 let changes = world.replace_brains(&all, Some(&self.script.memory))?;
+                world.state.scene = Some(self.name().into());
                 listed.iter().try_for_each(|brain| world.add_brain(brain))?;
                 let edited = self.script.grid.as_ref().filter(|grid| grid.digest() != world.state.scene_grid);
                 edited.map_or(Ok(()), |grid| world_space::install(world, grid))?;
@@ -158,6 +159,7 @@ impl Scene {
             || SceneCall::Prepare,
             |world| {
                 self.declare_memory(world)?;
+                world.state.scene = Some(self.name().into());
                 self.brains().iter().try_for_each(|brain| world.add_brain(brain))?;
                 self.script.grid.as_ref().map_or(Ok(()), |grid| world_space::install(world, grid))
             },

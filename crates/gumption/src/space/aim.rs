@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::expr::{Compare, Expr, Formula, Op, Use};
 use crate::memory::Column;
 use crate::places::{Goal, Request, Setback, Stage};
-use crate::report::Reason;
+use crate::report::ExitReason;
 use crate::state::State;
 use crate::value::{Agent, Table, Type, Value, Vector};
 use crate::walk::{Body, Nothing, Status, Theatre, Walk};
@@ -101,8 +101,8 @@ pub(super) fn is_asked_for(state: &State, agent: Agent, owner: u64) -> bool {
     leaves.any(|reins| block.words_of(brain, at.lane)[reins.slot.0 as usize] == owner)
 }
 
-/// Asks `can_move_to`.
-pub(super) fn may_move(walk: &mut Walk<'_>, goal: Goal) -> bool {
+/// Asks `can_move_to`. A handler that asks for a change of state around the leaf refuses too, since the leaf is to end.
+pub(super) fn may_move(walk: &mut Walk<'_>, leaf: NodeId, goal: Goal) -> bool {
     // Only a social brain has handlers, or may read where another agent is.
     if !walk.brain.traits.social || !walk.brain.listens.contains("can_move_to") {
         return true;
@@ -111,7 +111,8 @@ pub(super) fn may_move(walk: &mut Walk<'_>, goal: Goal) -> bool {
         Goal::Position(position) => position.into(),
         Goal::Agent(agent) => walk.value_of(agent, "position").unwrap_or_default(),
     };
-    position == Value::Nil || walk.ask("can_move_to", &position, goal.agent()) != Some(false.into())
+    let is_refused = position != Value::Nil && walk.ask("can_move_to", &position, goal.agent()) == Some(false.into());
+    !is_refused && !walk.is_frozen(leaf)
 }
 
 /// A `within` field, and the command's arguments for it.
@@ -157,7 +158,7 @@ impl Aim {
         let Some(place) = walk.evaluate(&self.place, false, Expr::value) else { return Status::Failure };
         self.reins.begin(walk);
         let goal = match Goal::of(&place) {
-            Some(goal) if self.walks && !may_move(walk, goal) => return Self::fail(walk, id, Setback::Refused),
+            Some(goal) if self.walks && !may_move(walk, id, goal) => return Self::fail(walk, id, Setback::Refused),
             Some(goal) => goal,
             None => return self.fail_for_want_of_a_place(walk, id, &place),
         };
@@ -212,7 +213,7 @@ impl Body for Aim {
         self.progress(walk, id).unwrap_or_else(|| self.set_off(walk, id))
     }
 
-    fn leave(&self, walk: &mut Walk<'_>, _: NodeId, _: Reason) {
+    fn leave(&self, walk: &mut Walk<'_>, _: NodeId, _: ExitReason) {
         self.reins.request(walk, if self.walks { Request::Stop } else { Request::StopLooking });
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::aim::is_asked_for;
 use crate::error::Result;
-use crate::places::{Facts, Index, Map, Sound, Space};
+use crate::places::{Facts, Index, Map, Noise, Space};
 use crate::state::State;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ pub(crate) fn loaded(state: &mut State, Saved { map, facts }: Saved) -> Result<(
     if !facts.journeys.values().all(|journey| journey.fits(space.grid())) {
         return Err("a path does not fit the grid".into());
     }
-    if facts.heard > facts.sounds.len() || !facts.sounds.iter().all(Sound::is_sound) {
+    if facts.heard > facts.sounds.len() || !facts.sounds.iter().all(Noise::is_valid) {
         return Err("a sound is malformed".into());
     }
     if space.game_moves() && facts.jobs.iter().any(|job| job.agent.is_some()) {

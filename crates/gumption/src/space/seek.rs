@@ -6,7 +6,7 @@ use crate::compile::{Builder, Spec};
 use crate::expr::Expr;
 use crate::memory::Column;
 use crate::places::{Goal, Request, Stage};
-use crate::report::Reason;
+use crate::report::ExitReason;
 use crate::value::{Agent, Table, Text, Type, Value, Vector};
 use crate::walk::{Body, Nothing, Status, Theatre, Walk};
 
@@ -55,8 +55,8 @@ impl Seek {
     }
 
     /// Gives false if the move is refused.
-    fn choose(&self, walk: &mut Walk<'_>, thing: Agent, position: Vector) -> bool {
-        if !may_move(walk, Goal::Agent(thing)) {
+    fn choose(&self, walk: &mut Walk<'_>, id: NodeId, thing: Agent, position: Vector) -> bool {
+        if !may_move(walk, id, Goal::Agent(thing)) {
             return false;
         }
         self.write(walk, Some(thing));
@@ -87,7 +87,7 @@ impl Body for Seek {
         }
     }
 
-    fn leave(&self, walk: &mut Walk<'_>, _: NodeId, _: Reason) {
+    fn leave(&self, walk: &mut Walk<'_>, _: NodeId, _: ExitReason) {
         self.reins.request(walk, Request::Stop);
     }
 }
@@ -102,9 +102,9 @@ pub(super) fn chosen(world: &mut Theatre<'_>, agent: Agent, owner: u64, thing: A
         let brain = walk.brain;
         let seek = walk
             .running()
-            .filter_map(|id| brain.body_as::<Seek>(id))
-            .find(|seek| seek.reins.begun(walk) == Some(owner));
-        seek.is_some_and(|seek| seek.choose(walk, thing, position))
+            .filter_map(|id| Some((id, brain.body_as::<Seek>(id)?)))
+            .find(|(_, seek)| seek.reins.begun(walk) == Some(owner));
+        seek.is_some_and(|(id, seek)| seek.choose(walk, id, thing, position))
     })
 }
 

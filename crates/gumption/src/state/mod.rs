@@ -48,6 +48,8 @@ pub(crate) struct State {
     pub mail: Mailbag,
     pub claims: Claims,
     pub space: Space,
+    /// The name of the scene that has prepared the world, if one has.
+    pub scene: Option<Text>,
     /// The digest of the grid as the scene gave it, or 0, so that a reload can tell whether that was edited.
     pub scene_grid: u64,
     /// Agents that vanish at the next tick, in the order that they were removed.
@@ -79,6 +81,7 @@ impl State {
             mail: Mailbag::default(),
             claims: Claims::default(),
             space: Space::default(),
+            scene: None,
             scene_grid: 0,
             leaving: Vec::new(),
             becoming: Vec::new(),

@@ -8,5 +8,5 @@ mod tuning;
 mod why;
 
 pub use outline::Behaviour;
-pub use tuning::{Consideration, Dial, Score, Setting};
+pub use tuning::{Consideration, Dial, Factor, Score, Setting};
 pub use why::Why;

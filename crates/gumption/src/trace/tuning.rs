@@ -74,9 +74,19 @@ pub struct Score {
     /// Its weight times each factor.
     pub total: f64,
     /// False if a closed gate, a backoff or the lack of a target keeps it from starting, whatever it scores.
-    pub is_eligible: bool,
-    /// For each consideration, its input and the factor in 0..1 that this gives. Empty if the option has no target.
-    pub factors: Vec<(f64, f64)>,
+    pub eligible: bool,
+    /// One for each consideration. Empty if the option has no target.
+    pub factors: Vec<Factor>,
+}
+
+/// What one consideration contributes to a [`Score`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Factor {
+    /// Its input, before `range` maps it.
+    pub input: f64,
+    /// What its curve gives for that, from 0 to 1.
+    pub output: f64,
 }
 
 impl Brain {
@@ -192,14 +202,14 @@ impl World {
 fn score(walk: &mut Walk<'_>, ballot: &Ballot, index: usize) -> Score {
     let behaviour = ballot.options[index].index();
     let Some((pick, total)) = ballot.score(walk, index) else {
-        return Score { behaviour, total: 0.0, is_eligible: false, factors: Vec::new() };
+        return Score { behaviour, total: 0.0, eligible: false, factors: Vec::new() };
     };
     let factors = ballot.with_target(walk, pick, |walk| {
         let inputs = ballot.contest.bids[index].considerations.iter().map(|each| (each, each.read(walk)));
-        inputs.map(|(each, input)| (input, each.score(input))).collect()
+        inputs.map(|(each, input)| Factor { input, output: each.score(input) }).collect()
     });
     let option = ballot.options[index];
-    let is_eligible =
+    let eligible =
         walk.is_running(option) || ballot.with_target(walk, pick, |walk| walk.is_eligible(option, pick.target));
-    Score { behaviour, total, is_eligible, factors }
+    Score { behaviour, total, eligible, factors }
 }

@@ -6,7 +6,10 @@ use std::num::NonZeroU64;
 use serde::{Deserialize, Serialize};
 
 /// A handle to an agent. It is safe to keep after the agent is gone: no later agent gets the same handle.
+///
+/// With serde it is the number that [`Agent::to_bits`] gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Agent(NonZeroU64);
 
 impl Agent {

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::{Tree, Walk};
 use crate::brain::{NodeId, Reading};
 use crate::diagnostic::Place;
-use crate::report::Reason;
+use crate::report::ExitReason;
 
 /// How an update went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub(crate) trait Body: Any + Send + Sync {
     fn update(&self, walk: &mut Walk<'_>, id: NodeId) -> Status;
 
     /// Called before running children are interrupted. It may come twice, the second time with the slots cleared.
-    fn leave(&self, _walk: &mut Walk<'_>, _id: NodeId, _reason: Reason) {}
+    fn leave(&self, _walk: &mut Walk<'_>, _id: NodeId, _reason: ExitReason) {}
 
     /// The conditions, besides the gate, on which it takes over in a selector.
     fn trigger(&self, _tree: Tree<'_>, _parts: &mut Vec<TriggerPart>) {}

@@ -4,7 +4,7 @@ use super::Walk;
 use crate::diagnostic::{Diagnostic, Place};
 use crate::error::Result;
 use crate::function::Function;
-use crate::report::Reason;
+use crate::report::ExitReason;
 use crate::value::{Agent, Value};
 
 /// A function written in a script. It gets `self`, the walking agent, before the other arguments.
@@ -27,7 +27,7 @@ impl Function {
 pub(crate) enum Arguments<'a> {
     None,
     Seconds(f64),
-    Reason(Reason),
+    Reason(ExitReason),
     Message { data: &'a Value, sender: Option<Agent> },
 }
 

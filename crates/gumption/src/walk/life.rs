@@ -2,7 +2,7 @@
 
 use super::{Arguments, Because, Reply, Status, Walk};
 use crate::brain::{Node, NodeId};
-use crate::report::Reason;
+use crate::report::ExitReason;
 use crate::value::{Agent, Value};
 
 /// What a state's `outcome` slot holds once its body has ended.
@@ -36,14 +36,14 @@ impl Walk<'_> {
         }
         let entered = self.enter(id);
         if !entered {
-            self.exit(id, Reason::Failure);
+            self.exit(id, ExitReason::Failure);
             return Status::Failure;
         }
         if self.is_frozen(id) {
             return Status::Running;
         }
         if self.is_done(id) {
-            self.exit(id, Reason::Success);
+            self.exit(id, ExitReason::Success);
             return Status::Success;
         }
         self.proceed(id)
@@ -110,12 +110,12 @@ impl Walk<'_> {
         let (reason, status) = if let Some(when) = node.when.as_ref().filter(|when| !self.holds(when)) {
             self.because(|walk| walk.describe(&format!("the `when` of `{}` lapsed: ", node.label()), when));
             self.note_switch(id);
-            (Reason::Interrupted, Status::Closed)
+            (ExitReason::Interrupted, Status::Closed)
         } else if self.is_done(id) {
-            (Reason::Success, Status::Success)
+            (ExitReason::Success, Status::Success)
         } else if node.timeout.is_some() && self.has_timed_out(id) {
             self.because(|walk| walk.about(id, "timed out"));
-            (Reason::Interrupted, Status::Failure)
+            (ExitReason::Interrupted, Status::Failure)
         } else {
             return None;
         };
@@ -142,7 +142,7 @@ impl Walk<'_> {
     pub fn proceed(&mut self, id: NodeId) -> Status {
         let status = self.update_body(id);
         if status != Status::Running {
-            self.exit(id, if status == Status::Success { Reason::Success } else { Reason::Failure });
+            self.exit(id, if status == Status::Success { ExitReason::Success } else { ExitReason::Failure });
         }
         status
     }
@@ -181,14 +181,14 @@ impl Walk<'_> {
             self.because(|walk| walk.about(id, "succeeded"));
         }
         if node.repeats || (succeeded && node.done.is_some()) {
-            self.reset_body(id, if succeeded { Reason::Success } else { Reason::Failure });
+            self.reset_body(id, if succeeded { ExitReason::Success } else { ExitReason::Failure });
             return Status::Running;
         }
         Status::of(succeeded)
     }
 
     /// Winds the body down so that it begins again at its next update.
-    pub fn reset_body(&mut self, id: NodeId, reason: Reason) {
+    pub fn reset_body(&mut self, id: NodeId, reason: ExitReason) {
         let node = self.brain.node(id);
         self.end_body(id, node, reason);
         node.slots.iter().filter(|named| named.of_body).for_each(|named| self.set_slot(named.slot, 0));
@@ -196,7 +196,7 @@ impl Walk<'_> {
     }
 
     #[inline]
-    fn end_body(&mut self, id: NodeId, node: &Node, reason: Reason) {
+    fn end_body(&mut self, id: NodeId, node: &Node, reason: ExitReason) {
         self.body(id).leave(self, id, reason);
         self.interrupt_from(id.index() + 1, node.end);
         if let Some(errand) = &node.errand {
@@ -213,7 +213,7 @@ impl Walk<'_> {
         if self.first_running(after, end).is_some() {
             self.interrupt_many(after, end);
         }
-        self.exit(first, Reason::Interrupted);
+        self.exit(first, ExitReason::Interrupted);
     }
 
     #[cold]
@@ -221,14 +221,14 @@ impl Walk<'_> {
         let next = |from: usize| self.first_running(from, end);
         let siblings = std::iter::successors(next(from), |id| next(self.brain.node(*id).end));
         let siblings: smallvec::SmallVec<[NodeId; 16]> = siblings.collect();
-        siblings.into_iter().rev().for_each(|id| self.exit(id, Reason::Interrupted));
+        siblings.into_iter().rev().for_each(|id| self.exit(id, ExitReason::Interrupted));
     }
 
     /// Ends a behaviour in favour of another.
     #[inline]
     pub fn interrupt(&mut self, id: NodeId) {
         self.note_switch(id);
-        self.exit(id, Reason::Interrupted);
+        self.exit(id, ExitReason::Interrupted);
     }
 
     /// Marks the behaviour as running and calls `on_enter`. Gives false if that failed, leaving it to be exited.
@@ -266,9 +266,10 @@ impl Walk<'_> {
         node.data.iter().for_each(|(_, field)| self.store(field.column, field.declared.default.clone()));
     }
 
-    pub fn exit(&mut self, id: NodeId, reason: Reason) {
+    pub fn exit(&mut self, id: NodeId, reason: ExitReason) {
         let node = self.brain.node(id);
-        let reason = self.state_result(id).map_or(reason, |won| if won { Reason::Success } else { Reason::Failure });
+        let reason =
+            self.state_result(id).map_or(reason, |won| if won { ExitReason::Success } else { ExitReason::Failure });
         self.end_body(id, node, reason);
         if self.traced {
             self.record(id, Some(reason));
@@ -279,7 +280,7 @@ impl Walk<'_> {
         self.set_running(id, false);
     }
 
-    fn exit_with_ceremony(&mut self, id: NodeId, node: &Node, reason: Reason) {
+    fn exit_with_ceremony(&mut self, id: NodeId, node: &Node, reason: ExitReason) {
         if let Some(function) = &node.on_exit {
             self.exiting = true;
             self.call(id, function, Arguments::Reason(reason));
@@ -295,7 +296,7 @@ impl Walk<'_> {
             state.claims.release(held);
         }
         node.exit_stamps.iter().for_each(|stamp| self.store(*stamp, self.now));
-        if reason == Reason::Success {
+        if reason == ExitReason::Success {
             self.stamp_run(id);
         }
         self.reset_data(node);
@@ -341,7 +342,7 @@ impl Walk<'_> {
     }
 
     fn rest(&mut self, id: NodeId, outcome: u64) {
-        self.reset_body(id, if outcome == STATE_SUCCEEDED { Reason::Success } else { Reason::Failure });
+        self.reset_body(id, if outcome == STATE_SUCCEEDED { ExitReason::Success } else { ExitReason::Failure });
         if let Some(slot) = self.brain.node(id).outcome {
             self.set_slot(slot, outcome);
         }

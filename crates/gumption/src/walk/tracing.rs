@@ -2,7 +2,7 @@
 
 use super::{Because, Walk};
 use crate::brain::NodeId;
-use crate::report::{Message, Notice, Reason, TraceEvent};
+use crate::report::{ExitReason, Message, Notice, TraceEvent};
 use crate::value::{Agent, Value};
 
 impl<'a> Walk<'a> {
@@ -33,7 +33,7 @@ impl<'a> Walk<'a> {
     }
 
     #[cold]
-    pub fn record(&mut self, id: NodeId, exit: Option<Reason>) {
+    pub fn record(&mut self, id: NodeId, exit: Option<ExitReason>) {
         let because = self.cause.as_deref().cloned().unwrap_or_default();
         self.out.trace.push(TraceEvent {
             agent: self.agent(),

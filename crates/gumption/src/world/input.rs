@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::brain::Brain;
-use crate::limits::Limits;
+use crate::limits::NamedLimits;
 use crate::packed::Packed;
 use crate::space::Edit;
 use crate::state::Snapshot;
@@ -35,7 +35,7 @@ pub(crate) enum Call {
     Jump,
     Reload,
     Register(Text),
-    SetLimits(Box<Limits>),
+    SetLimits(NamedLimits),
     Random,
     AddBrain,
     Spawn(Packed),

@@ -16,9 +16,10 @@ use std::sync::Arc;
 pub use input::Input;
 pub(crate) use input::{Call, SceneCall};
 pub(crate) use journal::Scribe;
+pub use space::Sound;
 
 use crate::error::Result;
-use crate::limits::Limits;
+use crate::limits::{Limits, NamedLimits};
 use crate::simd::Simd;
 use crate::state::{State, draw};
 use crate::walk::Output;
@@ -79,7 +80,7 @@ impl World {
     /// Changes the bounds on scripts and on searches.
     pub fn set_limits(&mut self, limits: Limits) {
         self.state.limits = limits;
-        self.note(self.journal.draft(|| Call::SetLimits(self.limits().clone().into()).alone()));
+        self.note(self.journal.draft(|| Call::SetLimits(NamedLimits::of(self.limits())).alone()));
     }
 
     /// Uses this many threads, the caller's included, for brains that touch only their own memory and for searches.

@@ -1,14 +1,32 @@
 //! The game's calls for the grid, bodies and senses.
 
+use std::sync::Arc;
+
 use gumption_grid::{Cell, Grid};
 
 use super::{Call, World};
 use crate::brain::Tags;
 use crate::error::Result;
 use crate::packed::Packed;
-use crate::places::{Map, Sound};
+use crate::places::{Map, Noise};
 use crate::space::{Cone, Edit, LINE_OF_SIGHT, Sightline, apply_edit};
 use crate::value::{Agent, Value, Vector};
+
+/// A noise that an agent or the game has made.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sound {
+    /// What kind of noise it is; may be empty.
+    pub name: Arc<str>,
+    /// Where it was made.
+    pub position: Vector,
+    /// How many cells it carries across open ground.
+    pub loudness: f64,
+    /// The world's time when it was made, in seconds.
+    pub time: f64,
+    /// Who made it, unless the game did.
+    pub source: Option<Agent>,
+}
 
 fn tags_of(names: &[&str]) -> Option<Tags> {
     (!names.is_empty()).then(|| names.iter().map(|name| (*name).into()).collect())
@@ -95,12 +113,13 @@ impl World {
         self.edit_space(Edit::Noise { position, loudness, name: name.into() })
     }
 
-    /// The cells that the agent has still to walk, beginning with the one that it is heading for.
+    /// The cells that the agent has still to walk, beginning with the one that it is heading for. It has none if it is
+    /// gone, or if the game moves it.
     pub fn path(&self, agent: Agent) -> &[Cell] {
         self.state.space.path(agent)
     }
 
-    /// Each of the agent's sights.
+    /// Each of the agent's sights. One that is gone has none.
     pub fn cones(&self, agent: Agent) -> impl Iterator<Item = Cone> + use<'_> {
         let senses = self.state.roster.find(agent).and_then(|at| Some((at, &self.state.body_at(at)?.senses)));
         senses
@@ -109,7 +128,8 @@ impl World {
     }
 
     /// The sounds of the last second, oldest first. Of those that have been heard, at most 256 are kept.
-    pub fn sounds(&self) -> impl Iterator<Item = &Sound> {
-        self.state.space.facts.sounds.iter()
+    pub fn sounds(&self) -> impl Iterator<Item = Sound> {
+        let sound = |Noise { name, position, loudness, time, source }| Sound { name, position, loudness, time, source };
+        self.state.space.facts.sounds.iter().cloned().map(sound)
     }
 }

@@ -115,3 +115,24 @@ fn an_expression_means_what_it_means_in_lua() {
         assert_eq!(world.drain_errors().count(), 0);
     }
 }
+
+#[test]
+fn a_mistake_in_an_expression_of_several_lines_is_shown_on_its_own_line() {
+    let cases = [
+        ("a > 1 and\n  helth > 2\n  and a < 9", 4, "helth"),
+        ("a > 1 and\n  a > 2 and\n  a != 3", 5, "!"),
+        ("a > 1 and\n  flag +\n  2 > a", 4, "flag"),
+        ("a > 1\n\n  a < 3", 5, "a"),
+        ("a > 1 and\n  santé", 4, "é"),
+    ];
+    for (expression, line, marked) in cases {
+        let text = format!(
+            "return ai.brain {{ name = 'a', memory = {{ a = 0, flag = true }},\nwhen = [[\n{expression}\n]] }}"
+        );
+        for text in [text.replace('\n', "\r\n"), text] {
+            let error = Scripts::new(MemorySource::new().with("a.lua", text)).brain("a.lua").unwrap_err();
+            let place = error.diagnostics()[0].place().unwrap();
+            assert_eq!((place.line(), &place.source()[place.span()]), (line, marked), "{error}");
+        }
+    }
+}

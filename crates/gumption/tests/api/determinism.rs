@@ -1,6 +1,6 @@
 //! Random brains go the same way through saves, snapshots, reloads and recordings.
 
-use gumption::{Brain, Command, Replayer, Step, Tickets, World};
+use gumption::{Brain, Command, ReplayStep, Replayer, Tickets, World};
 
 use crate::random_brains::{Dice, Player, brain};
 
@@ -119,7 +119,8 @@ fn a_recording_that_begins_on_any_tick_replays_with_loads_and_reloads() {
             player.step(&mut world, &first);
         }
         let (mut replayer, mut copy) = (Replayer::new(&world.recording().unwrap()).unwrap(), World::new(0));
-        (begins..TICKS).for_each(|tick| assert_eq!(replayer.step(&mut copy), Ok(Step::Matched), "seed {seed}, {tick}"));
-        assert_eq!((replayer.step(&mut copy), copy.hash()), (Ok(Step::Ended), world.hash()));
+        (begins..TICKS)
+            .for_each(|tick| assert_eq!(replayer.step(&mut copy), Ok(ReplayStep::Matched), "seed {seed}, {tick}"));
+        assert_eq!((replayer.step(&mut copy), copy.hash()), (Ok(ReplayStep::Ended), world.hash()));
     }
 }

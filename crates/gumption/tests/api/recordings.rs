@@ -4,17 +4,18 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gumption::inspect::Dial;
-use gumption::{Difference, ErrorKind, MemorySource, Replayer, Scripts, Step, Value, World};
+use gumption::{Difference, ErrorKind, MemorySource, ReplayStep, Replayer, Scripts, Value, World};
 
-use crate::saves::{brain, fresh_samples, reseal};
+use crate::samples::fresh_samples;
+use crate::saves::{brain, reseal};
 
 /// The first difference, if any, and the world at the end.
 fn replay(mut replayer: Replayer) -> (Option<Difference>, World) {
     let mut world = World::new(0);
     loop {
         match replayer.step(&mut world).unwrap() {
-            Step::Matched => {}
-            Step::Differs(difference) => return (Some(*difference), world),
+            ReplayStep::Matched => {}
+            ReplayStep::Differs(difference) => return (Some(*difference), world),
             _ => return (None, world),
         }
     }

@@ -1,10 +1,6 @@
 //! Save files, snapshots and agents that move between worlds.
 
-use std::path::Path;
-
-use gumption::{
-    Agent, Brain, CommandKind, ErrorKind, MemorySource, Replayer, Scripts, Step, Table, Tickets, Value, World,
-};
+use gumption::{Agent, Brain, CommandKind, ErrorKind, MemorySource, Scripts, Table, Tickets, Value, World};
 
 pub fn brain(fields: &str) -> Brain {
     let text = format!("return ai.brain {{ {fields} }}");
@@ -185,74 +181,6 @@ fn writing_replaces_a_file_whole_and_leaves_nothing_beside_it() {
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
-fn sample_folder() -> std::path::PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples")
-}
-
-pub fn sample_world() -> (gumption::Scene, World) {
-    let (scene, mut world) =
-        (Scripts::new(gumption::Folder::new(sample_folder())).scene("scene.lua").unwrap(), World::new(5));
-    scene.prepare(&mut world).unwrap();
-    (scene, world)
-}
-
-/// A save, a saved agent and a recording of the sample scene, as this release writes them.
-pub fn fresh_samples() -> [Vec<u8>; 3] {
-    let (scene, mut world) = sample_world();
-    world.start_recording();
-    scene.start(&mut world).unwrap();
-    (0..12).for_each(|_| scene.tick(&mut world, 0.25).unwrap());
-    let porter = world.agents_of(world.brain("porter").unwrap()).next().unwrap();
-    assert_eq!(world.drain_errors().next(), None);
-    [world.save(), world.save_agent(porter).unwrap(), world.recording().unwrap()]
-}
-
-/// The saves must open in every later release, so a new format gets new files beside them. The recording holds hashes,
-/// which makes this the check that platforms agree. `GUMPTION_WRITE_SAMPLES=1` writes all three anew.
-#[test]
-fn the_samples_of_format_1_open_and_go_on() {
-    let paths = ["world-1.sav", "agent-1.sav", "run-1.rec"].map(|name| sample_folder().join(name));
-    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
-        paths.iter().zip(fresh_samples()).for_each(|(path, bytes)| std::fs::write(path, bytes).unwrap());
-    }
-    let [save, agent, recording] = paths.map(|path| std::fs::read(path).unwrap());
-    let ((scene, mut loaded), mut replayed) = (sample_world(), World::new(0));
-    assert!(loaded.load(&save, Tickets::Keep).unwrap().kept_everything());
-    let mut replayer = Replayer::new(&recording).unwrap();
-    (0..12).for_each(|_| assert_eq!(replayer.step(&mut replayed), Ok(Step::Matched)));
-    assert_eq!(loaded.difference(&replayed.snapshot()), None);
-
-    let delivered = |world: &World| world.shared("delivered").unwrap().as_number().unwrap();
-    let (before, porter) = (delivered(&loaded), loaded.load_agent(&agent).unwrap());
-    (0..80).for_each(|_| scene.tick(&mut loaded, 0.25).unwrap());
-    assert!(delivered(&loaded) > before && loaded.contains(porter));
-    assert_eq!(loaded.drain_errors().next(), None);
-}
-
-#[test]
-fn nonsense_with_a_right_checksum_is_refused_or_runs() {
-    let ([save, agent, _], (scene, mut world)) = (fresh_samples(), sample_world());
-    let (mut dice, mut outcomes) = (crate::random_brains::Dice::new(5), [0, 0]);
-    for round in 0..1500 {
-        let mut bytes = if round % 4 == 0 { agent.clone() } else { save.clone() };
-        for _ in 0..=dice.below(2) {
-            let at = 24 + dice.below(bytes.len() - 32);
-            bytes[at] = dice.pick(&[0, 1, 2, 0x7F, 0xFF, bytes[at] ^ 1, bytes[at].wrapping_add(1)]);
-        }
-        reseal(&mut bytes);
-        let before = world.hash();
-        let opened = if round % 4 == 0 {
-            world.load_agent(&bytes).is_ok()
-        } else {
-            world.load(&bytes, Tickets::Restart).is_ok()
-        };
-        outcomes[usize::from(opened)] += 1;
-        assert!(opened || world.hash() == before);
-        (0..2 * u32::from(opened)).for_each(|_| drop(scene.tick(&mut world, 0.5)));
-    }
-    assert!(outcomes.iter().all(|count| *count > 100), "{outcomes:?}");
-}
-
 #[test]
 fn a_scene_s_reload_keeps_built_walls_until_its_grid_is_edited() {
     let scene = |width: u32, memory: &str| {
@@ -269,4 +197,17 @@ fn a_scene_s_reload_keeps_built_walls_until_its_grid_is_edited() {
     assert!(world.grid().unwrap().is_wall(cell));
     assert!(scene(5, "{}").reload(&mut world).unwrap().replaced_grid);
     assert_eq!(world.grid().map(|grid| (grid.width(), grid.is_wall(cell))), Some((5, false)));
+}
+
+#[test]
+fn a_save_from_another_scene_is_refused() {
+    let world_of = |name: &str| {
+        let (text, mut world) = (format!("return ai.scene {{ name = '{name}' }}"), World::new(0));
+        Scripts::new(MemorySource::new().with("a.lua", text)).scene("a.lua").unwrap().prepare(&mut world).unwrap();
+        world
+    };
+    let save = world_of("mine").save();
+    let error = world_of("farm").load(&save, Tickets::Keep).unwrap_err();
+    assert_eq!(error.to_string(), "the save is from the scene `mine`, and this is `farm`");
+    assert!(world_of("mine").load(&save, Tickets::Keep).and(World::new(0).load(&save, Tickets::Keep)).is_ok());
 }

@@ -139,7 +139,7 @@ fn a_viewer_can_read_cones_and_recent_sounds() {
     run(&mut world, 16);
     let cone = world.cones(guard).next().unwrap();
     assert_eq!((cone.range, cone.angle, cone.seen, cone.remembered), (9.0, 2.0, Some(meal), Some(at(2, 1))));
-    assert_eq!(world.sounds().map(|sound| (&*sound.name, sound.loudness)).collect::<Vec<_>>(), [("knock", 3.0)]);
+    assert_eq!(world.sounds().map(|sound| (sound.name, sound.loudness)).collect::<Vec<_>>(), [("knock".into(), 3.0)]);
     run(&mut world, 1);
     assert_eq!((world.sounds().count(), world.cones(meal).count()), (0, 0));
 }

@@ -105,3 +105,12 @@ fn flicker_is_warned_of_and_slow_switching_is_not() {
         matches!(&warnings(0.02)[..], [one] if one.contains("subject.lua:1: an agent flickers between `flee` and `fight`"))
     );
 }
+
+#[test]
+fn limits_are_set_and_listed_by_name() {
+    let mut limits = gumption::Limits::default();
+    limits.set("call_depth", 7).unwrap();
+    assert!(limits.call_depth == 7 && limits.iter().any(|limit| limit == ("call_depth", 7)));
+    assert!(limits.set("cal_depth", 1).unwrap_err().to_string().contains("did you mean `call_depth`?"));
+    assert_eq!(limits.set("call_depth", 1 << 40).unwrap_err().kind(), gumption::ErrorKind::InvalidValue);
+}

@@ -46,10 +46,49 @@ local porter = ai.brain {
   },
 }
 
+local warden = ai.brain {
+  name = "warden",
+  body = {
+    speed = 1,
+    turn_rate = 0.2,
+    sight = { tags = "crate", range = 6, all = "in_sight", who = "noticed" },
+    hearing = { at = "noise_at", certainty = "alarm", what = "noise" },
+  },
+  memory = {
+    in_sight = {},
+    noticed = ai.agent,
+    favourite = ai.agent,
+    alarm = 0,
+    noise = "",
+    noise_at = vector.zero,
+    luck = 0,
+  },
+  on = { roll = function(self) self.luck += host.roll() end },
+  run = ai.parallel {
+    ai.utility {
+      every = 2,
+      { name = "sulk", weight = 2, run = ai.check("runs_since('sulk') < 0") },
+      { name = "stare", each = "in_sight", as = "favourite", timeout = 50, run = ai.look_at("favourite") },
+    },
+    ai.selector {
+      { name = "listen", when = "alarm > 0.9 and time_since('listen') > 1", run = ai.wait(0.25) },
+      ai.machine { initial = "rest", history = true, states = {
+        rest = { transitions = { { to = "rounds", after = 0.25 } } },
+        rounds = {
+          transitions = { { to = ai.PREVIOUS, on = "dismiss" } },
+          run = ai.loop { times = 9, ai.retry { attempts = 3, ai.round_robin { ai.random { ai.move_to(vector.create(7, 3, 0)) } } } },
+        },
+      } },
+    },
+    ai.actions { { name = "note", run = ai.sequence { ai.wait(0.5), ai.use_up("noticed"), ai.wait() } } },
+  },
+}
+
 return ai.scene {
   name = "sample",
   grid = ai.grid { width = 8, height = 4 },
-  brains = { porter, crate },
+  brains = { porter, crate, warden },
+  tools = { { name = "drop", use = function(world, place) world:spawn(crate, { position = place }) end } },
   on_start = function(world)
     world:set_config(porter, "patience", 2)
     for y = 0, 2 do

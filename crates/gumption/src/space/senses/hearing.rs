@@ -9,7 +9,7 @@ use crate::brain::{Hearing, Tags};
 use crate::compile::{Builder, Spec};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::places::{Found, Sound, flat};
+use crate::places::{Found, Noise, flat};
 use crate::state::State;
 use crate::value::{Agent, Text, Type, Value, Vector};
 use crate::walk::Theatre;
@@ -29,7 +29,7 @@ impl Hearing {
         Self { names, sensitivity, through_walls, what, level, heard_in, recall: keys.recall() }
     }
 
-    fn listen(&self, world: &mut Theatre<'_>, sound: &Sound, listener: &Found) {
+    fn listen(&self, world: &mut Theatre<'_>, sound: &Noise, listener: &Found) {
         let source = sound.source.filter(|source| world.state.roster.find(*source).is_some());
         let line =
             Sightline { observer: Some(listener.agent), from: listener.position, to: sound.position, target: source };
@@ -61,8 +61,8 @@ impl Hearing {
 impl State {
     pub fn make_noise(&mut self, source: Option<Agent>, position: Vector, loudness: f64, name: Text) -> Result<()> {
         self.limits.admit(&name.clone().into())?;
-        let sound = Sound { name, position, loudness, time: self.time, source };
-        if !sound.is_sound() {
+        let sound = Noise { name, position, loudness, time: self.time, source };
+        if !sound.is_valid() {
             let given = format!("{loudness} at {}", Value::from(position));
             return Err(Error::invalid(format!(
                 "a noise needs a finite position and a finite loudness of at least 0, not {given}"
@@ -94,7 +94,7 @@ pub(super) fn hear(world: &mut Theatre<'_>, budget: i64) -> i64 {
     work
 }
 
-fn spread(world: &mut Theatre<'_>, sound: &Sound) -> i64 {
+fn spread(world: &mut Theatre<'_>, sound: &Noise) -> i64 {
     let (mut found, mut work) = (take(&mut world.state.space.scratch.found), 0);
     for number in 0..world.state.populations.len() {
         let population = &world.state.populations[number];

@@ -28,7 +28,7 @@ const parabola = ([left, middle, right]) => ({
 });
 
 /** @type {Record<string, Shape>} */
-export const SHAPES = {
+const SHAPES = {
   linear: {
     start: { slope: 1, offset: 0 },
     y: (p, x) => p.slope * x + p.offset,

@@ -59,6 +59,9 @@ pub use walk::HostCall;
 pub use workers::Workers;
 pub use world::World;
 
+/// The version of this library, as in `1.2.3`.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// What inspectors and editors need besides the calls on [`Brain`] and [`World`]. A game needs none of it.
 pub mod inspect {
     pub use crate::report::{Message, Notice};

@@ -18,7 +18,7 @@ pub struct Limits {
     pub lua_memory: usize,
     /// How deep Lua calls may nest. Default 200.
     pub call_depth: u32,
-    /// How deep tables may nest in memory and messages. Default 32.
+    /// How deep tables may nest in memory and messages, at most 200. Default 32.
     pub data_depth: u32,
     /// Size of one value in memory or a message: 16 an entry, plus the bytes of its strings. Default 1 MiB.
     pub data_size: usize,
@@ -30,7 +30,8 @@ pub struct Limits {
     pub spawns_per_tick: u32,
     /// Living agents, at most 16,000,000. Default 4,000,000.
     pub agents: u32,
-    /// Plan-search expansions a tick, shared among the agents that search. Default 100,000.
+    /// Plan-search expansions a tick, shared among the agents that search. Each gets at least 16, so that none
+    /// starves. Default 100,000.
     pub plan_work_per_tick: u32,
     /// Path-search work a tick, shared among the agents that search. Default 200,000.
     pub path_work_per_tick: u32,
@@ -130,6 +131,11 @@ impl Limits {
         Error::new(ErrorKind::Limit, format!("{what} (the limit `{field}` is {limit})"))
     }
 
+    /// However high a game sets `data_depth`, a value must fit on the stack and in a save.
+    pub(crate) fn deepest_data(&self) -> u32 {
+        self.data_depth.min(200)
+    }
+
     /// Refuses a value that is too deep or too large to keep.
     pub(crate) fn admit(&self, value: &Value) -> Result<()> {
         self.measure(value, 0, &mut 0)
@@ -138,8 +144,8 @@ impl Limits {
     fn measure(&self, value: &Value, depth: u32, size: &mut usize) -> Result<()> {
         match value {
             Value::String(text) => *size += text.len(),
-            Value::Table(_) if depth >= self.data_depth => {
-                return Err(Self::reached("tables are nested too deeply", self.data_depth, "data_depth"));
+            Value::Table(_) if depth >= self.deepest_data() => {
+                return Err(Self::reached("tables are nested too deeply", self.deepest_data(), "data_depth"));
             }
             Value::Table(table) => {
                 *size += (table.items().len() + table.fields().len()) * Self::ENTRY_SIZE;

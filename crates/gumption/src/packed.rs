@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::value::{Agent, Table, Text, Value, Vector};
 
 /// Tables in a file nest at most this deep, so that nothing that walks them can overflow the stack.
-pub(crate) const DEEPEST: usize = 256;
+const DEEPEST: usize = 256;
 
 /// A value that is written as a flat list, so that reading it neither recurses without bound nor trusts its order.
 #[derive(Clone, Debug, Default, PartialEq)]

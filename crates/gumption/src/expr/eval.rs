@@ -5,13 +5,25 @@ use crate::function::Function;
 use crate::memory::Column;
 use crate::value::{Agent, Type, Value, Vector};
 
-/// What an expression can read. The defaults suit expressions that look no further than their own agent.
+/// What an expression can read. The defaults suit a planner's expressions, which read all by [`Env::config`].
 pub(crate) trait Env {
-    fn own(&self, column: Column) -> Value;
     fn config(&self, index: usize) -> Value;
-    fn shared(&self, index: usize) -> Value;
-    fn now(&self) -> f64;
-    fn me(&self) -> Option<Agent>;
+
+    fn own(&self, _column: Column) -> Value {
+        Value::Nil
+    }
+
+    fn shared(&self, _index: usize) -> Value {
+        Value::Nil
+    }
+
+    fn now(&self) -> f64 {
+        0.0
+    }
+
+    fn me(&self) -> Option<Agent> {
+        None
+    }
 
     fn own_number(&self, column: Column) -> f64 {
         self.own(column).as_number().unwrap_or(f64::NAN)

@@ -3,8 +3,7 @@
 use super::domain::{Domain, Effect};
 use super::imagine::settle;
 use crate::expr::{Arithmetic, Compare, Env, Expr, Op};
-use crate::memory::Column;
-use crate::value::{Agent, Type, Value};
+use crate::value::{Type, Value};
 
 /// What one task does to one variable.
 pub(super) enum Change {
@@ -170,21 +169,5 @@ impl<'a> After<'a> {
 impl Env for After<'_> {
     fn config(&self, index: usize) -> Value {
         if let Some(Change::Set(value)) = self.change(index) { value.clone() } else { Value::Nil }
-    }
-
-    fn own(&self, _: Column) -> Value {
-        Value::Nil
-    }
-
-    fn shared(&self, _: usize) -> Value {
-        Value::Nil
-    }
-
-    fn now(&self) -> f64 {
-        0.0
-    }
-
-    fn me(&self) -> Option<Agent> {
-        None
     }
 }

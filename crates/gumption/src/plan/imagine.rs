@@ -5,7 +5,6 @@ use std::cell::RefCell;
 use super::domain::{Domain, Effect, Variable};
 use super::states::plain;
 use crate::expr::Env;
-use crate::memory::Column;
 use crate::value::{Agent, Text, Type, Value};
 
 /// Planning takes the middle of a random range.
@@ -153,22 +152,5 @@ impl Env for Imagined<'_> {
 
     fn fault(&mut self, message: String) {
         self.fault.get_or_insert(Fault { task: self.task, message });
-    }
-
-    // Compiling has turned every one of these reads into an input.
-    fn own(&self, _: Column) -> Value {
-        Value::Nil
-    }
-
-    fn shared(&self, _: usize) -> Value {
-        Value::Nil
-    }
-
-    fn now(&self) -> f64 {
-        0.0
-    }
-
-    fn me(&self) -> Option<Agent> {
-        None
     }
 }

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::*;
 use crate::expr::{Env, Mistake, Op, Scope, Target, Use, parse_assignments, parse_expression};
 use crate::memory::Column;
-use crate::value::{Agent, Type, Value};
+use crate::value::{Type, Value};
 
 const KEYS: [&str; 8] = ["a", "b", "c", "d", "x", "y", "at", "fixed"];
 /// Both numbers are meters, which keeps every domain finite.
@@ -48,18 +48,6 @@ impl Env for Memory {
 
     fn config(&self, _: usize) -> Value {
         2.into()
-    }
-
-    fn shared(&self, _: usize) -> Value {
-        Value::Nil
-    }
-
-    fn now(&self) -> f64 {
-        0.0
-    }
-
-    fn me(&self) -> Option<Agent> {
-        None
     }
 }
 

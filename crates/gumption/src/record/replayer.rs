@@ -8,7 +8,6 @@ use super::sketch::Sketch;
 use crate::brain::Brain;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
-use crate::packed::DEEPEST;
 use crate::save::{Difference, Format, Tickets};
 use crate::script::{Scene, Scripts};
 use crate::source::{MemorySource, Source};
@@ -75,7 +74,6 @@ fn bounded(asked: &Limits) -> Limits {
     limits.outputs_per_agent = asked.outputs_per_agent.min(usual.outputs_per_agent * LEEWAY);
     limits.spawns_per_tick = asked.spawns_per_tick.min(usual.spawns_per_tick * LEEWAY);
     limits.call_depth = asked.call_depth.min(usual.call_depth * LEEWAY);
-    limits.data_depth = asked.data_depth.min(DEEPEST as u32);
     limits
 }
 
@@ -116,7 +114,7 @@ impl Replayer {
         self.ticks
     }
 
-    /// The version of the library that made the recording. With another one, hashes may differ.
+    /// The [`VERSION`](crate::VERSION) that made the recording. With another one, hashes may differ.
     pub fn release(&self) -> &str {
         &self.release
     }

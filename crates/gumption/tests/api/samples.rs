@@ -83,12 +83,13 @@ pub fn fresh_samples() -> [Vec<u8>; 3] {
 }
 
 /// The saves must open in every later release, so a new format gets new files beside them. The recording holds hashes,
-/// which makes this the check that platforms agree. `GUMPTION_WRITE_SAMPLES=1` writes all three anew.
+/// which makes this the check that platforms agree. `GUMPTION_WRITE_SAMPLES=1` writes those that are missing.
 #[test]
 fn the_samples_of_format_1_open_and_go_on() {
     let paths = ["world-1.sav", "agent-1.sav", "run-1.rec"].map(|name| sample_folder().join(name));
     if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
-        paths.iter().zip(fresh_samples()).for_each(|(path, bytes)| std::fs::write(path, bytes).unwrap());
+        let missing = paths.iter().zip(fresh_samples()).filter(|(path, _)| !path.exists());
+        missing.for_each(|(path, bytes)| std::fs::write(path, bytes).unwrap());
     }
     let [save, agent, recording] = paths.map(|path| std::fs::read(path).unwrap());
     let ((scene, mut loaded), mut replayed) = (sample_world(), World::new(0));

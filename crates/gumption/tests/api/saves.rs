@@ -211,3 +211,15 @@ fn a_save_from_another_scene_is_refused() {
     assert_eq!(error.to_string(), "the save is from the scene `mine`, and this is `farm`");
     assert!(world_of("mine").load(&save, Tickets::Keep).and(World::new(0).load(&save, Tickets::Keep)).is_ok());
 }
+
+#[test]
+fn whatever_memory_takes_a_save_gives_back() {
+    let (mut world, mut limits) = (World::new(0), gumption::Limits::default());
+    limits.data_depth = 1000;
+    world.set_limits(limits);
+    let agent = world.spawn(&brain("name = 'a', memory = { notes = {} }")).unwrap();
+    let nested = |depth| (1..depth).fold(Table::new(), |inner, _| Table::from_iter([inner]));
+    assert_eq!(world.set_value(agent, "notes", nested(201)).unwrap_err().kind(), ErrorKind::Limit);
+    world.set_value(agent, "notes", nested(200)).and_then(|()| world.load(&world.save(), Tickets::Keep)).unwrap();
+    assert_eq!(world.value(agent, "notes"), Ok(nested(200).into()));
+}

@@ -81,6 +81,16 @@ impl Lua<'_> {
         }
     }
 
+    /// The keys of a table that are strings.
+    pub fn names(self, table: Slot) -> Result<Vec<String>> {
+        let mut names = Vec::new();
+        self.for_each(table, |key, _| {
+            names.extend(self.string(key));
+            Ok(())
+        })?;
+        Ok(names)
+    }
+
     /// Returns a copy of the value to the script.
     pub fn give(self, value: impl Into<Value>) -> Returns {
         data::push(self, &value.into())?;

@@ -156,6 +156,7 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
             Ok(lua.call(wrapper))
         }
     }?;
+    lua.note_code(function);
     super::debug::loaded(lua, path, text, function);
     Ok(function)
 }

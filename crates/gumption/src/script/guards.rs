@@ -1,56 +1,92 @@
 //! Wrappers for the functions of Luau's libraries that could escape the step count, or show an address or the collector.
 
+mod patterns;
+
+use std::ffi::CString;
+
 use super::data::BYTES_PER_STEP;
 use super::vm::{Item, Lua, Native, Returns, Role, Slot};
-use crate::error::Error;
+use crate::error::{Error, Result};
 
 /// Raising an error takes about as long as this many steps.
 const STEPS_PER_ERROR: usize = 200;
+/// Comparing this many bytes counts as one step.
+const COMPARED_PER_STEP: usize = 2048;
 
-/// The library, or nothing for a global; the function; and its wrapper.
-const GUARDED: &[(&str, &std::ffi::CStr, Native)] = &[
-    ("", c"setmetatable", set_metatable),
-    ("", c"pcall", |lua| attempt(lua, 1)),
-    ("", c"xpcall", attempt_with_handler),
-    ("", c"tostring", without_addresses),
-    ("", c"tonumber", linear),
-    ("", c"unpack", by_count),
-    ("string", c"byte", by_count),
-    ("string", c"find", find),
-    ("string", c"split", split),
-    ("string", c"rep", repeat),
-    ("string", c"sub", by_result),
-    ("string", c"format", without_addresses),
-    ("string", c"pack", by_result),
-    ("string", c"packsize", linear),
-    ("string", c"unpack", linear_in_all),
-    ("string", c"lower", linear),
-    ("string", c"upper", linear),
-    ("string", c"reverse", linear),
-    ("string", c"match", linear_in_all),
-    ("string", c"gmatch", linear_in_all),
-    ("string", c"gsub", linear_in_all),
-    ("table", c"move", move_items),
-    ("table", c"sort", sort),
-    ("table", c"insert", shift::<3>),
-    ("table", c"remove", shift::<2>),
-    ("table", c"find", linear),
-    ("table", c"concat", linear),
-    ("table", c"clear", linear),
-    ("table", c"maxn", by_entries),
-    ("table", c"unpack", by_count),
-    ("utf8", c"codepoint", by_count),
-    ("utf8", c"len", linear),
-    ("utf8", c"offset", linear),
+/// The functions whose guard the compiler would skip by inlining them. The other inlined forms take constant time.
+pub(super) const NEVER_INLINED: [&str; 8] =
+    ["setmetatable", "tonumber", "rawget", "rawset", "unpack", "table.unpack", "string.sub", "math.fmod"];
+
+/// The library, or nothing for a global; the function; and its guard. The rest of each library gets [`numeric`].
+const GUARDED: &[(&str, &str, Native)] = &[
+    ("", "setmetatable", set_metatable),
+    ("", "pcall", |lua| attempt(lua, 1)),
+    ("", "xpcall", attempt_with_handler),
+    ("", "error", plain),
+    ("", "select", numeric),
+    ("", "tostring", without_addresses),
+    ("", "tonumber", linear),
+    ("", "unpack", by_count),
+    ("", "next", |lua| lua.charge_next().and_then(|()| lua.forward())),
+    ("", "rawget", |lua| lua.charge_lookup(false).and_then(|()| lua.forward())),
+    ("", "rawset", |lua| lua.charge_lookup(true).and_then(|()| lua.forward())),
+    ("math", "fmod", remainder),
+    ("string", "len", plain),
+    ("string", "byte", by_count),
+    ("string", "find", patterns::find),
+    ("string", "match", patterns::match_once),
+    ("string", "gmatch", patterns::match_all),
+    ("string", "gsub", patterns::replace),
+    ("string", "split", split),
+    ("string", "rep", repeat),
+    ("string", "sub", by_result),
+    ("string", "format", without_addresses),
+    ("string", "pack", |lua| lua.charge(pass(lua, 1)).and_then(|()| by_result(lua))),
+    ("string", "packsize", linear),
+    ("string", "unpack", |lua| after(lua, pass(lua, 1) + pass(lua, 2))),
+    ("string", "lower", linear),
+    ("string", "upper", linear),
+    ("string", "reverse", linear),
+    ("table", "move", move_items),
+    ("table", "sort", sort),
+    ("table", "insert", shift::<3>),
+    ("table", "remove", shift::<2>),
+    ("table", "find", sweep),
+    ("table", "concat", concatenate),
+    ("table", "clear", sweep),
+    ("table", "foreach", each),
+    ("table", "foreachi", each),
+    ("table", "maxn", sweep),
+    ("table", "unpack", by_count),
+    ("utf8", "codepoint", |lua| lua.charge(range(lua, 2).min(lua.length(1)) / 4).and_then(|()| by_count(lua))),
+    ("utf8", "codes", codes),
+    ("utf8", "len", linear),
+    ("utf8", "offset", linear),
 ];
 
-pub(super) fn install(lua: Lua<'_>, globals: Slot) {
-    for (library, name, guard) in GUARDED {
+pub(super) fn install(lua: Lua<'_>, globals: Slot) -> Result<()> {
+    for library in ["", "bit32", "math", "string", "table", "utf8", "vector"] {
         let table = if library.is_empty() { globals } else { lua.get_field(globals, library) };
-        lua.get_field(table, &name.to_string_lossy());
-        lua.push_closure(name, *guard);
-        lua.set_field(table, &name.to_string_lossy());
+        let top = lua.top();
+        for name in lua.names(table)? {
+            let listed = GUARDED.iter().find(|guarded| (guarded.0, guarded.1) == (library, &name));
+            let guard = listed.map(|guarded| guarded.2).or((!library.is_empty()).then_some(numeric));
+            if let (Some(guard), Item::Function) = (guard, lua.item(lua.get_field(table, &name))) {
+                lua.push_closure(&CString::new(name.as_str()).unwrap_or_default(), guard);
+                lua.set_field(table, &name);
+            }
+            lua.truncate(top);
+        }
     }
+    // These two hand out iterators of their own.
+    let pairs = lua.get_field(globals, "pairs");
+    lua.get_field(globals, "next");
+    lua.rebind(pairs);
+    let ipairs = lua.get_field(globals, "ipairs");
+    lua.push_upvalue_of(ipairs);
+    lua.push_closure(c"ipairs", plain);
+    lua.rebind(ipairs);
+    Ok(())
 }
 
 /// Calls the function in this slot. If that is not slot 1, slot 1 holds the handler.
@@ -94,34 +130,51 @@ fn pass(lua: Lua<'_>, slot: Slot) -> usize {
     lua.length(slot) / if lua.item(slot) == Item::String { BYTES_PER_STEP } else { 4 }
 }
 
+/// How many positions lie between the one in this slot and the next.
+fn range(lua: Lua<'_>, first: Slot) -> usize {
+    match [first, first + 1].map(|slot| lua.item(slot)) {
+        [_, Item::Nil] => 0,
+        [Item::Number(from), Item::Number(to)] if (from < 0.0) == (to < 0.0) => (to - from) as usize,
+        _ => lua.length(1),
+    }
+}
+
+/// Luau takes a string wherever it wants a number, and may read all of it to do so.
+fn numeric(lua: Lua<'_>) -> Returns {
+    lua.charge_numerals(1)?;
+    lua.forward()
+}
+
+/// For a function whose first argument is not a number.
+fn plain(lua: Lua<'_>) -> Returns {
+    lua.charge_numerals(2)?;
+    lua.forward()
+}
+
 fn after(lua: Lua<'_>, steps: usize) -> Returns {
     lua.charge(steps)?;
-    lua.forward()
+    plain(lua)
 }
 
 fn linear(lua: Lua<'_>) -> Returns {
     after(lua, pass(lua, 1))
 }
 
-fn linear_in_all(lua: Lua<'_>) -> Returns {
-    after(lua, (1..=lua.top()).map(|slot| pass(lua, slot)).sum())
+/// For a function that goes over a table's empty places too.
+fn sweep(lua: Lua<'_>) -> Returns {
+    lua.charge_sweep(1)?;
+    linear(lua)
 }
 
 fn by_result(lua: Lua<'_>) -> Returns {
-    let results = lua.forward()?;
+    let results = plain(lua)?;
     lua.charge(pass(lua, lua.top())).map(|()| results)
 }
 
 fn by_count(lua: Lua<'_>) -> Returns {
-    let results = lua.forward()?;
+    let results = plain(lua)?;
+    lua.note_results(results as usize);
     lua.charge(results as usize / 4).map(|()| results)
-}
-
-fn by_entries(lua: Lua<'_>) -> Returns {
-    if lua.item(1) == Item::Table {
-        lua.for_each(1, |_, _| lua.charge(1))?;
-    }
-    lua.forward()
 }
 
 fn without_addresses(lua: Lua<'_>) -> Returns {
@@ -134,9 +187,11 @@ fn without_addresses(lua: Lua<'_>) -> Returns {
     by_result(lua)
 }
 
-/// A plain search may compare the whole needle at every position.
-fn find(lua: Lua<'_>) -> Returns {
-    after(lua, lua.length(1).saturating_mul(1 + lua.length(2) / BYTES_PER_STEP) / BYTES_PER_STEP + pass(lua, 2))
+/// C's `fmod` may take a turn for each bit by which the numbers differ in size.
+fn remainder(lua: Lua<'_>) -> Returns {
+    let exponent = |slot| if let Item::Number(number) = lua.item(slot) { libm::frexp(number).1 } else { 0 };
+    lua.charge(exponent(1).abs_diff(exponent(2)) as usize / 128)?;
+    numeric(lua)
 }
 
 fn split(lua: Lua<'_>) -> Returns {
@@ -148,16 +203,54 @@ fn repeat(lua: Lua<'_>) -> Returns {
     after(lua, lua.length(1).max(1).saturating_mul(times) / BYTES_PER_STEP)
 }
 
+/// Its iterator skips any number of bytes that continue a character.
+fn codes(lua: Lua<'_>) -> Returns {
+    let results = lua.forward()?;
+    let iterator = lua.top() - results + 1;
+    lua.push_copy(iterator);
+    lua.push_closure(c"codes", |lua| {
+        let from = if let Item::Number(from) = lua.item(2) { from as usize } else { 0 };
+        let continues = |text: &[u8]| text.iter().skip(from).take_while(|byte| *byte & 0xc0 == 0x80).count();
+        let is_counted = lua.item(2) != Item::String;
+        after(lua, if is_counted { lua.bytes(1, continues).unwrap_or(0) / BYTES_PER_STEP } else { pass(lua, 1) })
+    });
+    lua.replace(iterator);
+    Ok(results)
+}
+
 fn move_items(lua: Lua<'_>) -> Returns {
     after(lua, (lua.number(3, "the last position")? - lua.number(2, "the first position")?) as usize)
 }
 
-fn sort(lua: Lua<'_>) -> Returns {
-    let length = lua.length(1);
-    after(lua, length * length.max(1).ilog2() as usize)
+fn concatenate(lua: Lua<'_>) -> Returns {
+    after(lua, pass(lua, 1).max(range(lua, 3).min(lua.capacity(1)) / 4))
 }
 
-/// With a position, which makes this many arguments, every later item moves.
+/// For a function that hands a table's entries to another, which takes no step if it is a library's.
+fn each(lua: Lua<'_>) -> Returns {
+    if lua.item(1) == Item::Table {
+        lua.for_each(1, |_, _| lua.charge(1))?;
+    }
+    lua.forward()
+}
+
+/// Each item is compared about as often as the list can be halved.
+fn sort(lua: Lua<'_>) -> Returns {
+    let length = lua.length(1);
+    let rounds = length.max(1).ilog2() as usize;
+    lua.charge(length * rounds)?;
+    if lua.item(1) == Item::Table && lua.item(2) == Item::Nil {
+        let text = |slot| if lua.item(slot) == Item::String { lua.length(slot) } else { 0 };
+        lua.for_each(1, |_, item| lua.charge(text(item) * rounds / COMPARED_PER_STEP))?;
+    }
+    lua.forward()
+}
+
+/// With a position, which makes this many arguments, every later item moves, or the table may have to be rebuilt.
 fn shift<const WITH_POSITION: i32>(lua: Lua<'_>) -> Returns {
-    after(lua, if lua.top() >= WITH_POSITION { pass(lua, 1) / 4 } else { 0 })
+    if lua.top() < WITH_POSITION {
+        return lua.forward();
+    }
+    lua.charge_sweep(1)?;
+    after(lua, pass(lua, 1) / 4)
 }

@@ -27,7 +27,7 @@ const LONGEST_PRINTED_LINE: usize = 4_000;
 
 /// The functions that the compiler must call rather than inline.
 pub(super) fn replaced() -> Vec<String> {
-    let others = ["setmetatable", "tonumber", "unpack", "table.unpack", "string.sub", "vector.angle"].map(String::from);
+    let others = guards::NEVER_INLINED.into_iter().chain(["vector.angle"]).map(String::from);
     INEXACT.iter().map(|name| format!("math.{name}")).chain(others).collect()
 }
 
@@ -36,11 +36,11 @@ pub(super) fn install(lua: Lua<'_>) -> Result<()> {
     origin::install(lua);
     shortcut::install(lua);
     let globals = lua.push_globals();
-    for name in names(lua, globals)?.iter().filter(|name| !KEPT.contains(&name.as_str())) {
+    for name in lua.names(globals)?.iter().filter(|name| !KEPT.contains(&name.as_str())) {
         lua.push_nil();
         lua.set_field(globals, name);
     }
-    guards::install(lua, globals);
+    guards::install(lua, globals)?;
     let math = lua.get_field(globals, "math");
     for (index, function) in MathFunction::all().iter().enumerate().filter(|(_, one)| INEXACT.contains(&one.name)) {
         lua.push_number(index as f64);
@@ -88,24 +88,17 @@ pub(super) fn seal(lua: Lua<'_>, table: Slot, what: &str) {
     lua.freeze(table);
 }
 
-fn names(lua: Lua<'_>, table: Slot) -> Result<Vec<String>> {
-    let mut names = Vec::new();
-    lua.for_each(table, |key, _| {
-        names.extend(lua.string(key));
-        Ok(())
-    })?;
-    Ok(names)
-}
-
 fn refuse_read(lua: Lua<'_>) -> Returns {
+    lua.charge(lua.length(2))?;
     let (name, what) = (lua.display(2), lua.text(lua.push_bound(), "")?);
     if &*what == "global" && WITHHELD.contains(&name.as_str()) {
         return Err(Error::invalid(format!("unknown global `{name}`; the sandbox does not offer it")));
     }
-    Err(Error::unknown(&what, &name, names(lua, 1)?.iter().map(String::as_str)))
+    Err(Error::unknown(&what, &name, lua.names(1)?.iter().map(String::as_str)))
 }
 
 fn refuse_write(lua: Lua<'_>) -> Returns {
+    lua.charge(lua.length(2))?;
     let (name, what) = (lua.display(2), lua.text(lua.push_bound(), "")?);
     Err(Error::invalid(format!("cannot set the {what} `{name}`; declare it `local`, or keep it in `memory`")))
 }

@@ -4,6 +4,7 @@
 
 mod definitions;
 mod determinism;
+mod long_steps;
 mod planner;
 mod properties;
 mod random_brains;

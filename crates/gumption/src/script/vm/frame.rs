@@ -79,7 +79,7 @@ impl<'c> Frame<'c> {
             core.tell_debugger();
         }
         let own = &core.store.limits;
-        let budget = |limits: &Limits, is_callback| Budget::new(limits, is_callback, own.lua_memory, floor);
+        let budget = |limits: &Limits, is_callback| core.meter.fresh(limits, is_callback, floor);
         let (mut agent, mut own_walk, mut own_world) = (None, ptr::null_mut(), ptr::null_mut());
         let (role, budget) = match guest {
             Guest::Load => (Role::Load, budget(own, false)),
@@ -175,6 +175,11 @@ fn unusable() -> Error {
 }
 
 impl Core {
+    /// Whether what the running code makes can be kept for callbacks that run later.
+    pub(super) fn is_defining(&self) -> bool {
+        matches!(self.scope.get().role, Role::Load | Role::Test)
+    }
+
     /// Tells rewritten functions which handle is the running agent. NaN equals nothing.
     #[inline(always)]
     fn announce(&self, agent: Option<Agent>) {

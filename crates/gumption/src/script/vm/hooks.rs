@@ -5,8 +5,7 @@ use std::mem;
 
 use mlua::ffi;
 
-use super::meter::{self, Budget};
-use super::{Core, Lua, Slot};
+use super::{Core, Lua, Slot, meter};
 use crate::diagnostic::Place;
 use crate::error::Result;
 use crate::script::debug;
@@ -66,7 +65,7 @@ impl Lua<'_> {
             return Err(self.core.meter.complaint());
         }
         let limits = &self.store().limits;
-        let interrupted = self.core.meter.swap(Budget::new(limits, true, limits.lua_memory, self.stack_depth()));
+        let interrupted = self.core.meter.swap(self.core.meter.fresh(limits, true, self.stack_depth()));
         let outcome = self.core.protect(body);
         self.core.meter.swap(interrupted);
         outcome

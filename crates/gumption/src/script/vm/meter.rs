@@ -3,10 +3,12 @@
 use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
-use std::ptr;
+use std::{mem, ptr};
 
 use mlua::ffi;
 
+use super::layout::STRING_OVERHEAD;
+use super::patrol::{Hazards, Hook, Patrol};
 use super::{Core, Lua};
 use crate::error::{Error, Result};
 use crate::limits::Limits;
@@ -31,8 +33,11 @@ enum Spent {
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     steps: i64,
-    /// While more steps than this are left, too few calls were made to nest too deeply.
+    /// While this many steps are left, too few calls were made to nest too deeply, and the patrol is not due.
     watch_below: i64,
+    patrol: Patrol,
+    /// What each step counts for beyond itself, while a costly pattern is matched.
+    toll: u32,
     bytes: i64,
     step_limit: u64,
     depth_limit: u32,
@@ -44,19 +49,23 @@ pub(super) struct Budget {
 
 impl Budget {
     #[inline]
-    pub fn new(limits: &Limits, is_callback: bool, memory: usize, floor: i32) -> Self {
+    fn new(limits: &Limits, is_callback: bool, memory: usize, floor: i32, patrol: Patrol) -> Self {
         let step_limit = if is_callback { limits.steps_per_callback } else { limits.steps_per_load };
         let steps = i64::try_from(step_limit).unwrap_or(i64::MAX);
         let bytes = i64::try_from(Self::allowance(is_callback, step_limit, memory)).unwrap_or(i64::MAX);
-        let watch_below = (steps - i64::from(limits.call_depth / 2)).max(0);
-        let depth_limit = limits.call_depth;
-        Self { steps, watch_below, bytes, step_limit, depth_limit, floor, is_callback, spent: Spent::Nothing }
+        let watch_below = (steps - i64::from(patrol.grace().min(limits.call_depth / 2))).max(0);
+        let (depth_limit, spent) = (limits.call_depth, Spent::Nothing);
+        Self { steps, watch_below, patrol, toll: 0, bytes, step_limit, depth_limit, floor, is_callback, spent }
     }
 
     #[inline]
     fn allowance(is_callback: bool, steps: u64, memory: usize) -> u64 {
         let share = (memory / CALLBACK_SHARE) as u64;
         if is_callback { share } else { steps.saturating_mul(BYTES_PER_LOAD_STEP).max(memory as u64) }
+    }
+
+    fn take(&mut self, steps: usize) {
+        self.steps = self.steps.saturating_sub(i64::try_from(steps).unwrap_or(i64::MAX)).max(-1);
     }
 
     fn spend(&mut self, what: Spent) {
@@ -68,6 +77,8 @@ impl Budget {
 
 pub(super) struct Meter {
     budget: Cell<Budget>,
+    pub hazards: Hazards,
+    pub hook: Hook,
     /// Bytes held, garbage included.
     held: Cell<usize>,
     limit: Cell<usize>,
@@ -79,6 +90,8 @@ impl Meter {
     pub fn new() -> Self {
         Self {
             budget: Cell::new(Self::unlimited()),
+            hazards: Hazards::default(),
+            hook: Hook::default(),
             held: Cell::new(0),
             limit: Cell::new(usize::MAX),
             crowded_at: Cell::new(usize::MAX),
@@ -86,7 +99,13 @@ impl Meter {
     }
 
     fn unlimited() -> Budget {
-        Budget::new(&Limits { steps_per_load: u64::MAX, ..Limits::default() }, false, usize::MAX, 0)
+        Budget::new(&Limits { steps_per_load: u64::MAX, ..Limits::default() }, false, usize::MAX, 0, Patrol::default())
+    }
+
+    /// What a frame begins with.
+    #[inline]
+    pub fn fresh(&self, limits: &Limits, is_callback: bool, floor: i32) -> Budget {
+        Budget::new(limits, is_callback, self.limit.get(), floor, self.hazards.patrol(is_callback))
     }
 
     pub fn set_memory_limit(&self, bytes: usize) {
@@ -96,7 +115,28 @@ impl Meter {
 
     #[inline]
     pub fn swap(&self, budget: Budget) -> Budget {
-        self.budget.replace(budget)
+        let old = self.budget.replace(budget);
+        if old.patrol.is_looking() != budget.patrol.is_looking() {
+            self.hook.switch(budget.patrol.is_looking());
+        }
+        old
+    }
+
+    /// Counts the effort of an instruction that the patrol has looked at.
+    pub fn add_effort(&self, effort: usize) {
+        self.change(|budget| {
+            let steps = budget.patrol.add(effort);
+            budget.take(steps);
+        });
+    }
+
+    /// Sends the patrol more often, now that the script can reach something of this many bytes, or has longer code.
+    pub fn beware(&self, size: usize) {
+        let mut budget = self.budget.get();
+        if budget.patrol.tighten(self.hazards.longest_gap(budget.is_callback, size)) {
+            budget.watch_below = i64::MAX;
+            self.swap(budget);
+        }
     }
 
     #[inline]
@@ -148,9 +188,27 @@ impl Meter {
 impl Lua<'_> {
     /// Counts work that Luau's own counting does not see.
     pub fn charge(self, steps: usize) -> Result<()> {
-        let steps = i64::try_from(steps).unwrap_or(i64::MAX);
-        self.core.meter.change(|budget| budget.steps = budget.steps.saturating_sub(steps).max(-1));
+        self.core.meter.change(|budget| budget.take(steps));
         if self.core.meter.is_spent() { Err(self.core.meter.complaint()) } else { Ok(()) }
+    }
+
+    /// Runs `body` with each step counting for `toll` more.
+    pub fn with_toll<T>(self, toll: usize, body: impl FnOnce() -> T) -> T {
+        /// Ends the toll also when a Lua error passes.
+        struct Toll<'m>(&'m Meter, u32);
+        impl Drop for Toll<'_> {
+            fn drop(&mut self) {
+                self.0.change(|budget| budget.toll = self.1);
+            }
+        }
+        if toll == 0 {
+            return body();
+        }
+        let _outer = self.core.meter.change(|budget| {
+            budget.watch_below = i64::MAX;
+            Toll(&self.core.meter, mem::replace(&mut budget.toll, u32::try_from(toll).unwrap_or(u32::MAX)))
+        });
+        body()
     }
 
     /// Counts memory that Rust keeps for as long as the state lives.
@@ -179,6 +237,12 @@ pub(super) unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, col
         if budget.steps >= budget.watch_below {
             return;
         }
+        budget.steps -= i64::from(budget.toll);
+        if budget.patrol.is_due() {
+            let unseen = budget.patrol.turn();
+            budget.take(unseen);
+            core.meter.hook.switch(budget.patrol.is_looking());
+        }
         let Budget { steps, floor, depth_limit, .. } = *budget;
         if steps < 0 {
             Lua::new(state, core).raise(core.meter.complaint());
@@ -196,7 +260,7 @@ pub(super) unsafe extern "C-unwind" fn count_allocation(
     old_size: usize,
     new_size: usize,
     _category: u8,
-    _type: c_int,
+    kind: c_int,
     _tag: c_int,
 ) {
     // SAFETY: Luau calls it under the lock.
@@ -207,6 +271,10 @@ pub(super) unsafe extern "C-unwind" fn count_allocation(
             budget.spend(Spent::Allowance);
         }
     });
+    match kind {
+        ffi::LUA_TSTRING => core.note_operand(new_size.saturating_sub(STRING_OVERHEAD)),
+        _ => core.note_block(new_size),
+    }
 }
 
 pub(super) unsafe extern "C" fn allocate(

@@ -12,10 +12,13 @@
 //!   is taken out while it is lent, so it is never aliased.
 #![allow(unsafe_code)]
 
+mod effort;
 mod frame;
 mod hooks;
+mod layout;
 mod meter;
 mod native;
+mod patrol;
 mod stack;
 
 use std::cell::{Cell, RefCell};
@@ -94,6 +97,7 @@ impl Vm {
         core.open()?;
         core.protect(|lua| {
             lua.open_libraries();
+            lua.start_patrol();
             core.running.set(lua.make_running_table());
             furnish(lua)
         })?;

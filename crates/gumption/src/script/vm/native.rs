@@ -110,9 +110,9 @@ impl Lua<'_> {
     }
 
     /// Replaces the top value by a function that can get it back with [`Lua::push_bound`].
-    pub fn push_closure(self, name: &'static CStr, native: Native) {
+    pub fn push_closure(self, name: &CStr, native: Native) {
         self.filled(1);
-        // SAFETY: the two upvalues are on the stack, and the name outlives the state.
+        // SAFETY: the two upvalues are on the stack, and Luau copies the name.
         unsafe {
             ffi::lua_pushlightuserdata(self.state, native as *mut c_void);
             ffi::lua_insert(self.state, -2);

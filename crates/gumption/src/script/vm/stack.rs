@@ -161,9 +161,9 @@ impl<'a> Lua<'a> {
         }
     }
 
-    /// Lends the bytes of a string. `read` must not drop the slot.
+    /// Lends the bytes of a string. `Send` keeps `read` from using the state, and so from dropping the slot.
     #[inline]
-    pub(super) fn bytes<T>(self, slot: Slot, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
+    pub fn bytes<T>(self, slot: Slot, read: impl FnOnce(&[u8]) -> T + Send) -> Option<T> {
         self.holds(slot, ffi::LUA_TSTRING).then(|| {
             let mut length = 0;
             let start = raw!(self.lua_tolstring(slot, &raw mut length));
@@ -260,6 +260,8 @@ impl<'a> Lua<'a> {
     }
 
     pub fn push_string(self, text: &str) {
+        // Luau allocates nothing for a string that it has not yet collected, and that must make no difference.
+        self.core.note_operand(text.len());
         raw!(self.lua_pushlstring_(text.as_ptr().cast(), text.len()));
     }
 
@@ -328,6 +330,7 @@ impl<'a> Lua<'a> {
     /// Visits the slots of each key and value, the list part first.
     pub fn for_each(self, table: Slot, mut visit: impl FnMut(Slot, Slot) -> Result<()>) -> Result<()> {
         let (top, mut cursor) = (self.top(), 0);
+        self.charge_sweep(self.table(table, 0))?;
         loop {
             cursor = raw!(self.lua_rawiter(self.table(table, 0), cursor));
             if cursor < 0 {
@@ -368,6 +371,17 @@ impl<'a> Lua<'a> {
         (is_script && !raw!(self.lua_getupvalue(function, nth)).is_null()).then(|| self.top())
     }
 
+    /// Pushes the first upvalue of a library function.
+    pub fn push_upvalue_of(self, function: Slot) {
+        assert!(!raw!(self.lua_getupvalue(self.filled(function), 1)).is_null());
+    }
+
+    /// Pops a value into the first upvalue of a library function.
+    pub fn rebind(self, function: Slot) {
+        self.filled(function + 1);
+        raw!(self.lua_setupvalue(self.filled(function), 1));
+    }
+
     pub fn pin(self, slot: Slot) -> Pinned {
         Pinned(raw!(self.lua_ref(self.filled(slot))))
     }
@@ -392,6 +406,13 @@ impl<'a> Lua<'a> {
         let arguments = self.top() - self.filled(function);
         raw!(self.lua_call(arguments, 1));
         function
+    }
+
+    /// The same, but leaves all its results, and gives their number.
+    pub fn call_for_all(self, function: Slot) -> i32 {
+        let arguments = self.top() - self.filled(function);
+        raw!(self.lua_call(arguments, ffi::LUA_MULTRET));
+        self.top() - function + 1
     }
 
     /// Pushes the main function of a compiled file. `None` means that memory ran out.

@@ -24,7 +24,7 @@ local function settle(world, position)
 end
 
 local function is_free(world, cell)
-  return not world:is_wall(cell) and #world:at(cell, "thing") == 0
+  return not world:is_wall(cell) and #world:bodies_at(cell, "thing") == 0
 end
 
 local function building(name, description)
@@ -67,7 +67,7 @@ local tools = {
     name = "wall",
     description = "Build a wall",
     use = function(world, cell)
-      if is_free(world, cell) and #world:at(cell, "settler") == 0 then
+      if is_free(world, cell) and #world:bodies_at(cell, "settler") == 0 then
         world:set_wall(cell, true)
       end
     end,
@@ -79,7 +79,7 @@ local tools = {
       if world:is_on_grid(cell) then
         world:set_wall(cell, false)
       end
-      for _, thing in world:at(cell, "thing") do
+      for _, thing in world:bodies_at(cell, "thing") do
         -- Newcomers need the gates.
         if not ai.has_tag(thing, "gate") then
           world:remove(thing)

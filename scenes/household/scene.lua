@@ -30,7 +30,7 @@ local house = ai.grid {
 
 -- A cell holds one thing at most.
 local function is_free(world, cell)
-  return not world:is_wall(cell) and #world:at(cell, "thing") == 0
+  return not world:is_wall(cell) and #world:bodies_at(cell, "thing") == 0
 end
 
 local function placing(thing)
@@ -58,7 +58,7 @@ local erase = {
     if world:is_on_grid(cell) then
       world:set_wall(cell, false)
     end
-    for _, item in world:at(cell, "item") do
+    for _, item in world:bodies_at(cell, "item") do
       world:remove(item)
     end
   end,

@@ -34,7 +34,7 @@ return ai.brain {
       end
     end,
     throw = function(self, place)
-      for _, victim in self:at(place, "enemy") do
+      for _, victim in self:bodies_at(place, "enemy") do
         self:send(victim, "hit")
       end
     end,

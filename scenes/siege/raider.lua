@@ -7,8 +7,8 @@ local strike = require("./strike")
 local function look_ahead(self)
   local next_cell = self:path(1)[1]
   if next_cell then
-    self.wall = self:at(next_cell, "wall")[1]
-    self.door = self:at(next_cell, "door")[1]
+    self.wall = self:bodies_at(next_cell, "wall")[1]
+    self.door = self:bodies_at(next_cell, "door")[1]
   end
 end
 

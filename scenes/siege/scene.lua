@@ -43,7 +43,7 @@ end
 
 local function building(brain)
   return function(world, cell)
-    if world:is_on_grid(cell) and #world:at(cell) == 0 then
+    if world:is_on_grid(cell) and #world:bodies_at(cell) == 0 then
       world:spawn(brain, { position = cell })
       update_costs(world)
     end
@@ -54,7 +54,7 @@ local erase = {
   name = "erase",
   description = "Take away a wall, a door or a defender",
   use = function(world, cell)
-    for _, thing in world:at(cell, "thing") do
+    for _, thing in world:bodies_at(cell, "thing") do
       local kind = ai.brain_name(thing)
       if kind ~= "gold" and kind ~= "camp" then
         world:remove(thing)

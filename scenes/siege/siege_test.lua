@@ -60,7 +60,7 @@ test("a raider moves to the gold and takes a coin", function(world)
   wait_for_theft(world)
   world:tick(DT)
   expect(ai.alive(raider), false)
-  expect(world:at(GOLD, "gold")[1].coins < 29.5, true)
+  expect(world:bodies_at(GOLD, "gold")[1].coins < 29.5, true)
 end)
 
 test("it fights while it walks", function(world)

@@ -185,7 +185,7 @@ test("positions that are off the map or no number fail and harm nothing", functi
     world:spawn(goer, { position = place })
     world:spawn(seeker, { position = place })
     expect({ world:is_wall(place), world:can_reach(place, place), world:line_of_sight(place, at(0, 0)) }, { true, false, false })
-    world:at(place)
+    world:bodies_at(place)
     world:nearby(place, math.huge)
   end
   world:tick(0.1, 3)
@@ -405,10 +405,10 @@ test("things are found by cell, radius and tag, nearest first, wherever they wer
   local c = world:spawn(food, { position = vector.create(1.4, -0.4, 9) })
   expect(world:nearby(at(0, 0), 5), { b, a })
   expect({ world:nearby(at(0, 0), 4.9, "food"), world:nearest(b, 100, { "food", "bed" }) }, { {}, a })
-  expect({ world:at(at(1, 0)), world:at(b, "food") }, { { b, c }, { c } })
+  expect({ world:bodies_at(at(1, 0)), world:bodies_at(b, "food") }, { { b, c }, { c } })
   a.position = at(-700, 0)
   world:remove(b)
-  expect({ world:nearest(at(-701, 0), 1), world:at(at(1, 0)) }, { a, { c } })
+  expect({ world:nearest(at(-701, 0), 1), world:bodies_at(at(1, 0)) }, { a, { c } })
   expect({ ai.has_tag(a, "food"), ai.has_tag(a, "bed"), ai.has_tag(nil, "bed"), ai.cell(c) }, { true, false, false, at(1, 0) })
 end)
 
@@ -421,7 +421,7 @@ test("a brain asks about its surroundings and its own path", function(world)
       ai.wait(0.1),
       function(self)
         local ahead = self:path(2)
-        expect({ ahead, self:cost(ahead[2]), self:at(ahead[2], "food") }, { { at(1, 0), at(2, 0) }, 5, { meal } })
+        expect({ ahead, self:cost(ahead[2]), self:bodies_at(ahead[2], "food") }, { { at(1, 0), at(2, 0) }, 5, { meal } })
         expect({ self:nearby(9), self:nearest(1, "food") }, { { meal } })
         expect({ self:is_wall(at(4, 0)), self:can_reach(at(5, 0)), self:line_of_sight(meal) }, { true, false, true })
         self:log("asked")
@@ -458,7 +458,7 @@ test("an agent that becomes something else is found as that", function(world)
     world:spawn(if x == 1 then larva else bed, { position = at(x, 0) })
   end
   world:tick(0.1, 2)
-  expect({ #world:at(at(1, 0), "larva"), #world:at(at(1, 0), "food") }, { 0, 1 })
+  expect({ #world:bodies_at(at(1, 0), "larva"), #world:bodies_at(at(1, 0), "food") }, { 0, 1 })
 end)
 
 -- A game that moves its own characters

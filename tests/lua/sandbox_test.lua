@@ -156,3 +156,35 @@ test("powers and the math library give the same bits as expressions", function(w
   world:tick(0.1)
   expect({ agent.power == agent.x ^ 1.7, agent.sine == math.sin(agent.x) }, { true, true })
 end)
+
+test("a position that is out of all range means the same on every processor", function()
+  local text, list = "abcdef", { "a", "b" }
+  expect({ text:sub(2, math.huge), text:sub(-math.huge, 2), text:sub(2 ^ 31) }, { "bcdef", "ab", "" })
+  expect({ text:byte(6, math.huge) }, { 102 })
+  expect({ text:find("a", math.huge), text:match("a", 2 ^ 40), table.find(list, "a", math.huge) }, {})
+  expect({ text:gsub("%a", "x", math.huge) }, { "xxxxxx", 6 })
+  expect({ select(math.huge, 1) }, {})
+  expect({ math.ldexp(1, 2 ^ 31), math.ldexp(1, -math.huge) }, { math.huge, 0 })
+  expect(select(2, pcall(string.sub, text, 0 / 0)):match("not NaN"), "not NaN")
+end)
+
+test("no function of the libraries or of `ai` breaks on arguments of the wrong kind", function(world)
+  local agent = world:spawn(ai.brain { name = "thing" })
+  local odd = { 0, -1, 0 / 0, "", "%", "\xff", {}, { 1, 2 }, print, vector.one, agent, world, ai.PASS, false }
+  local globals = { next, pairs, ipairs, select, rawget, rawset, unpack, tonumber, tostring, setmetatable, xpcall, expect }
+  local calls = 0
+  for _, library in { globals, math, string, table, utf8, bit32, vector, ai } do
+    for _, call in library do
+      for first = 1, if type(call) == "function" then #odd + 1 else 0 do
+        pcall(call, odd[first])
+        pcall(call, odd[first], odd[(calls + first) % #odd + 1], odd[calls % 11 + 1], odd[calls % 5 + 1])
+        calls += 1
+      end
+    end
+  end
+  expect(calls > 2000, true)
+end)
+
+test("what is nobody has no brain", function()
+  expect(ai.brain_name(nil), nil)
+end)

@@ -20,7 +20,7 @@ local thief = ai.brain {
       local to = self.position + (steps[key] or vector.zero)
       if self:is_wall(to) then return end
       self.position = to
-      for _, coin in self:at(to, "gold") do self:send(coin, "taken") end
+      for _, coin in self:bodies_at(to, "gold") do self:send(coin, "taken") end
     end,
     caught = function(self) self.position = self.hideout end,
   },

@@ -18,7 +18,7 @@
 local Agent = {}
 
 ---Asks a machine around or below this behaviour to change state.
----@param state string
+---@param state string|gumption.Marker A state, or `ai.PREVIOUS`.
 function Agent:go(state) end
 
 ---Sends a message, which comes at the next tick or after `delay` seconds.
@@ -43,7 +43,7 @@ function Agent:emit(name, data) end
 function Agent:log(...) end
 
 ---Makes an agent, whose first tick is the next.
----@param brain gumption.Brain
+---@param brain gumption.Brain|string
 ---@param memory? table<string, any>
 ---@return gumption.Agent
 function Agent:spawn(brain, memory) end
@@ -52,7 +52,7 @@ function Agent:spawn(brain, memory) end
 function Agent:remove() end
 
 ---Moves to another brain at the next tick, as a reload would.
----@param brain gumption.Brain
+---@param brain gumption.Brain|string
 function Agent:become(brain) end
 
 ---Seconds since the world began.
@@ -78,7 +78,7 @@ function Agent:cost(place) end
 ---@param place gumption.Place
 ---@param tags? gumption.Tags
 ---@return gumption.Agent[]
-function Agent:at(place, tags) end
+function Agent:bodies_at(place, tags) end
 
 ---The other bodies within the radius, nearest first.
 ---@param radius number

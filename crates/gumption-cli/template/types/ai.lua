@@ -3,7 +3,7 @@
 
 ---@class gumption.ai
 ---@field agent gumption.Marker Declares a key that holds an agent: nil at first, and once that agent is gone.
----@field PREVIOUS gumption.Marker As a transition's `to`: the state before.
+---@field PREVIOUS gumption.Marker As a transition's `to`, or for `self:go`: the state before.
 ---@field RUNNING gumption.Marker What a step returns to go on at the next update.
 ---@field PASS gumption.Marker What a handler returns to let the message climb on.
 ai = {}
@@ -155,8 +155,8 @@ function ai.use_up(key) end
 ---@return boolean
 function ai.alive(agent) end
 
----Nil for an agent that is gone.
----@param agent gumption.Agent
+---Nil for nil and for an agent that is gone.
+---@param agent gumption.Agent?
 ---@return string?
 function ai.brain_name(agent) end
 

@@ -168,7 +168,7 @@ function World:cost(place) end
 ---@param place gumption.Place
 ---@param tags? gumption.Tags
 ---@return gumption.Agent[]
-function World:at(place, tags) end
+function World:bodies_at(place, tags) end
 
 ---The bodies within the radius, nearest first.
 ---@param place gumption.Place

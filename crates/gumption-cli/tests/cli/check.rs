@@ -217,3 +217,40 @@ fn hostile_or_missing_files_get_clear_errors() {
     project.run("check dep.lua").expect(1, &["did you mean `deep.lua`?"]);
     project.run("check empty").expect(1, &["no Lua file"]);
 }
+
+#[test]
+fn a_name_with_an_accent_is_explained() {
+    finds(&[
+        ("key.lua", "return { note = 'déjà', santé = 1 } --! load `santé` digits"),
+        ("split.lua", "local sante\u{301} = 1 --! load `sante\u{301}` digits"),
+        ("quotes.lua", "return “a” --! load U+201c"),
+    ]);
+}
+
+#[test]
+fn a_file_that_only_luau_can_read_is_not_passed_in_silence() {
+    let native = "@[native] local function fast() end";
+    let machine = "return ai.brain { name = 'a', run = ai.machine { initial = 'a', states = {
+        a = { on_update = function(self) self:go('b') end }, b = {} } } }";
+    finds(&[
+        ("a.lua", &format!("local n = 1\n{native} --! unchecked-file function\n{machine}")),
+        ("accepted.lua", &format!("{native} -- gumption: allow unchecked-file")),
+    ]);
+}
+
+#[test]
+fn a_tag_that_no_body_in_the_scene_has_is_found() {
+    let goat = "return ai.brain { name = 'goat', run = ai.sequence {
+        ai.seek { tags = { 'food', 'water' } },
+        ai.seek { tags = 'fod' }, --! unknown-tag `fod`
+      }, body = { sight = { tags = 'wolf', range = 5, as = 'foe' } }, --! unknown-tag `wolf`
+      memory = { foe = ai.agent } }";
+    let scene = |tag| {
+        format!(
+            "ai.brain {{ name = 'it', body = {{ tags = '{tag}' }} }}
+        return ai.scene {{ name = 'farm', brains = {{ require('./goat') }} }}"
+        )
+    };
+    let alone = "return ai.brain { name = 'cat', body = {}, run = ai.seek { tags = 'mouse' } }";
+    finds(&[("goat.lua", goat), ("barn.lua", &scene("food")), ("pond.lua", &scene("water")), ("cat.lua", alone)]);
+}

@@ -148,6 +148,6 @@ fn alive(lua: Lua<'_>) -> Returns {
 }
 
 fn brain_name(lua: Lua<'_>) -> Returns {
-    let agent = lua.agent(1, "the argument")?;
+    let Some(agent) = lua.optional(1, "the argument", Lua::agent)? else { return lua.give(Value::Nil) };
     lua.give(lua.view(|state| Ok(breed_of(state, agent).map_or(Value::Nil, |breed| breed.brain.name().into())))?)
 }

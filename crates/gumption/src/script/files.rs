@@ -139,7 +139,7 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     let function = match compiled {
         Err((line, message)) => {
             let last_line = text.lines().count().max(1) as u32;
-            let message = format!("syntax error: {message}");
+            let message = format!("syntax error: {}", stray_letter(text, line, &message).unwrap_or(message));
             Err(Error::script(vec![Diagnostic::error(message, files.place(&name, line.min(last_line)))]))
         }
         Ok(Compiled::AsWritten(ref bytecode)) => load(bytecode),
@@ -159,4 +159,19 @@ pub(super) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     lua.note_code(function);
     super::debug::loaded(lua, path, text, function);
     Ok(function)
+}
+
+/// Explains a letter such as `é` in a name, which Luau reports by its number and by what it had expected instead.
+fn stray_letter(text: &str, line: u32, complaint: &str) -> Option<String> {
+    let number = complaint.split_once("Unicode character U+")?.1.split(' ').next()?;
+    let is_accent = |letter: char| ('\u{300}'..='\u{36f}').contains(&letter);
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_' || is_accent(letter);
+    let letter = char::from_u32(u32::from_str_radix(number, 16).ok()?).filter(|letter| is_in_name(*letter))?;
+    // What stands in quotes is not at fault.
+    let code = text.lines().nth((line as usize).checked_sub(1)?)?.split(['"', '\'']).step_by(2);
+    let name = code.flat_map(|part| part.split(|letter| !is_in_name(letter))).find(|word| word.contains(letter));
+    Some(format!(
+        "`{}` cannot be a name; spell it with a to z, digits and `_` only. Strings and comments may have any letters",
+        name.map_or(letter.to_string(), String::from)
+    ))
 }

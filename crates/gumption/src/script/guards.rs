@@ -1,8 +1,10 @@
-//! Wrappers for the functions of Luau's libraries that could escape the step count, or show an address or the collector.
+//! Wrappers for the functions of Luau's libraries that could escape the step count, show an address or the collector,
+//! or differ between processors.
 
 mod patterns;
 
 use std::ffi::CString;
+use std::ops::RangeInclusive;
 
 use super::data::BYTES_PER_STEP;
 use super::vm::{Item, Lua, Native, Returns, Role, Slot};
@@ -14,54 +16,56 @@ const STEPS_PER_ERROR: usize = 200;
 const COMPARED_PER_STEP: usize = 2048;
 
 /// The functions whose guard the compiler would skip by inlining them. The other inlined forms take constant time.
-pub(super) const NEVER_INLINED: [&str; 8] =
-    ["setmetatable", "tonumber", "rawget", "rawset", "unpack", "table.unpack", "string.sub", "math.fmod"];
+pub(super) const NEVER_INLINED: [&str; 9] =
+    ["setmetatable", "tonumber", "rawget", "rawset", "unpack", "table.unpack", "string.sub", "math.fmod", "math.ldexp"];
 
 /// The library, or nothing for a global; the function; and its guard. The rest of each library gets [`numeric`].
 const GUARDED: &[(&str, &str, Native)] = &[
     ("", "setmetatable", set_metatable),
     ("", "pcall", |lua| attempt(lua, 1)),
     ("", "xpcall", attempt_with_handler),
-    ("", "error", plain),
-    ("", "select", numeric),
+    ("", "error", |lua| whole(lua, 2..=2, plain)),
+    ("", "select", |lua| whole(lua, 1..=1, numeric)),
     ("", "tostring", without_addresses),
     ("", "tonumber", linear),
-    ("", "unpack", by_count),
+    ("", "unpack", slice),
     ("", "next", |lua| lua.charge_next().and_then(|()| lua.forward())),
     ("", "rawget", |lua| lua.charge_lookup(false).and_then(|()| lua.forward())),
     ("", "rawset", |lua| lua.charge_lookup(true).and_then(|()| lua.forward())),
     ("math", "fmod", remainder),
+    ("math", "ldexp", |lua| whole(lua, 2..=2, numeric)),
     ("string", "len", plain),
-    ("string", "byte", by_count),
-    ("string", "find", patterns::find),
-    ("string", "match", patterns::match_once),
+    ("string", "byte", slice),
+    ("string", "find", |lua| whole(lua, 3..=3, patterns::find)),
+    ("string", "match", |lua| whole(lua, 3..=3, patterns::match_once)),
     ("string", "gmatch", patterns::match_all),
-    ("string", "gsub", patterns::replace),
+    ("string", "gsub", |lua| whole(lua, 4..=4, patterns::replace)),
     ("string", "split", split),
-    ("string", "rep", repeat),
-    ("string", "sub", by_result),
+    ("string", "rep", |lua| whole(lua, 2..=2, repeat)),
+    ("string", "sub", |lua| whole(lua, 2..=3, by_result)),
     ("string", "format", without_addresses),
     ("string", "pack", |lua| lua.charge(pass(lua, 1)).and_then(|()| by_result(lua))),
     ("string", "packsize", linear),
-    ("string", "unpack", |lua| after(lua, pass(lua, 1) + pass(lua, 2))),
+    ("string", "unpack", |lua| whole(lua, 3..=3, |lua| after(lua, pass(lua, 1) + pass(lua, 2)))),
     ("string", "lower", linear),
     ("string", "upper", linear),
     ("string", "reverse", linear),
-    ("table", "move", move_items),
+    ("table", "move", |lua| whole(lua, 2..=4, move_items)),
     ("table", "sort", sort),
     ("table", "insert", shift::<3>),
     ("table", "remove", shift::<2>),
-    ("table", "find", sweep),
-    ("table", "concat", concatenate),
+    ("table", "create", |lua| whole(lua, 1..=1, numeric)),
+    ("table", "find", |lua| whole(lua, 3..=3, sweep)),
+    ("table", "concat", |lua| whole(lua, 3..=4, concatenate)),
     ("table", "clear", sweep),
     ("table", "foreach", each),
     ("table", "foreachi", each),
     ("table", "maxn", sweep),
-    ("table", "unpack", by_count),
-    ("utf8", "codepoint", |lua| lua.charge(range(lua, 2).min(lua.length(1)) / 4).and_then(|()| by_count(lua))),
+    ("table", "unpack", slice),
+    ("utf8", "codepoint", |lua| lua.charge(range(lua, 2).min(lua.length(1)) / 4).and_then(|()| slice(lua))),
     ("utf8", "codes", codes),
-    ("utf8", "len", linear),
-    ("utf8", "offset", linear),
+    ("utf8", "len", |lua| whole(lua, 2..=3, linear)),
+    ("utf8", "offset", |lua| whole(lua, 2..=3, linear)),
 ];
 
 pub(super) fn install(lua: Lua<'_>, globals: Slot) -> Result<()> {
@@ -139,6 +143,25 @@ fn range(lua: Lua<'_>, first: Slot) -> usize {
     }
 }
 
+/// Luau casts these arguments to a C `int`. Processors disagree on what that makes of a number that does not fit.
+#[inline]
+fn whole(lua: Lua<'_>, slots: RangeInclusive<Slot>, then: Native) -> Returns {
+    const LARGEST: f64 = (i32::MAX - 1) as f64;
+    for slot in slots {
+        match lua.item(slot) {
+            Item::Number(number) if number.is_nan() => {
+                return Err(Error::invalid(format!("argument {slot} must be a whole number, not NaN")));
+            }
+            Item::Number(number) if number.abs() > LARGEST => {
+                lua.push_number(LARGEST.copysign(number));
+                lua.replace(slot);
+            }
+            _ => {}
+        }
+    }
+    then(lua)
+}
+
 /// Luau takes a string wherever it wants a number, and may read all of it to do so.
 fn numeric(lua: Lua<'_>) -> Returns {
     lua.charge_numerals(1)?;
@@ -171,8 +194,9 @@ fn by_result(lua: Lua<'_>) -> Returns {
     lua.charge(pass(lua, lua.top())).map(|()| results)
 }
 
-fn by_count(lua: Lua<'_>) -> Returns {
-    let results = plain(lua)?;
+/// For a function that returns what lies between two positions.
+fn slice(lua: Lua<'_>) -> Returns {
+    let results = whole(lua, 2..=3, plain)?;
     lua.note_results(results as usize);
     lua.charge(results as usize / 4).map(|()| results)
 }
@@ -252,5 +276,5 @@ fn shift<const WITH_POSITION: i32>(lua: Lua<'_>) -> Returns {
         return lua.forward();
     }
     lua.charge_sweep(1)?;
-    after(lua, pass(lua, 1) / 4)
+    whole(lua, 2..=2, |lua| after(lua, pass(lua, 1) / 4))
 }

@@ -119,7 +119,7 @@ impl Scene {
     }
 
     /// Adds the keys of its `memory` that the world lacks.
-    pub fn declare_memory(&self, world: &mut World) -> Result<()> {
+    pub(crate) fn declare_memory(&self, world: &mut World) -> Result<()> {
         self.noted(
             world,
             || SceneCall::DeclareMemory,

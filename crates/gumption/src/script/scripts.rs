@@ -18,6 +18,8 @@ use crate::value::Value;
 /// Each file runs once, when it is first needed. To see an edit, load from [`Scripts::afresh`]. Clones share the state,
 /// which lives as long as any of them, or any brain or scene from it. One thread uses it at a time, so give each world
 /// its own if worlds should tick in parallel.
+///
+/// What a state has defined is freed only with the state. So reload from fresh scripts, and drop the old ones.
 #[derive(Clone)]
 pub struct Scripts {
     pub(super) vm: Arc<Vm>,
@@ -71,6 +73,8 @@ impl Scripts {
     }
 
     /// The brain that this text returns. It is run as if it were the file at `path`, which need not exist.
+    ///
+    /// Each call defines a brain that the state keeps, so call it on [`Scripts::afresh`] for each edit of a text.
     pub fn brain_from_text(&self, path: &str, text: &str) -> Result<Brain> {
         self.note_load(path, Some(text));
         let load = |lua: Lua<'_>| returned_brain(lua, modules::run(lua, &resolve("", path)?, text.as_bytes())?.0, path);

@@ -24,7 +24,7 @@ pub(super) const AGENT_METHODS: Methods = &[
     ("is_on_grid", is_on_grid),
     ("is_wall", is_wall),
     ("cost", cost),
-    ("at", at),
+    ("bodies_at", bodies_at),
     ("nearby", |lua| nearby(lua, 1)),
     ("nearest", |lua| nearest(lua, 1)),
     ("path", |lua| path(lua, 1)),
@@ -38,7 +38,7 @@ pub(super) const WORLD_METHODS: Methods = &[
     ("is_on_grid", is_on_grid),
     ("is_wall", is_wall),
     ("cost", cost),
-    ("at", at),
+    ("bodies_at", bodies_at),
     ("nearby", |lua| nearby(lua, 2)),
     ("nearest", |lua| nearest(lua, 2)),
     ("path", |lua| path(lua, 2)),
@@ -146,7 +146,7 @@ fn set_cost(lua: Lua<'_>) -> Returns {
     edit(lua, Edit::Cost(cell, cost as u8))
 }
 
-fn at(lua: Lua<'_>) -> Returns {
+fn bodies_at(lua: Lua<'_>) -> Returns {
     let (cell, tags) = (cell_in(lua, 2)?, tags(lua, 3)?);
     lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(cell, tags.as_ref())))?))
 }

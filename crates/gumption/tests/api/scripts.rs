@@ -196,3 +196,34 @@ fn a_condition_may_log_but_asking_why_leaves_no_lines() {
     world.why(agent, "shy").unwrap();
     assert_eq!(world.drain_logs().count(), 0);
 }
+
+#[test]
+fn reloading_from_fresh_scripts_frees_the_old_ones() {
+    /// Each state holds its source, so the token's count is that of the states that are alive.
+    struct Counted(MemorySource, #[expect(dead_code)] std::sync::Arc<()>);
+    impl gumption::Source for Counted {
+        fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+            self.0.read(path)
+        }
+    }
+    let token = std::sync::Arc::new(());
+    let load = |edit: u32| {
+        let text = format!(
+            "local idle = ai.brain {{ name = 'idle', on_enter = function() end }}
+            local ant = ai.brain {{ name = 'ant', memory = {{ n = 0 }}, on_update = function(self) self.n = {edit} end }}
+            return ai.scene {{ name = 'nest', brains = {{ idle, ant }}, on_start = function(world) world:spawn(ant) end }}"
+        );
+        Scripts::new(Counted(MemorySource::new().with("a.lua", text), token.clone())).scene("a.lua").unwrap()
+    };
+    let mut world = World::new(0);
+    load(0).start(&mut world).unwrap();
+    for edit in 1..=20 {
+        let scene = load(edit);
+        if edit % 2 == 0 { scene.reload(&mut world) } else { world.reload_all(&scene.brains()) }.unwrap();
+        scene.tick(&mut world, 0.1).unwrap();
+        assert_eq!(world.value(world.agents().next().unwrap(), "n").unwrap(), edit.into());
+        assert_eq!(std::sync::Arc::strong_count(&token) - 1, 1, "after edit {edit}");
+    }
+    drop(world);
+    assert_eq!(std::sync::Arc::strong_count(&token), 1);
+}

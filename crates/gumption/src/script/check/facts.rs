@@ -24,6 +24,8 @@ pub(super) struct Facts {
     pub allowances: Vec<Allowance>,
     pub has_scene: bool,
     pub has_tests: bool,
+    /// Where the parser stopped, if it did. Then nothing is known of the file but its allowances.
+    pub stumble: Option<Word>,
 }
 
 /// A name or a string's contents, and where it stands.

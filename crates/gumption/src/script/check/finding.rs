@@ -14,6 +14,7 @@ pub struct Finding {
 
 impl Finding {
     /// The name of the rule, such as `unknown-key`. A comment `-- gumption: allow unknown-key` accepts the finding.
+    /// Later versions may add rules.
     pub fn rule(&self) -> &'static str {
         RULES.iter().find(|(rule, _)| *rule == self.rule).map_or("load", |(_, name)| name)
     }
@@ -40,11 +41,14 @@ pub(super) enum Rule {
     DeadBranch,
     MeterThreshold,
     UnheardMessage,
+    UnknownTag,
+    /// Luau reads the file, but the checker's parser does not.
+    UncheckedFile,
     /// A comment accepts a rule that does not exist.
     Misspelled,
 }
 
-const RULES: [(Rule, &str); 13] = [
+const RULES: [(Rule, &str); 15] = [
     (Rule::UnknownGlobal, "unknown-global"),
     (Rule::UnknownKey, "unknown-key"),
     (Rule::UnknownMethod, "unknown-method"),
@@ -57,6 +61,8 @@ const RULES: [(Rule, &str); 13] = [
     (Rule::DeadBranch, "dead-branch"),
     (Rule::MeterThreshold, "meter-threshold"),
     (Rule::UnheardMessage, "unheard-message"),
+    (Rule::UnknownTag, "unknown-tag"),
+    (Rule::UncheckedFile, "unchecked-file"),
     (Rule::Misspelled, "unknown-rule"),
 ];
 

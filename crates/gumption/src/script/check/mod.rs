@@ -1,7 +1,7 @@
 //! Finds mistakes without running a world.
 //!
 //! Files are loaded for their brains, and `scan` reads their text into `facts`. `roles` joins the two: which variable
-//! stands for which brain's agent. `names`, `agents` and `brains` then judge, and `finding` collects.
+//! stands for which brain's agent. `names`, `agents`, `brains` and `tags` then judge, and `finding` collects.
 
 mod agents;
 mod brains;
@@ -10,6 +10,7 @@ mod finding;
 mod names;
 mod roles;
 mod scan;
+mod tags;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -25,6 +26,7 @@ use crate::brain::{Brain, Compiled, DefTable};
 use crate::diagnostic::Diagnostic;
 use crate::error::{Error, Result};
 use crate::language;
+use crate::lint::Verdict;
 use crate::source::{decode, resolve};
 use crate::world::World;
 
@@ -46,6 +48,8 @@ struct Project {
     shared: BTreeSet<String>,
     /// The messages that anything listens for.
     heard: BTreeSet<String>,
+    /// For each scene, whether some body has each tag that its brains look for.
+    tags: Vec<Verdict>,
 }
 
 struct Subject {
@@ -80,10 +84,16 @@ impl Scripts {
             project.heard.extend(facts.heard.iter().cloned());
             project.shared.extend(facts.shared.iter().cloned());
         }
+        for (facts, line) in project.files.iter().filter_map(|facts| Some((facts, facts.stumble.as_ref()?))) {
+            let message = "this is valid Luau that the checker cannot read, so no function in this file was checked; \
+                           write it another way";
+            findings.warn(Rule::UncheckedFile, facts, line, message);
+        }
         let roles = Roles::of(&project);
         names::check(&project, &roles, &globals, &mut findings);
         agents::check(&project, &roles, &mut findings);
         brains::check(&project, &roles, &mut findings);
+        brains::report(Rule::UnknownTag, project.tags.drain(..), &mut findings);
         findings.finish(&project.files.iter().map(|facts| (facts.path(), facts)).collect::<BTreeMap<_, _>>())
     }
 
@@ -102,6 +112,10 @@ impl Scripts {
 
         let (brains, scenes) =
             scripts.door().store(|store| (store.brains.borrow().clone(), store.scenes.borrow().clone()));
+        if is_whole && let Ok(scene) = scripts.scene(path) {
+            let listed = scene.brains();
+            project.tags.extend(tags::judge(if listed.is_empty() { &brains } else { &listed }, &brains));
+        }
         for brain in brains.into_iter().map(|brain| brain.compiled) {
             project.heard.extend(brain.listens.iter().map(|name| name.to_string()));
             project.shared.extend(brain.shared.iter().map(|declared| declared.name.to_string()));

@@ -24,12 +24,11 @@ use crate::diagnostic::SourceFile;
 use crate::script::{files, vm};
 use crate::value::Type;
 
-/// `None` if the text does not parse, which loading it reports.
+/// `None` if Luau refuses the text, which loading it reports.
 pub(super) fn scan(path: &str, text: &str, globals: &Globals) -> Option<Facts> {
     files::on_deep_stack(|| {
         // Luau goes first, since it bounds the nesting.
         vm::compile(text, false, &[]).ok()?;
-        let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
         let facts = Facts {
             source: Arc::new(SourceFile { path: path.into(), text: text.into() }),
             functions: vec![Function::default()],
@@ -41,9 +40,13 @@ pub(super) fn scan(path: &str, text: &str, globals: &Globals) -> Option<Facts> {
             allowances: Vec::new(),
             has_scene: false,
             has_tests: false,
+            stumble: None,
         };
         let mut scanner = Scanner { facts, globals, state: State::default() };
-        scanner.visit_ast(&ast);
+        match full_moon::parse_fallible(text, LuaVersion::luau()).into_result() {
+            Ok(ast) => scanner.visit_ast(&ast),
+            Err(errors) => scanner.give_up(text, errors.iter().map(|error| error.range().0.line()).min().unwrap_or(1)),
+        }
         Some(scanner.facts)
     })?
 }
@@ -211,8 +214,25 @@ impl Scanner<'_> {
         self.state.visible.truncate(visible);
     }
 
-    fn comment(&mut self, token: &Token) {
-        let comment = syntax::comment(token);
+    /// Notes the line that could not be parsed, and takes whatever follows a `--` for a comment.
+    fn give_up(&mut self, text: &str, failed_line: usize) {
+        let mut start = 0;
+        for (whole, line) in text.split_inclusive('\n').zip(1..) {
+            let code = whole.trim_end();
+            let from = |offset: usize| Word {
+                text: code[offset..].into(),
+                line,
+                span: (start + offset) as u32..(start + code.len()) as u32,
+            };
+            if line as usize <= failed_line.max(1) {
+                self.facts.stumble = Some(from(0));
+            }
+            code.find("--").map(from).into_iter().for_each(|comment| self.comment(comment));
+            start += whole.len();
+        }
+    }
+
+    fn comment(&mut self, comment: Word) {
         if comment.text.contains("gumption:") {
             let before = self.facts.source.text.get(..comment.span.start as usize).unwrap_or("");
             let stands_alone = before.rsplit('\n').next().is_some_and(|start| start.trim().is_empty());
@@ -379,6 +399,6 @@ impl Visitor for Scanner<'_> {
     }
 
     fn visit_single_line_comment(&mut self, token: &Token) {
-        self.comment(token);
+        self.comment(syntax::comment(token));
     }
 }

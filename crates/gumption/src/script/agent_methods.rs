@@ -1,6 +1,6 @@
 //! `self:method(...)` and `host.name(...)`. Slot 1 of a method is `self`.
 
-use super::access::Methods;
+use super::natives::Methods;
 use super::vm::{Lua, Returns, Role};
 use crate::error::Result;
 use crate::value::Value;
@@ -39,7 +39,7 @@ fn emit(lua: Lua<'_>) -> Returns {
 }
 
 fn log(lua: Lua<'_>) -> Returns {
-    let line = super::library::line_of(lua, 2)?;
+    let line = super::show::line_of(lua, 2)?;
     lua.walk(|walk| walk.log(line.into())).map(|()| 0)
 }
 

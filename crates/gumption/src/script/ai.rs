@@ -1,11 +1,13 @@
 //! The `ai` table.
 
-use super::access::Methods;
+use std::sync::Arc;
+
 use super::handle::Handle;
 use super::home::{Home, Owner, breed_of};
-use super::vm::{Item, Lua, Returns, Role, Slot};
-use super::{define, library, origin, scene, world_space};
-use crate::brain::Node;
+use super::natives::Methods;
+use super::vm::{Item, Lua, Returns, Slot};
+use super::{define, natives, origin, scene_script, world_space};
+use crate::brain::{Brain, DefTable, Node};
 use crate::compile::Form;
 use crate::error::{Error, Result};
 use crate::language;
@@ -13,7 +15,7 @@ use crate::value::{Value, Vector};
 
 const FUNCTIONS: Methods = &[
     ("brain", make_brain),
-    ("scene", scene::define),
+    ("scene", scene_script::define),
     ("distance", distance),
     ("alive", alive),
     ("brain_name", brain_name),
@@ -43,28 +45,15 @@ pub(super) fn push(lua: Lua<'_>) {
             None => lua.set_field(ai, kind),
         }
     }
-    library::seal(lua, curve, "curve");
+    natives::seal(lua, curve, "curve");
     lua.set_field(ai, "curve");
     for (name, handle) in [("RUNNING", Handle::Running), ("PASS", Handle::Pass)] {
         lua.push_handle(handle);
         lua.set_field(ai, name);
     }
-    library::add(lua, ai, FUNCTIONS);
-    library::add(lua, ai, world_space::FUNCTIONS);
-    library::seal(lua, ai, "constructor");
-}
-
-/// Checks the call of a constructor that takes one table of fields.
-pub(super) fn expect_fields(lua: Lua<'_>, kind: &str, arguments: i32) -> Result<()> {
-    let given = match lua.item(1) {
-        Item::Table if arguments > 1 => format!("{arguments} arguments"),
-        Item::Table => match define::kind_of(lua, 1) {
-            Some(other) => format!("`ai.{other}` itself"),
-            None => return define::refuse_inheritance(lua, 1, None),
-        },
-        other => other.noun().into(),
-    };
-    Err(Error::invalid(format!("`ai.{kind}` takes one table, as in `ai.{kind} {{ ... }}`, not {given}")))
+    natives::add(lua, ai, FUNCTIONS);
+    natives::add(lua, ai, world_space::FUNCTIONS);
+    natives::seal(lua, ai, "constructor");
 }
 
 /// Copies its table, so that one that is used twice is not changed.
@@ -74,7 +63,7 @@ fn from_table(lua: Lua<'_>) -> Returns {
     }
     let (arguments, mark) = (lua.top(), lua.push_bound());
     let kind = lua.store().kinds.borrow().get(&lua.identity(mark)).copied();
-    expect_fields(lua, kind.unwrap_or_default(), arguments)?;
+    define::expect_fields(lua, kind.unwrap_or_default(), arguments)?;
     finish(lua, lua.clone_table(1), Some(1))
 }
 
@@ -99,19 +88,18 @@ fn finish(lua: Lua<'_>, made: Slot, given: Option<Slot>) -> Returns {
     Ok(1)
 }
 
-/// Definitions last as long as the state, so code that runs every tick may not make them.
-pub(super) fn expect_defining(lua: Lua<'_>, kind: &str) -> Result<()> {
-    if lua.role() == Role::Callback {
-        return Err(Error::invalid(format!(
-            "`ai.{kind}` cannot be called by a behaviour; call it when the file loads"
-        )));
-    }
-    expect_fields(lua, kind, lua.top())
+/// During a check it notes the mistakes and goes on with what could be built.
+fn compile(lua: Lua<'_>, table: Arc<DefTable>) -> Result<Brain> {
+    let mut excused = lua.store().excused.borrow_mut();
+    let Some(excused) = excused.as_mut() else { return language::compile(table) };
+    let (brain, mistakes) = language::compile_leniently(table);
+    excused.extend(mistakes.iter().cloned());
+    brain.ok_or_else(|| Error::script(mistakes))
 }
 
 fn make_brain(lua: Lua<'_>) -> Returns {
-    expect_defining(lua, "brain")?;
-    let brain = super::check::compile(lua, define::table(lua, 1)?)?;
+    define::expect_defining(lua, "brain")?;
+    let brain = compile(lua, define::table(lua, 1)?)?;
     lua.retain(brain.compiled.nodes.len() * size_of::<Node>())?;
     let index = lua.store().brains.borrow().len() as u32;
     lua.store().brains.borrow_mut().push(brain);

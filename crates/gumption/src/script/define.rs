@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::handle::Handle;
 use super::origin::Origin;
-use super::vm::{Item, Lua, Slot};
+use super::vm::{Item, Lua, Role, Slot};
 use super::{callback, data};
 use crate::brain::{Def, DefTable, Entry};
 use crate::diagnostic::{Diagnostic, Place};
@@ -35,6 +35,29 @@ pub(super) fn refuse_inheritance(lua: Lua<'_>, table: Slot, place: Option<&Place
     let inherits = lua.metatable(table).is_some_and(|meta| lua.item(lua.get_field(meta, "__index")) != Item::Nil);
     lua.truncate(top);
     if inherits { Err(mistake("a definition cannot inherit through `__index`; use `extends`", place)) } else { Ok(()) }
+}
+
+/// Checks the call of a constructor that takes one table of fields.
+pub(super) fn expect_fields(lua: Lua<'_>, kind: &str, arguments: i32) -> Result<()> {
+    let given = match lua.item(1) {
+        Item::Table if arguments > 1 => format!("{arguments} arguments"),
+        Item::Table => match kind_of(lua, 1) {
+            Some(other) => format!("`ai.{other}` itself"),
+            None => return refuse_inheritance(lua, 1, None),
+        },
+        other => other.noun().into(),
+    };
+    Err(Error::invalid(format!("`ai.{kind}` takes one table, as in `ai.{kind} {{ ... }}`, not {given}")))
+}
+
+/// Definitions last as long as the state, so code that runs every tick may not make them.
+pub(super) fn expect_defining(lua: Lua<'_>, kind: &str) -> Result<()> {
+    if lua.role() == Role::Callback {
+        return Err(Error::invalid(format!(
+            "`ai.{kind}` cannot be called by a behaviour; call it when the file loads"
+        )));
+    }
+    expect_fields(lua, kind, lua.top())
 }
 
 /// The definition in a table, as it is now.

@@ -1,11 +1,11 @@
 //! `expect(actual, wanted)`.
 
+use super::show::show;
 use super::vm::{Item, Lua, Returns, Slot};
 use crate::error::{Error, Result};
 
 const TOLERANCE: f64 = 1e-6;
 const DEEPEST: usize = 100;
-const LONGEST_SHOWN: usize = 1000;
 
 pub(super) fn expect(lua: Lua<'_>) -> Returns {
     if lua.top() < 2 {
@@ -17,17 +17,6 @@ pub(super) fn expect(lua: Lua<'_>) -> Returns {
         message += &format!("; at {path} expected {wanted}, got {actual}");
     }
     Err(Error::invalid(message))
-}
-
-/// The value as it would be written, where that is possible.
-pub(super) fn show(lua: Lua<'_>, slot: Slot) -> String {
-    let (top, item) = (lua.top(), lua.item(slot));
-    let mut text = lua.value(slot).map_or_else(|_| item.noun().into(), |value| value.to_string());
-    lua.truncate(top);
-    if text.len() > LONGEST_SHOWN {
-        text.replace_range(text.floor_char_boundary(LONGEST_SHOWN).., " ...");
-    }
-    text
 }
 
 struct Difference {

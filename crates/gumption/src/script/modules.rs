@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::vm::{Lua, Pinned, Returns, Role, Slot};
-use super::{files, freeze};
+use super::{compile, freeze};
 use crate::error::{Error, Result};
 use crate::source::{resolve, unreadable};
 
@@ -66,7 +66,7 @@ pub(super) fn run(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<(Slot, Pinne
     lua.store().tests.forget(path);
     // Each file draws the same numbers whatever was loaded before it.
     let _loading = Loading(lua, lua.store().stream.replace(0));
-    let result = lua.call(files::push_function(lua, path, bytes)?);
+    let result = lua.call(compile::push_function(lua, path, bytes)?);
     Ok((result, freeze::later(lua, result)))
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::files::File;
-use super::rewrite::Site;
+use super::site::Site;
 use super::vm::{Item, Lua, Pinned, Returns, Role, Slot};
 use crate::diagnostic::Place;
 

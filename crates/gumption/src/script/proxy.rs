@@ -1,14 +1,15 @@
 //! The fast way to the running agent's own keys.
 //!
 //! Luau calls Rust directly for a field of full userdata, and passes a number for the field's name. So four such
-//! objects stand for whichever agent is running. Whatever is not a plain read or write goes on to `access`.
+//! objects stand for whichever agent is running. Whatever is not a plain read or write goes on to `keys`.
 
 use std::cell::{Cell, RefCell};
 use std::sync::{Arc, Weak};
 
-use super::access::{self, KEY, VALUE};
 use super::data;
 use super::handle::Handle;
+use super::keys::{self, KEY, VALUE};
+use super::natives::push_metatable;
 use super::vm::{Lua, Pinned};
 use crate::brain::Compiled;
 use crate::error::{Error, Result};
@@ -44,11 +45,11 @@ pub(super) struct Proxies {
 }
 
 pub(super) fn install(lua: Lua<'_>) {
-    access::push_metatable(
+    push_metatable(
         lua,
         &[
-            ("__index", |lua| access::get_of(lua, handle(lua, lua.proxy(1))?)),
-            ("__newindex", |lua| access::set_of(lua, handle(lua, lua.proxy(1))?)),
+            ("__index", |lua| keys::get(lua, handle(lua, lua.proxy(1))?)),
+            ("__newindex", |lua| keys::set(lua, handle(lua, lua.proxy(1))?)),
         ],
     );
     lua.define_proxies();
@@ -119,7 +120,7 @@ pub(super) fn get(lua: Lua<'_>, proxy: Proxy, atom: usize) -> Result<()> {
             Target::Other => {}
         }
     }
-    access::get_of(lua, handle(lua, Some(proxy))?).map(drop)
+    keys::get(lua, handle(lua, Some(proxy))?).map(drop)
 }
 
 /// Sets a field to what is in the slot `VALUE`, which is `number` if it is one.
@@ -135,7 +136,7 @@ pub(super) fn set(lua: Lua<'_>, proxy: Proxy, atom: usize, number: Option<f64>) 
             return Ok(());
         }
     }
-    access::set_of(lua, handle(lua, Some(proxy))?).map(drop)
+    keys::set(lua, handle(lua, Some(proxy))?).map(drop)
 }
 
 #[inline(never)]

@@ -7,38 +7,29 @@
 //! - `a ^ b` and `a ^= b` call a `pow` that gives the same bits on every platform.
 //! - A function that has a [`Sketch`] is offered to `shortcut`, with another that lists the values of its outer names.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::ops::Range;
+mod assigned;
+
+use std::collections::HashMap;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
-    AnonymousFunction, Assignment, BinOp, Call, CompoundAssignment, CompoundOp, Expression, Field, FunctionArgs,
-    FunctionBody, FunctionCall, FunctionDeclaration, FunctionName, Index, LocalFunction, Parameter, Prefix, Suffix,
-    TableConstructor, Var, VarExpression,
+    AnonymousFunction, BinOp, Call, CompoundAssignment, CompoundOp, Expression, FunctionArgs, FunctionBody,
+    FunctionCall, FunctionDeclaration, FunctionName, Index, LocalFunction, Parameter, Prefix, Suffix, TableConstructor,
+    Var, VarExpression,
 };
 use full_moon::node::Node;
-use full_moon::tokenizer::{Token, TokenReference, TokenType};
+use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::Visitor;
 
+use self::assigned::Assigned;
 use super::shortcut::Sketch;
+use super::site::Site;
+use super::syntax::{Span, end_by_tokens, end_of, end_of_suffix, is_square, name_of, span_of};
 use crate::compile::Form;
 use crate::language::constructors;
-use crate::value::Text;
 
 /// A syntax tree can take hundreds of times the bytes of its text.
 const LARGEST_TEXT: usize = 1 << 20;
-
-type Span = Range<u32>;
-
-/// Where a table or a call's arguments were written.
-#[derive(Default)]
-pub(super) struct Site {
-    pub span: Span,
-    pub items: Vec<Span>,
-    pub fields: BTreeMap<Text, Span>,
-    /// The last item is written like `a.b`. If it is nil, that is a slip; a nil local is the way to leave one out.
-    pub ends_in_lookup: bool,
-}
 
 /// The text of a file that takes the helpers and returns the original file as a function.
 pub(super) struct Rewritten {
@@ -74,34 +65,6 @@ pub(super) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     Some(Rewritten { text: out, sites: pass.sites, sketches: pass.sketches })
 }
 
-/// The names that are given a value anywhere but in their declaration.
-#[derive(Default)]
-struct Assigned(HashSet<String>);
-
-impl Assigned {
-    fn add(&mut self, variable: &Var) {
-        if let Var::Name(name) = variable {
-            self.0.extend(name_of(name).map(String::from));
-        }
-    }
-}
-
-impl Visitor for Assigned {
-    fn visit_assignment(&mut self, assignment: &Assignment) {
-        assignment.variables().iter().for_each(|variable| self.add(variable));
-    }
-
-    fn visit_compound_assignment(&mut self, assignment: &CompoundAssignment) {
-        self.add(assignment.lhs());
-    }
-
-    fn visit_function_name(&mut self, name: &FunctionName) {
-        if name.names().len() == 1 && name.method_name().is_none() {
-            self.0.extend(name.names().iter().filter_map(|name| name_of(name)).map(String::from));
-        }
-    }
-}
-
 #[derive(Default)]
 struct Pass<'a> {
     prefix: &'a str,
@@ -125,53 +88,12 @@ struct Callback {
     other_mentions: i32,
 }
 
-fn span_of(node: &impl Node) -> Span {
-    node.range().map_or(0..0, |(start, end)| start.bytes() as u32..end.bytes() as u32)
-}
-
-/// For nodes that end in brackets, whose range full_moon cuts short. It takes time by the node's size.
-fn end_by_tokens(node: &impl Node) -> u32 {
-    node.tokens().map(|token| span_of(token).end).max().unwrap_or(0)
-}
-
-fn end_of_suffix(suffix: &Suffix) -> u32 {
-    match suffix {
-        Suffix::Index(Index::Brackets { brackets, .. }) => span_of(brackets).end,
-        Suffix::TypeInstantiation(_) => end_by_tokens(suffix),
-        _ => span_of(suffix).end,
-    }
-}
-
-fn end_of(expression: &Expression) -> u32 {
-    match expression {
-        Expression::BinaryOperator { rhs: last, .. } | Expression::UnaryOperator { expression: last, .. } => {
-            end_of(last)
-        }
-        Expression::IfExpression(choice) => end_of(choice.else_expression()),
-        Expression::TypeAssertion { type_assertion, .. } => end_by_tokens(type_assertion),
-        Expression::Var(Var::Expression(variable)) => variable.suffixes().last().map_or(0, end_of_suffix),
-        _ => expression.end_position().map_or(0, |end| end.bytes() as u32),
-    }
-}
-
-fn span_of_value(value: &Expression) -> Span {
-    value.start_position().map_or(0, |start| start.bytes() as u32)..end_of(value)
-}
-
-pub(super) fn name_of(token: &Token) -> Option<&str> {
-    if let TokenType::Identifier { identifier } = token.token_type() { Some(identifier) } else { None }
-}
-
 fn is_self(token: &TokenReference) -> bool {
     name_of(token.token()) == Some("self")
 }
 
 fn takes_self(body: &FunctionBody) -> bool {
     matches!(body.parameters().iter().next(), Some(Parameter::Name(name)) if is_self(name))
-}
-
-fn is_lookup(expression: &Expression) -> bool {
-    matches!(expression, Expression::Var(Var::Expression(_)))
 }
 
 /// The arguments of a call such as `ai.wait(3)`.
@@ -191,10 +113,6 @@ fn positional_arguments(call: &FunctionCall) -> Option<&FunctionArgs> {
 fn inexact_power(expression: &Expression) -> Option<(&Expression, &TokenReference, &Expression)> {
     let Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } = expression else { return None };
     (!is_square(rhs)).then_some((lhs, caret, rhs))
-}
-
-pub(super) fn is_square(exponent: &Expression) -> bool {
-    matches!(exponent, Expression::Number(number) if number.token().to_string() == "2")
 }
 
 impl Pass<'_> {
@@ -280,26 +198,7 @@ impl Visitor for Pass<'_> {
         if !self.callbacks.is_empty() {
             return;
         }
-        let mut site = Site { span: span_of(table.braces()), ..Site::default() };
-        for field in table.fields() {
-            match field {
-                Field::NoKey(value) => {
-                    site.items.push(span_of_value(value));
-                    site.ends_in_lookup = is_lookup(value);
-                }
-                Field::NameKey { key, value, .. } => {
-                    site.fields.extend(name_of(key.token()).map(|name| (name.into(), span_of_value(value))));
-                }
-                Field::ExpressionKey { key, value, .. } => {
-                    if let Expression::String(key) = &**key
-                        && let TokenType::StringLiteral { literal, .. } = key.token_type()
-                    {
-                        site.fields.insert(literal.as_str().into(), span_of_value(value));
-                    }
-                }
-                _ => {}
-            }
-        }
+        let site = Site::of_table(table);
         let start = site.span.start;
         let (open, note) = (self.callee_ends.remove(&start).unwrap_or(start), self.note(site));
         self.insert(open, "(");
@@ -315,12 +214,7 @@ impl Visitor for Pass<'_> {
     fn visit_function_call(&mut self, call: &FunctionCall) {
         self.chain(call.prefix(), call.suffixes());
         let Some(arguments) = positional_arguments(call).filter(|_| self.callbacks.is_empty()) else { return };
-        let mut site = Site { span: span_of(call), ..Site::default() };
-        if let FunctionArgs::Parentheses { arguments, .. } = arguments {
-            site.items = arguments.iter().map(span_of_value).collect();
-        } else {
-            site.items.push(span_of(arguments));
-        }
+        let site = Site::of_call(call, arguments);
         let (start, note) = (site.span.start, self.note(site));
         self.insert(start, note);
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::handle::Handle;
 use super::store::Store;
 use super::vm::{Door, Guest, Item, Lua, Slot, Vm};
-use super::{Scene, data, library, modules, scene};
+use super::{data, library, modules, scene_script};
 use crate::brain::Brain;
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits::Limits;
@@ -60,7 +60,16 @@ impl Scripts {
         self.door().store(|store| store.limits.clone())
     }
 
-    fn load<T>(&self, path: &str, read: impl FnOnce(Lua<'_>, Slot) -> Result<T>) -> Result<T> {
+    fn note_load(&self, path: &str, text: Option<&str>) {
+        self.door().store(|store| {
+            let mut loads = store.files.loads.borrow_mut();
+            if text.is_some() || !loads.iter().any(|load| load.0 == path && load.1.is_none()) {
+                loads.push((path.into(), text.map(Into::into)));
+            }
+        });
+    }
+
+    pub(super) fn load<T>(&self, path: &str, read: impl FnOnce(Lua<'_>, Slot) -> Result<T>) -> Result<T> {
         self.note_load(path, None);
         self.door()
             .enter(Guest::Load, |lua| read(lua, modules::push_file(lua, path)?))
@@ -84,7 +93,7 @@ impl Scripts {
     /// The brains that a file returns, in the order of their definition: one brain, those in a table, or a scene's.
     pub fn brains(&self, path: &str) -> Result<Vec<Brain>> {
         self.load(path, |lua, result| {
-            let mut found = scene::of_slot(lua, result).map(|scene| scene.brains.clone()).unwrap_or_default();
+            let mut found = scene_script::of_slot(lua, result).map(|scene| scene.brains.clone()).unwrap_or_default();
             let mut note = |slot| {
                 if let Item::Handle(Handle::Brain(index)) = lua.item(slot) {
                     found.push(index);
@@ -107,14 +116,6 @@ impl Scripts {
         self.load(path, |lua, _| {
             let count = lua.store().brains.borrow().len() as u32;
             Ok((0..count).map(|index| lua.store().brain(index)).collect())
-        })
-    }
-
-    /// The scene that a file returns.
-    pub fn scene(&self, path: &str) -> Result<Scene> {
-        self.load(path, |lua, result| match scene::of_slot(lua, result) {
-            Some(script) => Ok(Scene::new(self.clone(), script)),
-            None => Err(wrong_result(lua, result, path, "`ai.scene { ... }`")),
         })
     }
 
@@ -176,7 +177,7 @@ fn returned_brain(lua: Lua<'_>, result: Slot, path: &str) -> Result<Brain> {
     }
 }
 
-fn wrong_result(lua: Lua<'_>, result: Slot, path: &str, wanted: &str) -> Error {
-    let given = if scene::of_slot(lua, result).is_some() { "a scene" } else { lua.item(result).noun() };
+pub(super) fn wrong_result(lua: Lua<'_>, result: Slot, path: &str, wanted: &str) -> Error {
+    let given = if scene_script::of_slot(lua, result).is_some() { "a scene" } else { lua.item(result).noun() };
     Error::new(ErrorKind::Script, format!("{path} must return {wanted}, but it returns {given}"))
 }

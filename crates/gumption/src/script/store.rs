@@ -9,12 +9,13 @@ use super::files::Files;
 use super::lending::Loans;
 use super::modules::Modules;
 use super::proxy::Proxies;
-use super::scene::Script as SceneScript;
+use super::scene_script::Script as SceneScript;
 use super::shortcut::Sketches;
 use super::testing::Tests;
 use super::vm::{Door, Pinned, Vm};
 use crate::brain::Brain;
 use crate::diagnostic::Diagnostic;
+use crate::error::Result;
 use crate::limits::Limits;
 use crate::source::Source;
 
@@ -72,6 +73,10 @@ impl Store {
             excused: RefCell::default(),
             debug: Debuggee::default(),
         }
+    }
+
+    pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.files.read(&*self.source, path)
     }
 
     pub fn door(&self) -> Door {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::handle::Handle;
-use super::scene::Script as SceneScript;
+use super::scene_script::Script as SceneScript;
 use super::vm::{Guest, Item, Lua, Pinned, Returns, Role};
 use super::{Scripts, freeze, modules};
 use crate::diagnostic::{Diagnostic, Place};

@@ -1,8 +1,8 @@
 //! `world:method(...)`, for tests and scenes. Slot 1 of a method is `world`.
 
-use super::access::Methods;
+use super::natives::Methods;
 use super::vm::{Lua, Returns, Role};
-use super::{Scene, Scripts, freeze, lending, library, scene};
+use super::{Scene, Scripts, freeze, lending, scene_script, show};
 use crate::command::{Command, Ticket};
 use crate::error::{Error, Result};
 use crate::report::LogLine;
@@ -130,7 +130,7 @@ fn log(lua: Lua<'_>) -> Returns {
         expect_test(lua, "log()")?;
         return lua.give(lua.world(|world| Ok(world.drain_logs().map(|line| line.text).collect::<Table>()))?);
     }
-    let text: Text = library::line_of(lua, 2)?.into();
+    let text: Text = show::line_of(lua, 2)?.into();
     lua.world(|world| {
         world.limits().admit(&text.clone().into())?;
         world.out.logs.push(LogLine { agent: None, time: world.time(), text });
@@ -183,7 +183,7 @@ fn started_scene(lua: Lua<'_>) -> Result<Scene> {
 
 fn start(lua: Lua<'_>) -> Returns {
     expect_test(lua, "start")?;
-    let script = scene::of_slot(lua, 2).ok_or_else(|| lua.mismatch(2, "the argument", "made by `ai.scene`"))?;
+    let script = scene_script::of_slot(lua, 2).ok_or_else(|| lua.mismatch(2, "the argument", "made by `ai.scene`"))?;
     lua.store().tests.scene.replace(Some(script));
     settled(lua, |world| started_scene(lua)?.start(world)).map(|()| 0)
 }

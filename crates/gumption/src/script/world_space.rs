@@ -6,8 +6,8 @@ use gumption_grid::{Cell, Grid};
 
 pub(super) use grid::{SceneGrid, install, scene_grid};
 
-use super::access::Methods;
 use super::handle::Handle;
+use super::natives::Methods;
 use super::vm::{Item, Lua, Returns, Role, Slot};
 use crate::brain::Tags;
 use crate::error::{Error, Result};

@@ -7,8 +7,8 @@ use super::roles::{Role, Roles, Site};
 use crate::brain::{Compiled, Def};
 use crate::diagnostic::{nearest, unknown};
 use crate::memory::Declaration;
-use crate::script::access;
 use crate::script::handle::Handle;
+use crate::script::methods;
 use crate::value::{Agent, Type};
 
 /// The methods that a condition may not call.
@@ -30,7 +30,7 @@ pub(super) fn check(project: &Project, roles: &Roles, findings: &mut Findings) {
 }
 
 fn method_names(handle: Handle) -> Vec<&'static str> {
-    access::methods(handle).map(|(name, _)| *name).collect()
+    methods::of(handle).map(|(name, _)| *name).collect()
 }
 
 fn agent_methods() -> Vec<&'static str> {

@@ -20,24 +20,12 @@ pub use self::finding::Finding;
 use self::finding::{Findings, Rule};
 use self::names::Globals;
 use self::roles::Roles;
-use super::vm::Lua;
 use super::{Scene, Scripts};
-use crate::brain::{Brain, Compiled, DefTable};
+use crate::brain::Compiled;
 use crate::diagnostic::Diagnostic;
-use crate::error::{Error, Result};
-use crate::language;
 use crate::lint::Verdict;
 use crate::source::{decode, resolve};
 use crate::world::World;
-
-/// What `ai.brain` does. During a check it notes the mistakes and goes on with what could be built.
-pub(super) fn compile(lua: Lua<'_>, table: Arc<DefTable>) -> Result<Brain> {
-    let mut excused = lua.store().excused.borrow_mut();
-    let Some(excused) = excused.as_mut() else { return language::compile(table) };
-    let (brain, mistakes) = language::compile_leniently(table);
-    excused.extend(mistakes.iter().cloned());
-    brain.ok_or_else(|| Error::script(mistakes))
-}
 
 /// Everything that is known about the files under check.
 #[derive(Default)]

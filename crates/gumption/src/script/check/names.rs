@@ -9,7 +9,7 @@ use super::roles::Roles;
 use crate::diagnostic::{nearest, unknown};
 use crate::error::Result;
 use crate::script::vm::{Guest, Item, Lua, Slot};
-use crate::script::{Scripts, library};
+use crate::script::{Scripts, natives};
 
 /// What the sandbox offers: the members of each library by its dotted name, and the globals under the empty one.
 #[derive(Default)]
@@ -45,7 +45,7 @@ impl Globals {
         let globals = self.0.get("")?.iter().map(String::as_str);
         Some(match (globals.clone().any(|known| known == name), is_assigned) {
             (true, false) => return None,
-            (false, false) if library::WITHHELD.contains(&name) => {
+            (false, false) if natives::WITHHELD.contains(&name) => {
                 format!("unknown global `{name}`; the sandbox does not offer it")
             }
             (false, false) if name == "self" => "unknown global `self`; make it the function's first parameter".into(),

@@ -21,12 +21,12 @@ use super::facts::{Action, Argument, Facts, Function, Mention, TOP, Variable, Wo
 use super::finding::Allowance;
 use super::names::Globals;
 use crate::diagnostic::SourceFile;
-use crate::script::{files, vm};
+use crate::script::{compile, vm};
 use crate::value::Type;
 
 /// `None` if Luau refuses the text, which loading it reports.
 pub(super) fn scan(path: &str, text: &str, globals: &Globals) -> Option<Facts> {
-    files::on_deep_stack(|| {
+    compile::on_deep_stack(|| {
         // Luau goes first, since it bounds the nesting.
         vm::compile(text, false, &[]).ok()?;
         let facts = Facts {

@@ -3,9 +3,9 @@
 use super::stop::{Stop, Subject};
 use super::variables::{Variable, describe, push_visible};
 use crate::error::{Error, ErrorKind, Result};
+use crate::script::compile::{on_deep_stack, replaced};
 use crate::script::handle::Handle;
 use crate::script::vm::{self, Bytecode};
-use crate::script::{files, library};
 
 /// Text of this length cannot nest deeply enough to need a stack of its own.
 const SHORT: usize = 200;
@@ -45,8 +45,8 @@ impl Stop<'_> {
 fn compile(text: &str, names: &[&str]) -> Result<Bytecode> {
     let head = format!("local {} = ...; ", if names.is_empty() { "_".into() } else { names.join(", ") });
     let attempt = |lead: &str| {
-        let compile = || vm::compile(&format!("{head}{lead}{text}"), true, &library::replaced());
-        let compiled = if text.len() <= SHORT { Some(compile()) } else { files::on_deep_stack(compile) };
+        let compile = || vm::compile(&format!("{head}{lead}{text}"), true, &replaced());
+        let compiled = if text.len() <= SHORT { Some(compile()) } else { on_deep_stack(compile) };
         compiled.unwrap_or(Err((1, "it could not be read".into())))
     };
     attempt("return ").or_else(|(_, complaint)| match names.iter().find(|name| assigns(text, name)) {

@@ -16,7 +16,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use self::stop::{Frame, FrameKind, Stop, StopReason};
 pub use self::variables::{Contents, Variable};
 use super::vm::{Guest, Lua, Pinned, Slot};
-use super::{Scripts, files};
+use super::{Scripts, compile};
 use crate::source::MemorySource;
 use crate::value::Agent;
 
@@ -108,7 +108,7 @@ impl Debugger {
         let scripts = Scripts::new(MemorySource::new());
         scripts.set_debugger(&Self::new(|_| Resume::Continue));
         let find = |lua: Lua<'_>| {
-            let file = files::push_function(lua, "file", text.as_bytes())?;
+            let file = compile::push_function(lua, "file", text.as_bytes())?;
             let found = lua.mark_line(file, line.max(1), false);
             let is_head = |line: &u32| text.lines().nth(*line as usize - 1).is_some_and(is_head_of_callback);
             Ok(found.filter(is_head).and_then(|head| lua.mark_line(file, head + 1, false)).or(found))

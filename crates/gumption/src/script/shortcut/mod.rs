@@ -19,7 +19,7 @@ use self::op::{LONGEST_TEXT, Op, Outer, Program, Scalar};
 pub(super) use self::sketch::Sketch;
 use super::handle::Handle;
 use super::vm::{Door, Guest, Item, Lua, Pinned, Returns, Slot};
-use super::{library, origin};
+use super::{maths, origin};
 use crate::brain::Compiled;
 use crate::expr::MathFunction;
 use crate::value::Type;
@@ -159,6 +159,6 @@ fn constant(lua: Lua<'_>, slot: Slot, program: &mut Program) -> Option<Scalar> {
 
 fn math_function(lua: Lua<'_>, slot: Slot) -> Option<&'static MathFunction> {
     let math = lua.get_field(lua.push_globals(), "math");
-    let portable = library::INEXACT.iter().filter_map(|name| MathFunction::named(name));
+    let portable = maths::INEXACT.iter().filter_map(|name| MathFunction::named(name));
     run::EXACT.iter().chain(portable).find(|function| lua.same(slot, lua.get_field(math, function.name)))
 }

@@ -10,7 +10,7 @@ use full_moon::ast::{
 use full_moon::tokenizer::{TokenReference, TokenType};
 
 use super::op::{ARGUMENT, LONGEST_TEXT, Op, Operands, Outer, Program, REGISTERS, Register, Scalar};
-use crate::script::rewrite::{is_square, name_of};
+use crate::script::syntax::{is_square, name_of};
 use crate::value::Text;
 
 /// In a longer function, entering Luau is the smaller part of the cost.

@@ -12,14 +12,26 @@
 //!   is taken out while it is lent, so it is never aliased.
 #![allow(unsafe_code)]
 
+/// Calls a Luau function on the state.
+macro_rules! raw {
+    ($lua:ident.$function:ident($($argument:expr),*)) => {
+        // SAFETY: a `Lua` has an open, locked state inside a protected call. Pushes grow the stack themselves, and
+        // the methods that use this check each slot and type that Luau takes on trust.
+        unsafe { ffi::$function($lua.state, $($argument),*) }
+    };
+}
+
+mod calls;
 mod effort;
 mod frame;
 mod hooks;
+mod item;
 mod layout;
 mod meter;
 mod native;
 mod patrol;
 mod stack;
+mod tables;
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
@@ -31,9 +43,10 @@ use parking_lot::ReentrantMutex;
 
 use self::frame::{Frame, Scope};
 pub(super) use self::frame::{Guest, Role};
+pub(super) use self::item::Item;
 use self::meter::Meter;
 pub(super) use self::native::{Native, Returns};
-pub(super) use self::stack::{Item, Lua, Pinned, Slot};
+pub(super) use self::stack::{Lua, Pinned, Slot};
 use super::store::Store;
 use crate::error::{Error, ErrorKind, Result};
 use crate::walk::Walk;

@@ -1,13 +1,12 @@
 //! Luau's stack, for safe code. Slots count from 1 within the running native function, and each use checks them.
 
-use std::ffi::{CStr, CString, c_int};
-use std::{mem, ptr, slice};
+use std::ffi::c_int;
+use std::{ptr, slice};
 
 use mlua::ffi;
 use smallvec::SmallVec;
 
-use super::{Bytecode, Core};
-use crate::diagnostic::Place;
+use super::{Core, Item};
 use crate::error::Result;
 use crate::script::handle::Handle;
 use crate::script::store::Store;
@@ -24,50 +23,11 @@ impl Pinned {
     pub const NIL: Self = Self(ffi::LUA_REFNIL);
 }
 
-/// What a slot holds.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::script) enum Item {
-    Nil,
-    Boolean(bool),
-    Number(f64),
-    Vector(Vector),
-    Handle(Handle),
-    String,
-    Table,
-    Function,
-    Other,
-}
-
-impl Item {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Nil => "nil",
-            Self::Boolean(_) => "a boolean",
-            Self::Number(_) => "a number",
-            Self::Vector(_) => "a vector",
-            Self::Handle(handle) => handle.noun(),
-            Self::String => "a string",
-            Self::Table => "a table",
-            Self::Function => "a function",
-            Self::Other => "an object",
-        }
-    }
-}
-
 /// The state, inside a protected call. Any method that allocates or runs a script may raise a Lua error.
 #[derive(Clone, Copy)]
 pub(in crate::script) struct Lua<'a> {
     pub(super) state: *mut ffi::lua_State,
     pub(super) core: &'a Core,
-}
-
-/// Calls a Luau function on the state.
-macro_rules! raw {
-    ($lua:ident.$function:ident($($argument:expr),*)) => {
-        // SAFETY: a `Lua` has an open, locked state inside a protected call. Pushes grow the stack themselves, and
-        // the methods below check each slot and type that Luau takes on trust.
-        unsafe { ffi::$function($lua.state, $($argument),*) }
-    };
 }
 
 impl<'a> Lua<'a> {
@@ -116,15 +76,6 @@ impl<'a> Lua<'a> {
     #[inline]
     pub(super) fn filled(self, slot: Slot) -> Slot {
         assert!((1..=self.top()).contains(&slot), "slot {slot} is empty");
-        slot
-    }
-
-    /// Checks that there is a table in the slot, with `above` values over it.
-    fn table(self, slot: Slot, above: i32) -> Slot {
-        assert!(
-            slot >= 1 && slot + above <= self.top() && raw!(self.lua_type(slot)) == ffi::LUA_TTABLE,
-            "slot {slot} is not a table"
-        );
         slot
     }
 
@@ -281,105 +232,9 @@ impl<'a> Lua<'a> {
         self.top()
     }
 
-    pub fn new_table(self, items: usize, fields: usize) -> Slot {
-        let [items, fields] = [items, fields].map(|count| count.min(1 << 24) as c_int);
-        raw!(self.lua_createtable(items, fields));
-        self.top()
-    }
-
-    /// Pushes a shallow, unfrozen copy.
-    pub fn clone_table(self, table: Slot) -> Slot {
-        raw!(self.lua_clonetable(self.table(table, 0)));
-        self.top()
-    }
-
-    /// Replaces the key on top by its value. Like all table methods here, it ignores metamethods.
-    pub fn get(self, table: Slot) -> Slot {
-        raw!(self.lua_rawget(self.table(table, 1)));
-        self.top()
-    }
-
-    pub fn get_field(self, table: Slot, name: &str) -> Slot {
-        self.push_string(name);
-        self.get(table)
-    }
-
-    pub fn get_item(self, table: Slot, index: i32) -> Slot {
-        raw!(self.lua_rawgeti_(self.table(table, 0), index));
-        self.top()
-    }
-
-    /// Pops a key and the value above it into the table.
-    pub fn set(self, table: Slot) {
-        raw!(self.lua_rawset(self.table(table, 2)));
-    }
-
-    /// Pops a value into the table.
-    pub fn set_field(self, table: Slot, name: &str) {
-        self.table(table, 1);
-        self.push_string(name);
-        raw!(self.lua_insert(-2));
-        self.set(table);
-    }
-
-    /// Pops a value into the table.
-    pub fn set_item(self, table: Slot, index: i32) {
-        raw!(self.lua_rawseti_(self.table(table, 1), index));
-    }
-
-    /// Visits the slots of each key and value, the list part first.
-    pub fn for_each(self, table: Slot, mut visit: impl FnMut(Slot, Slot) -> Result<()>) -> Result<()> {
-        let (top, mut cursor) = (self.top(), 0);
-        self.charge_sweep(self.table(table, 0))?;
-        loop {
-            cursor = raw!(self.lua_rawiter(self.table(table, 0), cursor));
-            if cursor < 0 {
-                return Ok(());
-            }
-            visit(top + 1, top + 2)?;
-            self.truncate(top);
-        }
-    }
-
-    pub fn freeze(self, table: Slot) {
-        raw!(self.lua_setreadonly(self.table(table, 0), 1));
-    }
-
-    pub fn is_frozen(self, table: Slot) -> bool {
-        raw!(self.lua_getreadonly(self.table(table, 0))) != 0
-    }
-
     /// Lets Luau resolve globals once, when a file loads. They must not change afterwards.
     pub fn trust_globals(self) {
         raw!(self.lua_setsafeenv(ffi::LUA_GLOBALSINDEX, 1));
-    }
-
-    /// Pushes the metatable, if there is one.
-    pub fn metatable(self, slot: Slot) -> Option<Slot> {
-        (raw!(self.lua_getmetatable(self.filled(slot))) != 0).then(|| self.top())
-    }
-
-    /// Pops a table and makes it the metatable of the value, or of the value's whole type.
-    pub fn set_metatable(self, slot: Slot) {
-        self.table(self.top(), 0);
-        raw!(self.lua_setmetatable(self.filled(slot)));
-    }
-
-    /// Pushes the nth value that a script function has captured, if there is one.
-    pub fn captured(self, function: Slot, nth: i32) -> Option<Slot> {
-        let is_script = raw!(self.lua_isLfunction(self.filled(function))) != 0;
-        (is_script && !raw!(self.lua_getupvalue(function, nth)).is_null()).then(|| self.top())
-    }
-
-    /// Pushes the first upvalue of a library function.
-    pub fn push_upvalue_of(self, function: Slot) {
-        assert!(!raw!(self.lua_getupvalue(self.filled(function), 1)).is_null());
-    }
-
-    /// Pops a value into the first upvalue of a library function.
-    pub fn rebind(self, function: Slot) {
-        self.filled(function + 1);
-        raw!(self.lua_setupvalue(self.filled(function), 1));
     }
 
     pub fn pin(self, slot: Slot) -> Pinned {
@@ -399,48 +254,6 @@ impl<'a> Lua<'a> {
     pub fn fetch(self, pinned: Pinned) -> Slot {
         self.push_pinned(pinned);
         self.top()
-    }
-
-    /// Calls the function in a slot with everything above it, and leaves its first result in that slot.
-    pub fn call(self, function: Slot) -> Slot {
-        let arguments = self.top() - self.filled(function);
-        raw!(self.lua_call(arguments, 1));
-        function
-    }
-
-    /// The same, but leaves all its results, and gives their number.
-    pub fn call_for_all(self, function: Slot) -> i32 {
-        let arguments = self.top() - self.filled(function);
-        raw!(self.lua_call(arguments, ffi::LUA_MULTRET));
-        self.top() - function + 1
-    }
-
-    /// Pushes the main function of a compiled file. `None` means that memory ran out.
-    pub fn load(self, name: &str, bytecode: &Bytecode) -> Option<Slot> {
-        let name = CString::new(format!("={name}")).ok()?;
-        raw!(self.lua_rawcheckstack(ffi::LUA_MINSTACK));
-        (raw!(self.luau_load(name.as_ptr(), bytecode.0.as_ptr().cast(), bytecode.0.len(), 0)) == 0).then(|| self.top())
-    }
-
-    /// The line that the innermost script function has reached.
-    pub fn caller(self) -> Option<Place> {
-        (0..raw!(self.lua_stackdepth())).find_map(|level| self.locate(level, |info| info.currentline))
-    }
-
-    /// The line on which a script function begins.
-    pub fn definition(self, function: Slot) -> Option<Place> {
-        self.locate(self.filled(function) - self.top() - 1, |info| info.linedefined)
-    }
-
-    pub(super) fn locate(self, level: c_int, line: impl Fn(&ffi::lua_Debug) -> c_int) -> Option<Place> {
-        // SAFETY: the record is plain data.
-        let mut info: ffi::lua_Debug = unsafe { mem::zeroed() };
-        if raw!(self.lua_getinfo(level, c"sl".as_ptr(), &raw mut info)) == 0 {
-            return None;
-        }
-        // SAFETY: "s" filled in the name, which lives as long as the function.
-        let name = unsafe { CStr::from_ptr(info.source) }.to_str().ok()?.strip_prefix('=')?;
-        self.store().files.place(name, u32::try_from(line(&info)).ok()?)
     }
 
     pub(super) fn collect_garbage(self) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gumption_grid::{Cell, Grid, Level, LevelOptions, Moves, Property, Spawn};
 
 use super::super::vm::{Item, Lua, Returns, Slot};
-use super::super::{ai, data};
+use super::super::{data, define};
 use crate::diagnostic::unknown;
 use crate::error::{Error, ErrorKind, Result};
 use crate::places::{Map, center};
@@ -45,7 +45,7 @@ pub(super) fn map(lua: Lua<'_>, slot: Slot, what: &str) -> Result<Arc<Map>> {
 
 /// Returns a frozen table of `width`, `height`, `moves` and `spawns`.
 pub(super) fn define(lua: Lua<'_>) -> Returns {
-    ai::expect_defining(lua, "grid")?;
+    define::expect_defining(lua, "grid")?;
     let fields = Fields { lua, form: form(lua)? };
     let moves = fields.read("moves", Lua::count)?.map_or(Ok(Moves::Eight), |count| {
         let moves = u32::try_from(count).ok().and_then(Moves::from_count);

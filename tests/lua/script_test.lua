@@ -285,3 +285,18 @@ test("a scene's error is a script error, and it cannot tick its own world", func
   world:tick(0.1)
   expect(world:errors()[1]:match("only a test"), "only a test")
 end)
+
+test("`self:go` takes `ai.PREVIOUS`", function(world)
+  local agent = world:spawn(ai.brain { name = "guard", run = ai.machine { initial = "idle",
+    any = { { to = "hurt", on = "hit" } },
+    states = {
+      idle = { transitions = { { to = "patrol", on = "start" } } },
+      patrol = {},
+      hurt = { on = { healed = function(self) self:go(ai.PREVIOUS) end } },
+    } } })
+  for _, case in { { "start", "patrol" }, { "hit", "hurt" }, { "healed", "patrol" } } do
+    world:send(agent, case[1])
+    world:tick(0.1)
+    expect(world:active(agent), { case[2] })
+  end
+end)

@@ -1,7 +1,8 @@
 //! `self:method(...)` and `host.name(...)`. Slot 1 of a method is `self`.
 
+use super::define;
 use super::natives::Methods;
-use super::vm::{Lua, Returns, Role};
+use super::vm::{Item, Lua, Returns, Role};
 use crate::error::Result;
 use crate::value::Value;
 
@@ -18,6 +19,9 @@ pub(super) const METHODS: Methods = &[
 ];
 
 fn go(lua: Lua<'_>) -> Returns {
+    if lua.item(2) == Item::Table && define::kind_of(lua, 2) == Some("PREVIOUS") {
+        return lua.walk(|walk| walk.go_back()).map(|()| 0);
+    }
     let state = lua.text(2, "the state")?;
     lua.walk(|walk| walk.go(&state)).map(|()| 0)
 }

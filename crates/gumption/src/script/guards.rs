@@ -54,7 +54,7 @@ const GUARDED: &[(&str, &str, Native)] = &[
     ("table", "sort", sort),
     ("table", "insert", shift::<3>),
     ("table", "remove", shift::<2>),
-    ("table", "create", |lua| whole(lua, 1..=1, numeric)),
+    ("table", "create", |lua| whole(lua, 1..=1, create)),
     ("table", "find", |lua| whole(lua, 3..=3, sweep)),
     ("table", "concat", |lua| whole(lua, 3..=4, concatenate)),
     ("table", "clear", sweep),
@@ -197,7 +197,7 @@ fn by_result(lua: Lua<'_>) -> Returns {
 /// For a function that returns what lies between two positions.
 fn slice(lua: Lua<'_>) -> Returns {
     let results = whole(lua, 2..=3, plain)?;
-    lua.note_results(results as usize);
+    lua.note_values(results as usize);
     lua.charge(results as usize / 4).map(|()| results)
 }
 
@@ -239,6 +239,13 @@ fn codes(lua: Lua<'_>) -> Returns {
         after(lua, if is_counted { lua.bytes(1, continues).unwrap_or(0) / BYTES_PER_STEP } else { pass(lua, 1) })
     });
     lua.replace(iterator);
+    Ok(results)
+}
+
+/// A step goes over the list once at most, so only part of it counts as an operand.
+fn create(lua: Lua<'_>) -> Returns {
+    let results = numeric(lua)?;
+    lua.note_values(lua.capacity(lua.top()) / 16);
     Ok(results)
 }
 

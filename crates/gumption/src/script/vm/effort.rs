@@ -125,10 +125,14 @@ fn conversion(value: &Raw) -> usize {
 /// Of reading a number from a text that is too long to be meant as one. C's parser stops where the numeral does.
 #[inline]
 fn long_numeral(text: &[u8]) -> usize {
-    let Some(start) = text.get(..SAMPLE) else { return 0 };
+    if text.get(..SAMPLE).is_some_and(may_begin_numeral) { 2 * text.len() } else { 0 }
+}
+
+#[cold]
+fn may_begin_numeral(start: &[u8]) -> bool {
     let others = start.iter().filter(|byte| !matches!(byte, b'0'..=b'9' | b' ' | b'\t'..=b'\r')).count();
     let has = |mark: &[u8]| start.windows(mark.len()).any(|part| part.eq_ignore_ascii_case(mark));
-    if others <= "-infinity".len() || has(b"0x") || has(b"nan(") { 2 * text.len() } else { 0 }
+    others <= "-infinity".len() || has(b"0x") || has(b"nan(")
 }
 
 fn concatenation(operand: &Raw) -> usize {
@@ -199,9 +203,8 @@ fn holes(table: &Table, first: usize) -> usize {
 /// Counting for native functions. Work of less than a step is free, since the call itself took one.
 impl Lua<'_> {
     #[inline]
-    fn charge_for(self, judge: impl FnOnce(&[Raw]) -> Option<usize>) -> Result<()> {
-        // SAFETY: every slot of a native function is in use, and `judge` cannot reach the state.
-        match judge(unsafe { Thread::of(self.state) }.slots()) {
+    fn charge_for(self, judge: impl FnOnce(&[Raw]) -> Option<usize> + Send) -> Result<()> {
+        match self.with_slots(judge) {
             Some(effort) if effort >= PER_STEP => self.charge(effort / PER_STEP),
             _ => Ok(()),
         }
@@ -210,7 +213,7 @@ impl Lua<'_> {
     /// Counts the strings from this slot on, which a library function may take for numbers.
     #[inline]
     pub fn charge_numerals(self, first: Slot) -> Result<()> {
-        self.charge_for(|slots| Some(slots.iter().skip(index(first)).filter_map(Raw::bytes).map(long_numeral).sum()))
+        self.charge_for(|slots| Some(slots.get(index(first)..)?.iter().filter_map(Raw::bytes).map(long_numeral).sum()))
     }
 
     /// Counts a pass over all the room that a table has.
@@ -220,9 +223,7 @@ impl Lua<'_> {
 
     /// How many entries a table has room for; 0 for any other value.
     pub fn capacity(self, table: Slot) -> usize {
-        // SAFETY: as above.
-        let table = unsafe { Thread::of(self.state) }.slots().get(index(table)).and_then(Raw::table);
-        table.map_or(0, |table| table.array().len() + table.nodes().len())
+        self.with_slot(table, |value| value.table().map(|table| table.array().len() + table.nodes().len())).unwrap_or(0)
     }
 
     /// Counts `rawget` of the first two slots, or `rawset` if it `adds`.

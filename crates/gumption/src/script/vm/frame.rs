@@ -254,11 +254,11 @@ impl Door {
             }
             if ffi::lua_pcall(state, 1 + c_int::from(number.is_some()), 1, 0) == ffi::LUA_OK {
                 // Most functions return nothing, and this spares them the copying of a general result.
-                if ffi::lua_type(state, -1) == ffi::LUA_TNIL {
+                if lua.item(lua.top()) == Item::Nil {
                     ffi::lua_settop(state, -2);
                     return frame.close(Ok(())).map(|()| Reply::Value(Value::Nil));
                 }
-                let reply = callback::simple_reply(lua.item_at(-1));
+                let reply = callback::simple_reply(lua.item(lua.top()));
                 let reply = reply.map_or_else(|| core.reply_on_top(), Ok);
                 ffi::lua_settop(state, -2);
                 reply

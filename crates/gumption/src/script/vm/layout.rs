@@ -1,5 +1,5 @@
-//! A read-only view of Luau's own structures, for what its C API does not tell: the next instruction, and how a table
-//! is laid out.
+//! A read-only view of Luau's own structures, for what its C API tells slowly or not at all: what is on the stack, the
+//! next instruction, and how a table is laid out.
 //!
 //! Safety argument: each struct repeats the first fields of its namesake in Luau's `lobject.h` or `lstate.h`, and
 //! `Cargo.toml` pins that release. A view is borrowed for a moment in which no Luau code runs, so nothing moves or is
@@ -10,9 +10,15 @@ use std::{iter, slice};
 
 use mlua::ffi;
 
+use super::Item;
+use crate::script::handle::Handle;
+use crate::value::Vector;
+
 /// The bytes of a string object beside its text.
 pub(super) const STRING_OVERHEAD: usize = size_of::<StringHead>() + 1;
 const DEAD_KEY: c_int = 14;
+
+const _: () = assert!(cfg!(target_endian = "little"), "the `lua` feature needs a little-endian target");
 
 #[repr(C)]
 pub(super) struct Thread {
@@ -87,6 +93,7 @@ pub(super) struct Node {
 impl Thread {
     /// # Safety
     /// The state must be open and locked, and must not be used while the view lasts.
+    #[inline(always)]
     pub unsafe fn of<'a>(state: *mut ffi::lua_State) -> &'a Self {
         // SAFETY: see above.
         unsafe { &*state.cast() }
@@ -159,6 +166,27 @@ impl Raw {
         self.tag & 0xf
     }
 
+    #[inline(always)]
+    pub fn item(&self) -> Item {
+        match self.kind() {
+            ffi::LUA_TNIL => Item::Nil,
+            ffi::LUA_TBOOLEAN => Item::Boolean(self.bits as u32 != 0),
+            ffi::LUA_TNUMBER => Item::Number(f64::from_bits(self.bits)),
+            ffi::LUA_TVECTOR => {
+                let [x, y, z] = self.parts();
+                Item::Vector(Vector { x, y, z })
+            }
+            ffi::LUA_TLIGHTUSERDATA => {
+                Handle::decode(self.extra.cast_signed(), self.bits).map_or(Item::Other, Item::Handle)
+            }
+            ffi::LUA_TSTRING => Item::String,
+            ffi::LUA_TTABLE => Item::Table,
+            ffi::LUA_TFUNCTION => Item::Function,
+            _ => Item::Other,
+        }
+    }
+
+    #[inline]
     pub fn is_nil(&self) -> bool {
         self.kind() == ffi::LUA_TNIL
     }
@@ -167,6 +195,7 @@ impl Raw {
         std::ptr::with_exposed_provenance(self.bits as usize)
     }
 
+    #[inline]
     pub fn number(&self) -> Option<f64> {
         (self.kind() == ffi::LUA_TNUMBER).then(|| f64::from_bits(self.bits))
     }

@@ -33,8 +33,8 @@ enum Spent {
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
     steps: i64,
-    /// While this many steps are left, too few calls were made to nest too deeply, and the patrol is not due.
-    watch_below: i64,
+    /// How many more steps need only be counted: they cannot nest too deeply, and the patrol is not due.
+    quiet: i64,
     patrol: Patrol,
     /// What each step counts for beyond itself, while a costly pattern is matched.
     toll: u32,
@@ -49,13 +49,13 @@ pub(super) struct Budget {
 
 impl Budget {
     #[inline]
-    fn new(limits: &Limits, is_callback: bool, memory: usize, floor: i32, patrol: Patrol) -> Self {
+    fn new(limits: &Limits, is_callback: bool, memory: usize, floor: i32, mut patrol: Patrol) -> Self {
         let step_limit = if is_callback { limits.steps_per_callback } else { limits.steps_per_load };
         let steps = i64::try_from(step_limit).unwrap_or(i64::MAX);
         let bytes = i64::try_from(Self::allowance(is_callback, step_limit, memory)).unwrap_or(i64::MAX);
-        let watch_below = (steps - i64::from(patrol.grace().min(limits.call_depth / 2))).max(0);
+        let quiet = patrol.pass(limits.call_depth / 2).into();
         let (depth_limit, spent) = (limits.call_depth, Spent::Nothing);
-        Self { steps, watch_below, patrol, toll: 0, bytes, step_limit, depth_limit, floor, is_callback, spent }
+        Self { steps, quiet, patrol, toll: 0, bytes, step_limit, depth_limit, floor, is_callback, spent }
     }
 
     #[inline]
@@ -66,6 +66,10 @@ impl Budget {
 
     fn take(&mut self, steps: usize) {
         self.steps = self.steps.saturating_sub(i64::try_from(steps).unwrap_or(i64::MAX)).max(-1);
+    }
+
+    fn end_quiet(&mut self) {
+        self.patrol.take_back(mem::take(&mut self.quiet) as u16);
     }
 
     fn spend(&mut self, what: Spent) {
@@ -133,8 +137,8 @@ impl Meter {
     /// Sends the patrol more often, now that the script can reach something of this many bytes, or has longer code.
     pub fn beware(&self, size: usize) {
         let mut budget = self.budget.get();
+        budget.end_quiet();
         if budget.patrol.tighten(self.hazards.longest_gap(budget.is_callback, size)) {
-            budget.watch_below = i64::MAX;
             self.swap(budget);
         }
     }
@@ -205,7 +209,7 @@ impl Lua<'_> {
             return body();
         }
         let _outer = self.core.meter.change(|budget| {
-            budget.watch_below = i64::MAX;
+            budget.end_quiet();
             Toll(&self.core.meter, mem::replace(&mut budget.toll, u32::try_from(toll).unwrap_or(u32::MAX)))
         });
         body()
@@ -234,22 +238,32 @@ pub(super) unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, col
         let core = Core::of(state);
         let budget = &mut *core.meter.budget.as_ptr();
         budget.steps -= 1;
-        if budget.steps >= budget.watch_below {
-            return;
+        budget.quiet -= 1;
+        if (budget.steps | budget.quiet) < 0 {
+            Lua::new(state, core).review();
         }
-        budget.steps -= i64::from(budget.toll);
-        if budget.patrol.is_due() {
-            let unseen = budget.patrol.turn();
-            budget.take(unseen);
-            core.meter.hook.switch(budget.patrol.is_looking());
+    }
+}
+
+impl Lua<'_> {
+    /// What the quiet steps leave out.
+    #[inline(never)]
+    fn review(self) {
+        let (meter, depth) = (&self.core.meter, self.stack_depth());
+        let mut budget = meter.budget.get();
+        let unseen = budget.patrol.step();
+        budget.take(unseen + budget.toll as usize);
+        let room = i64::from(budget.depth_limit) - i64::from(depth - budget.floor);
+        // A step can go two calls deeper, through a library function.
+        let quiet = if budget.toll > 0 { 0 } else { u32::try_from(room / 2).unwrap_or(0) };
+        budget.quiet = budget.patrol.pass(quiet).into();
+        meter.swap(budget);
+        if budget.steps < 0 {
+            self.raise(meter.complaint());
         }
-        let Budget { steps, floor, depth_limit, .. } = *budget;
-        if steps < 0 {
-            Lua::new(state, core).raise(core.meter.complaint());
-        }
-        if i64::from(ffi::lua_stackdepth(state) - floor) > i64::from(depth_limit) {
+        if room < 0 {
             let what = "calls are nested too deeply; is there an endless recursion?";
-            Lua::new(state, core).raise(Limits::reached(what, depth_limit, "call_depth"));
+            self.raise(Limits::reached(what, budget.depth_limit, "call_depth"));
         }
     }
 }

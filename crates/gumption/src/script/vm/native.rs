@@ -6,6 +6,7 @@ use std::{mem, ptr};
 
 use mlua::ffi;
 
+use super::layout::Raw;
 use super::{Core, Item, Lua, Slot};
 use crate::error::{Error, Result};
 use crate::script::handle::Handle;
@@ -82,7 +83,7 @@ unsafe extern "C-unwind" fn set_directly(
 ) {
     // SAFETY: Luau calls it with a proxy's data, and with the proxy, the key and the value on the stack.
     unsafe {
-        let number = (ffi::lua_type(state, 3) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(state, 3));
+        let number = Lua::new(state, Core::of(state)).with_slot(3, Raw::number);
         serve(state, |lua| proxy::set(lua, *data.cast(), atom as usize, number));
     }
 }

@@ -21,7 +21,7 @@ use super::{Core, Lua, Slot, effort};
 /// The most steps between two looks.
 const LONGEST_GAP: u32 = 512;
 /// The bytes that a callback may go over unseen, if each instruction goes over the largest operand.
-const UNSEEN_BYTES: u64 = 1 << 32;
+const UNSEEN_BYTES: u64 = 1 << 31;
 /// Other code is allowed this many times more, as it is allowed more steps.
 const LOAD_FACTOR: u64 = 200;
 /// Smaller operands cost no more than instructions can anyway.
@@ -32,7 +32,9 @@ const STEPS_PER_FUNCTION: usize = 16;
 /// A step that is charged this much is huge.
 const HUGE: u32 = 64;
 /// How many instructions the patrol stays for each step that it has charged.
-const STAY: u32 = 64;
+const STAY: u32 = 16;
+/// While it stays, each instruction also pays for part of the look, which would else be most of the time.
+const OWN_EFFORT: usize = 8;
 
 /// The patrol of one frame.
 #[derive(Clone, Copy)]
@@ -70,25 +72,23 @@ impl Patrol {
         self.countdown == 0
     }
 
-    /// How many steps may pass before it need be told of them.
+    /// Lets at most this many steps pass without being told of them, and says how many.
     #[inline]
-    pub fn grace(&self) -> u32 {
-        self.countdown.into()
+    pub fn pass(&mut self, most: u32) -> u16 {
+        let steps = u32::from(self.countdown.saturating_sub(1)).min(most) as u16;
+        self.countdown -= steps;
+        steps
     }
 
-    /// Counts a step, and says whether to call [`Patrol::turn`].
-    #[inline]
-    pub fn is_due(&mut self) -> bool {
-        let is_due = self.countdown <= 1;
-        self.countdown -= u16::from(!is_due);
-        is_due
+    /// Undoes [`Patrol::pass`] for steps that were not taken.
+    pub fn take_back(&mut self, steps: u16) {
+        self.countdown += steps;
     }
 
-    /// Begins or ends a look. Gives the steps to charge for those that went unseen.
-    #[cold]
-    pub fn turn(&mut self) -> usize {
+    /// Counts a step, which may begin or end a look. Gives the steps to charge for those that went unseen.
+    pub fn step(&mut self) -> usize {
         if !self.is_looking() {
-            self.countdown = 0;
+            self.countdown -= 1;
             return 0;
         }
         let unseen = if self.charged < HUGE { self.charged as usize * usize::from(self.gap) } else { 0 };
@@ -104,7 +104,7 @@ impl Patrol {
 
     /// Takes the effort of an instruction, and gives the steps to charge for it.
     pub fn add(&mut self, effort: usize) -> usize {
-        let total = usize::from(self.effort) + effort;
+        let total = usize::from(self.effort) + effort + if self.stay > 0 { OWN_EFFORT } else { 0 };
         let steps = total / effort::PER_STEP;
         self.effort = (total % effort::PER_STEP) as u16;
         self.charged = self.charged.saturating_add(u32::try_from(steps).unwrap_or(u32::MAX));
@@ -202,7 +202,7 @@ impl Core {
     }
 
     /// Tells the patrol of any other allocation, which may be part of a table. A step goes over a table once at most.
-    /// A callback's own tables are too small to matter, and when its stack grows depends on the collector.
+    /// Not in a callback, since when its stack grows depends on the collector.
     #[inline]
     pub(super) fn note_block(&self, size: usize) {
         if size > SMALL_OPERAND * USUAL_STEP && self.is_defining() {
@@ -217,8 +217,7 @@ impl Lua<'_> {
         let hook = &self.core.meter.hook;
         hook.events.set(["__index", "__newindex"].map(|event| {
             self.push_string(event);
-            // SAFETY: the view ends at once, and the slot is in use.
-            unsafe { Thread::of(self.state) }.slots()[self.top() as usize - 1]
+            self.with_slot(self.top(), |text| Some(*text)).unwrap_or_default()
         }));
         self.pop(2);
         // SAFETY: the state is open. Luau decides on entry whether it can be stepped, so that stays on.
@@ -228,8 +227,8 @@ impl Lua<'_> {
         }
     }
 
-    /// Tells the patrol that a native function returns this many values.
-    pub fn note_results(self, count: usize) {
+    /// Tells the patrol of this many values in a row, on the stack or in a new list.
+    pub fn note_values(self, count: usize) {
         self.core.note_operand(count * size_of::<Raw>());
     }
 

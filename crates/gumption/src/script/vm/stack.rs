@@ -1,11 +1,12 @@
 //! Luau's stack, for safe code. Slots count from 1 within the running native function, and each use checks them.
 
 use std::ffi::c_int;
-use std::{ptr, slice};
+use std::ptr;
 
 use mlua::ffi;
 use smallvec::SmallVec;
 
+use super::layout::{Raw, Thread};
 use super::{Core, Item};
 use crate::error::Result;
 use crate::script::handle::Handle;
@@ -43,10 +44,17 @@ impl<'a> Lua<'a> {
         &self.core.store
     }
 
+    /// Reads the stack in place, which spares a call into Luau for each question.
+    #[inline(always)]
+    pub(super) fn with_slots<T>(self, read: impl FnOnce(&[Raw]) -> T + Send) -> T {
+        // SAFETY: the state is open and locked, and a `Lua` is not `Send`, so `read` cannot use it.
+        read(unsafe { Thread::of(self.state) }.slots())
+    }
+
     /// The last slot in use, which at the start of a native function is the number of arguments.
     #[inline]
     pub fn top(self) -> Slot {
-        raw!(self.lua_gettop())
+        self.with_slots(|slots| slots.len() as Slot)
     }
 
     /// Drops every slot above this one.
@@ -79,48 +87,31 @@ impl<'a> Lua<'a> {
         slot
     }
 
-    #[inline]
-    fn holds(self, slot: Slot, kind: c_int) -> bool {
-        (1..=self.top()).contains(&slot) && raw!(self.lua_type(slot)) == kind
+    /// Lends what is in a slot; `None` above the top.
+    #[inline(always)]
+    pub(super) fn with_slot<T>(self, slot: Slot, read: impl FnOnce(&Raw) -> Option<T> + Send) -> Option<T> {
+        self.with_slots(|slots| read(slots.get((slot as usize).wrapping_sub(1))?))
     }
 
     /// What is in a slot; nil above the top.
-    #[inline]
-    pub fn item(self, slot: Slot) -> Item {
-        // SAFETY: the slot is in use.
-        if (1..=self.top()).contains(&slot) { unsafe { self.item_at(slot) } } else { Item::Nil }
-    }
-
-    /// # Safety
-    /// The index, which may count from the top, must be in use.
     #[inline(always)]
-    pub(super) unsafe fn item_at(self, index: c_int) -> Item {
-        match raw!(self.lua_type(index)) {
-            ffi::LUA_TNIL => Item::Nil,
-            ffi::LUA_TBOOLEAN => Item::Boolean(raw!(self.lua_toboolean(index)) != 0),
-            ffi::LUA_TNUMBER => Item::Number(raw!(self.lua_tonumber(index))),
-            // SAFETY: a Luau vector is three floats, as `Vector` is.
-            ffi::LUA_TVECTOR => Item::Vector(unsafe { *ffi::lua_tovector(self.state, index).cast() }),
-            ffi::LUA_TLIGHTUSERDATA => {
-                let (tag, bits) = (raw!(self.lua_lightuserdatatag(index)), raw!(self.lua_tolightuserdata(index)));
-                Handle::decode(tag, bits.addr() as u64).map_or(Item::Other, Item::Handle)
-            }
-            ffi::LUA_TSTRING => Item::String,
-            ffi::LUA_TTABLE => Item::Table,
-            ffi::LUA_TFUNCTION => Item::Function,
-            _ => Item::Other,
-        }
+    pub fn item(self, slot: Slot) -> Item {
+        self.with_slot(slot, |value| Some(value.item())).unwrap_or(Item::Nil)
     }
 
-    /// Lends the bytes of a string. `Send` keeps `read` from using the state, and so from dropping the slot.
+    /// Lends the bytes of a string.
     #[inline]
     pub fn bytes<T>(self, slot: Slot, read: impl FnOnce(&[u8]) -> T + Send) -> Option<T> {
-        self.holds(slot, ffi::LUA_TSTRING).then(|| {
-            let mut length = 0;
-            let start = raw!(self.lua_tolstring(slot, &raw mut length));
-            // SAFETY: strings do not move or change while the stack holds them.
-            read(unsafe { slice::from_raw_parts(start.cast(), length) })
-        })
+        self.with_slot(slot, |value| value.bytes().map(read))
+    }
+
+    /// The length of a string or table, ignoring metamethods; else 0.
+    #[inline]
+    pub fn length(self, slot: Slot) -> usize {
+        match self.item(slot) {
+            Item::Table => raw!(self.lua_objlen(slot)),
+            _ => self.bytes(slot, <[u8]>::len).unwrap_or(0),
+        }
     }
 
     /// A copy of a string, or `None` if the slot holds anything else or the string is not UTF-8.
@@ -174,11 +165,6 @@ impl<'a> Lua<'a> {
             Item::Other => Some("userdata"),
             _ => None,
         }
-    }
-
-    /// The length of a string or table, ignoring metamethods; else 0.
-    pub fn length(self, slot: Slot) -> usize {
-        if matches!(self.item(slot), Item::String | Item::Table) { raw!(self.lua_objlen(slot)) } else { 0 }
     }
 
     /// Tells tables and functions apart while they live. Never let it decide an order.

@@ -4,14 +4,14 @@ use std::ffi::c_int;
 
 use mlua::ffi;
 
-use super::{Lua, Slot};
+use super::{Item, Lua, Slot};
 use crate::error::Result;
 
 impl Lua<'_> {
     /// Checks that there is a table in the slot, with `above` values over it.
     fn table(self, slot: Slot, above: i32) -> Slot {
         assert!(
-            slot >= 1 && slot + above <= self.top() && raw!(self.lua_type(slot)) == ffi::LUA_TTABLE,
+            slot >= 1 && slot + above <= self.top() && self.item(slot) == Item::Table,
             "slot {slot} is not a table"
         );
         slot

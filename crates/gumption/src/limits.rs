@@ -24,6 +24,8 @@ pub struct Limits {
     pub data_size: usize,
     /// Messages, events, log lines and spawns by one agent in one tick. Default 1,000.
     pub outputs_per_agent: u32,
+    /// Behaviours started, targets scored and plan expansions by one agent in one update. Default 1,000,000.
+    pub work_per_update: u32,
     /// Messages waiting in the whole world, a broadcast counting once for each listener. Default 1,000,000.
     pub waiting_messages: usize,
     /// Spawns by all agents in one tick. Default 10,000.
@@ -49,6 +51,7 @@ impl Default for Limits {
             data_depth: 32,
             data_size: 1 << 20,
             outputs_per_agent: 1_000,
+            work_per_update: 1_000_000,
             waiting_messages: 1_000_000,
             spawns_per_tick: 10_000,
             agents: 4_000_000,
@@ -89,6 +92,7 @@ by_name!(
     data_depth,
     data_size,
     outputs_per_agent,
+    work_per_update,
     waiting_messages,
     spawns_per_tick,
     agents,

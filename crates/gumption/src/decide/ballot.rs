@@ -7,8 +7,7 @@ use smallvec::SmallVec;
 use super::contest::{Bid, Consideration, Contest};
 use crate::brain::{Compiled, Def, Entry, Holds, NodeId, Reading, Slot};
 use crate::compile::{Builder, Spec};
-use crate::expr::Env;
-use crate::expr::{Use, brief};
+use crate::expr::{Env, Use, brief};
 use crate::memory::Column;
 use crate::value::{Agent, Type, Value};
 use crate::walk::{Because, Walk};
@@ -145,9 +144,12 @@ impl Ballot {
                 }
                 continue;
             }
-            for pick in
-                self.targets(walk, index).map(|target| Pick { index, target }).filter(|pick| Some(*pick) != running)
-            {
+            let targets = self.targets(walk, index);
+            // Each is also looked for among those that were tried.
+            if !walk.may_work(option, targets.len() * (1 + tried.len() / 64)) {
+                return None;
+            }
+            for pick in targets.map(|target| Pick { index, target }).filter(|pick| Some(*pick) != running) {
                 self.with_target(walk, pick, |walk| consider(walk, pick));
             }
             if watches {
@@ -158,7 +160,7 @@ impl Ballot {
     }
 
     /// The living agents in the option's list, or one `None` for an option without `each`.
-    fn targets(&self, walk: &Walk<'_>, index: usize) -> impl Iterator<Item = Option<Agent>> + use<> {
+    fn targets(&self, walk: &Walk<'_>, index: usize) -> impl ExactSizeIterator<Item = Option<Agent>> + use<> {
         let mut targets = SmallVec::<[Option<Agent>; 16]>::new();
         match self.eaches[index].as_ref().map(|each| walk.own(each.list)) {
             Some(Value::Table(list)) => {

@@ -3,8 +3,7 @@
 use super::leaves::Check;
 use crate::brain::{NodeId, Reading, Slot};
 use crate::compile::{Builder, Role, Spec};
-use crate::expr::Env;
-use crate::expr::{Expr, Use};
+use crate::expr::{Env, Expr, Use};
 use crate::memory::Column;
 use crate::walk::{Because, Body, Nothing, Status, Tree, TriggerPart, Walk};
 

@@ -72,6 +72,7 @@ fn bounded(asked: &Limits) -> Limits {
     limits.data_size = asked.data_size.min(usual.data_size * LEEWAY as usize);
     limits.waiting_messages = asked.waiting_messages.min(usual.waiting_messages * LEEWAY as usize);
     limits.outputs_per_agent = asked.outputs_per_agent.min(usual.outputs_per_agent * LEEWAY);
+    limits.work_per_update = asked.work_per_update.min(usual.work_per_update * LEEWAY);
     limits.spawns_per_tick = asked.spawns_per_tick.min(usual.spawns_per_tick * LEEWAY);
     limits.call_depth = asked.call_depth.min(usual.call_depth * LEEWAY);
     limits

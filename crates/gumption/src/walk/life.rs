@@ -34,8 +34,10 @@ impl Walk<'_> {
         if self.is_frozen(id) {
             return Status::Running;
         }
-        let entered = self.enter(id);
-        if !entered {
+        if !self.may_work(id, 1) {
+            return Status::Failure;
+        }
+        if !self.enter(id) {
             self.exit(id, ExitReason::Failure);
             return Status::Failure;
         }

@@ -2,6 +2,7 @@
 
 mod backoff;
 mod body;
+mod budget;
 mod callback;
 mod errand;
 mod flicker;
@@ -74,6 +75,9 @@ pub(crate) struct Walk<'a> {
     pub exiting: bool,
     /// Messages, events, log lines and spawns so far.
     pub outputs: u32,
+    /// What is left of `work_per_update`, and all of it.
+    work_left: i64,
+    work_limit: u32,
     pub faults: u32,
     /// A type error in the expression that is being evaluated.
     pub complaint: Option<String>,
@@ -109,10 +113,12 @@ impl<'a> Walk<'a> {
             read_only: false,
             exiting: false,
             outputs: 0,
+            work_left: 0,
+            work_limit: 0,
             faults: 0,
             complaint: None,
         };
-        walk.now = walk.state().time;
+        (walk.now, walk.work_limit) = (walk.state().time, walk.state().limits.work_per_update);
         walk
     }
 
@@ -121,7 +127,7 @@ impl<'a> Walk<'a> {
     pub fn begin(&mut self, lane: usize, dt: f64) {
         (self.lane, self.base, self.dt) = (lane, lane * self.brain.stride, dt);
         (self.restless, self.pristine, self.wake) = (false, true, f64::INFINITY);
-        (self.outputs, self.cause) = (0, None);
+        (self.outputs, self.work_left, self.cause) = (0, self.work_limit.into(), None);
         self.traced = has_lane(self.block.traced, lane);
         self.asked.clear();
         if has_lane(self.block.sleep.urgent, lane) {
@@ -321,19 +327,5 @@ impl<'a> Walk<'a> {
     /// State of any size for a running body. It is dropped when the body ends. Changing it does not keep the agent awake.
     pub fn stash_mut(&mut self, id: NodeId) -> &mut Stash {
         self.block.extra_mut(self.lane).stash_mut(id)
-    }
-
-    /// How many expansions a plan search may make in this update. Searches that begin share one budget among all agents
-    /// that could begin one, and those that go on share another, so the allowance does not depend on who walks first.
-    pub fn plan_allowance(&self, begins: bool) -> u32 {
-        const LEAST: u32 = 16;
-        let state = self.state();
-        (state.limits.plan_work_per_tick / if begins { state.planners } else { state.searching }.max(1)).max(LEAST)
-    }
-
-    /// Keeps the agent awake for a plan search that this update has left unfinished.
-    pub fn keep_searching(&mut self, id: NodeId) {
-        self.out.searching += 1;
-        self.poll(id);
     }
 }

@@ -133,7 +133,8 @@ fn a_long_loop_body_is_counted() {
 #[test]
 fn one_step_is_stopped_half_way() {
     let body = format!("{} self.n = 2", "if a > b then return end ".repeat(5000));
-    let (passes, error) = run_in(&Scripts::new(MemorySource::new()), &brain(&TWINS.replace("2e5", "4e6"), "", 1, &body));
+    let (passes, error) =
+        run_in(&Scripts::new(MemorySource::new()), &brain(&TWINS.replace("2e5", "4e6"), "", 1, &body));
     assert!(passes.as_number() < Some(2.0) && error.unwrap().contains("steps_per_callback"));
 }
 

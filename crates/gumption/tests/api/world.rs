@@ -114,3 +114,32 @@ fn limits_are_set_and_listed_by_name() {
     assert!(limits.set("cal_depth", 1).unwrap_err().to_string().contains("did you mean `call_depth`?"));
     assert_eq!(limits.set("call_depth", 1 << 40).unwrap_err().kind(), gumption::ErrorKind::InvalidValue);
 }
+
+#[test]
+fn choosers_whose_work_multiplies_when_nested_cannot_stall_a_tick() {
+    let planners = "for level = 1, 9 do
+        local key = `n{level}`
+        memory[key] = 0
+        run = ai.planner {
+          goals = { { name = 'count', pre = `{key} >= 100`, run = ai.set(`{key} = 0`) } },
+          tasks = { { name = 'step', post = `{key} += 1`, run = run } } }
+      end";
+    let targets = "run = ai.check(false)
+      for _ = 1, 50 do run = ai.utility { backoff = 0, { each = 'crowd', as = 'target', extends = run } } end";
+    for nest in [planners, targets] {
+        let text = format!(
+            "local run, memory = ai.check(true), {{ crowd = {{}}, target = ai.agent }}; {nest}
+             return ai.brain {{ name = 'glutton', memory = memory, run = run }}"
+        );
+        let glutton = Scripts::new(MemorySource::new()).brain_from_text("glutton.lua", &text).unwrap();
+        let (mut world, mut limits) = (World::new(0), gumption::Limits::default());
+        limits.work_per_update = 20_000;
+        world.set_limits(limits);
+        let counter = crate::saves::brain("name = 'counter', memory = { n = 0 }, run = ai.set('n += 1')");
+        let crowd = [&glutton, &counter].map(|brain| world.spawn(brain).unwrap());
+        world.set_value(crowd[0], "crowd", gumption::Table::from_iter(crowd)).and_then(|()| world.tick(0.1)).unwrap();
+        let errors: Vec<_> = world.drain_errors().collect();
+        assert!(errors.len() == 1 && errors[0].to_string().contains("`work_per_update` is 20000"), "{errors:?}");
+        assert_eq!(world.value(crowd[1], "n"), Ok(1.into()));
+    }
+}

@@ -9,6 +9,7 @@ use super::{Choice, Planner, notes};
 use crate::brain::NodeId;
 use crate::decide::ballot::Pick;
 use crate::diagnostic::Diagnostic;
+use crate::expr::Env;
 use crate::plan::{Progress, Search, Start};
 use crate::walk::Walk;
 
@@ -40,7 +41,7 @@ impl Planner {
     }
 
     fn is_still_open(&self, walk: &mut Walk<'_>, goal: Pick) -> bool {
-        goal.target.is_none_or(|target| crate::expr::Env::is_alive(walk, target))
+        goal.target.is_none_or(|target| walk.is_alive(target))
             && self.ballot.with_target(walk, goal, |walk| walk.gate_is_open(self.ballot.options[goal.index]))
     }
 
@@ -77,6 +78,9 @@ impl Planner {
     /// Begins or goes on with the search, adding to the update's `spent`. Gives `None` if it ends without a plan.
     fn search_for(&self, walk: &mut Walk<'_>, id: NodeId, goal: Pick, spent: &mut u32) -> Option<Choice> {
         let task = self.goal_task(goal);
+        if !walk.may_work(id, 1) {
+            return Some(Choice::NoneLeft);
+        }
         let resumed = self.resume_search(walk, id, goal);
         let begins = resumed.is_none();
         let mut search = resumed.or_else(|| walk.out.search.take()).unwrap_or_default();
@@ -87,6 +91,7 @@ impl Planner {
         let (allowance, before) = (self.budget.min(walk.plan_allowance(begins)).saturating_sub(*spent), search.spent());
         let progress = search.advance(&self.domain, walk, allowance, self.limit);
         *spent += search.spent() - before;
+        walk.may_work(id, (search.spent() - before) as usize);
         self.report_complaint(walk, task);
 
         let choice = match progress {

@@ -14,7 +14,7 @@ use crate::expr::{Assignment, Expr, Formula, Target, Use};
 use crate::memory::Column;
 use crate::plan::{Domain, Method, Part, Task};
 use crate::value::{Text, Value};
-use crate::walk::Body;
+use crate::walk::{Body, Nothing};
 
 const TASK_FIELDS: &[&str] = &["pre", "post", "expect", "cost", "methods"];
 const GOAL_FIELDS: &[&str] = &["pre", "post", "expect", "methods", "weight", "considerations", "each", "as"];
@@ -229,7 +229,7 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn Body> {
     let ballot = Ballot::new(builder, spec, candidates);
     let (budget, limit) = (count(builder, spec, "budget", 1_000), count(builder, spec, "limit", 100_000));
     if !link(builder, &mut drafts, first_goal) {
-        return crate::walk::Nothing::after_mistake();
+        return Nothing::after_mistake();
     }
 
     let (tasks, members): (Vec<Task>, Vec<Member>) = drafts.into_iter().map(|draft| (draft.task, draft.member)).unzip();

@@ -5,8 +5,7 @@ use super::notes::Notes;
 use crate::brain::NodeId;
 use crate::decide::ballot::Pick;
 use crate::plan::{Failure, MOST_STEPS, Search, Start};
-use crate::walk::Body;
-use crate::walk::{Because, Walk};
+use crate::walk::{Because, Body, Walk};
 
 /// Finding the cause means searching again, which a tool may ask for on every frame.
 const MOST_EXPANSIONS_TO_EXPLAIN: u32 = 2_000;

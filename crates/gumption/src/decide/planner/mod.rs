@@ -7,9 +7,8 @@ mod notes;
 #[cfg(all(test, feature = "lua"))]
 mod tests;
 
-use std::sync::Arc;
-
 use std::any::Any;
+use std::sync::Arc;
 
 use super::ballot::{Ballot, Pick};
 use crate::brain::{NodeId, Reading};

@@ -136,8 +136,10 @@ impl Limits {
     }
 
     /// However high a game sets `data_depth`, a value must fit on the stack and in a save.
+    pub(crate) const DEEPEST_DATA: u32 = 200;
+
     pub(crate) fn deepest_data(&self) -> u32 {
-        self.data_depth.min(200)
+        self.data_depth.min(Self::DEEPEST_DATA)
     }
 
     /// Refuses a value that is too deep or too large to keep.

@@ -8,8 +8,6 @@ use crate::value::{Table, Value};
 
 /// Copying or scanning this many bytes counts as one step.
 pub(super) const BYTES_PER_STEP: usize = 32;
-/// However high a game sets `data_depth`, the copy must fit on the stack.
-const DEEPEST: u32 = 200;
 
 /// The value, unless it is a string, a table or no data at all.
 #[inline(always)]
@@ -28,7 +26,7 @@ pub(super) fn read(lua: Lua<'_>, slot: Slot) -> Result<Value> {
     if let Some(value) = scalar(lua.item(slot)) {
         return Ok(value);
     }
-    let bounds = |limits: &Limits| Ok((limits.data_depth.min(DEEPEST), limits.data_size));
+    let bounds = |limits: &Limits| Ok((limits.deepest_data(), limits.data_size));
     let (depth_limit, size_limit) = match lua.role() {
         Role::Callback => lua.walk(|walk| bounds(walk.limits())),
         Role::Test | Role::Scene => lua.world(|world| bounds(world.limits())),
@@ -130,7 +128,7 @@ fn push_within(lua: Lua<'_>, value: &Value, frozen: bool, depth: u32) -> Result<
             lua.charge(text.len() / BYTES_PER_STEP)?;
             lua.push_string(text);
         }
-        Value::Table(_) if depth >= DEEPEST => return Err(Error::invalid("tables are nested too deeply")),
+        Value::Table(_) if depth >= Limits::DEEPEST_DATA => return Err(Error::invalid("tables are nested too deeply")),
         Value::Table(table) => {
             lua.charge(table.items().len() + table.fields().len())?;
             let copy = lua.new_table(table.items().len(), table.fields().len());

@@ -8,8 +8,10 @@ use crate::error::Error;
 
 pub(super) fn of(handle: Handle) -> impl Iterator<Item = &'static (&'static str, Native)> {
     let lists: &[Methods] = match handle {
-        Handle::Agent(_) => &[agent_methods::METHODS, world_space::AGENT_METHODS],
-        Handle::World => &[world_methods::METHODS, world_saves::METHODS, world_space::WORLD_METHODS],
+        Handle::Agent(_) => &[agent_methods::METHODS, world_space::METHODS],
+        Handle::World => {
+            &[world_methods::METHODS, world_saves::METHODS, world_space::METHODS, world_space::WORLD_METHODS]
+        }
         _ => &[],
     };
     lists.iter().copied().flatten()

@@ -5,7 +5,7 @@ use super::vm::{Lua, Returns, Role};
 use super::{Scene, Scripts, freeze, lending, scene_script, show};
 use crate::command::{Command, Ticket};
 use crate::error::{Error, Result};
-use crate::report::LogLine;
+use crate::report::{LogLine, Notice};
 use crate::value::{Table, Text, Value};
 use crate::world::World;
 
@@ -133,7 +133,9 @@ fn log(lua: Lua<'_>) -> Returns {
     let text: Text = show::line_of(lua, 2)?.into();
     lua.world(|world| {
         world.limits().admit(&text.clone().into())?;
-        world.out.logs.push(LogLine { agent: None, time: world.time(), text });
+        let line = LogLine { agent: None, time: world.time(), text };
+        world.out.notice(|| Notice::Logged(line.clone()));
+        world.out.logs.push(line);
         world.out.trim();
         Ok(0)
     })

@@ -19,33 +19,22 @@ use crate::value::{Agent, Table, Text, Vector};
 /// Functions under `ai`.
 pub(super) const FUNCTIONS: Methods = &[("grid", grid::define), ("cell", cell), ("has_tag", has_tag)];
 
-/// Those that `world` has too take the agent's own place for their first argument, which is `self` in slot 1.
-pub(super) const AGENT_METHODS: Methods = &[
+/// Of both `self` and `world`.
+pub(super) const METHODS: Methods = &[
     ("is_on_grid", is_on_grid),
     ("is_wall", is_wall),
     ("cost", cost),
     ("bodies_at", bodies_at),
-    ("nearby", |lua| nearby(lua, 1)),
-    ("nearest", |lua| nearest(lua, 1)),
-    ("path", |lua| path(lua, 1)),
-    ("can_reach", |lua| can_reach(lua, 1)),
-    ("line_of_sight", |lua| line_of_sight(lua, 1)),
-    ("noise", |lua| noise(lua, 1)),
-    ("broadcast_within", |lua| broadcast_within(lua, 1)),
+    ("nearby", nearby),
+    ("nearest", nearest),
+    ("path", path),
+    ("can_reach", can_reach),
+    ("line_of_sight", line_of_sight),
+    ("noise", noise),
+    ("broadcast_within", broadcast_within),
 ];
 
 pub(super) const WORLD_METHODS: Methods = &[
-    ("is_on_grid", is_on_grid),
-    ("is_wall", is_wall),
-    ("cost", cost),
-    ("bodies_at", bodies_at),
-    ("nearby", |lua| nearby(lua, 2)),
-    ("nearest", |lua| nearest(lua, 2)),
-    ("path", |lua| path(lua, 2)),
-    ("can_reach", |lua| can_reach(lua, 2)),
-    ("line_of_sight", |lua| line_of_sight(lua, 2)),
-    ("noise", |lua| noise(lua, 2)),
-    ("broadcast_within", |lua| broadcast_within(lua, 2)),
     ("claimant", claimant),
     ("set_grid", |lua| edit(lua, Edit::Grid(lua.optional(2, "the argument", grid::map)?))),
     ("set_wall", set_wall),
@@ -73,6 +62,11 @@ fn edit(lua: Lua<'_>, edit: Edit) -> Returns {
 
 fn agent_in(lua: Lua<'_>, slot: Slot) -> Option<Agent> {
     if let Item::Handle(Handle::Agent(agent)) = lua.item(slot) { Some(agent) } else { None }
+}
+
+/// The slot of the place or agent that a method is about: `self`, or else the first argument of `world`.
+fn subject(lua: Lua<'_>) -> Slot {
+    if agent_in(lua, 1).is_some() { 1 } else { 2 }
 }
 
 fn place(lua: Lua<'_>, slot: Slot) -> Result<Vector> {
@@ -151,8 +145,9 @@ fn bodies_at(lua: Lua<'_>) -> Returns {
     lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(cell, tags.as_ref())))?))
 }
 
-/// Gives `read` the bodies around the place in slot `first`, nearest first. An agent is not near itself.
-fn around<T>(lua: Lua<'_>, first: Slot, read: impl FnOnce(&mut dyn Iterator<Item = Agent>) -> T) -> Result<T> {
+/// Gives `read` the bodies around the subject, nearest first. An agent is not near itself.
+fn around<T>(lua: Lua<'_>, read: impl FnOnce(&mut dyn Iterator<Item = Agent>) -> T) -> Result<T> {
+    let first = subject(lua);
     let (middle, itself) = (place(lua, first)?, agent_in(lua, first));
     let (radius, tags) = (lua.number(first + 1, "the radius")?, tags(lua, first + 2)?);
     let (count, result) = with_state(lua, |state| {
@@ -162,26 +157,29 @@ fn around<T>(lua: Lua<'_>, first: Slot, read: impl FnOnce(&mut dyn Iterator<Item
     lua.charge(count).map(|()| result)
 }
 
-fn nearby(lua: Lua<'_>, first: Slot) -> Returns {
-    lua.give(around(lua, first, |agents| agents.collect::<Table>())?)
+fn nearby(lua: Lua<'_>) -> Returns {
+    lua.give(around(lua, |agents| agents.collect::<Table>())?)
 }
 
-fn nearest(lua: Lua<'_>, first: Slot) -> Returns {
-    lua.give(around(lua, first, |agents| agents.next())?)
+fn nearest(lua: Lua<'_>) -> Returns {
+    lua.give(around(lua, |agents| agents.next())?)
 }
 
-fn path(lua: Lua<'_>, first: Slot) -> Returns {
+fn path(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
     let agent = lua.agent(first, "the first argument")?;
     let most = lua.optional(first + 1, "the number of cells", Lua::count)?.map_or(usize::MAX, |most| most as usize);
     lua.give(lua.view(|state| Ok(state.space.path(agent).iter().take(most).copied().map(center).collect::<Table>()))?)
 }
 
-fn can_reach(lua: Lua<'_>, first: Slot) -> Returns {
+fn can_reach(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
     let (from, to) = (cell_in(lua, first)?, cell_in(lua, first + 1)?);
     lua.give(with_grid(lua, |grid| grid.connected(from, to))?)
 }
 
-fn line_of_sight(lua: Lua<'_>, first: Slot) -> Returns {
+fn line_of_sight(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
     let (from, to) = (place(lua, first)?, place(lua, first + 1)?);
     let line = Sightline { observer: agent_in(lua, first), from, to, target: agent_in(lua, first + 1) };
     // Tracing a line takes about as long as a step for each few cells.
@@ -192,7 +190,8 @@ fn line_of_sight(lua: Lua<'_>, first: Slot) -> Returns {
     }?)
 }
 
-fn noise(lua: Lua<'_>, first: Slot) -> Returns {
+fn noise(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
     let (position, loudness) = (place(lua, first)?, lua.number(first + 1, "the loudness")?);
     let name = lua.optional(first + 2, "the noise's name", Lua::text)?.unwrap_or_default();
     let Some(source) = lua.running_agent() else { return edit(lua, Edit::Noise { position, loudness, name }) };
@@ -200,7 +199,8 @@ fn noise(lua: Lua<'_>, first: Slot) -> Returns {
     with_state(lua, |state| state.make_noise(Some(source), position, loudness, name)).map(|()| 0)
 }
 
-fn broadcast_within(lua: Lua<'_>, first: Slot) -> Returns {
+fn broadcast_within(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
     let (around, radius) = (place(lua, first)?, lua.number(first + 1, "the radius")?);
     let (name, data) = (lua.text(first + 2, "the message's name")?, lua.value(first + 3)?);
     let Some(sender) = lua.running_agent() else {

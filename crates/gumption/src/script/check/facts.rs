@@ -94,6 +94,23 @@ pub(super) enum Argument {
 }
 
 impl Facts {
+    /// With only the top level, and nothing known of it.
+    pub fn new(path: &str, text: &str) -> Self {
+        Self {
+            source: Arc::new(SourceFile { path: path.into(), text: text.into() }),
+            functions: vec![Function::default()],
+            variables: Vec::new(),
+            mentions: Vec::new(),
+            strays: Vec::new(),
+            heard: Vec::new(),
+            shared: Vec::new(),
+            allowances: Vec::new(),
+            has_scene: false,
+            has_tests: false,
+            stumble: None,
+        }
+    }
+
     pub fn path(&self) -> &str {
         &self.source.path
     }

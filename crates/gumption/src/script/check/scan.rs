@@ -3,7 +3,6 @@
 mod syntax;
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use full_moon::LuaVersion;
 use full_moon::ast::luau::{ConstAssignment, ConstFunction, ElseIfExpression, IfConditionBinding, IfExpression};
@@ -20,7 +19,6 @@ use self::syntax::{address, bare, is_conditional, keys_of, literal_type, strings
 use super::facts::{Action, Argument, Facts, Function, Mention, TOP, Variable, Word};
 use super::finding::Allowance;
 use super::names::Globals;
-use crate::diagnostic::SourceFile;
 use crate::script::{compile, vm};
 use crate::value::Type;
 
@@ -29,20 +27,7 @@ pub(super) fn scan(path: &str, text: &str, globals: &Globals) -> Option<Facts> {
     compile::on_deep_stack(|| {
         // Luau goes first, since it bounds the nesting.
         vm::compile(text, false, &[]).ok()?;
-        let facts = Facts {
-            source: Arc::new(SourceFile { path: path.into(), text: text.into() }),
-            functions: vec![Function::default()],
-            variables: Vec::new(),
-            mentions: Vec::new(),
-            strays: Vec::new(),
-            heard: Vec::new(),
-            shared: Vec::new(),
-            allowances: Vec::new(),
-            has_scene: false,
-            has_tests: false,
-            stumble: None,
-        };
-        let mut scanner = Scanner { facts, globals, state: State::default() };
+        let mut scanner = Scanner { facts: Facts::new(path, text), globals, state: State::default() };
         match full_moon::parse_fallible(text, LuaVersion::luau()).into_result() {
             Ok(ast) => scanner.visit_ast(&ast),
             Err(errors) => scanner.give_up(text, errors.iter().map(|error| error.range().0.line()).min().unwrap_or(1)),

@@ -295,3 +295,28 @@ impl Table {
         &self.nodes()[..self.last_free.max(0) as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Guest;
+    use crate::script::modules;
+    use crate::{MemorySource, Scripts};
+
+    #[test]
+    fn every_kind_of_key_is_on_the_chain_that_its_hash_begins() {
+        let text = "local t = { 1, 2, 3, [true] = 1, [false] = 1, [ai.PASS] = 1, [print] = 1 }
+            for i = 1, 100 do t[-i], t[i / 7 + 9], t['key' .. i], t[vector.create(i, -0, 1)], t[{}] = 1, 1, 1, 1, 1 end
+            return setmetatable(t, {})";
+        let scripts = Scripts::new(MemorySource::new().with("a.lua", text));
+        let found = scripts.door().enter(Guest::Load, |lua| {
+            Ok(lua.with_slot(modules::push_file(lua, "a.lua")?, |value| {
+                let (table, nodes) = (value.table()?, value.table()?.nodes());
+                let used = nodes.iter().filter(|node| !node.value.is_nil());
+                let reached = used.filter(|node| table.chain(&node.key).any(|at| nodes[at].key.is(&node.key)));
+                let listed = table.array().iter().filter(|item| !item.is_nil());
+                Some((reached.count() + listed.count(), table.metatable().is_some()))
+            }))
+        });
+        assert_eq!(found, Ok(Some((507, true))));
+    }
+}

@@ -177,3 +177,9 @@ fn large_data_costs_nothing_while_each_step_is_small() {
     assert_allowed(data, 1, "local sum = 0 for _, value in by_name do sum += value end");
     assert_allowed(data, 1, "local own = {} for i = 1, 3e4 do own[i], own[-i] = i, i end");
 }
+
+#[test]
+fn addresses_have_no_say_in_where_a_loop_is_stopped() {
+    let set = "local set, keys = {}, {} for i = 1, 60 do keys[i] = {} set[keys[i]] = true end";
+    assert_stopped("", set, &"if set[keys[i % 60 + 1]] == set[keys[0]] then break end ".repeat(200));
+}

@@ -22,6 +22,9 @@ use crate::error::Result;
 pub(super) const PER_STEP: usize = 256;
 const INSTRUCTION: usize = 2;
 const NODE: usize = 4;
+/// Chains and rebuilding below these sizes count alike, since they can depend on addresses and on the collector.
+const USUAL_CHAIN: usize = 16;
+const USUAL_SWEEP: usize = 1024;
 /// A metamethod in Rust takes no step of its own.
 const METAMETHOD: usize = 24;
 /// Strings are judged by this many of their first bytes.
@@ -142,13 +145,16 @@ fn concatenation(operand: &Raw) -> usize {
 /// Where the key is, counting the array's places and then the nodes, and the effort of finding that out.
 fn search(table: &Table, key: &Raw) -> (Option<usize>, usize) {
     let (array, nodes) = (table.array(), table.nodes());
+    if key.is_nil() {
+        return (None, 0);
+    }
     if let Some(index) = key.number().filter(|index| index.fract() == 0.0 && (1.0..=array.len() as f64).contains(index))
     {
         return (Some(index as usize - 1), 0);
     }
-    let mut effort = 0;
-    let found = table.chain(key).inspect(|_| effort += NODE).find(|at| nodes[*at].key.is(key));
-    (found.map(|at| array.len() + at), effort)
+    let mut visited: usize = 0;
+    let found = table.chain(key).inspect(|_| visited += 1).find(|at| nodes[*at].key.is(key));
+    (found.map(|at| array.len() + at), NODE * (1 + visited.saturating_sub(USUAL_CHAIN)))
 }
 
 fn value_at(table: &Table, place: usize) -> &Raw {
@@ -178,6 +184,9 @@ fn follow<'a>(mut holder: &'a Raw, key: &Raw, event: &Raw) -> (usize, Option<&'a
 
 /// Of making room for a key that the table lacks.
 fn growth(table: &Table, key: &Raw) -> usize {
+    if key.is_nil() || sweep(table) < USUAL_SWEEP {
+        return 0;
+    }
     let is_taken = table.chain(key).next().is_some_and(|home| !table.nodes()[home].value.is_nil());
     let is_full =
         (is_taken || table.nodes().len() == 1) && !table.unsearched().iter().rev().any(|node| node.key.is_nil());

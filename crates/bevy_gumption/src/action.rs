@@ -7,18 +7,18 @@ use bevy_ecs::prelude::*;
 use gumption::{CommandKind, Table, Ticket};
 use tracing::error;
 
-use crate::deliver::AgentCommand;
+use crate::events::AgentCommand;
 use crate::resource::Gumption;
 use crate::value::MemoryValue;
 
 /// The arguments of an `ai.act`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Arguments<'a> {
     table: &'a Table,
     gumption: &'a Gumption,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
     /// The argument with this name. It is an error if it has another type, or is absent and not an `Option`.
     pub fn get<T: MemoryValue>(&self, name: &str) -> Result<T, BevyError> {
         let value = self.table.get(name).cloned().unwrap_or_default();
@@ -29,7 +29,7 @@ impl Arguments<'_> {
     }
 
     /// All of them, as the script gave them.
-    pub fn table(&self) -> &Table {
+    pub fn table(&self) -> &'a Table {
         self.table
     }
 }

@@ -12,8 +12,16 @@ use crate::resource::Gumption;
 use crate::sync;
 use crate::value::MemoryValue;
 
-/// Ties components to brains. Call these after adding [`GumptionPlugin`](crate::GumptionPlugin).
-pub trait GumptionAppExt {
+/// No other crate can implement the traits here, so they can gain methods.
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for bevy_app::App {}
+    impl Sealed for bevy_ecs::system::EntityCommands<'_> {}
+}
+
+/// Ties components to brains. Add [`GumptionPlugin`](crate::GumptionPlugin) first: the syncs panic without it.
+pub trait GumptionAppExt: sealed::Sealed {
     /// Before each tick, writes a key of memory for each agent that is new or whose `C` has changed. Brains without
     /// that key are passed over.
     fn sync_to_memory<C: Component, T: MemoryValue>(
@@ -71,12 +79,12 @@ impl GumptionAppExt for App {
 }
 
 /// Speaks to an entity's agent. Both methods do nothing if the entity is despawned or not an agent.
-pub trait GumptionCommandsExt {
+pub trait GumptionCommandsExt: sealed::Sealed {
     /// Ends the action that [`add_action`](GumptionAppExt::add_action) made an `A` for, and removes the `A`.
     fn finish_action<A: Component>(&mut self, succeeded: bool) -> &mut Self;
 
     /// Sends the agent a message, which it handles at the next tick.
-    fn tell(&mut self, name: &str, data: impl Into<Value>) -> &mut Self;
+    fn send_to_agent(&mut self, name: &str, data: impl Into<Value>) -> &mut Self;
 }
 
 impl GumptionCommandsExt for EntityCommands<'_> {
@@ -86,14 +94,14 @@ impl GumptionCommandsExt for EntityCommands<'_> {
         self
     }
 
-    fn tell(&mut self, name: &str, data: impl Into<Value>) -> &mut Self {
+    fn send_to_agent(&mut self, name: &str, data: impl Into<Value>) -> &mut Self {
         let (entity, name, data): (_, _, Value) = (self.id(), name.to_owned(), data.into());
         self.commands().queue(move |world: &mut World| {
             if let Some(mut gumption) = world.get_resource_mut::<Gumption>()
                 && let Some(agent) = gumption.agent(entity)
                 && let Err(error) = gumption.send(agent, &name, data)
             {
-                error!("cannot tell {entity} `{name}`: {error}");
+                error!("cannot send {entity} `{name}`: {error}");
             }
         });
         self

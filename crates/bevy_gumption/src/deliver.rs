@@ -1,73 +1,17 @@
 //! Hands the game what a tick has left for it.
 
 use std::mem::take;
-use std::ops::Deref;
 
 use bevy_ecs::prelude::*;
-use gumption::{Agent, Brain, Command, ScriptError};
-use tracing::{error, info};
+use gumption::{Command, ScriptError};
+use tracing::{error, info, warn};
 
-use crate::links::{Link, Links};
-use crate::mind::{AgentId, Mind};
+use crate::events::{AgentCommand, ScriptFailed};
+use crate::links::Links;
+use crate::mind::dismiss;
 use crate::resource::Gumption;
 
-/// An agent's request to start or cancel an action, or an event that it emitted. It dereferences to the [`Command`].
-///
-/// Each is both triggered for observers and written as a message, in the order that the agents gave them. The last
-/// commands of a despawned entity reach global observers and message readers, but not that entity's own observers.
-#[derive(EntityEvent, Message, Clone, Debug)]
-#[non_exhaustive]
-pub struct AgentCommand {
-    /// Who asks. It may have been despawned.
-    pub entity: Entity,
-    /// What is asked.
-    pub command: Command,
-}
-
-impl Deref for AgentCommand {
-    type Target = Command;
-
-    fn deref(&self) -> &Command {
-        &self.command
-    }
-}
-
-/// Triggered when an entity has become an agent: by its [`Mind`], by a restored save, or because the plugin spawned it
-/// for an agent that a script made.
-#[derive(EntityEvent, Clone, Debug)]
-#[non_exhaustive]
-pub struct AgentAdded {
-    /// The entity, which now has an [`AgentId`].
-    pub entity: Entity,
-    /// The agent.
-    pub agent: Agent,
-    /// The agent's brain.
-    pub brain: Brain,
-}
-
-/// Triggered when an agent is gone, after its last commands.
-///
-/// The entity has lost its [`Mind`] and [`AgentId`]. If the plugin spawned it, it is despawned after the observers run.
-#[derive(EntityEvent, Clone, Debug)]
-#[non_exhaustive]
-pub struct AgentRemoved {
-    /// The entity. It may have been despawned.
-    pub entity: Entity,
-    /// The agent.
-    pub agent: Agent,
-}
-
-/// Written for each place at which scripts failed in a tick. The first failure at each place is also logged.
-#[derive(Message, Clone, Debug)]
-#[non_exhaustive]
-pub struct ScriptFailed {
-    /// The first agent that failed there.
-    pub entity: Option<Entity>,
-    /// The cause, the place and a count.
-    pub error: ScriptError,
-}
-
-/// The errors that have been logged since the last edit.
+/// The errors and warnings that have been logged since the last edit.
 #[derive(Default)]
 pub(crate) struct Logged {
     errors: Vec<ScriptError>,
@@ -80,6 +24,7 @@ pub(crate) fn report(
     mut logged: Local<Logged>,
 ) {
     let Gumption { world, links, library, .. } = &mut *gumption;
+    library.log_printed();
     for line in world.drain_logs() {
         match line.agent.and_then(|agent| links.entity(agent)) {
             Some(entity) => info!("{entity}: {}", line.text),
@@ -88,6 +33,11 @@ pub(crate) fn report(
     }
     if logged.edits != library.edits {
         *logged = Logged { errors: Vec::new(), edits: library.edits };
+    }
+    for warning in world.drain_warnings() {
+        if warning.clone().merge_into(&mut logged.errors) {
+            warn!("\n{}", warning.render());
+        }
     }
     for error in world.drain_errors() {
         let entity = error.agent.and_then(|agent| links.entity(agent));
@@ -123,21 +73,4 @@ pub(crate) fn announce(world: &mut World, command: AgentCommand) {
     world.trigger(command);
     // What an observer does for a cancel must be done before it hears of the next start.
     world.flush();
-}
-
-/// Tells the game that an agent is gone. Its link must have been forgotten.
-pub(crate) fn dismiss(world: &mut World, agent: Agent, link: Link, is_held: bool) {
-    let entity = link.entity;
-    if is_held && let Ok(mut target) = world.get_entity_mut(entity) {
-        target.remove::<(Mind, AgentId)>();
-    }
-    world.trigger(AgentRemoved { entity, agent });
-    world.flush();
-    if link.is_owned
-        && is_held
-        && let Ok(target) = world.get_entity_mut(entity)
-        && !target.contains::<Mind>()
-    {
-        target.despawn();
-    }
 }

@@ -5,10 +5,12 @@
 //! the [`gumption::World`] itself.
 
 mod action;
+mod agent_id;
 mod app;
 mod asset;
 mod census;
 mod deliver;
+mod events;
 #[cfg(feature = "inspector")]
 mod inspector;
 mod library;
@@ -23,15 +25,16 @@ mod value;
 mod workers;
 
 pub use action::Arguments;
+pub use agent_id::AgentId;
 pub use app::{GumptionAppExt, GumptionCommandsExt};
 pub use asset::BrainAsset;
-pub use deliver::{AgentAdded, AgentCommand, AgentRemoved, ScriptFailed};
+pub use events::{AgentAdded, AgentCommand, AgentRemoved, ScriptFailed};
 pub use gumption;
 #[cfg(feature = "inspector")]
 pub use gumption_inspector::Options as InspectorOptions;
 #[cfg(feature = "inspector")]
 pub use inspector::{GumptionInspector, GumptionInspectorPlugin};
-pub use mind::{AgentId, Mind};
+pub use mind::Mind;
 pub use plugin::{GumptionPlugin, GumptionSystems};
 pub use resource::Gumption;
 pub use save::GumptionSave;
@@ -43,7 +46,7 @@ pub mod prelude {
 
     pub use crate::{
         AgentAdded, AgentCommand, AgentId, AgentRemoved, BrainAsset, Gumption, GumptionAppExt, GumptionCommandsExt,
-        GumptionPlugin, GumptionSave, GumptionSystems, Mind,
+        GumptionPlugin, GumptionSave, GumptionSystems, Mind, ScriptFailed,
     };
 }
 

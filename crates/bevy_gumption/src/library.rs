@@ -53,6 +53,10 @@ impl Library {
         self.projects.get(&source.as_str().map(String::from)).map(|project| &project.scripts)
     }
 
+    pub fn log_printed(&self) {
+        self.projects.values().flat_map(|project| project.scripts.drain_printed()).for_each(|line| info!("{line}"));
+    }
+
     /// The assets that are new or have changed since they were taken.
     pub fn news(&self, assets: &Assets<BrainAsset>) -> Vec<(AssetId<BrainAsset>, BrainAsset)> {
         let is_taken = |id, asset: &BrainAsset| {
@@ -82,7 +86,7 @@ impl Library {
         if !project.returned.contains_key(&asset.path) {
             project.compile(&asset.path);
         }
-        project.scripts.drain_printed().iter().for_each(|line| info!("{line}"));
+        self.log_printed();
         self.taken.insert(id, Taken { project: name, path: asset.path, files: asset.files });
     }
 }

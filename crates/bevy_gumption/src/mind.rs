@@ -1,7 +1,6 @@
-//! The components that make an entity an agent.
+//! The component that makes an entity an agent.
 
 use std::mem::take;
-use std::ops::Deref;
 
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::lifecycle::HookContext;
@@ -10,9 +9,10 @@ use bevy_ecs::world::DeferredWorld;
 use gumption::{Agent, Table, Value};
 use tracing::error;
 
+use crate::agent_id::{AgentId, introduce};
 use crate::asset::BrainAsset;
-use crate::census::introduce;
-use crate::deliver::dismiss;
+use crate::events::AgentRemoved;
+use crate::links::Link;
 use crate::resource::Gumption;
 
 /// Makes its entity an agent, as soon as the brain has loaded.
@@ -45,19 +45,6 @@ impl Mind {
     }
 }
 
-/// The agent that an entity is. The plugin inserts it; removing it winds the agent down.
-#[derive(Component, Debug, PartialEq, Eq)]
-#[component(immutable, on_remove = released)]
-pub struct AgentId(pub(crate) Agent);
-
-impl Deref for AgentId {
-    type Target = Agent;
-
-    fn deref(&self) -> &Agent {
-        &self.0
-    }
-}
-
 fn inserted(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContext) {
     if world.get_resource::<Gumption>().is_none() {
         return error!("{entity} was given a `Mind`, but `GumptionPlugin` has not been added");
@@ -74,12 +61,6 @@ fn inserted(mut world: DeferredWorld<'_>, HookContext { entity, .. }: HookContex
 
 fn removed(mut world: DeferredWorld<'_>, context: HookContext) {
     world.commands().entity(context.entity).try_remove::<AgentId>();
-}
-
-fn released(mut world: DeferredWorld<'_>, context: HookContext) {
-    if let Some(mut gumption) = world.get_resource_mut::<Gumption>() {
-        gumption.release(context.entity);
-    }
 }
 
 /// Compiles the assets that are new or edited, and makes agents of the entities that waited for them.
@@ -114,5 +95,22 @@ fn attach(world: &mut World, entity: Entity) {
     };
     if let Err(error) = outcome {
         error!("{entity} cannot be given the brain `{}`: {error}", brain.name());
+    }
+}
+
+/// Tells the game that an agent is gone. Its link must have been forgotten.
+pub(crate) fn dismiss(world: &mut World, agent: Agent, link: Link, is_held: bool) {
+    let entity = link.entity;
+    if is_held && let Ok(mut target) = world.get_entity_mut(entity) {
+        target.remove::<(Mind, AgentId)>();
+    }
+    world.trigger(AgentRemoved { entity, agent });
+    world.flush();
+    if link.is_owned
+        && is_held
+        && let Ok(target) = world.get_entity_mut(entity)
+        && !target.contains::<Mind>()
+    {
+        target.despawn();
     }
 }

@@ -10,12 +10,12 @@ use bevy_time::Time;
 use gumption::Limits;
 use tracing::error;
 
-use crate::deliver::{self, AgentCommand, ScriptFailed};
+use crate::events::{AgentCommand, ScriptFailed};
 use crate::resource::Gumption;
 use crate::workers::ComputeWorkers;
-use crate::{census, loader, mind};
+use crate::{agent_id, deliver, loader, mind};
 
-/// Runs brains. Add it after Bevy's `AssetPlugin`; it also needs the `TimePlugin`.
+/// Runs brains. Add it after Bevy's `AssetPlugin`, or it panics; it also needs the `TimePlugin`.
 #[derive(Clone, Debug)]
 pub struct GumptionPlugin {
     seed: u64,
@@ -42,7 +42,7 @@ impl GumptionPlugin {
         Self { schedule: schedule.intern(), ..self }
     }
 
-    /// Bounds scripts and searches, while they load and while they run.
+    /// Bounds scripts and searches, while they load and while they run. The default is `Limits::default()`.
     #[must_use]
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, ..self }
@@ -67,7 +67,7 @@ pub enum GumptionSystems {
 struct TickSchedule(InternedScheduleLabel);
 
 pub(crate) fn schedule_of(app: &App) -> InternedScheduleLabel {
-    app.world().get_resource::<TickSchedule>().expect("add `GumptionPlugin` before syncing components").0
+    app.world().get_resource::<TickSchedule>().expect("add `GumptionPlugin` first").0
 }
 
 impl Plugin for GumptionPlugin {
@@ -85,7 +85,7 @@ impl Plugin for GumptionPlugin {
             .add_message::<ScriptFailed>()
             .add_systems(PreUpdate, mind::take_assets.after(AssetTrackingSystems))
             .configure_sets(self.schedule, (ToMemory, Tick, FromMemory, Deliver).chain())
-            .add_systems(self.schedule, (tick, census::take_census).chain().in_set(Tick))
+            .add_systems(self.schedule, (tick, agent_id::take_census).chain().in_set(Tick))
             .add_systems(self.schedule, (deliver::report, deliver::deliver).chain().in_set(Deliver));
     }
 }

@@ -1,5 +1,6 @@
 //! The resource that holds the world.
 
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use bevy_asset::AssetId;
@@ -14,7 +15,7 @@ use crate::links::Links;
 
 /// All agents, and which entity each one is. It dereferences to [`gumption::World`].
 ///
-/// The plugin ticks the world, and drains its commands, logs and errors.
+/// The plugin ticks the world, and drains its commands, logs, warnings and errors.
 #[derive(Resource)]
 pub struct Gumption {
     pub(crate) world: gumption::World,
@@ -68,6 +69,12 @@ impl Gumption {
         {
             self.census.see_off(agent, self.world.ticks());
         }
+    }
+}
+
+impl fmt::Debug for Gumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gumption").field("world", &self.world).finish_non_exhaustive()
     }
 }
 

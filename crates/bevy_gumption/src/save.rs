@@ -4,25 +4,43 @@ use std::mem::take;
 
 use bevy_ecs::prelude::*;
 use gumption::{Agent, Changes, CommandKind, Tickets};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::census::{Census, introduce, take_census};
-use crate::deliver::{address, announce, dismiss};
+use crate::agent_id::{introduce, take_census};
+use crate::census::Census;
+use crate::deliver::{address, announce};
+use crate::mind::dismiss;
 use crate::resource::Gumption;
 
 /// Every agent's running state and entity. Put it in the game's own save with serde.
+///
+/// Its serde form is private. It begins with a version, now 1: later releases read earlier ones, and a newer one fails
+/// to deserialize.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GumptionSave {
+    #[serde(deserialize_with = "known_version")]
+    version: u32,
     world: Vec<u8>,
     brains: Vec<String>,
     entities: Vec<SavedLink>,
     /// Agents that were winding down, and need no entity.
-    leaving: Vec<Agent>,
+    leaving: Vec<u64>,
+}
+
+const VERSION: u32 = 1;
+
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    match u32::deserialize(deserializer)? {
+        VERSION => Ok(VERSION),
+        other => {
+            Err(de::Error::custom(format!("the `GumptionSave` has version {other}, but this release reads {VERSION}")))
+        }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct SavedLink {
-    agent: Agent,
+    agent: u64,
     entity: u64,
     is_owned: bool,
 }
@@ -31,13 +49,17 @@ impl GumptionSave {
     /// The agents as they are now.
     pub fn new(gumption: &Gumption) -> Self {
         let held = gumption.links.sorted().into_iter().filter(|(_, _, is_held)| *is_held);
-        let saved =
-            held.map(|(agent, link, _)| SavedLink { agent, entity: link.entity.to_bits(), is_owned: link.is_owned });
+        let saved = held.map(|(agent, link, _)| SavedLink {
+            agent: agent.to_bits(),
+            entity: link.entity.to_bits(),
+            is_owned: link.is_owned,
+        });
         Self {
+            version: VERSION,
             world: gumption.save(),
             brains: gumption.brains().map(|brain| brain.name().into()).collect(),
             entities: saved.collect(),
-            leaving: gumption.census.leaving().collect(),
+            leaving: gumption.census.leaving().map(Agent::to_bits).collect(),
         }
     }
 
@@ -66,15 +88,18 @@ impl GumptionSave {
         // Observers can do anything, so none runs until the links are those of the loaded agents.
         let before = take(&mut gumption.links).sorted();
         gumption.census = Census::default();
-        self.leaving.iter().for_each(|agent| gumption.census.see_off(*agent, gumption.world.ticks()));
+        for agent in self.leaving.iter().copied().filter_map(Agent::from_bits) {
+            gumption.census.see_off(agent, gumption.world.ticks());
+        }
         let mut joined = Vec::new();
         for saved in &self.entities {
+            let Some(agent) = Agent::from_bits(saved.agent) else { continue };
             let entity = Entity::try_from_bits(saved.entity).and_then(&mut entity_now);
             let Some(entity) = entity.filter(|entity| world.get_entity(*entity).is_ok()) else { continue };
             let mut gumption = world.resource_mut::<Gumption>();
-            if gumption.contains(saved.agent) && gumption.agent(entity).is_none() {
-                gumption.join(saved.agent, entity, saved.is_owned);
-                joined.push((saved.agent, entity));
+            if gumption.contains(agent) && gumption.agent(entity).is_none() {
+                gumption.join(agent, entity, saved.is_owned);
+                joined.push((agent, entity));
             }
         }
 

@@ -10,7 +10,7 @@ use bevy_ecs::system::ScheduleSystem;
 use gumption::{Agent, Brain, ErrorKind, Key, KeyType};
 use tracing::{error, warn};
 
-use crate::mind::AgentId;
+use crate::agent_id::AgentId;
 use crate::resource::Gumption;
 use crate::value::MemoryValue;
 

@@ -108,7 +108,7 @@ fn an_agent_that_a_script_spawns_has_an_entity_for_as_long_as_it_lives() {
     assert_eq!(app.world().get::<Name>(rat).unwrap().as_str(), "rat");
     assert!(!app.world().entity(nest).contains::<Mind>());
 
-    app.command(rat, |rat| _ = rat.tell("die", ()));
+    app.command(rat, |rat| _ = rat.send_to_agent("die", ()));
     app.update();
     assert_eq!(app.step(), ["cancel gnaw", "gone"]);
     assert!(app.world().get_entity(rat).is_err());
@@ -130,6 +130,21 @@ fn mistakes_are_logged_once() {
     }
     let logged = log::with("tripped");
     assert!(logged.len() == 1 && logged[0].contains("clumsy.lua:1"), "{logged:?}");
+}
+
+#[test]
+fn what_a_running_script_prints_is_logged_and_so_is_a_flicker() {
+    let mut app = game();
+    let brain = app.brain(
+        "ditherer",
+        "memory = { up = false }, run = ai.layers {
+           { name = 'rise', when = 'not up', on_enter = function(self) self.up = true print('aloft') end },
+           { name = 'sink', when = 'up', on_enter = function(self) self.up = false end } }",
+    );
+    app.spawn(Mind::new(brain));
+    (0..200).for_each(|_| app.update());
+    assert!(log::with("INFO aloft").len() > 10);
+    assert!(matches!(&log::with("between `rise` and `sink`")[..], [line] if line.starts_with("WARN")));
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn the_shared_inputs_give_the_hash_of_plain_rust() {
             }
             ["shared", key, _] => world.resource_mut::<Gumption>().set_shared(key, number(2)).unwrap(),
             ["config", key, _] => world.resource_mut::<Gumption>().set_config(&brain, key, number(2)).unwrap(),
-            ["send", _, name, _] => app.command(entity(), |entity| _ = entity.tell(name, number(3))),
+            ["send", _, name, _] => app.command(entity(), |entity| _ = entity.send_to_agent(name, number(3))),
             ["broadcast", name, _] => world.resource_mut::<Gumption>().broadcast(name, number(2)).unwrap(),
             ["finish", _, outcome] => {
                 let ticket = world.resource::<Started>().tickets[&entity()];

@@ -45,7 +45,7 @@ fn a_key_syncs_both_ways_and_changes_its_component_only_when_it_differs() {
     let brain = app.brain("mortal", "memory = { health = 100 }, on = { hit = function(self, n) self.health -= n end }");
     let entity = app.spawn((Mind::new(brain), Health(50.0)));
     (0..3).for_each(|_| app.update());
-    app.command(entity, |entity| _ = entity.tell("hit", 8));
+    app.command(entity, |entity| _ = entity.send_to_agent("hit", 8));
     (0..3).for_each(|_| app.update());
     assert_eq!((app.world().get(entity), changes.load(Relaxed)), (Some(&Health(42.0)), 2));
 }

@@ -1,6 +1,7 @@
 //! Saves, and the entities of the agents in them.
 
 use bevy_gumption::gumption::Tickets;
+use serde_json::json;
 
 use crate::actions::{Walk, walking_game};
 use crate::game::*;
@@ -34,6 +35,18 @@ fn a_save_is_restored_onto_the_entities_of_another_run() {
     assert_eq!([successor, stand_in].map(|entity| second.world().get(entity)), [Some(&Walk(1.0)), Some(&Walk(2.0))]);
     second.command(successor, |entity| _ = entity.finish_action::<Walk>(true));
     assert_eq!((second.step(), second.gumption().agent_count()), (vec!["start rest".into()], 2));
+}
+
+#[test]
+fn the_form_of_a_save_is_kept_and_a_newer_one_is_refused() {
+    let mut app = game();
+    let entity = walker(&mut app, 1);
+    let mut saved = serde_json::to_value(GumptionSave::new(app.gumption())).unwrap();
+    let link = json!({ "agent": 1, "entity": entity.to_bits(), "is_owned": false });
+    let world = app.gumption().save();
+    assert_eq!(saved, json!({ "version": 1, "world": world, "brains": ["walker"], "entities": [link], "leaving": [] }));
+    saved["version"] = 2.into();
+    assert!(serde_json::from_value::<GumptionSave>(saved).unwrap_err().to_string().contains("has version 2"));
 }
 
 #[test]

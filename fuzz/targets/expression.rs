@@ -4,6 +4,7 @@
 
 use gumption::inspect::Dial;
 use gumption::{Brain, MemorySource, Result, Scripts, Table, World};
+use gumption_fuzz::{sow, written_seeds};
 
 fn brain(assignments: &str) -> Result<Brain> {
     let escaped: String = assignments.bytes().map(|byte| format!("\\{byte:03}")).collect();
@@ -32,7 +33,7 @@ fn hash_after_ticks(brain: &Brain, sleeping: bool) -> u64 {
     world.hash()
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+libfuzzer_sys::fuzz_target!(init: sow("expression", written_seeds("expression")), |text: &str| {
     // Tuning compiles an expression without starting Lua, which is far faster.
     let compiled = match text.strip_prefix('!') {
         Some(assignments) => brain(assignments),

@@ -2,9 +2,10 @@
 
 #![no_main]
 
+use gumption_fuzz::{sow, written_seeds};
 use gumption_grid::{Grid, Level, LevelOptions, Moves, Scenario};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: sow("level", written_seeds("level")), |bytes: &[u8]| {
     let (map, other) =
         bytes.iter().position(|byte| *byte == 0).map_or((bytes, &[][..]), |at| (&bytes[..at], &bytes[at + 1..]));
     let choices: [fn(&mut LevelOptions); 4] = [

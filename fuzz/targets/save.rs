@@ -2,28 +2,63 @@
 
 #![no_main]
 
-use gumption::{MemorySource, Scene, Scripts, Tickets, World};
-
-const SCENE: &str = include_str!("../../crates/gumption/tests/samples/scene.lua");
+use gumption::{Agent, Scene, Tickets, World};
+use gumption_fuzz::{DT, resealed, slow_world, sow, unsealed};
 
 thread_local! {
-    static LOADED: Scene = Scripts::new(MemorySource::new().with("scene.lua", SCENE)).scene("scene.lua").unwrap();
+    static SCENE: Scene = gumption_fuzz::scene();
 }
 
-libfuzzer_sys::fuzz_target!(|file: &[u8]| LOADED.with(|scene| open(scene, &gumption_fuzz::resealed(file))));
+libfuzzer_sys::fuzz_target!(init: sow("save", SCENE.with(seeds)), |file: &[u8]| {
+    SCENE.with(|scene| opens(scene, file));
+});
 
-fn open(scene: &Scene, file: &[u8]) {
-    let mut world = World::new(0);
+/// The world and each agent that does something, at many moments of one run.
+fn seeds(scene: &Scene) -> Vec<Vec<u8>> {
+    let (mut world, mut saves) = (slow_world(), Vec::new());
+    scene.start(&mut world).unwrap();
+    let (mut planned, mut walked, mut saw, mut heard) = (false, false, false, false);
+    for _ in 0..48 {
+        saves.push(world.save());
+        for agent in agents(&world) {
+            let is_sure = |key| world.value(agent, key).is_ok_and(|value| value.as_number() > Some(0.0));
+            (saw, heard) = (saw || is_sure("certainty"), heard || is_sure("noise"));
+            walked |= !world.path(agent).is_empty();
+            planned |= !world.plan(agent).unwrap().is_empty();
+            if world.ticks() % 4 == 0 && !world.active(agent).unwrap().is_empty() {
+                saves.push(world.save_agent(agent).unwrap());
+            }
+        }
+        scene.tick(&mut world, DT).unwrap();
+    }
+    assert_eq!([planned, walked, saw, heard], [true; 4]);
+    assert_eq!(world.drain_errors().next(), None);
+    let seeds: Vec<_> = saves.into_iter().map(unsealed).collect();
+    assert!(seeds.iter().all(|seed| opens(scene, seed)));
+    seeds
+}
+
+fn agents(world: &World) -> Vec<Agent> {
+    world.agents().collect()
+}
+
+fn opens(scene: &Scene, file: &[u8]) -> bool {
+    let (mut world, file) = (slow_world(), resealed(file));
     scene.prepare(&mut world).unwrap();
     let before = world.hash();
-    if world.load(file, Tickets::Restart).is_err() && world.load_agent(file).is_err() {
+    let tickets = if file.len() % 2 == 0 { Tickets::Keep } else { Tickets::Restart };
+    if world.load(&file, tickets).is_err() && world.load_agent(&file).is_err() {
         assert_eq!(world.hash(), before);
-        return;
+        return false;
     }
     // A tick may be refused, since the clock can be at its end.
-    (0..3).for_each(|_| drop(scene.tick(&mut world, 1.0)));
+    (0..4).for_each(|_| drop(scene.tick(&mut world, DT)));
+    for agent in agents(&world) {
+        _ = (world.plan(agent), world.why(agent, "deliver"), world.why(agent, "tail"));
+    }
+    _ = world.load(&world.save(), Tickets::Keep);
     scene.reload(&mut world).unwrap();
-    world.agents().collect::<Vec<_>>().into_iter().for_each(|agent| world.remove(agent).unwrap());
-    drop(scene.tick(&mut world, 1.0));
-    drop(world.load(&world.save(), Tickets::Keep));
+    agents(&world).into_iter().for_each(|agent| world.remove(agent).unwrap());
+    _ = scene.tick(&mut world, DT);
+    true
 }

@@ -92,3 +92,18 @@ fn entities_follow_a_rewind_of_the_bare_world() {
     assert_eq!(app.world().get::<AgentId>(revived).map(|id| **id), Some(agent));
     assert!(app.world().get::<AgentId>(young).is_none());
 }
+
+/// The sample holds a walker that is half way, and one that was winding down. Do not write it anew.
+#[test]
+fn a_save_of_the_first_version_still_opens() {
+    let mut app = walking_game();
+    let _brain = app.brain("walker", WALKER);
+    app.update();
+    let successor = app.spawn(());
+    let save: GumptionSave = serde_json::from_str(include_str!("../samples/save-1.json")).unwrap();
+    save.restore(app.world_mut(), |_| Some(successor)).unwrap();
+    assert_eq!((app.heard(), app.gumption().agent_count()), (vec![(successor, "start walk".into())], 2));
+    assert_eq!(app.world().get(successor), Some(&Walk(3.0)));
+    app.command(successor, |entity| _ = entity.finish_action::<Walk>(true));
+    assert_eq!((app.step(), app.gumption().agent_count()), (vec!["start rest".into()], 1));
+}

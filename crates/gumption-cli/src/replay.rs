@@ -58,7 +58,7 @@ impl Args {
 
 pub fn run(args: Args) -> Outcome {
     let recorded = Replayer::new(&saves::read(&args.file)?).map_err(|error| files::unreadable(&args.file, &error))?;
-    if recorded.release() != env!("CARGO_PKG_VERSION") {
+    if recorded.release() != gumption::VERSION {
         note(format_args!("warning: this was recorded by release {:?}, whose hashes may differ", recorded.release()));
     }
     let (mut replayer, mut world) = (args.open(&recorded)?, World::new(0));

@@ -5,7 +5,7 @@ use super::vm::{Lua, Returns, Role};
 use super::{Scene, Scripts, freeze, lending, scene_script, show};
 use crate::command::{Command, Ticket};
 use crate::error::{Error, Result};
-use crate::report::{LogLine, Notice};
+use crate::report::LogLine;
 use crate::value::{Table, Text, Value};
 use crate::world::World;
 
@@ -133,9 +133,7 @@ fn log(lua: Lua<'_>) -> Returns {
     let text: Text = show::line_of(lua, 2)?.into();
     lua.world(|world| {
         world.limits().admit(&text.clone().into())?;
-        let line = LogLine { agent: None, time: world.time(), text };
-        world.out.notice(|| Notice::Logged(line.clone()));
-        world.out.logs.push(line);
+        world.out.log(LogLine { agent: None, time: world.time(), text });
         world.out.trim();
         Ok(0)
     })

@@ -4,7 +4,6 @@ use gumption_grid::Cell;
 
 use crate::brain::Tags;
 use crate::error::{Error, Result};
-use crate::limits::Limits;
 use crate::places::{Found, Point, cell_of, flat, is_finite};
 use crate::simd::{has_lane, lanes_of};
 use crate::state::{Population, State};
@@ -147,12 +146,9 @@ impl State {
         let mut found = std::mem::take(&mut self.space.scratch.found);
         self.gather(around, radius, |population| population.listens(name), &mut found);
         found.retain(|one| Some(one.agent) != sender);
-        let most = self.limits.waiting_messages;
-        let sent = if self.mail.weight + found.len() > most {
-            Err(Limits::reached("too many messages are waiting", most, "waiting_messages"))
-        } else {
+        let sent = self.expect_room_for_mail(found.len()).and_then(|()| {
             found.iter().try_for_each(|one| self.post(Some(one.agent), sender, name.clone(), data.clone(), 0.0))
-        };
+        });
         self.space.scratch.found = found;
         sent
     }

@@ -37,9 +37,8 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    /// Multiples of the golden ratio fall evenly in 0..1 however many there are, which spreads the agents over the ticks.
     pub fn starting(every: f64, agent: Agent, now: f64) -> Self {
-        let phase = 1.0 - (f64::from(agent.seat()) * 0.618_033_988_749_894_9).fract();
+        let phase = 1.0 - agent.phase();
         if every < SLACK { Self::default() } else { Self { every, next: now + every * phase, last: now } }
     }
 }

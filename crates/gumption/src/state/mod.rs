@@ -225,6 +225,15 @@ impl State {
         Ok(())
     }
 
+    /// Refuses this many more waiting messages if there is no room for them.
+    pub fn expect_room_for_mail(&self, count: usize) -> Result<()> {
+        let most = self.limits.waiting_messages;
+        if self.mail.weight + count > most {
+            return Err(Limits::reached("too many messages are waiting", most, "waiting_messages"));
+        }
+        Ok(())
+    }
+
     /// Sends a message to one agent, or to all that listen.
     pub fn post(
         &mut self,
@@ -241,13 +250,7 @@ impl State {
         self.limits.admit(&data)?;
         let listeners = self.populations.iter().filter(|population| population.listens(&name));
         let weight = if to.is_some() { 1 } else { listeners.map(Population::len).sum::<usize>().max(1) };
-        if self.mail.weight + weight > self.limits.waiting_messages {
-            return Err(Limits::reached(
-                "too many messages are waiting",
-                self.limits.waiting_messages,
-                "waiting_messages",
-            ));
-        }
+        self.expect_room_for_mail(weight)?;
         self.mail.post(Letter { due: self.time + delay, order: 0, to, sender, name, data, weight });
         Ok(())
     }

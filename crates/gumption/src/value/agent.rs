@@ -23,6 +23,12 @@ impl Agent {
         (self.0.get() as u32).wrapping_sub(1)
     }
 
+    /// A number in 0..1 by which periodic work is spread over the ticks. Multiples of the golden ratio fall evenly
+    /// however many there are.
+    pub(crate) fn phase(self) -> f64 {
+        (f64::from(self.seat()) * 0.618_033_988_749_894_9).fract()
+    }
+
     pub(crate) fn generation(self) -> u32 {
         (self.0.get() >> 32) as u32
     }

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::expr::Env;
 use crate::limits::Limits;
 use crate::memory::{Column, Field};
-use crate::report::{LogLine, Notice};
+use crate::report::LogLine;
 use crate::state::State;
 use crate::value::{Agent, Table, Text, Type, Value};
 
@@ -138,9 +138,7 @@ impl Walk<'_> {
     pub fn log(&mut self, text: Text) -> Result<()> {
         self.count_output()?;
         self.limits().admit(&text.clone().into())?;
-        let line = LogLine { agent: Some(self.agent()), time: self.now, text };
-        self.out.notice(|| Notice::Logged(line.clone()));
-        self.out.logs.push(line);
+        self.out.log(LogLine { agent: Some(self.agent()), time: self.now, text });
         Ok(())
     }
 

@@ -51,24 +51,31 @@ impl Output {
     }
 
     #[inline]
-    pub fn notice(&mut self, notice: impl FnOnce() -> Notice) {
+    fn notice(&mut self, notice: impl FnOnce() -> Notice) {
         if self.is_overheard {
             self.notices.push(notice());
         }
     }
 
+    pub fn log(&mut self, line: LogLine) {
+        self.notice(|| Notice::Logged(line.clone()));
+        self.logs.push(line);
+    }
+
     /// Records an error that belongs to no agent.
     pub fn record_error(&mut self, diagnostic: Diagnostic) {
-        let error = ScriptError::new(diagnostic, None, None);
-        self.notice(|| Notice::Failed(error.clone()));
-        error.merge_into(&mut self.merged_errors);
+        self.merge_error(ScriptError::new(diagnostic, None, None));
     }
 
     pub fn merge_errors(&mut self) {
-        for error in self.errors.drain(..) {
-            self.notices.extend(self.is_overheard.then(|| Notice::Failed(error.clone())));
-            error.merge_into(&mut self.merged_errors);
-        }
+        let mut errors = std::mem::take(&mut self.errors);
+        errors.drain(..).for_each(|error| self.merge_error(error));
+        self.errors = errors;
+    }
+
+    fn merge_error(&mut self, error: ScriptError) {
+        self.notice(|| Notice::Failed(error.clone()));
+        error.merge_into(&mut self.merged_errors);
     }
 
     /// Gives back the room that a burst of commands took, such as every agent's first. A steady buffer is left alone.

@@ -67,7 +67,7 @@ impl Sight {
 
     /// Each agent has a phase of its own, which spreads the looks evenly over the ticks.
     fn next_look(&self, agent: Agent, now: f64) -> f64 {
-        let phase = (f64::from(agent.seat()) * 0.618_033_988_749_894_9).fract();
+        let phase = agent.phase();
         let next = (((now + SLACK) / self.every - phase).floor() + 1.0 + phase) * self.every;
         if next.is_finite() { next } else { now }
     }

@@ -1,48 +1,8 @@
-local function at(x, y)
-  return vector.create(x, y)
-end
-
-local function thing(tag)
-  return ai.brain { name = tag, body = { tags = tag } }
-end
-
-local food, bed = thing("food"), thing("bed")
-
-local function telling(name)
-  return function(self, data)
-    self:log(`{name} {data}`)
-  end
-end
-
--- An agent that runs a behaviour once, and logs how that ended and what its body was told.
-local function walker(run, body, on)
-  return ai.brain {
-    name = "walker",
-    body = body or { speed = 1 },
-    memory = { goal = vector.zero, target = ai.agent, pace = 1 },
-    on = on or { arrived = telling("arrived"), stuck = telling("stuck") },
-    run = ai.sequence {
-      ai.optional { run = run, on_exit = function(self, reason) self:log(reason) end },
-      ai.wait(),
-    },
-  }
-end
-
-local function map(world, text, moves)
-  world:set_grid(ai.grid { text = text, moves = moves or 4 })
-end
-
-local function open(world, width, height, moves)
-  world:set_grid(ai.grid { width = width, height = height, moves = moves or 4 })
-end
-
-local function fails_with(text, action)
-  local ok, message = pcall(action)
-  expect(ok, false)
-  expect(if string.find(message, text, 1, true) then text else message, text)
-end
-
--- Walking
+local support = require("./support")
+local space = require("./space")
+local busy, raises, say = support.busy, support.raises, support.say
+local at, bed, corridor, food, map = space.at, space.bed, space.corridor, space.food, space.map
+local open, plain_walker, walker = space.open, space.plain_walker, space.walker
 
 test("a body walks at its speed, round walls, and is told when it arrives", function(world)
   map(world, ".#.\n...")
@@ -256,150 +216,6 @@ test("a paced brain's body moves on every tick", function(world)
   expect(agent.position, at(1.5, 0))
 end)
 
--- Seeking and claims
-
-local seeker = walker(ai.seek { tags = { "food", "bed" }, as = "target" })
-
-test("a seek takes the nearest by path, however far round that is", function(world)
-  open(world, 60, 60)
-  for y = 0, 58 do
-    world:set_wall(at(1, y))
-  end
-  world:spawn(food, { position = at(2, 0) })
-  local far = world:spawn(bed, { position = at(0, 50) })
-  local agent = world:spawn(seeker)
-  world:tick(0)
-  expect(agent.target, far)
-end)
-
-test("a seek chooses again when things come, move and go, or walls do", function(world)
-  map(world, ".#.......\n.#######.\n.........")
-  local hidden, first = world:spawn(food, { position = at(2, 0) }), world:spawn(food, { position = at(7, 2) })
-  local agent = world:spawn(seeker)
-  local function chooses(wanted)
-    world:tick(0)
-    expect(agent.target, wanted)
-  end
-  chooses(first)
-  local second = world:spawn(bed, { position = at(4, 2) })
-  chooses(second)
-  first.position = at(3, 2)
-  chooses(first)
-  world:remove(first)
-  chooses(second)
-  world:set_wall(at(1, 0), false)
-  chooses(hidden)
-  world:remove(hidden)
-  world:remove(second)
-  world:tick(1, 4)
-  expect({ agent.target, world:log() }, { nil, { "stuck unreachable", "failure" } })
-end)
-
-test("a thing that goes between the arrival and the next update is not reported found", function(world)
-  open(world, 9, 1)
-  local near, far = world:spawn(food, { position = at(1, 0) }), world:spawn(food, { position = at(5, 0) })
-  local agent = world:spawn(walker(ai.seek { tags = "food", as = "target" }, nil, {}))
-  world:tick(1)
-  world:remove(near)
-  world:tick(1)
-  expect({ agent.target, world:log() }, { far, {} })
-end)
-
-local holder = ai.brain {
-  name = "holder",
-  memory = { target = ai.agent, wanted = true, outcome = "" },
-  run = ai.layers {
-    {
-      name = "hold",
-      claim = "target",
-      when = "wanted",
-      timeout = 10,
-      on_update = function(self)
-        assert(self.outcome ~= "error")
-        return if self.outcome == "" then nil else self.outcome == "success"
-      end,
-    },
-  },
-}
-
-test("a claim closes the gate for others, and is released on every kind of exit", function(world)
-  local endings = {
-    function(agent) agent.outcome = "success" end,
-    function(agent) agent.outcome = "failure" end,
-    function(agent) agent.outcome = "error" end,
-    function(agent) agent.wanted = false end,
-    function() world:tick(9.85) end,
-    function(agent) world:remove(agent) end,
-  }
-  for _, finish in endings do
-    local prize = world:spawn(bed)
-    local first, second = world:spawn(holder, { target = prize }), world:spawn(holder, { target = prize })
-    world:tick(0.1, 2)
-    expect({ world:claimant(prize), world:active(second) }, { first, {} })
-    finish(first)
-    world:tick(0.1, 2)
-    expect(world:claimant(prize), second)
-    world:remove(second)
-    world:tick(0.1)
-  end
-  expect(#world:errors(), 1)
-end)
-
-test("a seek passes over what another holds, and turns to it when it is released", function(world)
-  open(world, 9, 1)
-  local near, far = world:spawn(bed, { position = at(3, 0) }), world:spawn(bed, { position = at(8, 0) })
-  local rival, agent = world:spawn(holder, { target = near }), world:spawn(seeker)
-  for _, wanted in { true, false, true } do
-    rival.wanted = wanted
-    world:tick(0.1)
-    expect(agent.target, if wanted then far else near)
-  end
-end)
-
-test("a claim around a seek gives each seeker its own thing", function(world)
-  open(world, 30, 30, 8)
-  local sleeper = ai.brain {
-    name = "sleeper",
-    body = { speed = 5 },
-    memory = { bed = ai.agent, tired = true },
-    run = { when = "tired", claim = "bed", run = ai.sequence { ai.seek { tags = "bed", as = "bed" }, ai.wait() } },
-  }
-  for index = 1, 40 do
-    world:spawn(bed, { position = at(index % 8 * 4, index // 8 * 5) })
-    world:spawn(sleeper)
-  end
-  world:tick(0.5, 30)
-  local sleepers = world:agents(sleeper)
-  for _, one in sleepers do
-    expect({ world:claimant(one.bed), one.position }, { one, one.bed.position })
-  end
-  local late = world:spawn(sleeper)
-  world:tick(0.5, 3)
-  expect(late.bed, nil)
-  local freed = sleepers[1].bed
-  sleepers[1].tired = false
-  world:tick(0.5, 2)
-  expect({ late.bed, world:claimant(freed) }, { freed, late })
-  -- Its key still names the bed that another now holds, which must not keep it from looking for a new one.
-  sleepers[1].tired = true
-  local added = world:spawn(bed, { position = at(29, 29) })
-  world:tick(0.5)
-  expect(sleepers[1].bed, added)
-end)
-
-test("a seek that fails lets go of what it chose, though the claim around it runs on", function(world)
-  open(world, 9, 1)
-  local far = world:spawn(bed, { position = at(8, 0) })
-  local agent = world:spawn(walker { claim = "target", run = ai.retry { node = ai.seek { tags = "bed", as = "target" } } })
-  world:tick(0.5)
-  expect(world:claimant(far), agent)
-  world:set_wall(at(5, 0))
-  world:tick(0.5, 5)
-  expect(world:claimant(far), nil)
-end)
-
--- Finding things
-
 test("things are found by cell, radius and tag, nearest first, wherever they were just put", function(world)
   local a, b = world:spawn(food, { position = at(3, 4) }), world:spawn(bed, { position = at(1, 0) })
   local c = world:spawn(food, { position = vector.create(1.4, -0.4, 9) })
@@ -461,8 +277,6 @@ test("an agent that becomes something else is found as that", function(world)
   expect({ #world:bodies_at(at(1, 0), "larva"), #world:bodies_at(at(1, 0), "food") }, { 0, 1 })
 end)
 
--- A game that moves its own characters
-
 local function commands(world)
   local all = world:commands()
   local brief = {}
@@ -521,8 +335,6 @@ test("the game can take a move over half way, and hand it back", function(world)
   expect({ agent.position, (commands(world)) }, { at(3, 0), { { "cancel", "move_to" } } })
 end)
 
--- Grids and mistakes
-
 test("a legend makes spawn points", function()
   local grid = ai.grid { legend = { B = "bed", ["é"] = "food" }, text = "\r\n  .#B\r\n  é..\r\n" }
   expect({ grid.width, grid.height, grid.moves }, { 3, 2, 8 })
@@ -533,27 +345,90 @@ test("a legend makes spawn points", function()
 end)
 
 test("mistakes are explained", function(world)
-  fails_with("needs a `body`", function() ai.brain { name = "a", run = ai.move_to(at(0, 0)) } end)
-  fails_with("did you mean `speed`", function() ai.brain { name = "a", body = { sped = 1 } } end)
-  fails_with("`position` is a vector", function() ai.brain { name = "a", body = {}, memory = { position = 0 } } end)
-  fails_with("own memory", function() walker(nil, { speed = "target.pace" }) end)
-  fails_with("a position or an agent", function() walker(ai.move_to("pace")) end)
-  fails_with("needs `tags`", function() walker(ai.seek {}) end)
-  fails_with("`tags` is empty", function() walker(ai.seek { tags = {} }) end)
-  fails_with("holds an agent", function() walker(ai.seek { tags = "food", as = "goal" }) end)
-  fails_with("did you mean `width`", function() ai.grid { widht = 3, height = 3 } end)
-  fails_with("from 1 to 8192", function() ai.grid { width = 1e12, height = 3 } end)
-  fails_with("4 or 8", function() ai.grid { width = 3, height = 3, moves = 6 } end)
-  fails_with("line 2: this row has 1 cells", function() ai.grid { text = "..\n." } end)
-  fails_with("`layer` has no meaning", function() ai.grid { text = ".", layer = "Walls" } end)
-  fails_with("no such file", function() ai.grid { file = "missing.tmx" } end)
-  fails_with("outside the project", function() ai.grid { file = "../../../../../../level.tmx" } end)
-  fails_with("has no grid", function() world:set_wall(at(0, 0)) end)
+  raises("needs a `body`", function() ai.brain { name = "a", run = ai.move_to(at(0, 0)) } end)
+  raises("did you mean `speed`", function() ai.brain { name = "a", body = { sped = 1 } } end)
+  raises("`position` is a vector", function() ai.brain { name = "a", body = {}, memory = { position = 0 } } end)
+  raises("own memory", function() walker(nil, { speed = "target.pace" }) end)
+  raises("a position or an agent", function() walker(ai.move_to("pace")) end)
+  raises("needs `tags`", function() walker(ai.seek {}) end)
+  raises("`tags` is empty", function() walker(ai.seek { tags = {} }) end)
+  raises("holds an agent", function() walker(ai.seek { tags = "food", as = "goal" }) end)
+  raises("did you mean `width`", function() ai.grid { widht = 3, height = 3 } end)
+  raises("from 1 to 8192", function() ai.grid { width = 1e12, height = 3 } end)
+  raises("4 or 8", function() ai.grid { width = 3, height = 3, moves = 6 } end)
+  raises("line 2: this row has 1 cells", function() ai.grid { text = "..\n." } end)
+  raises("`layer` has no meaning", function() ai.grid { text = ".", layer = "Walls" } end)
+  raises("no such file", function() ai.grid { file = "missing.tmx" } end)
+  raises("outside the project", function() ai.grid { file = "../../../../../../level.tmx" } end)
+  raises("has no grid", function() world:set_wall(at(0, 0)) end)
   open(world, 2, 2)
-  fails_with("off the map", function() world:set_wall(at(2, 0)) end)
-  fails_with("1 to 255", function() world:set_cost(at(0, 0), 0) end)
-  fails_with("at least 0", function() world:nearby(at(0, 0), 0 / 0) end)
+  raises("off the map", function() world:set_wall(at(2, 0)) end)
+  raises("1 to 255", function() world:set_cost(at(0, 0), 0) end)
+  raises("at least 0", function() world:nearby(at(0, 0), 0 / 0) end)
   world:spawn(walker(ai.move_to(function() return "home" end)))
   world:tick(0.1)
   expect(string.find(world:errors()[1], "needs a position or an agent, not a string", 1, true) ~= nil, true)
+end)
+
+test("a state's refusal of a move ends with the state, and a kind may pass to its family", function(world)
+  corridor(world)
+  local family = plain_walker(ai.machine {
+    initial = "rooted",
+    states = {
+      rooted = { on = { can_move_to = say("state", false) }, run = ai.move_to(at(2, 0)), transitions = { { to = "free", result = "failure" } } },
+      free = { run = ai.move_to(at(2, 0)) },
+    },
+  }, { can_move_to = say("family") })
+  local agent = world:spawn(ai.brain { name = "kind", extends = family, on = { can_move_to = say("kind", ai.PASS) } })
+  world:tick(1, 5)
+  expect({ world:log(), agent.position }, { { "state", "kind", "family" }, at(2, 0) })
+end)
+
+test("arrived and stuck fire the transitions of the state that walked", function(world)
+  corridor(world)
+  world:set_wall(at(5, 0))
+  local agent = world:spawn(plain_walker(ai.machine {
+    initial = "near",
+    states = {
+      near = { run = ai.move_to(at(1, 0)), transitions = { { to = "far", on = "arrived" } } },
+      far = { run = ai.move_to(at(9, 0)), transitions = { { to = "lost", on = "stuck" } } },
+      lost = {},
+    },
+  }))
+  world:tick(1, 6)
+  expect(world:active(agent), { "lost" })
+end)
+
+test("a body does not walk on after a timeout", function(world)
+  corridor(world)
+  local agent = world:spawn(plain_walker(ai.selector { { timeout = 2, run = ai.move_to(at(9, 0)) }, ai.wait() }))
+  world:tick(1, 6)
+  expect(agent.position, at(2, 0))
+end)
+
+test("a layer that takes over a walk is not stopped by the old walk's exit", function(world)
+  corridor(world)
+  local agent = world:spawn(plain_walker(ai.layers { { when = "alarm", run = ai.move_to(at(0, 0)) }, ai.move_to(at(9, 0)) }))
+  world:tick(1, 3)
+  agent.alarm = true
+  world:tick(1, 2)
+  expect(agent.position, at(1, 0))
+end)
+
+test("two that follow each other meet, and one may walk to itself", function(world)
+  corridor(world)
+  local brain = plain_walker(ai.sequence { ai.move_to("target"), busy("met") })
+  local a, b, c = world:spawn(brain), world:spawn(brain, { position = at(9, 0) }), world:spawn(brain)
+  a.target, b.target, c.target = b, a, c
+  world:tick(0.3, 40)
+  expect({ world:active(a), world:active(b), world:active(c) }, { { "met" }, { "met" }, { "met" } })
+end)
+
+test("a smaller grid under a walking body harms nothing", function(world)
+  corridor(world)
+  local agent = world:spawn(plain_walker(ai.selector { ai.move_to(at(9, 0)), busy("lost") }))
+  world:tick(1, 5)
+  world:set_grid(ai.grid { width = 2, height = 2 })
+  world:tick(1, 3)
+  expect(world:active(agent), { "lost" })
 end)

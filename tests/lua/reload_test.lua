@@ -6,14 +6,6 @@ local function brain(fields)
   return ai.brain(fields)
 end
 
-local function commands(world)
-  local all = {}
-  for _, command in world:commands() do
-    table.insert(all, command.kind .. " " .. command.name)
-  end
-  return all
-end
-
 test("memory is kept by key and type, and a meter is clamped to its new range", function(world)
   local agent = world:spawn(brain { memory = { gone = 1, kept = 1, turned = 1, level = 0 } }, { kept = 5, level = 50 })
   local report = world:reload(brain {
@@ -46,6 +38,14 @@ test("a named behaviour of another kind stays entered and begins its body again"
   expect(world:log(), { "-inner interrupted", "+inner" })
   expect(report, "kept 0 of 1 agent in place\n  subject: 1 agent restarted from `job`: it is now of another kind")
 end)
+
+local function commands(world)
+  local all = {}
+  for _, command in world:commands() do
+    table.insert(all, command.kind .. " " .. command.name)
+  end
+  return all
+end
 
 test("an action keeps its ticket, unless its name or its arguments change", function(world)
   local function acting(name, args)
@@ -178,4 +178,28 @@ test("with rollback the saved ticket is open again and the game is told nothing"
   world:tick(0.1)
   world:load(save, { rollback = true })
   expect({ commands(world), world:hash(), world:finish(ticket, true) }, { {}, hash, true })
+end)
+
+test("a reload keeps after, history and the previous state when states are added", function(world)
+  local function brain(extra)
+    return ai.brain { name = "subject", run = ai.machine {
+      initial = "idle",
+      any = { { to = "hurt", on = "hit" } },
+      states = {
+        aaa = extra,
+        idle = { transitions = { { to = "work", after = 1 } } },
+        work = {},
+        hurt = { transitions = { { to = ai.PREVIOUS, after = 3 } } },
+      },
+    } }
+  end
+  local agent = world:spawn(brain())
+  world:tick(1, 2)
+  world:send(agent, "hit")
+  world:tick(1, 2)
+  world:reload(brain({}))
+  world:tick(1)
+  expect(world:active(agent), { "hurt" })
+  world:tick(1)
+  expect(world:active(agent), { "work" })
 end)

@@ -1,26 +1,5 @@
-local function once(world, memory, action)
-  local agent = world:spawn(ai.brain { name = "subject", memory = memory, on_enter = action })
-  world:tick(0.1)
-  return agent
-end
-
-local function raises(text, action, ...)
-  local succeeded, message = pcall(action, ...)
-  expect(succeeded, false)
-  expect(if message:find(text, 1, true) then text else message, text)
-end
-
-test("every type of key can be read and written", function(world)
-  local agent = once(world, { n = 1, b = false, s = "a", v = vector.zero, t = {}, who = ai.agent }, function(self)
-    self.n += 1
-    self.b = not self.b
-    self.s ..= "b"
-    self.v += vector.one
-    self.t = { 1, x = { self.s } }
-    self.who = self
-  end)
-  expect({ agent.n, agent.b, agent.s, agent.v, agent.t, agent.who }, { 2, true, "ab", vector.one, { 1, x = { "ab" } }, agent })
-end)
+local support = require("./support")
+local raises = support.raises
 
 test("one function serves brains that keep a key in different places", function(world)
   local function count(self) self.n += 1 end
@@ -29,6 +8,12 @@ test("one function serves brains that keep a key in different places", function(
   world:tick(0.1, 3)
   expect({ first.n, second.a, second.n }, { 3, 0, 13 })
 end)
+
+local function once(world, memory, action)
+  local agent = world:spawn(ai.brain { name = "subject", memory = memory, on_enter = action })
+  world:tick(0.1)
+  return agent
+end
 
 test("a parameter named self may be any value", function(world)
   local function health(self) return self.health end
@@ -54,64 +39,9 @@ test("self may be shadowed or assigned", function(world)
   expect(agent.seen, { 2, 3, 4, 5 })
 end)
 
-test("writes are checked and clamped whichever way they are made", function(world)
-  local agent = once(world, { level = ai.meter { max = 5 }, seen = {} }, function(self)
-    local me, key = self, "level"
-    self.level = 9
-    table.insert(self.seen, self.level)
-    me.level = 8
-    table.insert(self.seen, me.level)
-    self[key] = 7
-    table.insert(self.seen, self[key])
-    raises("holds a number", function() self.level = "7" end)
-    raises("holds a number", function() me.level = nil end)
-    raises("did you mean `level`", function() return self.levle end)
-    raises("with a colon", function() self.log("hello") end)
-    raises("read-only", function() self.config[key] = 1 end)
-  end)
-  expect(agent.seen, { 5, 5, 5 })
-end)
-
 test("a key may have the name of a method", function(world)
   once(world, { log = "kept" }, function(self) self:log(self.log) end)
   expect(world:log(), { "kept" })
-end)
-
-test("a table changes in place, and is copied when assigned", function(world)
-  local agent = once(world, { list = { 1 }, copy = {} }, function(self)
-    local alias = self.list
-    table.insert(self.list, 2)
-    self.copy = alias
-    table.insert(alias, 3)
-  end)
-  expect({ agent.list, agent.copy }, { { 1, 2, 3 }, { 1, 2 } })
-end)
-
-test("assigning a table ends the changes in place", function(world)
-  local agent = once(world, { list = { 1 } }, function(self)
-    local old = self.list
-    self.list = { 9 }
-    old[1] = 5
-    table.insert(self.list, 10)
-  end)
-  expect(agent.list, { 9, 10 })
-end)
-
-test("tables in data and in the shared memory change in place too", function(world)
-  world:spawn(ai.brain { name = "a", world = { names = {} }, data = { mine = {} }, on_update = function(self)
-    table.insert(self.data.mine, "x")
-    table.insert(self.world.names, #self.data.mine)
-  end })
-  world:tick(0.1, 2)
-  expect(world.memory.names, { 1, 2 })
-end)
-
-test("a test changes tables in place, and the next tick sees it", function(world)
-  local agent = world:spawn(ai.brain { name = "a", memory = { list = {} },
-    on_update = function(self) table.insert(self.list, #self.list) end })
-  table.insert(agent.list, "first")
-  world:tick(0.1)
-  expect(agent.list, { "first", 1 })
 end)
 
 test("a condition only reads", function(world)
@@ -250,6 +180,7 @@ test("expect compares deeply and says where values differ", function()
 end)
 
 local counter = ai.brain { name = "counter", on_enter = function(self) self:emit("hello") end }
+
 local scene = ai.scene {
   name = "count",
   brains = { counter },

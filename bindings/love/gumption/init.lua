@@ -3,6 +3,7 @@
 local ffi = require("ffi")
 local folder = (...):gsub("%.init$", "")
 local native, values = require(folder .. ".native"), require(folder .. ".values")
+local Scripts = require(folder .. ".scripts")
 local C, call, fail, id = native.C, native.call, native.fail, values.id
 
 local gumption = { vector = values.vector, agent = values.agent }
@@ -79,35 +80,33 @@ local function options_of(given, known)
   return given or {}
 end
 
-local function copy_folder(world, from, to)
-  for _, name in ipairs(love.filesystem.getDirectoryItems(from)) do
-    local path = from .. "/" .. name
-    if love.filesystem.getInfo(path, "directory") then
-      copy_folder(world, path, to .. name .. "/")
-    else
-      world:put_file(to .. name, (assert(love.filesystem.read(path))))
-    end
+local function copy_scripts(world)
+  for path, contents in pairs(world.scripts:read_others()) do
+    use(world, "gumption_put_file", path, buffer(world, contents))
   end
 end
 
 --- Options: `folder` (in the game, or else on disk), `seed` and `threads`.
 function gumption.world(options)
   options = options_of(options, { folder = true, seed = true, threads = true })
-  local inside = options.folder and love and love.filesystem and love.filesystem.getInfo(options.folder, "directory")
-  local path = inside and love.filesystem.getRealDirectory(options.folder) .. "/" .. options.folder or options.folder
   local raw = ffi.new("GumptionOptions", { seed = options.seed, threads = options.threads })
-  local world = setmetatable({ anchors = { path }, callbacks = {} }, World)
-  raw.size, raw.folder = ffi.sizeof(raw), path
-  local is_packed = inside and not native.try("gumption_create_world", raw, handle)
-  if is_packed then raw.folder = nil end
-  if is_packed or not inside then call("gumption_create_world", raw, handle) end
+  raw.size = ffi.sizeof(raw)
+  local world = setmetatable({ anchors = {}, callbacks = {}, scripts = Scripts.find(options.folder) }, World)
+  local function create(path)
+    raw.folder = path
+    return native.try("gumption_create_world", raw, handle)
+  end
+  if not (world.scripts and world.scripts:open(create)) then
+    raw.folder = not world.scripts and options.folder or nil
+    call("gumption_create_world", raw, handle)
+  end
   local made, callbacks = handle[0], world.callbacks
   world.handle = made
   world.guard = ffi.gc(ffi.new("char[1]"), function()
     C.gumption_destroy_world(made)
     for _, callback in pairs(callbacks) do callback:free() end
   end)
-  if is_packed then copy_folder(world, options.folder, "") end
+  if world.scripts then copy_scripts(world) end
   return world
 end
 
@@ -134,7 +133,11 @@ end
 
 -- Scripts
 
-function World:put_file(path, contents) use(self, "gumption_put_file", path, buffer(self, contents)) end
+function World:put_file(path, contents)
+  use(self, "gumption_put_file", path, buffer(self, contents))
+  if self.scripts then self.scripts.replaced[path] = true end
+end
+
 function World:load_script(path) use(self, "gumption_load_script", path) end
 function World:brain(name) return get(handle, self, "gumption_find_brain", name) end
 
@@ -148,6 +151,7 @@ function World:report() return get_value(self, "gumption_report") end
 
 --- Gives what was kept; nil if no file has changed; or nil and the mistakes, which should not end the game.
 function World:reload()
+  if self.scripts then copy_scripts(self) end
   local succeeded, mistakes = native.try("gumption_reload", self.handle, text)
   if not succeeded then return nil, mistakes end
   return text[0] ~= nil and ffi.string(text[0]) or nil

@@ -151,6 +151,25 @@ test("bodies", function(world)
   world:tick(0.125)
 end)
 
+test("a folder of the same name in the save directory adds to the game's scripts", function()
+  local files = love.filesystem
+  local function write(name, answer)
+    assert(files.write("hosts/" .. name, ("return { add = function() return %d end }"):format(answer)))
+  end
+  assert(files.createDirectory("hosts"))
+  write("mod.lua", 1)
+  local world = gumption.world { folder = "hosts" }
+  assert(world:call("probe.lua", "add", 1, 2) == 3 and world:call("mod.lua", "add") == 1 and not world:reload())
+  write("mod.lua", 2)
+  write("probe.lua", 7)
+  assert(world:reload() and world:call("mod.lua", "add") == 2 and world:call("probe.lua", "add", 1, 2) == 7)
+  assert(files.remove("hosts/probe.lua"))
+  assert(world:reload() and world:call("probe.lua", "add", 1, 2) == 3)
+  world:put_file("mod.lua", "return { add = function() return 9 end }")
+  assert(world:reload() and world:call("mod.lua", "add") == 9)
+  assert(files.remove("hosts/mod.lua") and files.remove("hosts"))
+end)
+
 test("the inspector serves its page", function(world)
   local url = world:start_inspector { token = "a-token-of-some-length" }
   assert(url:find("a-token-of", 1, true) and require("socket.http").request(url):find("<html"))

@@ -32,13 +32,14 @@ fn nothing_is_overwritten() {
 }
 
 #[test]
+#[ignore = "needs lua-language-server on the PATH"]
 fn the_language_server_accepts_the_project_and_finds_a_slip() {
     let project = Project::with(&[("yard/slip.lua", "return ai.sequnce { ai.wait(1) }")]);
     project.run("new yard").expect(0, &[]);
     let mut server = std::process::Command::new("lua-language-server");
     server.arg("--check").arg(project.path("yard"));
     server.args(["log", "meta"].map(|kind| format!("--{kind}path={}", project.path(kind).display())));
-    let Ok(output) = server.output() else { return eprintln!("skipped: lua-language-server is not on the PATH") };
+    let output = server.output().expect("lua-language-server is on the PATH");
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(said.contains("sequnce") && said.contains(" 1 problem"), "{said}");
 }

@@ -4,16 +4,8 @@
 //! may have no links, so inside the repository the real folder is used.
 
 fn main() {
-    println!("cargo::rustc-check-cfg=cfg(in_repository)");
-    let in_repository = !std::path::Path::new("Cargo.toml.orig").exists();
-    if in_repository {
-        println!("cargo::rustc-cfg=in_repository");
-    }
-    // Only a release build embeds the files; a debug build reads them as it runs.
-    let watched = if in_repository && std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_none() {
-        "../../scenes"
-    } else {
-        "build.rs"
-    };
-    println!("cargo::rerun-if-changed={watched}");
+    let is_packaged = std::path::Path::new("Cargo.toml.orig").exists();
+    let folder = if is_packaged { "scenes" } else { "../../scenes" };
+    println!("cargo::rustc-env=GUMPTION_SCENES={folder}");
+    println!("cargo::rerun-if-changed={folder}");
 }

@@ -11,19 +11,18 @@ use crate::files;
 
 const SCENE_FILE: &str = "scene.lua";
 
-#[derive(rust_embed::Embed)]
-#[cfg_attr(in_repository, folder = "../../scenes")]
-#[cfg_attr(not(in_repository), folder = "scenes")]
+static SCENES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/$GUMPTION_SCENES");
+
 struct BuiltIn;
 
 impl Source for BuiltIn {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        Self::get(path).map(|file| file.data.into_owned()).ok_or_else(|| io::ErrorKind::NotFound.into())
+        SCENES.get_file(path).map(|file| file.contents().into()).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
 
 fn built_in_names() -> impl Iterator<Item = String> {
-    BuiltIn::iter().filter_map(|path| Some(path.strip_suffix(SCENE_FILE)?.strip_suffix('/')?.to_owned()))
+    SCENES.dirs().filter(|dir| dir.contains(dir.path().join(SCENE_FILE))).map(|dir| dir.path().display().to_string())
 }
 
 /// Where a scene's files are.

@@ -1,10 +1,8 @@
 //! Writes to the project's own Lua files, and to nothing else.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-
-use tempfile::NamedTempFile;
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -25,18 +23,19 @@ impl FileChange {
 /// Replaces each file in one step, and none unless all are ready.
 pub(crate) fn write_all(project: &Path, changes: &[FileChange]) -> Result<(), String> {
     let failed = |change: &FileChange, cause: io::Error| format!("`{}` was not written: {cause}", change.file);
-    let staged = changes.iter().map(|change| stage(project, change).map_err(|cause| failed(change, cause)));
-    for (done, (path, draft)) in staged.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate() {
-        if let Err(cause) = draft.persist(path) {
+    let ready = changes.iter().map(|change| prepare(project, change).map_err(|cause| failed(change, cause)));
+    for (done, (path, contents)) in ready.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate() {
+        if let Err(error) = gumption::write_atomically(path, &contents) {
             let undone: Vec<_> = changes[..done].iter().cloned().map(FileChange::reversed).collect();
             write_all(project, &undone)?;
-            return Err(failed(&changes[done], cause.error));
+            return Err(error.to_string());
         }
     }
     Ok(())
 }
 
-fn stage(project: &Path, change: &FileChange) -> io::Result<(PathBuf, NamedTempFile)> {
+/// The file to replace, and its new bytes.
+fn prepare(project: &Path, change: &FileChange) -> io::Result<(PathBuf, Vec<u8>)> {
     // Links are resolved first, so that the checks are of the file that would really change.
     let root = project.join(".").canonicalize()?;
     let path = root.join(&change.file).canonicalize()?;
@@ -44,8 +43,7 @@ fn stage(project: &Path, change: &FileChange) -> io::Result<(PathBuf, NamedTempF
     if !path.starts_with(&root) || !is_lua || !path.is_file() {
         return Err(io::Error::other("it is not one of the project's Lua files"));
     }
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
+    if fs::metadata(&path)?.permissions().readonly() {
         return Err(io::Error::other("it is read-only"));
     }
     let bytes = fs::read(&path)?;
@@ -53,11 +51,7 @@ fn stage(project: &Path, change: &FileChange) -> io::Result<(PathBuf, NamedTempF
         .strip_suffix(change.from.as_bytes())
         .filter(|rest| rest.is_empty() || *rest == BYTE_ORDER_MARK.as_bytes());
     let mark = mark.ok_or_else(|| io::Error::other("it has changed on disk"))?;
-    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(&root))?;
-    draft.write_all(&[mark, change.to.as_bytes()].concat())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    Ok((path, draft))
+    Ok((path, [mark, change.to.as_bytes()].concat()))
 }
 
 #[cfg(test)]

@@ -30,9 +30,9 @@ fn released(mut world: DeferredWorld<'_>, context: HookContext) {
 }
 
 /// Gives an entity to each agent that has none.
-pub(crate) fn take_census(world: &mut World) {
-    let Gumption { world: agents, links, census, .. } = world.resource_mut::<Gumption>().into_inner();
-    let changes = census.count(agents, links);
+pub(crate) fn track_agents(world: &mut World) {
+    let Gumption { world: agents, links, tracker, .. } = world.resource_mut::<Gumption>().into_inner();
+    let changes = tracker.count(agents, links);
     for (agent, entity) in changes.changed_brain {
         // A changed `AgentId` has the components written to the keys that only the new brain has.
         if world.get::<AgentId>(entity).is_some_and(|id| **id == agent) {

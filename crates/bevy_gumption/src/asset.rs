@@ -10,7 +10,7 @@ use bevy_reflect::TypePath;
 use gumption::{Limits, MemorySource, Scripts, Source};
 
 /// The contents of files, by their paths within one asset source.
-pub(crate) type Files = BTreeMap<String, Vec<u8>>;
+pub(crate) type FileContents = BTreeMap<String, Vec<u8>>;
 
 /// A `.lua` or `.luau` file that returns a brain, with the files that it requires. It has been checked.
 ///
@@ -19,7 +19,7 @@ pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 pub struct BrainAsset {
     pub(crate) source: AssetSourceId<'static>,
     pub(crate) path: String,
-    pub(crate) files: Arc<Files>,
+    pub(crate) files: Arc<FileContents>,
 }
 
 impl BrainAsset {
@@ -41,25 +41,25 @@ pub(crate) fn check(
     source: impl Source + 'static,
     path: &str,
     limits: &Limits,
-) -> (gumption::Result<Files>, Vec<String>) {
-    let recorder = Arc::new(Recorder { source, record: Mutex::default() });
+) -> (gumption::Result<FileContents>, Vec<String>) {
+    let recorder = Arc::new(TrackingSource { source, record: Mutex::default() });
     let outcome = Scripts::with_limits(recorder.clone(), limits.clone()).brain(path);
     let (files, tried) = std::mem::take(&mut *recorder.record());
     (outcome.map(|_| files), tried)
 }
 
-struct Recorder<S> {
+struct TrackingSource<S> {
     source: S,
-    record: Mutex<(Files, Vec<String>)>,
+    record: Mutex<(FileContents, Vec<String>)>,
 }
 
-impl<S> Recorder<S> {
-    fn record(&self) -> MutexGuard<'_, (Files, Vec<String>)> {
+impl<S> TrackingSource<S> {
+    fn record(&self) -> MutexGuard<'_, (FileContents, Vec<String>)> {
         self.record.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<S: Source> Source for Recorder<S> {
+impl<S: Source> Source for TrackingSource<S> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.record().1.push(path.into());
         let bytes = self.source.read(path)?;

@@ -50,9 +50,9 @@ pub(crate) fn report(
 }
 
 pub(crate) fn deliver(world: &mut World, mut buffer: Local<Vec<AgentCommand>>) {
-    let Gumption { world: agents, links, census, .. } = world.resource_mut::<Gumption>().into_inner();
+    let Gumption { world: agents, links, tracker, .. } = world.resource_mut::<Gumption>().into_inner();
     buffer.extend(agents.drain_commands().filter_map(|command| address(command, links)));
-    let gone = take(&mut census.gone);
+    let gone = take(&mut tracker.gone);
     buffer.drain(..).for_each(|command| announce(world, command));
     for agent in gone {
         let mut gumption = world.resource_mut::<Gumption>();

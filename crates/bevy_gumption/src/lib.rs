@@ -8,7 +8,6 @@ mod action;
 mod agent_id;
 mod app;
 mod asset;
-mod census;
 mod deliver;
 mod events;
 #[cfg(feature = "inspector")]
@@ -21,6 +20,7 @@ mod plugin;
 mod resource;
 mod save;
 mod sync;
+mod tracker;
 mod value;
 mod workers;
 
@@ -52,4 +52,4 @@ pub mod prelude {
 
 #[cfg(all(doctest, feature = "inspector"))]
 #[doc = include_str!("../../../docs/bevy.md")]
-struct Guide;
+struct Manual;

@@ -11,26 +11,26 @@ use bevy_asset::{AssetId, Assets};
 use gumption::{Brain, Changes, MemorySource, Scripts, Source, World};
 use tracing::{error, info};
 
-use crate::asset::{BrainAsset, Files};
+use crate::asset::{BrainAsset, FileContents};
 
 #[derive(Default)]
-pub(crate) struct Library {
+pub(crate) struct BrainCache {
     /// By the name of the asset source.
-    projects: BTreeMap<Option<String>, Project>,
-    taken: HashMap<AssetId<BrainAsset>, Taken>,
+    projects: BTreeMap<Option<String>, SourceScripts>,
+    taken: HashMap<AssetId<BrainAsset>, CompiledAsset>,
     /// How many times edits have been applied.
     pub edits: u64,
     /// How the latest edit went, until the inspector takes it.
     pub last_reload: Option<gumption::Result<String>>,
 }
 
-struct Taken {
+struct CompiledAsset {
     project: Option<String>,
     path: String,
-    files: Arc<Files>,
+    files: Arc<FileContents>,
 }
 
-struct Project {
+struct SourceScripts {
     files: MemorySource,
     scripts: Scripts,
     /// By path. A brain stays when its asset is dropped, as its agents may.
@@ -39,7 +39,7 @@ struct Project {
     defined: Vec<Brain>,
 }
 
-impl Library {
+impl BrainCache {
     pub fn brain(&self, asset: AssetId<BrainAsset>) -> Option<&Brain> {
         let taken = self.taken.get(&asset)?;
         self.projects.get(&taken.project)?.returned.get(&taken.path)
@@ -60,7 +60,7 @@ impl Library {
     /// The assets that are new or have changed since they were taken.
     pub fn news(&self, assets: &Assets<BrainAsset>) -> Vec<(AssetId<BrainAsset>, BrainAsset)> {
         let is_taken = |id, asset: &BrainAsset| {
-            self.taken.get(&id).is_some_and(|taken: &Taken| Arc::ptr_eq(&taken.files, &asset.files))
+            self.taken.get(&id).is_some_and(|taken: &CompiledAsset| Arc::ptr_eq(&taken.files, &asset.files))
         };
         assets.iter().filter(|(id, asset)| !is_taken(*id, asset)).map(|(id, asset)| (id, asset.clone())).collect()
     }
@@ -68,7 +68,7 @@ impl Library {
     /// Compiles an asset. If it brings another version of a known file, the world's brains are reloaded.
     pub fn take(&mut self, id: AssetId<BrainAsset>, asset: BrainAsset, world: &mut World) {
         let name = asset.source.as_str().map(String::from);
-        let project = self.projects.entry(name.clone()).or_insert_with(|| Project::new(world));
+        let project = self.projects.entry(name.clone()).or_insert_with(|| SourceScripts::new(world));
         let is_edit = asset.files.iter().any(|(path, new)| project.files.read(path).is_ok_and(|old| old != *new));
         asset.files.iter().for_each(|(path, bytes)| project.files.insert(path, bytes.as_slice()));
         if is_edit {
@@ -87,11 +87,11 @@ impl Library {
             project.compile(&asset.path);
         }
         self.log_printed();
-        self.taken.insert(id, Taken { project: name, path: asset.path, files: asset.files });
+        self.taken.insert(id, CompiledAsset { project: name, path: asset.path, files: asset.files });
     }
 }
 
-impl Project {
+impl SourceScripts {
     fn new(world: &World) -> Self {
         let files = MemorySource::new();
         let scripts = Scripts::with_limits(files.clone(), world.limits().clone());

@@ -70,7 +70,8 @@ impl AssetLoader for BrainLoader {
                 fetched.0.insert(wanted.clone(), bytes);
                 continue;
             }
-            let failure = outcome.as_ref().err().map(|error| (error.clone(), suspects(&path, &tried, &fetched)));
+            let failure =
+                outcome.as_ref().err().map(|error| (error.clone(), required_versions(&path, &tried, &fetched)));
             self.outcomes.0.lock().unwrap_or_else(PoisonError::into_inner).insert(brain.clone(), failure);
             // The excerpt lines up only if it starts a line of the asset server's report.
             let files = outcome.map_err(|error| io::Error::other(format!("\n{error}")))?;
@@ -94,10 +95,10 @@ fn sibling(brain: &AssetPath<'_>, file: &str) -> AssetPath<'static> {
 }
 
 /// A required file, as it was when a load failed.
-type Suspect = (String, Option<Arc<[u8]>>);
+type RequiredVersion = (String, Option<Arc<[u8]>>);
 
 /// The files whose change could mend a brain: those that it read, and the likeliest name of one that it did not find.
-fn suspects(brain: &str, tried: &[String], fetched: &Fetched) -> Vec<Suspect> {
+fn required_versions(brain: &str, tried: &[String], fetched: &Fetched) -> Vec<RequiredVersion> {
     let contents = |file: &String| fetched.0.get(file).cloned().flatten();
     let missing = &tried[tried.iter().rposition(|file| contents(file).is_some()).map_or(0, |last| last + 1)..];
     let ending = brain.rfind('.').map_or("", |dot| &brain[dot..]);
@@ -106,11 +107,11 @@ fn suspects(brain: &str, tried: &[String], fetched: &Fetched) -> Vec<Suspect> {
     read.chain(likeliest).map(|file| (file.clone(), contents(file))).collect()
 }
 
-type Failure = (gumption::Error, Vec<Suspect>);
+type LoadFailure = (gumption::Error, Vec<RequiredVersion>);
 
 /// Each brain that was loaded lately, and why if it failed.
 #[derive(Resource, Clone, Default)]
-struct Outcomes(Arc<Mutex<HashMap<AssetPath<'static>, Option<Failure>>>>);
+struct Outcomes(Arc<Mutex<HashMap<AssetPath<'static>, Option<LoadFailure>>>>);
 
 /// The asset server forgets what a failed load has read, so those files are watched as assets of their own.
 #[derive(Asset, TypePath)]
@@ -131,7 +132,7 @@ impl AssetLoader for RequiredFileLoader {
     }
 }
 
-struct Watch {
+struct WatchedFile {
     file: Handle<RequiredFile>,
     seen: Option<Arc<[u8]>>,
 }
@@ -141,16 +142,16 @@ fn retry_broken_brains(
     server: Res<AssetServer>,
     files: Res<Assets<RequiredFile>>,
     mut gumption: ResMut<Gumption>,
-    mut broken: Local<HashMap<AssetPath<'static>, Vec<Watch>>>,
+    mut broken: Local<HashMap<AssetPath<'static>, Vec<WatchedFile>>>,
 ) {
     for (brain, failure) in outcomes.0.lock().unwrap_or_else(PoisonError::into_inner).drain() {
-        let Some((error, suspects)) = failure else {
+        let Some((error, required_versions)) = failure else {
             broken.remove(&brain);
             continue;
         };
         gumption.library.last_reload = Some(Err(error));
-        let watch = |(file, seen): Suspect| Watch { file: server.load(sibling(&brain, &file)), seen };
-        let watches = suspects.into_iter().map(watch).collect();
+        let watch = |(file, seen): RequiredVersion| WatchedFile { file: server.load(sibling(&brain, &file)), seen };
+        let watches = required_versions.into_iter().map(watch).collect();
         broken.insert(brain, watches);
     }
     for (brain, watches) in broken.iter_mut() {

@@ -12,7 +12,7 @@ use tracing::error;
 use crate::agent_id::{AgentId, introduce};
 use crate::asset::BrainAsset;
 use crate::events::AgentRemoved;
-use crate::links::Link;
+use crate::links::EntityLink;
 use crate::resource::Gumption;
 
 /// Makes its entity an agent, as soon as the brain has loaded.
@@ -99,7 +99,7 @@ fn attach(world: &mut World, entity: Entity) {
 }
 
 /// Tells the game that an agent is gone. Its link must have been forgotten.
-pub(crate) fn dismiss(world: &mut World, agent: Agent, link: Link, is_held: bool) {
+pub(crate) fn dismiss(world: &mut World, agent: Agent, link: EntityLink, is_held: bool) {
     let entity = link.entity;
     if is_held && let Ok(mut target) = world.get_entity_mut(entity) {
         target.remove::<(Mind, AgentId)>();

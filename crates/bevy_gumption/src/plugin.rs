@@ -85,7 +85,7 @@ impl Plugin for GumptionPlugin {
             .add_message::<ScriptFailed>()
             .add_systems(PreUpdate, mind::take_assets.after(AssetTrackingSystems))
             .configure_sets(self.schedule, (ToMemory, Tick, FromMemory, Deliver).chain())
-            .add_systems(self.schedule, (tick, agent_id::take_census).chain().in_set(Tick))
+            .add_systems(self.schedule, (tick, agent_id::track_agents).chain().in_set(Tick))
             .add_systems(self.schedule, (deliver::report, deliver::deliver).chain().in_set(Deliver));
     }
 }

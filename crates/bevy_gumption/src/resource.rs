@@ -9,9 +9,9 @@ use bevy_ecs::prelude::*;
 use gumption::{Agent, Brain, Scripts};
 
 use crate::asset::BrainAsset;
-use crate::census::Census;
-use crate::library::Library;
+use crate::library::BrainCache;
 use crate::links::Links;
+use crate::tracker::AgentTracker;
 
 /// All agents, and which entity each one is. It dereferences to [`gumption::World`].
 ///
@@ -19,9 +19,9 @@ use crate::links::Links;
 #[derive(Resource)]
 pub struct Gumption {
     pub(crate) world: gumption::World,
-    pub(crate) library: Library,
+    pub(crate) library: BrainCache,
     pub(crate) links: Links,
-    pub(crate) census: Census,
+    pub(crate) tracker: AgentTracker,
     /// Entities whose brain has not loaded yet, in the order that they got a `Mind`.
     pub(crate) waiting: Vec<Entity>,
 }
@@ -30,9 +30,9 @@ impl Gumption {
     pub(crate) fn new(world: gumption::World) -> Self {
         Self {
             world,
-            library: Library::default(),
+            library: BrainCache::default(),
             links: Links::default(),
-            census: Census::default(),
+            tracker: AgentTracker::default(),
             waiting: Vec::new(),
         }
     }
@@ -59,7 +59,7 @@ impl Gumption {
 
     pub(crate) fn join(&mut self, agent: Agent, entity: Entity, is_owned: bool) {
         self.links.join(agent, entity, is_owned);
-        self.census.expect(agent);
+        self.tracker.expect(agent);
     }
 
     /// Winds down the entity's agent, if it has one.
@@ -67,7 +67,7 @@ impl Gumption {
         if let Some(agent) = self.links.release(entity)
             && self.world.remove(agent).is_ok()
         {
-            self.census.see_off(agent, self.world.ticks());
+            self.tracker.note_leaving(agent, self.world.ticks());
         }
     }
 }

@@ -6,11 +6,11 @@ use bevy_ecs::prelude::*;
 use gumption::{Agent, Changes, CommandKind, Tickets};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use crate::agent_id::{introduce, take_census};
-use crate::census::Census;
+use crate::agent_id::{introduce, track_agents};
 use crate::deliver::{address, announce};
 use crate::mind::dismiss;
 use crate::resource::Gumption;
+use crate::tracker::AgentTracker;
 
 /// Every agent's running state and entity. Put it in the game's own save with serde.
 ///
@@ -59,7 +59,7 @@ impl GumptionSave {
             world: gumption.save(),
             brains: gumption.brains().map(|brain| brain.name().into()).collect(),
             entities: saved.collect(),
-            leaving: gumption.census.leaving().map(Agent::to_bits).collect(),
+            leaving: gumption.tracker.leaving().map(Agent::to_bits).collect(),
         }
     }
 
@@ -87,9 +87,9 @@ impl GumptionSave {
 
         // Observers can do anything, so none runs until the links are those of the loaded agents.
         let before = take(&mut gumption.links).sorted();
-        gumption.census = Census::default();
+        gumption.tracker = AgentTracker::default();
         for agent in self.leaving.iter().copied().filter_map(Agent::from_bits) {
-            gumption.census.see_off(agent, gumption.world.ticks());
+            gumption.tracker.note_leaving(agent, gumption.world.ticks());
         }
         let mut joined = Vec::new();
         for saved in &self.entities {
@@ -110,7 +110,7 @@ impl GumptionSave {
             }
         }
         joined.into_iter().for_each(|(agent, entity)| introduce(world, agent, entity));
-        take_census(world);
+        track_agents(world);
         for command in starts {
             if let Some(command) = address(command, &world.resource::<Gumption>().links) {
                 announce(world, command);

@@ -15,14 +15,14 @@ use crate::resource::Gumption;
 use crate::value::MemoryValue;
 
 /// One key, looked up once in each brain. Brains that lack it are passed over, as many kinds share a component.
-struct Keys<T> {
+struct KeyCache<T> {
     name: String,
     component: &'static str,
     found: Vec<(Brain, Option<Key<T>>)>,
     edits: u64,
 }
 
-impl<T: KeyType> Keys<T> {
+impl<T: KeyType> KeyCache<T> {
     fn new<C>(name: String) -> Self {
         Self { name, component: std::any::type_name::<C>(), found: Vec::new(), edits: 0 }
     }
@@ -65,7 +65,7 @@ pub(crate) fn to_memory<C: Component, T: MemoryValue>(
     key: String,
     read: impl Fn(&C) -> T + Send + Sync + 'static,
 ) -> ScheduleConfigs<ScheduleSystem> {
-    let mut keys = Keys::<T::Stored>::new::<C>(key);
+    let mut keys = KeyCache::<T::Stored>::new::<C>(key);
     let mut pending = EntityHashSet::default();
     let system = move |mut gumption: ResMut<Gumption>, agents: Query<(Entity, Ref<AgentId>, Ref<C>)>| {
         // An edit may have added the key.
@@ -94,7 +94,7 @@ pub(crate) fn from_memory<C: Component<Mutability = Mutable> + Clone + PartialEq
     key: String,
     write: impl Fn(&mut C, T) + Send + Sync + 'static,
 ) -> ScheduleConfigs<ScheduleSystem> {
-    let mut keys = Keys::<T::Stored>::new::<C>(key);
+    let mut keys = KeyCache::<T::Stored>::new::<C>(key);
     let system = move |gumption: Res<Gumption>, mut agents: Query<(&AgentId, &mut C)>| {
         keys.catch_up(&gumption);
         for (agent, mut component) in &mut agents {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use gumption::Agent;
 
-use crate::status::{Failure, GUMPTION_ERROR_BAD_HANDLE, GUMPTION_ERROR_NO_SUCH_AGENT, Result};
+use crate::status::{CallError, GUMPTION_ERROR_BAD_HANDLE, GUMPTION_ERROR_NO_SUCH_AGENT, Result};
 
 /// A project's scripts, its agents and all their running state.
 pub type GumptionWorld = u64;
@@ -26,13 +26,13 @@ pub(crate) fn fresh() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-pub(crate) fn bad(handle: u64, what: &str) -> Failure {
-    Failure::new(GUMPTION_ERROR_BAD_HANDLE, format!("{handle} is not the handle of {what}"))
+pub(crate) fn bad(handle: u64, what: &str) -> CallError {
+    CallError::new(GUMPTION_ERROR_BAD_HANDLE, format!("{handle} is not the handle of {what}"))
 }
 
 pub(crate) fn agent(bits: GumptionAgent) -> Result<Agent> {
     Agent::from_bits(bits)
-        .ok_or_else(|| Failure::new(GUMPTION_ERROR_NO_SUCH_AGENT, "the agent is 0, which stands for none"))
+        .ok_or_else(|| CallError::new(GUMPTION_ERROR_NO_SUCH_AGENT, "the agent is 0, which stands for none"))
 }
 
 pub(crate) fn agent_bits(agent: Option<Agent>) -> GumptionAgent {

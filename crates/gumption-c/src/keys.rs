@@ -10,11 +10,11 @@ use gumption::{Agent, Brain, Key, KeyType, Vector, World};
 
 use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionKey};
 use crate::pointers::{Array, OutArray};
-use crate::status::{Failure, Result};
+use crate::status::{CallError, Result};
 use crate::value::GumptionVector;
 
 /// A Rust type of key, and its form in C.
-pub(crate) trait Element: KeyType + Copy + Send + 'static {
+pub(crate) trait KeyElement: KeyType + Copy + Send + 'static {
     type Raw: Copy;
 
     fn from_raw(raw: Self::Raw) -> Self;
@@ -23,7 +23,7 @@ pub(crate) trait Element: KeyType + Copy + Send + 'static {
 
 macro_rules! elements {
     ($($rust:ty, $raw:ty, $from:expr, $to:expr;)*) => {$(
-        impl Element for $rust {
+        impl KeyElement for $rust {
             type Raw = $raw;
 
             fn from_raw(raw: $raw) -> Self {
@@ -59,7 +59,7 @@ pub(crate) struct Values {
     pub stride: usize,
 }
 
-pub(crate) trait Column: Send {
+pub(crate) trait KeyColumn: Send {
     unsafe fn read(&mut self, world: &World, rows: Rows, values: Values) -> Result;
     unsafe fn write(&mut self, world: &mut World, rows: Rows, values: Values) -> Result;
 }
@@ -70,13 +70,13 @@ pub(crate) struct Typed<T> {
     staged: Vec<T>,
 }
 
-impl<T: Element> Typed<T> {
-    pub fn boxed(brain: &Brain, name: &str) -> Result<Box<dyn Column>> {
+impl<T: KeyElement> Typed<T> {
+    pub fn boxed(brain: &Brain, name: &str) -> Result<Box<dyn KeyColumn>> {
         Ok(Box::new(Self { key: brain.key(name)?, staged: Vec::new() }))
     }
 }
 
-impl<T: Element> Column for Typed<T> {
+impl<T: KeyElement> KeyColumn for Typed<T> {
     unsafe fn read(&mut self, world: &World, rows: Rows, Values { start, count, stride }: Values) -> Result {
         let values = unsafe { OutArray::<T::Raw>::strided(start.cast(), count, stride, "values") }?;
         self.staged.clear();
@@ -90,7 +90,7 @@ impl<T: Element> Column for Typed<T> {
                 self.staged.extend(world.read_column(&brain, &self.key)?);
                 if self.staged.len() != count {
                     let (name, agents) = (brain.name(), self.staged.len());
-                    return Err(Failure::invalid(format!(
+                    return Err(CallError::invalid(format!(
                         "`{name}` has {agents} agents, but there is room for {count}"
                     )));
                 }
@@ -115,7 +115,7 @@ impl<T: Element> Column for Typed<T> {
             Rows::All(brain) => {
                 if count > world.agent_count() {
                     let (name, agents) = (brain.name(), world.agents_of(&brain).count());
-                    return Err(Failure::invalid(format!(
+                    return Err(CallError::invalid(format!(
                         "`{name}` has {agents} agents, but {count} values were given"
                     )));
                 }
@@ -130,20 +130,20 @@ impl<T: Element> Column for Typed<T> {
 
 /// A world's keys. Asking for the same one again gives the same handle, so they do not pile up.
 #[derive(Default)]
-pub(crate) struct Keys {
+pub(crate) struct KeyTable {
     /// By brain, name and C type.
     handles: BTreeMap<(GumptionBrain, String, u32), GumptionKey>,
-    columns: BTreeMap<GumptionKey, Box<dyn Column>>,
+    columns: BTreeMap<GumptionKey, Box<dyn KeyColumn>>,
 }
 
-impl Keys {
-    pub fn add(&mut self, asked: (GumptionBrain, String, u32), column: Box<dyn Column>) -> GumptionKey {
+impl KeyTable {
+    pub fn add(&mut self, asked: (GumptionBrain, String, u32), column: Box<dyn KeyColumn>) -> GumptionKey {
         let handle = *self.handles.entry(asked).or_insert_with(handles::fresh);
         self.columns.insert(handle, column);
         handle
     }
 
-    pub fn column(&mut self, key: GumptionKey) -> Result<&mut Box<dyn Column>> {
+    pub fn column(&mut self, key: GumptionKey) -> Result<&mut Box<dyn KeyColumn>> {
         self.columns.get_mut(&key).ok_or_else(|| handles::bad(key, "a key of this world"))
     }
 }

@@ -8,15 +8,15 @@
 use std::ffi::{CStr, c_char};
 use std::marker::PhantomData;
 
-use crate::status::{Failure, Result};
+use crate::status::{CallError, Result};
 
-fn null(name: &str) -> Failure {
-    Failure::invalid(format!("`{name}` is null"))
+fn null(name: &str) -> CallError {
+    CallError::invalid(format!("`{name}` is null"))
 }
 
 pub(crate) fn utf8<'a>(bytes: &'a [u8], name: &str) -> Result<&'a str> {
     let refuse = |cause: std::str::Utf8Error| format!("`{name}` is not UTF-8 at byte {}", cause.valid_up_to());
-    std::str::from_utf8(bytes).map_err(|cause| Failure::invalid(refuse(cause)))
+    std::str::from_utf8(bytes).map_err(|cause| CallError::invalid(refuse(cause)))
 }
 
 /// Text that ends with a zero byte.
@@ -49,12 +49,12 @@ pub(crate) unsafe fn growing<T>(pointer: *const T, least: usize, name: &str) -> 
     unsafe {
         let size = Array::new(pointer.cast::<u32>(), 1, name)?.get(0) as usize;
         if !(least..=MOST).contains(&size) {
-            return Err(Failure::invalid(format!("`{name}->size` is {size}; set it to the struct's `sizeof`")));
+            return Err(CallError::invalid(format!("`{name}->size` is {size}; set it to the struct's `sizeof`")));
         }
         let (known, newer) = bytes(pointer.cast(), size, name)?.split_at(size.min(size_of::<T>()));
         if newer.iter().any(|byte| *byte != 0) {
             let text = format!("`{name}` sets a field that this release of the library does not have");
-            return Err(Failure::new(crate::status::GUMPTION_ERROR_UNSUPPORTED, text));
+            return Err(CallError::new(crate::status::GUMPTION_ERROR_UNSUPPORTED, text));
         }
         let mut whole = std::mem::zeroed::<T>();
         known.as_ptr().copy_to_nonoverlapping((&raw mut whole).cast(), known.len());
@@ -84,10 +84,10 @@ impl<T: Copy> Array<T> {
         }
         if stride < size_of::<T>() {
             let size = size_of::<T>();
-            return Err(Failure::invalid(format!("`stride` is {stride}, but one of `{name}` takes {size} bytes")));
+            return Err(CallError::invalid(format!("`stride` is {stride}, but one of `{name}` takes {size} bytes")));
         }
         if count.checked_mul(stride).is_none_or(|size| size > isize::MAX as usize) {
-            return Err(Failure::invalid(format!("`{name}` cannot have {count} elements of {stride} bytes")));
+            return Err(CallError::invalid(format!("`{name}` cannot have {count} elements of {stride} bytes")));
         }
         Ok(Self { start: start.cast(), count, stride, holds: PhantomData })
     }

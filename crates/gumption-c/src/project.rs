@@ -7,14 +7,14 @@ use std::sync::{Mutex, PoisonError};
 
 use gumption::{Folder, MemorySource, Source};
 
-pub(crate) struct Project {
+pub(crate) struct ProjectFiles {
     pub given: MemorySource,
     pub folder: Option<Folder>,
     /// What each file held when it was last read, if it could be.
     seen: Mutex<BTreeMap<String, Option<u64>>>,
 }
 
-impl Project {
+impl ProjectFiles {
     pub fn new(folder: Option<Folder>) -> Self {
         Self { given: MemorySource::new(), folder, seen: Mutex::default() }
     }
@@ -36,7 +36,7 @@ impl Project {
     }
 }
 
-impl Source for Project {
+impl Source for ProjectFiles {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         let contents = self.peek(path);
         self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), digest(&contents));

@@ -7,14 +7,14 @@ use gumption::{Brain, Folder, Limits, Scene, Scripts, Snapshot, World};
 
 use crate::arena::Arenas;
 use crate::handles::{self, GumptionBrain, GumptionSnapshot};
-use crate::keys::Keys;
-use crate::project::Project;
-use crate::status::{Failure, GUMPTION_ERROR_SCRIPT, Result};
-use crate::value::Reader;
+use crate::keys::KeyTable;
+use crate::project::ProjectFiles;
+use crate::status::{CallError, GUMPTION_ERROR_SCRIPT, Result};
+use crate::value::ValueReader;
 
-pub(crate) struct Session {
+pub(crate) struct WorldData {
     pub world: World,
-    pub project: Arc<Project>,
+    pub project: Arc<ProjectFiles>,
     pub scripts: Scripts,
     /// The files that the game has loaded, in order.
     paths: Vec<String>,
@@ -25,17 +25,17 @@ pub(crate) struct Session {
     pub scene: Option<(String, Scene)>,
     brain_names: BTreeMap<GumptionBrain, String>,
     /// The world's limits on values, for host functions, which cannot see the world.
-    pub reader: Arc<Mutex<Reader>>,
-    pub keys: Keys,
+    pub reader: Arc<Mutex<ValueReader>>,
+    pub keys: KeyTable,
     pub snapshots: BTreeMap<GumptionSnapshot, Snapshot>,
     pub arenas: Arenas,
     #[cfg(feature = "inspector")]
     pub inspector: Option<gumption_inspector::Inspector>,
 }
 
-impl Session {
+impl WorldData {
     pub fn new(seed: u64, folder: Option<Folder>) -> Self {
-        let project = Arc::new(Project::new(folder));
+        let project = Arc::new(ProjectFiles::new(folder));
         Self {
             world: World::new(seed),
             scripts: Scripts::new(project.clone()),
@@ -45,8 +45,8 @@ impl Session {
             is_stale: false,
             scene: None,
             brain_names: BTreeMap::new(),
-            reader: Arc::new(Mutex::new(Reader::new(&Limits::default()))),
-            keys: Keys::default(),
+            reader: Arc::new(Mutex::new(ValueReader::new(&Limits::default()))),
+            keys: KeyTable::default(),
             snapshots: BTreeMap::new(),
             arenas: Arenas::default(),
             #[cfg(feature = "inspector")]
@@ -54,12 +54,12 @@ impl Session {
         }
     }
 
-    pub fn reader(&self) -> Reader {
-        Reader::new(self.world.limits())
+    pub fn reader(&self) -> ValueReader {
+        ValueReader::new(self.world.limits())
     }
 
     pub fn set_limits(&mut self, limits: Limits) {
-        *self.reader.lock().unwrap_or_else(PoisonError::into_inner) = Reader::new(&limits);
+        *self.reader.lock().unwrap_or_else(PoisonError::into_inner) = ValueReader::new(&limits);
         self.world.set_limits(limits);
         self.is_stale = true;
     }
@@ -74,7 +74,10 @@ impl Session {
             return Ok(first.clone());
         };
         let [first, second] = [first, second].map(|brain| brain.place().map(ToString::to_string).unwrap_or_default());
-        Err(Failure::new(GUMPTION_ERROR_SCRIPT, format!("the brains at {first} and {second} are both named `{name}`")))
+        Err(CallError::new(
+            GUMPTION_ERROR_SCRIPT,
+            format!("the brains at {first} and {second} are both named `{name}`"),
+        ))
     }
 
     pub fn brain_handle(&mut self, name: &str) -> GumptionBrain {
@@ -86,7 +89,7 @@ impl Session {
 
     pub fn scene(&self) -> Result<Scene> {
         let scene = self.scene.as_ref().map(|(_, scene)| scene.clone());
-        scene.ok_or_else(|| Failure::invalid("the world has no scene; load one first"))
+        scene.ok_or_else(|| CallError::invalid("the world has no scene; load one first"))
     }
 
     /// Runs a file unless it has been run, and makes every brain that it defines known.

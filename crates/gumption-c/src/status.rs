@@ -38,14 +38,14 @@ pub const GUMPTION_ERROR_INTERNAL: GumptionStatus = 11;
 pub const GUMPTION_ERROR_INSPECTOR: GumptionStatus = 12;
 
 #[derive(Debug)]
-pub(crate) struct Failure {
+pub(crate) struct CallError {
     pub status: GumptionStatus,
     pub text: String,
 }
 
-pub(crate) type Result<T = (), E = Failure> = std::result::Result<T, E>;
+pub(crate) type Result<T = (), E = CallError> = std::result::Result<T, E>;
 
-impl Failure {
+impl CallError {
     pub fn new(status: GumptionStatus, text: impl ToString) -> Self {
         Self { status, text: text.to_string() }
     }
@@ -55,7 +55,7 @@ impl Failure {
     }
 }
 
-impl From<gumption::Error> for Failure {
+impl From<gumption::Error> for CallError {
     fn from(error: gumption::Error) -> Self {
         let status = match error.kind() {
             ErrorKind::Script => GUMPTION_ERROR_SCRIPT,
@@ -78,12 +78,12 @@ thread_local! {
 pub(crate) fn guard(body: impl FnOnce() -> Result) -> GumptionStatus {
     let outcome = catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::new(
+        Err(CallError::new(
             GUMPTION_ERROR_INTERNAL,
             format!("a fault in Gumption: {}", cause.unwrap_or("no cause given")),
         ))
     });
-    let Err(Failure { status, text }) = outcome else { return GUMPTION_OK };
+    let Err(CallError { status, text }) = outcome else { return GUMPTION_OK };
     let text = CString::new(text.replace('\0', "\\0")).unwrap_or_default();
     // A C++ destructor may call in after this thread's storage has gone. The text is then lost.
     _ = LAST_ERROR.try_with(|last| last.replace(text));

@@ -11,7 +11,7 @@ use gumption::{Agent, Limits, Table, Value, Vector};
 use crate::arena::Arena;
 use crate::handles::GumptionAgent;
 use crate::pointers::{Array, bytes, utf8};
-use crate::status::{Failure, GUMPTION_ERROR_LIMIT, Result};
+use crate::status::{CallError, GUMPTION_ERROR_LIMIT, Result};
 
 /// Which field of a GumptionValue holds. Take a type that you do not know for nil.
 pub type GumptionType = u32;
@@ -108,12 +108,12 @@ impl Arena {
 
 /// Copies the caller's values. It counts as the world does, so that a cycle or a wild length ends in an error.
 #[derive(Clone, Copy)]
-pub(crate) struct Reader {
+pub(crate) struct ValueReader {
     depth: u32,
     size: usize,
 }
 
-impl Reader {
+impl ValueReader {
     const DEEPEST: u32 = 200;
     const ENTRY_SIZE: usize = 16;
 
@@ -159,7 +159,7 @@ impl Reader {
                     }
                     Table::from_entries(entries).into()
                 }
-                other => return Err(Failure::invalid(format!("`{name}` has a value of the unknown type {other}"))),
+                other => return Err(CallError::invalid(format!("`{name}` has a value of the unknown type {other}"))),
             })
         }
     }
@@ -170,7 +170,7 @@ impl Reader {
         }
         let text =
             format!("`{name}` nests tables too deeply, or holds itself (the limit `data_depth` is {})", self.depth);
-        Err(Failure::new(GUMPTION_ERROR_LIMIT, text))
+        Err(CallError::new(GUMPTION_ERROR_LIMIT, text))
     }
 
     fn spend(self, size: &mut usize, more: usize, name: &str) -> Result {
@@ -178,7 +178,7 @@ impl Reader {
         if *size <= self.size {
             return Ok(());
         }
-        Err(Failure::new(
+        Err(CallError::new(
             GUMPTION_ERROR_LIMIT,
             format!("`{name}` is too large (the limit `data_size` is {})", self.size),
         ))
@@ -193,6 +193,6 @@ fn table_key(key: Value, items: &mut u32, name: &str) -> Result<Value> {
         }
         Value::Boolean(_) | Value::String(_) | Value::Agent(_) => Ok(key),
         Value::Number(number) if !number.is_nan() => Ok(key),
-        _ => Err(Failure::invalid(format!("`{name}` has a table key that is a vector, a table or NaN"))),
+        _ => Err(CallError::invalid(format!("`{name}` has a table key that is a vector, a table or NaN"))),
     }
 }

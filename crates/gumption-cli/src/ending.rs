@@ -7,7 +7,7 @@ use crate::json;
 
 /// How a headless run ended. The order of the fields is that of the JSON keys.
 #[derive(Serialize)]
-pub struct Ending {
+pub struct RunResult {
     pub ticks: u64,
     pub agents: usize,
     pub errors: u64,
@@ -15,7 +15,7 @@ pub struct Ending {
     pub report: serde_json::Value,
 }
 
-impl Ending {
+impl RunResult {
     /// Also gives the run's script errors, one for each place.
     pub fn of(scene: &Scene, world: &mut World) -> (Self, Vec<ScriptError>) {
         // The hash comes first, since `report` may draw random numbers.

@@ -5,7 +5,7 @@ use gumption_inspector::GraphFormat;
 
 use crate::console::{Failure, Outcome, say};
 use crate::files;
-use crate::scenes::Origin;
+use crate::scenes::SceneLocation;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -14,7 +14,7 @@ Examples:
   gumption graph patrol --brain archer --format dot | dot -Tpng > archer.png";
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
+enum DiagramFormat {
     Mermaid,
     Dot,
     Svg,
@@ -30,17 +30,17 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     brain: Option<String>,
     /// How to write it
-    #[arg(long, value_enum, default_value_t = Format::Mermaid)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = DiagramFormat::Mermaid)]
+    format: DiagramFormat,
 }
 
 pub fn run(args: Args) -> Outcome {
-    let origin = Origin::find(&args.file)?;
+    let origin = SceneLocation::find(&args.file)?;
     let brains = origin.scripts().load_all(&origin.path)?;
     let format = match args.format {
-        Format::Mermaid => GraphFormat::Mermaid,
-        Format::Dot => GraphFormat::Dot,
-        Format::Svg => GraphFormat::Svg,
+        DiagramFormat::Mermaid => GraphFormat::Mermaid,
+        DiagramFormat::Dot => GraphFormat::Dot,
+        DiagramFormat::Svg => GraphFormat::Svg,
     };
     say(gumption_inspector::graph(choose(&args, &brains)?, format)?.trim_end());
     Ok(())

@@ -39,7 +39,7 @@ Exit status: 0; 1 when your files are wrong or a test or script failed; 2 for a 
 /// Run, test, check and inspect game-AI brains written in Lua
 #[derive(Parser)]
 #[command(name = "gumption", version, after_help = EXAMPLES)]
-enum Command {
+enum CommandLine {
     Run(run::Args),
     New(new::Args),
     Test(test::Args),
@@ -60,19 +60,19 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    console::finish(match Command::parse() {
-        Command::Run(args) => run::run(args),
-        Command::New(args) => new::run(args),
-        Command::Test(args) => test::run(args),
-        Command::Replay(args) => replay::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Dap(args) => dap::run(args),
-        Command::Sweep(args) => sweep::run(args),
-        Command::Graph(args) => graph::run(args),
-        Command::Path(args) => path::run(args),
-        Command::Completions { shell } => {
+    console::finish(match CommandLine::parse() {
+        CommandLine::Run(args) => run::run(args),
+        CommandLine::New(args) => new::run(args),
+        CommandLine::Test(args) => test::run(args),
+        CommandLine::Replay(args) => replay::run(args),
+        CommandLine::Check(args) => check::run(args),
+        CommandLine::Dap(args) => dap::run(args),
+        CommandLine::Sweep(args) => sweep::run(args),
+        CommandLine::Graph(args) => graph::run(args),
+        CommandLine::Path(args) => path::run(args),
+        CommandLine::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "gumption", &mut script);
+            clap_complete::generate(shell, &mut CommandLine::command(), "gumption", &mut script);
             console::say(String::from_utf8_lossy(&script).trim_end());
             Ok(())
         }

@@ -3,8 +3,8 @@
 use std::time::Instant;
 
 use crate::console::{self, Failure, Outcome, note, say};
-use crate::ending::{Ending, logged};
-use crate::scenes::Origin;
+use crate::ending::{RunResult, logged};
+use crate::scenes::SceneLocation;
 use crate::setup::Setup;
 use crate::{json, live, profile, verify};
 
@@ -45,14 +45,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let origin = Origin::find(&args.scene)?;
+    let origin = SceneLocation::find(&args.scene)?;
     match args.ticks {
         Some(ticks) => headless(&args, &origin, ticks),
         None => live::scene::run(&args.live, &origin, &args.setup),
     }
 }
 
-fn headless(args: &Args, origin: &Origin, ticks: u64) -> Outcome {
+fn headless(args: &Args, origin: &SceneLocation, ticks: u64) -> Outcome {
     let (scene, Setup { step, saves, .. }) = (&origin.load()?, &args.setup);
     let mut world = args.setup.begin(scene, &origin.path)?;
     if args.profile {
@@ -82,14 +82,14 @@ fn headless(args: &Args, origin: &Origin, ticks: u64) -> Outcome {
         note(profile::render(&world.finish_profile(), ticks, began.elapsed().as_secs_f64()));
     }
 
-    let (ending, errors) = Ending::of(scene, &mut world);
+    let (ending, errors) = RunResult::of(scene, &mut world);
     logged(scene, &mut world).iter().for_each(note);
     world.drain_warnings().for_each(|warning| note(format_args!("{}\n", warning.render())));
     errors.iter().for_each(|error| note(format_args!("{}\n", error.render())));
     if args.json {
         say(serde_json::to_string(&ending).unwrap_or_default());
     } else {
-        let Ending { ticks, agents, errors, hash, report } = &ending;
+        let RunResult { ticks, agents, errors, hash, report } = &ending;
         say(format_args!("{}: ticks {ticks}, agents {agents}, errors {errors}, hash {hash}", scene.name()));
         json::leaves(report).iter().for_each(|(name, value)| say(format_args!("  {name} = {}", json::plain(value))));
     }

@@ -7,7 +7,7 @@ use gumption::{Scene, Tickets, World};
 
 use crate::console::{Failure, Outcome, note};
 use crate::files;
-use crate::scenes::Origin;
+use crate::scenes::SceneLocation;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -77,7 +77,7 @@ impl Args {
     }
 
     /// Writes the files. One that fails does not cost the other.
-    pub fn finish(&self, world: &World, origin: &Origin) -> Outcome {
+    pub fn finish(&self, world: &World, origin: &SceneLocation) -> Outcome {
         if let Some((path, names)) = self.save.as_ref().and_then(|path| Some((path, origin.missing_brains(world)?))) {
             let advice = "define it when the files load";
             note(format_args!("warning: `{}` will not open while there is no brain {names}; {advice}", path.display()));

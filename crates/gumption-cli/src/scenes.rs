@@ -27,14 +27,14 @@ fn built_in_names() -> impl Iterator<Item = String> {
 
 /// Where a scene's files are.
 #[derive(Clone, Debug)]
-pub struct Origin {
+pub struct SceneLocation {
     /// The project, or `None` for a built-in scene.
     pub folder: Option<Folder>,
     /// The scene's file within it.
     pub path: String,
 }
 
-impl Origin {
+impl SceneLocation {
     /// A file, a folder with a `scene.lua`, or the name of a built-in scene, in that order.
     pub fn find(name: &str) -> Outcome<Self> {
         let named = Path::new(name);
@@ -79,13 +79,13 @@ impl Origin {
 
 /// `BRAIN.KEY=VALUE`.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct ConfigOverride {
     pub brain: String,
     pub key: String,
     pub value: String,
 }
 
-impl FromStr for Setting {
+impl FromStr for ConfigOverride {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -95,7 +95,7 @@ impl FromStr for Setting {
     }
 }
 
-impl Setting {
+impl ConfigOverride {
     pub fn name(&self) -> String {
         format!("{}.{}", self.brain, self.key)
     }
@@ -121,7 +121,7 @@ impl Setting {
 }
 
 /// Starts the scene. The settings come before `on_start`, so that it sees them.
-pub fn start_in(mut world: World, scene: &Scene, settings: &[Setting]) -> Outcome<World> {
+pub fn start_in(mut world: World, scene: &Scene, settings: &[ConfigOverride]) -> Outcome<World> {
     scene.prepare(&mut world)?;
     settings.iter().try_for_each(|setting| setting.apply(&mut world).map(drop))?;
     scene.start(&mut world)?;

@@ -4,11 +4,11 @@ use gumption::{Scene, World};
 
 use crate::console::Outcome;
 use crate::saves;
-use crate::scenes::{self, Setting};
+use crate::scenes::{self, ConfigOverride};
 
 /// The step of a tick, as `run` and `sweep` take it.
 #[derive(Clone, Copy, Debug, clap::Args)]
-pub struct Step {
+pub struct TickLength {
     /// Seconds a tick, as a number or a fraction
     #[arg(long, value_name = "S", default_value = "1/60", value_parser = parse_seconds)]
     pub dt: f64,
@@ -41,7 +41,7 @@ impl Threads {
 #[derive(Debug, clap::Args)]
 pub struct Setup {
     #[command(flatten)]
-    pub step: Step,
+    pub step: TickLength,
     /// Sets every random stream
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -49,7 +49,7 @@ pub struct Setup {
     threads: Threads,
     /// Change a brain's config value; may be repeated
     #[arg(long = "set", value_name = "BRAIN.KEY=VALUE")]
-    settings: Vec<Setting>,
+    settings: Vec<ConfigOverride>,
     #[command(flatten)]
     pub saves: saves::Args,
 }

@@ -9,8 +9,8 @@ use gumption::{ReplayStep, Replayer, Scene, World};
 use crate::Error;
 use crate::options::Options;
 use crate::server::Server;
-use crate::session::{Session, Stage};
-use crate::token::{Token, random_text};
+use crate::session::{InspectorState, WorldOwner};
+use crate::token::{AccessToken, random_text};
 
 /// After working for the page, the inspector leaves a running game alone for this many times as long.
 const REST_FACTOR: u32 = 4;
@@ -26,7 +26,7 @@ const ABSENCE: Duration = Duration::from_secs(120);
 pub struct Inspector {
     server: Server,
     url: String,
-    session: Session,
+    session: InspectorState,
     rests_until: Instant,
     last_asked: Option<Instant>,
 }
@@ -34,7 +34,7 @@ pub struct Inspector {
 impl Inspector {
     /// Starts the server on a thread of its own.
     pub fn start(options: Options) -> Result<Self, Error> {
-        let token = Token::new(options.token.as_deref())?;
+        let token = AccessToken::new(options.token.as_deref())?;
         let server = Server::start(options.listen()?, token.clone())
             .map_err(|cause| Error::new(format!("the inspector cannot start: {cause}")))?;
         let address = match server.address {
@@ -43,7 +43,7 @@ impl Inspector {
             exact => exact,
         };
         let url = format!("http://{address}/?token={}", token.as_str());
-        let session = Session::new(options, random_text()?);
+        let session = InspectorState::new(options, random_text()?);
         Ok(Self { server, url, session, rests_until: Instant::now(), last_asked: None })
     }
 
@@ -58,14 +58,14 @@ impl Inspector {
     /// page is opened it does nothing.
     #[must_use = "the game should not tick while the page has paused it"]
     pub fn update(&mut self, world: &mut World) -> bool {
-        self.update_on(world, Stage::Game)
+        self.update_on(world, WorldOwner::Game)
     }
 
     /// [`Inspector::update`] for a world that a scene runs. The page then has the scene's tools and report, and the
     /// past is kept from the first tick on.
     #[must_use = "the game should not tick while the page has paused it"]
     pub fn update_scene(&mut self, world: &mut World, scene: &Scene) -> bool {
-        self.update_on(world, Stage::Scene(scene))
+        self.update_on(world, WorldOwner::Scene(scene))
     }
 
     /// [`Inspector::update`] for a world that a recording is played into, which the page may look at but not change.
@@ -73,7 +73,7 @@ impl Inspector {
     /// When it gives true, call [`Inspector::step_recording`] in place of a tick.
     #[must_use = "the recording should not go on while the page has paused it"]
     pub fn update_recording(&mut self, world: &mut World, replayer: &Replayer) -> bool {
-        self.update_on(world, Stage::Recording(replayer.scene()))
+        self.update_on(world, WorldOwner::Recording(replayer.scene()))
     }
 
     /// [`Replayer::step`], unless the page has gone back in time: then the world moves one tick towards the present.
@@ -81,7 +81,7 @@ impl Inspector {
         if self.session.play_past(world) { Ok(ReplayStep::Matched) } else { replayer.step(world) }
     }
 
-    fn update_on(&mut self, world: &mut World, stage: Stage<'_>) -> bool {
+    fn update_on(&mut self, world: &mut World, stage: WorldOwner<'_>) -> bool {
         let began = Instant::now();
         let may_work = began >= self.rests_until || self.session.is_paused;
         let mut next = if may_work { self.server.calls.try_recv().ok() } else { None };
@@ -89,7 +89,7 @@ impl Inspector {
             self.last_asked = Some(began);
         }
         let is_attended = self.last_asked.is_some_and(|asked| began - asked < ABSENCE);
-        if !(is_attended || self.session.is_paused || !matches!(stage, Stage::Game)) {
+        if !(is_attended || self.session.is_paused || !matches!(stage, WorldOwner::Game)) {
             self.session.look_away(world);
             return true;
         }

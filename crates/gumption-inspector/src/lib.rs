@@ -14,10 +14,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod console;
 pub mod dap;
 mod graph;
 mod inspector;
-mod notes;
 mod options;
 mod past;
 mod request;

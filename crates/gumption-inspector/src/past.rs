@@ -23,7 +23,7 @@ struct Keyframe {
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Reach {
+pub(crate) struct PastRange {
     first: u64,
     last: u64,
     first_time: f64,
@@ -71,10 +71,10 @@ impl Past {
         self.keyframes.back().filter(|_| self.is_away()).map(|keyframe| &keyframe.snapshot)
     }
 
-    pub fn reach(&self, world: &World) -> Option<Reach> {
+    pub fn reach(&self, world: &World) -> Option<PastRange> {
         let first = &self.keyframes.front()?.snapshot;
         let (last, last_time) = self.present().map_or((world.ticks(), world.time()), |now| (now.ticks(), now.time()));
-        Some(Reach { first: first.ticks(), last, first_time: first.time(), last_time })
+        Some(PastRange { first: first.ticks(), last, first_time: first.time(), last_time })
     }
 
     /// Takes the world's inputs, and a snapshot if one is due.

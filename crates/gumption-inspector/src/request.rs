@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
-pub(crate) enum Request {
+pub(crate) enum PageRequest {
     Frame(FrameRequest),
     Catalog,
     Agents {
@@ -20,7 +20,7 @@ pub(crate) enum Request {
         path: String,
     },
     WhatIf {
-        agent: Handle,
+        agent: AgentText,
         values: BTreeMap<String, String>,
     },
     Pause {
@@ -37,17 +37,17 @@ pub(crate) enum Request {
         tick: u64,
     },
     Stop {
-        stop: Stop,
+        stop: PauseCondition,
         on: bool,
     },
     #[serde(untagged)]
-    Change(Change),
+    Change(ChangeRequest),
 }
 
 /// A request that alters the world or its code.
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
-pub(crate) enum Change {
+pub(crate) enum ChangeRequest {
     Tool {
         name: String,
         x: i32,
@@ -55,12 +55,12 @@ pub(crate) enum Change {
     },
     /// To the shared memory if there is no agent.
     Write {
-        agent: Option<Handle>,
+        agent: Option<AgentText>,
         key: String,
         text: String,
     },
     Send {
-        agent: Handle,
+        agent: AgentText,
         name: String,
         text: String,
     },
@@ -79,7 +79,7 @@ pub(crate) enum Change {
 #[serde(default, rename_all = "camelCase")]
 pub(crate) struct FrameRequest {
     pub area: Option<Area>,
-    pub agent: Option<Handle>,
+    pub agent: Option<AgentText>,
     /// The path of the behaviour that is being asked about.
     pub behaviour: Option<String>,
     /// Other behaviours whose reasons are on show.
@@ -107,17 +107,17 @@ pub(crate) struct Tune {
     pub consideration: usize,
     pub weight: Option<f64>,
     pub range: Option<[f64; 2]>,
-    pub curve: Option<Curve>,
+    pub curve: Option<CurveData>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
-pub(crate) struct Curve {
+pub(crate) struct CurveData {
     kind: String,
     parameters: BTreeMap<String, f64>,
     points: Vec<[f64; 2]>,
 }
 
-impl Curve {
+impl CurveData {
     pub fn of(value: &Value) -> Option<Self> {
         let table = value.as_table()?;
         let point = |point: &Value| {
@@ -143,23 +143,23 @@ impl Curve {
 
 /// Something to pause for: a behaviour's entry, or a change of a key.
 #[derive(Clone, PartialEq, Deserialize, Serialize)]
-pub(crate) struct Stop {
-    pub agent: Handle,
+pub(crate) struct PauseCondition {
+    pub agent: AgentText,
     pub path: Option<String>,
     pub key: Option<String>,
 }
 
 /// An agent as text such as `#12`, since JavaScript's numbers cannot hold every handle.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Handle(pub Agent);
+pub(crate) struct AgentText(pub Agent);
 
-impl Serialize for Handle {
+impl Serialize for AgentText {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(&self.0)
     }
 }
 
-impl<'de> Deserialize<'de> for Handle {
+impl<'de> Deserialize<'de> for AgentText {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         String::deserialize(deserializer)?.parse().map(Self).map_err(serde::de::Error::custom)
     }

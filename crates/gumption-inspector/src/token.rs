@@ -5,9 +5,9 @@ use crate::Error;
 const SHORTEST: usize = 16;
 
 #[derive(Clone)]
-pub(crate) struct Token(String);
+pub(crate) struct AccessToken(String);
 
-impl Token {
+impl AccessToken {
     /// The one that the game has chosen, or else a random one.
     pub fn new(chosen: Option<&str>) -> Result<Self, Error> {
         let Some(text) = chosen else { return random_text().map(Self) };

@@ -13,31 +13,31 @@ use crate::source::{FileChange, Literal, Rewrite, write_all};
 const MOST_UNDONE: usize = 50;
 
 #[derive(Clone, PartialEq)]
-pub(crate) enum Knob {
+pub(crate) enum TunedPart {
     Config(String),
     /// Of the behaviour with this path.
     Dial(String, Dial),
 }
 
 #[derive(Clone, PartialEq)]
-pub(crate) struct Target {
+pub(crate) struct TuneTarget {
     pub brain: String,
-    pub knob: Knob,
+    pub knob: TunedPart,
 }
 
-impl Target {
+impl TuneTarget {
     fn setting(&self, brain: &Brain) -> Option<Setting> {
         match &self.knob {
-            Knob::Config(key) => brain.config().find(|(name, _)| name == key).map(|(_, setting)| setting),
-            Knob::Dial(path, dial) => brain.behaviour(path)?.setting(*dial),
+            TunedPart::Config(key) => brain.config().find(|(name, _)| name == key).map(|(_, setting)| setting),
+            TunedPart::Dial(path, dial) => brain.behaviour(path)?.setting(*dial),
         }
     }
 
     fn apply(&self, value: &Value, world: &mut World) -> Result<(), Refusal> {
         let brain = world.brain(&self.brain)?.clone();
         match &self.knob {
-            Knob::Config(key) => world.set_config(&brain, key, value.clone())?,
-            Knob::Dial(path, dial) => {
+            TunedPart::Config(key) => world.set_config(&brain, key, value.clone())?,
+            TunedPart::Dial(path, dial) => {
                 let behaviour = brain.behaviour(path).ok_or_else(|| format!("`{path}` is no longer in the brain"))?;
                 world.reload(&behaviour.tuned(*dial, value)?)?;
             }
@@ -47,13 +47,13 @@ impl Target {
 
     fn describe(&self) -> String {
         match &self.knob {
-            Knob::Config(key) => format!("config.{key}"),
-            Knob::Dial(path, dial) => format!("{} of {}", dial.field(), path.rsplit('/').next().unwrap_or(path)),
+            TunedPart::Config(key) => format!("config.{key}"),
+            TunedPart::Dial(path, dial) => format!("{} of {}", dial.field(), path.rsplit('/').next().unwrap_or(path)),
         }
     }
 
     fn literal(&self, value: &Value) -> Literal {
-        let curve = value.as_table().filter(|_| matches!(self.knob, Knob::Dial(_, Dial::Curve(_))));
+        let curve = value.as_table().filter(|_| matches!(self.knob, TunedPart::Dial(_, Dial::Curve(_))));
         match (Literal::from(value), curve.and_then(|curve| curve.get("kind")?.as_str())) {
             (Literal::Table(_, mut entries), Some(kind)) => {
                 entries.retain(|(key, _)| key.as_deref() != Some("kind"));
@@ -64,8 +64,8 @@ impl Target {
     }
 }
 
-struct Tuning {
-    target: Target,
+struct TunedValue {
+    target: TuneTarget,
     /// As the running code was loaded.
     loaded: Setting,
     /// As the file has it now.
@@ -73,7 +73,7 @@ struct Tuning {
     value: Value,
 }
 
-impl Tuning {
+impl TunedValue {
     fn place(&self) -> Option<&Place> {
         self.loaded.place.as_ref().or(self.loaded.table.as_ref())
     }
@@ -82,7 +82,9 @@ impl Tuning {
         let [before, after] = [&self.loaded.value, &self.value].map(|value| self.target.literal(value));
         match &self.target.knob {
             _ if before == after => Ok(()),
-            Knob::Dial(_, dial) if self.loaded.place.is_none() => rewrite.add_field(place.span(), dial.field(), &after),
+            TunedPart::Dial(_, dial) if self.loaded.place.is_none() => {
+                rewrite.add_field(place.span(), dial.field(), &after)
+            }
             _ => rewrite.replace(place.span(), &before, &after),
         }
     }
@@ -91,7 +93,7 @@ impl Tuning {
 /// One save, as it would be undone.
 struct Undo {
     files: Vec<FileChange>,
-    values: Vec<(Target, Value)>,
+    values: Vec<(TuneTarget, Value)>,
 }
 
 #[derive(Serialize)]
@@ -102,14 +104,14 @@ pub(crate) struct Edits {
 
 #[derive(Default)]
 pub(crate) struct Tuner {
-    tunings: Vec<Tuning>,
+    tunings: Vec<TunedValue>,
     /// Each file's text as it was last written here. A game that does not reload still holds the text from before.
     written: BTreeMap<String, String>,
     undos: Vec<Undo>,
 }
 
 impl Tuner {
-    fn unsaved(&self) -> impl Iterator<Item = &Tuning> {
+    fn unsaved(&self) -> impl Iterator<Item = &TunedValue> {
         self.tunings.iter().filter(|tuning| tuning.value != tuning.saved)
     }
 
@@ -118,14 +120,17 @@ impl Tuner {
         Edits { unsaved: self.unsaved().map(|tuning| tuning.target.describe()).collect(), undo }
     }
 
-    pub fn set(&mut self, target: Target, value: Value, world: &mut World) -> Result<(), Refusal> {
+    pub fn set(&mut self, target: TuneTarget, value: Value, world: &mut World) -> Result<(), Refusal> {
         let loaded = target.setting(world.brain(&target.brain)?);
         target.apply(&value, world)?;
         match self.tunings.iter_mut().find(|tuning| tuning.target == target) {
             Some(tuning) => tuning.value = value,
-            None => {
-                self.tunings.extend(loaded.map(|loaded| Tuning { target, saved: loaded.value.clone(), loaded, value }))
-            }
+            None => self.tunings.extend(loaded.map(|loaded| TunedValue {
+                target,
+                saved: loaded.value.clone(),
+                loaded,
+                value,
+            })),
         }
         Ok(())
     }
@@ -140,7 +145,8 @@ impl Tuner {
 
     /// Carries unsaved values over to a brain that was loaded anew. Gives those that its file has overruled.
     pub fn follow_reload(&mut self, brain: &Brain, world: &mut World) -> Vec<String> {
-        let stale: Vec<Tuning> = self.tunings.extract_if(.., |tuning| tuning.target.brain == brain.name()).collect();
+        let stale: Vec<TunedValue> =
+            self.tunings.extract_if(.., |tuning| tuning.target.brain == brain.name()).collect();
         self.written.retain(|file, _| {
             self.tunings.iter().any(|tuning| tuning.place().is_some_and(|place| place.file() == file))
         });

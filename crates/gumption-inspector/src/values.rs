@@ -41,9 +41,9 @@ pub(crate) fn shown(value: &Value) -> String {
 
 /// A key and its value. It becomes text only when it is sent, which is not on the game's thread.
 #[derive(Clone)]
-pub(crate) struct Entry(pub String, pub Value);
+pub(crate) struct EntryView(pub String, pub Value);
 
-impl Serialize for Entry {
+impl Serialize for EntryView {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self(key, value) = self;
         let kind = format!("{:?}", value.type_of().unwrap_or(Type::Agent)).to_lowercase();
@@ -52,20 +52,20 @@ impl Serialize for Entry {
     }
 }
 
-pub(crate) fn entries<'a>(all: impl Iterator<Item = (&'a str, Value)>) -> Vec<Entry> {
-    all.take(MOST_ENTRIES).map(|(key, value)| Entry(key.into(), value)).collect()
+pub(crate) fn entries<'a>(all: impl Iterator<Item = (&'a str, Value)>) -> Vec<EntryView> {
+    all.take(MOST_ENTRIES).map(|(key, value)| EntryView(key.into(), value)).collect()
 }
 
 /// A report, with each table of fields spread into `outer.inner` keys.
-pub(crate) fn flattened(report: &Value) -> Vec<Entry> {
-    fn spread(name: String, value: &Value, into: &mut Vec<Entry>) {
+pub(crate) fn flattened(report: &Value) -> Vec<EntryView> {
+    fn spread(name: String, value: &Value, into: &mut Vec<EntryView>) {
         match value.as_table().filter(|table| table.items().is_empty() && !table.is_empty()) {
             _ if into.len() >= MOST_ENTRIES || *value == Value::Nil => {}
             Some(record) => {
                 let dot = if name.is_empty() { "" } else { "." };
                 record.fields().for_each(|(key, inner)| spread(format!("{name}{dot}{}", shown(key)), inner, into));
             }
-            None => into.push(Entry(name, value.clone())),
+            None => into.push(EntryView(name, value.clone())),
         }
     }
     let mut all = Vec::new();

@@ -6,7 +6,7 @@ use gumption::inspect::{Behaviour, Message};
 use gumption::{Agent, Value, World};
 use serde::Serialize;
 
-use crate::request::{Refusal, Stop};
+use crate::request::{PauseCondition, Refusal};
 use crate::values::{shortened, shown};
 
 /// In a world no larger than this everyone is watched, so that a history is there when it is first wanted.
@@ -18,7 +18,7 @@ const MOST_NAMED: usize = 1000;
 const MOST_UNNAMED: usize = 200;
 
 #[derive(Clone, Serialize)]
-pub(crate) struct Change {
+pub(crate) struct HistoryEntry {
     serial: u64,
     tick: u64,
     time: f64,
@@ -31,7 +31,7 @@ pub(crate) struct Change {
     line: Option<String>,
 }
 
-impl Change {
+impl HistoryEntry {
     fn of(behaviour: Behaviour<'_>, world: &World, what: &'static str, cause: &str) -> Self {
         let around = std::iter::successors(behaviour.parent(), |each| each.parent());
         Self {
@@ -51,23 +51,23 @@ impl Change {
 
 #[derive(Default)]
 struct History {
-    named: VecDeque<Change>,
-    unnamed: VecDeque<Change>,
+    named: VecDeque<HistoryEntry>,
+    unnamed: VecDeque<HistoryEntry>,
 }
 
 #[derive(Default)]
-pub(crate) struct Watching {
+pub(crate) struct WatchList {
     histories: BTreeMap<Agent, History>,
     /// Those that a page has looked at, the latest last.
     chosen: VecDeque<Agent>,
     /// Each with its key's last value.
-    stops: Vec<(Stop, Option<Value>)>,
+    stops: Vec<(PauseCondition, Option<Value>)>,
     serial: u64,
     /// The tick and the population when it was last decided whom to watch.
     reviewed: Option<(u64, usize)>,
 }
 
-impl Watching {
+impl WatchList {
     pub fn choose(&mut self, agent: Agent, world: &mut World) {
         if !self.chosen.contains(&agent) {
             self.chosen.push_back(agent);
@@ -84,7 +84,7 @@ impl Watching {
         }
         self.histories.insert(agent, History::default());
         for behaviour in world.running(agent).into_iter().flatten() {
-            self.add(agent, Change::of(behaviour, world, "entered", "it was running when the watch began"));
+            self.add(agent, HistoryEntry::of(behaviour, world, "entered", "it was running when the watch began"));
         }
     }
 
@@ -125,7 +125,7 @@ impl Watching {
         self.changed_key(world);
     }
 
-    fn add(&mut self, agent: Agent, change: Change) {
+    fn add(&mut self, agent: Agent, change: HistoryEntry) {
         let Some(history) = self.histories.get_mut(&agent) else { return };
         let (kind, most) =
             if change.named { (&mut history.named, MOST_NAMED) } else { (&mut history.unnamed, MOST_UNNAMED) };
@@ -133,15 +133,15 @@ impl Watching {
             kind.pop_front();
         }
         self.serial += 1;
-        kind.push_back(Change { serial: self.serial, ..change });
+        kind.push_back(HistoryEntry { serial: self.serial, ..change });
     }
 
     pub fn heard(&mut self, message: &Message, world: &World) {
         let Ok(brain) = world.brain_of(message.to) else { return };
         let from = message.sender.map_or("from the game".into(), |sender| format!("from {sender}"));
         let cause = if message.data == Value::Nil { from } else { format!("{from}: `{}`", shown(&message.data)) };
-        let change = Change::of(brain.outline(), world, "message", &cause);
-        self.add(message.to, Change { label: shortened(&message.name, 200), time: message.time, ..change });
+        let change = HistoryEntry::of(brain.outline(), world, "message", &cause);
+        self.add(message.to, HistoryEntry { label: shortened(&message.name, 200), time: message.time, ..change });
     }
 
     /// Takes in the world's trace. Gives the reason to pause, if there is one.
@@ -151,24 +151,25 @@ impl Watching {
             let Ok(brain) = world.brain_of(event.agent) else { continue };
             let what = event.exit.map_or("entered", |reason| reason.as_str());
             let change = match brain.behaviour(&event.path) {
-                Some(behaviour) => Change::of(behaviour, world, what, &event.cause),
+                Some(behaviour) => HistoryEntry::of(behaviour, world, what, &event.cause),
                 // A reload has removed it.
                 None => {
                     let label = event.path.rsplit('/').next().unwrap_or_default().into();
-                    Change {
+                    HistoryEntry {
                         path: event.path.to_string(),
                         label,
-                        ..Change::of(brain.outline(), world, what, &event.cause)
+                        ..HistoryEntry::of(brain.outline(), world, what, &event.cause)
                     }
                 }
             };
-            let is_awaited = |stop: &Stop| stop.agent.0 == event.agent && stop.path.as_deref() == Some(&event.path);
+            let is_awaited =
+                |stop: &PauseCondition| stop.agent.0 == event.agent && stop.path.as_deref() == Some(&event.path);
             if event.exit.is_none() && self.stops().any(is_awaited) {
                 reason = Some(format!("Paused: {} entered `{}`", event.agent, change.label));
             }
             self.add(
                 event.agent,
-                Change {
+                HistoryEntry {
                     tick: event.tick,
                     time: event.time,
                     line: event.place.map(|place| place.to_string()),
@@ -192,11 +193,11 @@ impl Watching {
         changes.fold(None, |first, next| first.or(Some(next)))
     }
 
-    pub fn stops(&self) -> impl Iterator<Item = &Stop> {
+    pub fn stops(&self) -> impl Iterator<Item = &PauseCondition> {
         self.stops.iter().map(|(stop, _)| stop)
     }
 
-    pub fn set_stop(&mut self, stop: Stop, on: bool, world: &World) -> Result<(), Refusal> {
+    pub fn set_stop(&mut self, stop: PauseCondition, on: bool, world: &World) -> Result<(), Refusal> {
         self.stops.retain(|(other, _)| *other != stop);
         if on && self.stops.len() == MOST_STOPS {
             return Err(format!("there can be at most {MOST_STOPS} things to pause for").into());
@@ -206,10 +207,10 @@ impl Watching {
         Ok(())
     }
 
-    pub fn changes_after(&self, agent: Agent, serial: u64) -> Vec<Change> {
+    pub fn changes_after(&self, agent: Agent, serial: u64) -> Vec<HistoryEntry> {
         let all =
             self.histories.get(&agent).into_iter().flat_map(|history| history.named.iter().chain(&history.unnamed));
-        let mut changes: Vec<Change> = all.filter(|change| change.serial > serial).cloned().collect();
+        let mut changes: Vec<HistoryEntry> = all.filter(|change| change.serial > serial).cloned().collect();
         changes.sort_by_key(|change| change.serial);
         changes
     }

@@ -5,7 +5,7 @@ use gumption::{Agent, Table, Value};
 use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionWorld};
 use crate::pointers::{Out, OutList};
 use crate::registry::with;
-use crate::status::{Failure, GumptionStatus};
+use crate::status::{CallError, GumptionStatus};
 use crate::value::GumptionValue;
 
 /// Makes an agent, which is entered at the next tick. `memory` is null, or a table of the keys to set.
@@ -21,7 +21,7 @@ pub unsafe extern "C" fn gumption_spawn(
         let memory = match memory {
             Value::Nil => Table::new(),
             Value::Table(memory) => memory,
-            other => return Err(Failure::invalid(format!("`memory` must be a table or nil, not {other}"))),
+            other => return Err(CallError::invalid(format!("`memory` must be a table or nil, not {other}"))),
         };
         agent.put(session.world.spawn_with(&session.brain(brain)?, &memory)?.to_bits());
         Ok(())

@@ -11,8 +11,8 @@ use crate::arena::Arena;
 use crate::handles::{GumptionAgent, GumptionWorld, agent_bits};
 use crate::pointers::{User, text};
 use crate::registry::with;
-use crate::status::{Failure, GumptionStatus, Result, guard};
-use crate::value::{GumptionValue, GumptionVector, Reader};
+use crate::status::{CallError, GumptionStatus, Result, guard};
+use crate::value::{GumptionValue, GumptionVector, ValueReader};
 
 /// One call of a host function. It is lent until that function returns.
 #[repr(C)]
@@ -51,7 +51,7 @@ pub type GumptionRunJobs =
 
 struct Pending {
     call: *const GumptionHostCall,
-    reader: Reader,
+    reader: ValueReader,
     outcome: Result<Value, String>,
 }
 
@@ -71,7 +71,7 @@ pub unsafe extern "C" fn gumption_register(
 ) -> GumptionStatus {
     with(world, |session| {
         let name = unsafe { text(name, "name") }?;
-        let function = function.ok_or_else(|| Failure::invalid("`function` is null"))?;
+        let function = function.ok_or_else(|| CallError::invalid("`function` is null"))?;
         let (user, limits, arena) = (User::new(user), session.reader.clone(), Mutex::new(Arena::default()));
         session.world.register(name, move |call: HostCall<'_>| {
             let mut arena = arena.lock().unwrap_or_else(PoisonError::into_inner);
@@ -95,12 +95,13 @@ pub unsafe extern "C" fn gumption_register(
 /// A result that cannot be read is a script error too, so that a game which ignores the status still hears of it.
 fn settle(
     call: *const GumptionHostCall,
-    outcome: impl FnOnce(Reader) -> Result<Result<Value, String>>,
+    outcome: impl FnOnce(ValueReader) -> Result<Result<Value, String>>,
 ) -> GumptionStatus {
     guard(|| {
         PENDING.with_borrow_mut(|pending| {
             let call = pending.iter_mut().find(|pending| pending.call == call);
-            let call = call.ok_or_else(|| Failure::invalid("no host function runs on this thread with that `call`"))?;
+            let call =
+                call.ok_or_else(|| CallError::invalid("no host function runs on this thread with that `call`"))?;
             call.outcome = outcome(call.reader).inspect_err(|failure| call.outcome = Err(failure.text.clone()))?;
             Ok(())
         })
@@ -141,7 +142,7 @@ pub unsafe extern "C" fn gumption_set_line_of_sight(
     })
 }
 
-struct LentPool {
+struct HostWorkers {
     threads: usize,
     run: unsafe extern "C" fn(*mut c_void, GumptionJob, *const c_void, usize),
     user: User,
@@ -154,14 +155,14 @@ struct Jobs<'a> {
 }
 
 unsafe extern "C" fn run_job(jobs: *const c_void, index: usize) {
-    // SAFETY: the game hands back the pointer that `LentPool::run` gave it, before that returns.
+    // SAFETY: the game hands back the pointer that `HostWorkers::run` gave it, before that returns.
     let Some(jobs) = (unsafe { jobs.cast::<Jobs<'_>>().as_ref() }) else { return };
     if let Err(panic) = catch_unwind(AssertUnwindSafe(|| (jobs.job)(index))) {
         *jobs.panic.lock().unwrap_or_else(PoisonError::into_inner) = Some(panic);
     }
 }
 
-impl Workers for LentPool {
+impl Workers for HostWorkers {
     fn threads(&self) -> usize {
         self.threads
     }
@@ -185,8 +186,12 @@ pub unsafe extern "C" fn gumption_set_workers(
     user: *mut c_void,
 ) -> GumptionStatus {
     with(world, |session| {
-        let run = run.ok_or_else(|| Failure::invalid("`run` is null"))?;
-        session.world.set_workers(Arc::new(LentPool { threads: threads.max(1) as usize, run, user: User::new(user) }));
+        let run = run.ok_or_else(|| CallError::invalid("`run` is null"))?;
+        session.world.set_workers(Arc::new(HostWorkers {
+            threads: threads.max(1) as usize,
+            run,
+            user: User::new(user),
+        }));
         Ok(())
     })
 }

@@ -8,7 +8,7 @@ use crate::handles::{GumptionAgent, GumptionBrain, GumptionKey, GumptionWorld};
 use crate::keys::{Rows, Typed, Values};
 use crate::pointers::{Array, Out, text};
 use crate::registry::with;
-use crate::status::{Failure, GumptionStatus};
+use crate::status::{CallError, GumptionStatus};
 
 /// The C type in which a key's values are read and written.
 pub type GumptionKeyType = u32;
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn gumption_find_key(
             GUMPTION_KEY_BOOL => Typed::<bool>::boxed,
             GUMPTION_KEY_VECTOR => Typed::<Vector>::boxed,
             GUMPTION_KEY_AGENT => Typed::<Option<Agent>>::boxed,
-            _ => return Err(Failure::invalid(format!("`key_type` is {key_type}; give one of GUMPTION_KEY_..."))),
+            _ => return Err(CallError::invalid(format!("`key_type` is {key_type}; give one of GUMPTION_KEY_..."))),
         };
         let column = find(&session.brain(brain)?, name)?;
         key.put(session.keys.add((brain, name.into(), key_type), column));

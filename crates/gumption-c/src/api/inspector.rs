@@ -5,8 +5,8 @@ use std::ffi::c_char;
 use crate::handles::GumptionWorld;
 use crate::pointers::{Out, growing};
 use crate::registry::with;
-use crate::session::Session;
-use crate::status::{Failure, GumptionStatus, Result};
+use crate::session::WorldData;
+use crate::status::{CallError, GumptionStatus, Result};
 
 /// How to start the inspector. Zero it, set `size`, and then set what you need.
 #[repr(C)]
@@ -64,30 +64,30 @@ pub extern "C" fn gumption_stop_inspector(world: GumptionWorld) -> GumptionStatu
 mod server {
     use gumption_inspector::{Inspector, Options};
 
-    use super::{Failure, GumptionInspectorOptions, Result, Session};
+    use super::{CallError, GumptionInspectorOptions, Result, WorldData};
     use crate::pointers::optional_text;
     use crate::status::GUMPTION_ERROR_INSPECTOR;
 
-    pub unsafe fn start(session: &mut Session, given: Option<GumptionInspectorOptions>) -> Result<String> {
+    pub unsafe fn start(session: &mut WorldData, given: Option<GumptionInspectorOptions>) -> Result<String> {
         if session.inspector.is_some() {
-            return Err(Failure::invalid("this world's inspector is running already"));
+            return Err(CallError::invalid("this world's inspector is running already"));
         }
         let mut options = given.map_or(Ok(Options::new()), |given| unsafe { read(&given) })?;
         if let Some(folder) = &session.project.folder {
             options = options.project(folder.root());
         }
-        let inspector = Inspector::start(options).map_err(|cause| Failure::new(GUMPTION_ERROR_INSPECTOR, cause))?;
+        let inspector = Inspector::start(options).map_err(|cause| CallError::new(GUMPTION_ERROR_INSPECTOR, cause))?;
         Ok(session.inspector.insert(inspector).url().into())
     }
 
     unsafe fn read(given: &GumptionInspectorOptions) -> Result<Options> {
         let mut options = Options::new();
         if given.port != 0 {
-            let refuse = |_| Failure::invalid(format!("a port is at most 65535, not {}", given.port));
+            let refuse = |_| CallError::invalid(format!("a port is at most 65535, not {}", given.port));
             options = options.port(given.port.try_into().map_err(refuse)?);
         }
         if let Some(address) = unsafe { optional_text(given.address, "options->address") }? {
-            let refuse = |_| Failure::invalid(format!("`{address}` is not an IP address"));
+            let refuse = |_| CallError::invalid(format!("`{address}` is not an IP address"));
             options = options.address(address.parse().map_err(refuse)?);
         }
         if let Some(token) = unsafe { optional_text(given.token, "options->token") }? {
@@ -96,7 +96,7 @@ mod server {
         Ok(options)
     }
 
-    pub fn update(Session { world, scene, inspector, .. }: &mut Session) -> Option<f64> {
+    pub fn update(WorldData { world, scene, inspector, .. }: &mut WorldData) -> Option<f64> {
         let inspector = inspector.as_mut()?;
         let should_tick = match scene {
             Some((_, scene)) => inspector.update_scene(world, scene),
@@ -105,7 +105,7 @@ mod server {
         Some(if should_tick { inspector.speed() } else { 0.0 })
     }
 
-    pub fn stop(session: &mut Session) {
+    pub fn stop(session: &mut WorldData) {
         if let Some(inspector) = session.inspector.take() {
             inspector.stop(&mut session.world);
         }
@@ -114,18 +114,18 @@ mod server {
 
 #[cfg(not(feature = "inspector"))]
 mod server {
-    use super::{Failure, GumptionInspectorOptions, Result, Session};
+    use super::{CallError, GumptionInspectorOptions, Result, WorldData};
 
-    pub unsafe fn start(_: &mut Session, _: Option<GumptionInspectorOptions>) -> Result<String> {
-        Err(Failure::new(
+    pub unsafe fn start(_: &mut WorldData, _: Option<GumptionInspectorOptions>) -> Result<String> {
+        Err(CallError::new(
             crate::status::GUMPTION_ERROR_UNSUPPORTED,
             "the library was built without the feature `inspector`",
         ))
     }
 
-    pub fn update(_: &mut Session) -> Option<f64> {
+    pub fn update(_: &mut WorldData) -> Option<f64> {
         None
     }
 
-    pub fn stop(_: &mut Session) {}
+    pub fn stop(_: &mut WorldData) {}
 }

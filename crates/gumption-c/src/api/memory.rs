@@ -7,7 +7,7 @@ use gumption::{Table, Value};
 use crate::handles::{self, GumptionAgent, GumptionBrain, GumptionWorld};
 use crate::pointers::{Out, optional_text, text};
 use crate::registry::with;
-use crate::session::Session;
+use crate::session::WorldData;
 use crate::status::{GumptionStatus, Result};
 use crate::value::GumptionValue;
 
@@ -16,7 +16,7 @@ pub(super) unsafe fn lend(
     world: GumptionWorld,
     function: &'static str,
     value: *mut GumptionValue,
-    find: impl FnOnce(&mut Session) -> Result<Value>,
+    find: impl FnOnce(&mut WorldData) -> Result<Value>,
 ) -> GumptionStatus {
     with(world, |session| {
         let (out, found) = (unsafe { Out::new(value, "value") }?, find(session)?);
@@ -37,7 +37,7 @@ pub unsafe extern "C" fn gumption_get(
     key: *const c_char,
     value: *mut GumptionValue,
 ) -> GumptionStatus {
-    let find = |session: &mut Session| match unsafe { optional_text(key, "key") }? {
+    let find = |session: &mut WorldData| match unsafe { optional_text(key, "key") }? {
         Some(key) => Ok(session.world.value(handles::agent(agent)?, key)?),
         None => Ok(whole(session.world.memory(handles::agent(agent)?)?)),
     };
@@ -65,7 +65,7 @@ pub unsafe extern "C" fn gumption_get_shared(
     key: *const c_char,
     value: *mut GumptionValue,
 ) -> GumptionStatus {
-    let find = |session: &mut Session| match unsafe { optional_text(key, "key") }? {
+    let find = |session: &mut WorldData| match unsafe { optional_text(key, "key") }? {
         Some(key) => Ok(session.world.shared(key)?),
         None => Ok(whole(session.world.shared_memory())),
     };
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn gumption_get_config(
     value: *mut GumptionValue,
 ) -> GumptionStatus {
     let find =
-        |session: &mut Session| Ok(session.world.config(&session.brain(brain)?, unsafe { text(key, "key") }?)?);
+        |session: &mut WorldData| Ok(session.world.config(&session.brain(brain)?, unsafe { text(key, "key") }?)?);
     unsafe { lend(world, "get_config", value, find) }
 }
 

@@ -9,7 +9,7 @@ use crate::arena::Arena;
 use crate::handles::{self, GumptionAgent, GumptionWorld, agent_bits};
 use crate::pointers::{Out, OutList, text};
 use crate::registry::with;
-use crate::session::Session;
+use crate::session::WorldData;
 use crate::status::GumptionStatus;
 use crate::value::GumptionValue;
 
@@ -60,7 +60,7 @@ pub unsafe extern "C" fn gumption_drain_logs(
     logs: *mut GumptionLogList,
     count: *mut usize,
 ) -> GumptionStatus {
-    with(world, |Session { world, scripts, arenas, .. }| {
+    with(world, |WorldData { world, scripts, arenas, .. }| {
         let logs = unsafe { OutList::new(logs, "logs", count, "count") }?;
         let arena = arenas.renew("logs");
         let mut all: Vec<GumptionLog> = scripts.drain_printed().iter().map(|text| line(arena, 0, text)).collect();
@@ -79,7 +79,7 @@ pub unsafe extern "C" fn gumption_active(
     agent: GumptionAgent,
     value: *mut GumptionValue,
 ) -> GumptionStatus {
-    let find = |session: &mut Session| Ok(Table::from_iter(session.world.active(handles::agent(agent)?)?).into());
+    let find = |session: &mut WorldData| Ok(Table::from_iter(session.world.active(handles::agent(agent)?)?).into());
     unsafe { lend(world, "active", value, find) }
 }
 
@@ -90,7 +90,7 @@ pub unsafe extern "C" fn gumption_plan(
     agent: GumptionAgent,
     value: *mut GumptionValue,
 ) -> GumptionStatus {
-    let find = |session: &mut Session| Ok(Table::from_iter(session.world.plan(handles::agent(agent)?)?).into());
+    let find = |session: &mut WorldData| Ok(Table::from_iter(session.world.plan(handles::agent(agent)?)?).into());
     unsafe { lend(world, "plan", value, find) }
 }
 

@@ -7,8 +7,8 @@ use gumption::Tickets;
 use crate::handles::{self, GumptionAgent, GumptionSnapshot, GumptionWorld};
 use crate::pointers::{self, Out, OutList};
 use crate::registry::with;
-use crate::session::Session;
-use crate::status::{Failure, GumptionStatus, Result};
+use crate::session::WorldData;
+use crate::status::{CallError, GumptionStatus, Result};
 
 /// What a load or a restore does about the actions that the game is carrying out.
 pub type GumptionTickets = u32;
@@ -22,13 +22,13 @@ fn policy(tickets: GumptionTickets) -> Result<Tickets> {
     match tickets {
         GUMPTION_TICKETS_RESTART => Ok(Tickets::Restart),
         GUMPTION_TICKETS_KEEP => Ok(Tickets::Keep),
-        _ => Err(Failure::invalid(format!(
+        _ => Err(CallError::invalid(format!(
             "`tickets` is {tickets}; give GUMPTION_TICKETS_RESTART or GUMPTION_TICKETS_KEEP"
         ))),
     }
 }
 
-fn no_snapshot(snapshot: GumptionSnapshot) -> Failure {
+fn no_snapshot(snapshot: GumptionSnapshot) -> CallError {
     handles::bad(snapshot, "a living snapshot of this world")
 }
 
@@ -37,7 +37,7 @@ unsafe fn lend_bytes(
     world: GumptionWorld,
     function: &'static str,
     (bytes, length): (*mut *const u8, *mut usize),
-    make: impl FnOnce(&mut Session) -> Result<Vec<u8>>,
+    make: impl FnOnce(&mut WorldData) -> Result<Vec<u8>>,
 ) -> GumptionStatus {
     with(world, |session| {
         let (out, made) = (unsafe { OutList::new(bytes, "bytes", length, "length") }?, make(session)?);
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn gumption_save_agent(
     bytes: *mut *const u8,
     length: *mut usize,
 ) -> GumptionStatus {
-    let save = |session: &mut Session| Ok(session.world.save_agent(handles::agent(agent)?)?);
+    let save = |session: &mut WorldData| Ok(session.world.save_agent(handles::agent(agent)?)?);
     unsafe { lend_bytes(world, "save_agent", (bytes, length), save) }
 }
 

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use crate::handles::{GumptionBrain, GumptionWorld};
 use crate::pointers::{self, Out, text};
 use crate::registry::with;
-use crate::status::{Failure, GumptionStatus};
+use crate::status::{CallError, GumptionStatus};
 use crate::value::GumptionValue;
 
 /// Adds or replaces a file from memory, for games that pack their assets. It hides the folder's file of that path.
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn gumption_load_scene(world: GumptionWorld, path: *const 
     with(world, |session| {
         let path = unsafe { text(path, "path") }?;
         if let Some((first, _)) = &session.scene {
-            return Err(Failure::invalid(format!("the world already has the scene `{first}`; make another world")));
+            return Err(CallError::invalid(format!("the world already has the scene `{first}`; make another world")));
         }
         session.load(path)?;
         let scene = session.scripts.scene(path)?;

@@ -7,7 +7,7 @@ use gumption::{CommandKind, Ticket};
 use crate::handles::{self, GumptionAgent, GumptionTicket, GumptionWorld};
 use crate::pointers::{Array, Out, OutList, text};
 use crate::registry::with;
-use crate::session::Session;
+use crate::session::WorldData;
 use crate::status::GumptionStatus;
 use crate::value::GumptionValue;
 
@@ -46,7 +46,7 @@ pub unsafe extern "C" fn gumption_drain_commands(
     commands: *mut GumptionCommandList,
     count: *mut usize,
 ) -> GumptionStatus {
-    with(world, |Session { world, arenas, .. }| {
+    with(world, |WorldData { world, arenas, .. }| {
         let commands = unsafe { OutList::new(commands, "commands", count, "count") }?;
         let arena = arenas.renew("commands");
         commands.put(arena.list(world.drain_commands().map(|command| {

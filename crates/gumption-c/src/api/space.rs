@@ -8,8 +8,8 @@ use gumption::{Agent, Vector};
 use crate::handles::{self, GumptionAgent, GumptionWorld};
 use crate::pointers::{Array, Out, OutList, bytes, text};
 use crate::registry::with;
-use crate::session::Session;
-use crate::status::{Failure, GumptionStatus, Result};
+use crate::session::WorldData;
+use crate::status::{CallError, GumptionStatus, Result};
 use crate::value::{GumptionValue, GumptionVector};
 
 /// The map that bodies walk on. A cell's centre is at its whole coordinates.
@@ -31,9 +31,9 @@ unsafe fn place(pointer: *const GumptionVector, name: &str) -> Result<Vector> {
 
 fn grid_of(width: u32, height: u32, moves: Moves, cells: &[u8]) -> Result<Grid> {
     let is_wall = |cell: Cell| cells.get(cell.y as usize * width as usize + cell.x as usize) == Some(&0);
-    let mut grid = Grid::from_fn(width, height, moves, is_wall).map_err(Failure::invalid)?;
+    let mut grid = Grid::from_fn(width, height, moves, is_wall).map_err(CallError::invalid)?;
     for (cell, cost) in grid.cells().zip(cells).filter(|(_, cost)| **cost > 1) {
-        grid.set_cost(cell, *cost).map_err(Failure::invalid)?;
+        grid.set_cost(cell, *cost).map_err(CallError::invalid)?;
     }
     Ok(grid)
 }
@@ -49,7 +49,7 @@ pub unsafe extern "C" fn gumption_set_grid(
 ) -> GumptionStatus {
     with(world, |session| {
         let moves =
-            Moves::from_count(moves).ok_or_else(|| Failure::invalid(format!("`moves` is 4 or 8, not {moves}")))?;
+            Moves::from_count(moves).ok_or_else(|| CallError::invalid(format!("`moves` is 4 or 8, not {moves}")))?;
         // A size that `grid_of` will refuse says nothing about the caller's memory.
         let is_readable = !cells.is_null() && width.max(height) <= Grid::MAX_SIDE;
         let cells = unsafe { bytes(cells, if is_readable { (width * height) as usize } else { 0 }, "cells") }?;
@@ -72,7 +72,7 @@ pub extern "C" fn gumption_set_cell(world: GumptionWorld, x: i32, y: i32, cost: 
 /// Lends a copy of the grid, or null if there is none.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_grid(world: GumptionWorld, grid: *mut *const GumptionGrid) -> GumptionStatus {
-    with(world, |Session { world, arenas, .. }| {
+    with(world, |WorldData { world, arenas, .. }| {
         let (out, arena) = (unsafe { Out::new(grid, "grid") }?, arenas.renew("grid"));
         out.put(world.grid().map_or(std::ptr::null(), |grid| {
             let (width, height, moves) = (grid.width(), grid.height(), grid.moves().count());
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn gumption_path(
     cells: *mut *const GumptionVector,
     count: *mut usize,
 ) -> GumptionStatus {
-    with(world, |Session { world, arenas, .. }| {
+    with(world, |WorldData { world, arenas, .. }| {
         let (cells, agent) = (unsafe { OutList::new(cells, "cells", count, "count") }?, handles::agent(agent)?);
         world.brain_of(agent)?;
         let centre = |cell: &Cell| GumptionVector { x: cell.x as f32, y: cell.y as f32, z: 0.0 };
@@ -125,7 +125,7 @@ pub unsafe extern "C" fn gumption_nearby(
     agents: *mut *const GumptionAgent,
     count: *mut usize,
 ) -> GumptionStatus {
-    with(world, |Session { world, arenas, .. }| {
+    with(world, |WorldData { world, arenas, .. }| {
         let (position, agents) =
             unsafe { (place(position, "position")?, OutList::new(agents, "agents", count, "count")?) };
         let tags: Result<Vec<&str>> =

@@ -8,8 +8,8 @@ use gumption::Folder;
 use crate::handles::GumptionWorld;
 use crate::pointers::{Out, growing, optional_text, text};
 use crate::registry::{self, with};
-use crate::session::Session;
-use crate::status::{self, Failure, GUMPTION_ERROR_FILE, GumptionStatus, Result, guard};
+use crate::session::WorldData;
+use crate::status::{self, CallError, GUMPTION_ERROR_FILE, GumptionStatus, Result, guard};
 
 /// The release that this header belongs to: major * 1000000 + minor * 1000 + patch.
 pub const GUMPTION_VERSION: u32 = 1000;
@@ -63,7 +63,7 @@ pub unsafe extern "C" fn gumption_create_world(
     guard(|| {
         let (options, world) = unsafe { (growing(options, LEAST_OPTIONS, "options")?, Out::new(world, "world")?) };
         let folder = unsafe { optional_text(options.folder, "options->folder") }?.map(open_folder).transpose()?;
-        let mut session = Session::new(options.seed, folder);
+        let mut session = WorldData::new(options.seed, folder);
         session.world.set_threads(options.threads.max(1) as usize)?;
         world.put(registry::open(session));
         Ok(())
@@ -73,7 +73,7 @@ pub unsafe extern "C" fn gumption_create_world(
 /// The path is made absolute, so that the game may change its working folder later.
 fn open_folder(path: &str) -> Result<Folder> {
     let refuse =
-        |cause: &dyn std::fmt::Display| Failure::new(GUMPTION_ERROR_FILE, format!("cannot open `{path}`: {cause}"));
+        |cause: &dyn std::fmt::Display| CallError::new(GUMPTION_ERROR_FILE, format!("cannot open `{path}`: {cause}"));
     let root = Path::new(".").join(path).canonicalize().map_err(|cause| refuse(&cause))?;
     if root.is_dir() { Ok(Folder::new(root)) } else { Err(refuse(&"it is not a folder")) }
 }
@@ -108,7 +108,7 @@ pub extern "C" fn gumption_tick(world: GumptionWorld, dt: f64) -> GumptionStatus
 /// Lends the world's clock and counts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_info(world: GumptionWorld, info: *mut *const GumptionInfo) -> GumptionStatus {
-    with(world, |Session { world, arenas, .. }| {
+    with(world, |WorldData { world, arenas, .. }| {
         let now = GumptionInfo { time: world.time(), ticks: world.ticks(), agents: world.agent_count() as u64 };
         unsafe { Out::new(info, "info") }?.put(arenas.renew("info").one(now));
         Ok(())

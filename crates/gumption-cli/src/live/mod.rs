@@ -58,13 +58,13 @@ impl Args {
 }
 
 /// Keeps game time in step with the clock.
-struct Pace {
+struct RealTimeClock {
     /// Seconds of game time that are due.
     owed: f64,
     looked: Instant,
 }
 
-impl Pace {
+impl RealTimeClock {
     fn new() -> Self {
         Self { owed: 0.0, looked: Instant::now() }
     }

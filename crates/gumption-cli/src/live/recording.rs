@@ -3,7 +3,7 @@
 use gumption::{ReplayStep, Replayer, World};
 use gumption_inspector::Options;
 
-use super::{Args, Pace};
+use super::{Args, RealTimeClock};
 use crate::console::Outcome;
 
 /// The memory in which a recording is kept for scrubbing.
@@ -14,7 +14,7 @@ pub fn play(args: &Args, mut replayer: Replayer, mut world: World, mut from: Opt
     // The first step brings the world into being.
     let mut step = Some(replayer.step(&mut world)?);
     let mut inspector = args.open(Options::new().past(f64::INFINITY, PAST_BYTES))?;
-    let (mut pace, mut has_differed) = (Pace::new(), false);
+    let (mut pace, mut has_differed) = (RealTimeClock::new(), false);
     loop {
         match step.take() {
             Some(ReplayStep::Differs(difference)) if !std::mem::replace(&mut has_differed, true) => {

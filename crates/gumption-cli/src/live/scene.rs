@@ -3,15 +3,15 @@
 use gumption::{Difference, Scene, ScriptError, Snapshot, World};
 use gumption_inspector::{Inspector, Options};
 
-use super::watch::Watcher;
-use super::{Args, Pace};
+use super::watch::FileWatcher;
+use super::{Args, RealTimeClock};
 use crate::console::{Outcome, note};
 use crate::ending::logged;
-use crate::scenes::Origin;
+use crate::scenes::SceneLocation;
 use crate::setup::Setup;
 
 struct Live<'a> {
-    origin: &'a Origin,
+    origin: &'a SceneLocation,
     setup: &'a Setup,
     scene: Scene,
     world: World,
@@ -23,18 +23,18 @@ struct Live<'a> {
 }
 
 /// Runs until the process is stopped.
-pub fn run(args: &Args, origin: &Origin, setup: &Setup) -> Outcome {
+pub fn run(args: &Args, origin: &SceneLocation, setup: &Setup) -> Outcome {
     let scene = origin.load()?;
     let root = origin.folder.as_ref().map(|folder| folder.root());
     // Before a long start, so that no edit during it is missed.
-    let mut watcher = root.map(|root| Watcher::new(root, scene.scripts().files()));
+    let mut watcher = root.map(|root| FileWatcher::new(root, scene.scripts().files()));
     let world = setup.begin(&scene, &origin.path)?;
     let inspector = args.open(root.into_iter().fold(Options::new().restartable(true), Options::project))?;
     let mut live = Live { origin, setup, scene, start: world.snapshot(), world, inspector, reported: Vec::new() };
-    let mut pace = Pace::new();
+    let mut pace = RealTimeClock::new();
     let mut ran = Ok(());
     while ran.is_ok() && !setup.saves.is_interrupted() {
-        let is_edited = watcher.as_mut().is_some_and(Watcher::poll);
+        let is_edited = watcher.as_mut().is_some_and(FileWatcher::poll);
         let should_restart = live.inspector.take_restart();
         if is_edited || should_restart {
             let scripts = origin.scripts();

@@ -14,7 +14,7 @@ const INTERVAL: Duration = Duration::from_millis(100);
 /// Larger files are judged by their length and time, not by their contents.
 const LARGEST_READ: u64 = 256 << 10;
 
-pub struct Watcher {
+pub struct FileWatcher {
     root: PathBuf,
     files: BTreeMap<String, Stamps>,
     looked: Instant,
@@ -36,7 +36,7 @@ fn stamp(path: &Path) -> Option<u64> {
     Some(hasher.finish())
 }
 
-impl Watcher {
+impl FileWatcher {
     /// Watches these paths below `root`, as they are now.
     pub fn new(root: &Path, files: Vec<String>) -> Self {
         let mut watcher = Self { root: root.into(), files: BTreeMap::new(), looked: Instant::now() };
@@ -81,10 +81,10 @@ impl Watcher {
 mod tests {
     use super::*;
 
-    fn watching(files: &[&str]) -> (tempfile::TempDir, Watcher) {
+    fn watching(files: &[&str]) -> (tempfile::TempDir, FileWatcher) {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.lua"), "return 1").unwrap();
-        let watcher = Watcher::new(folder.path(), files.iter().map(|file| file.to_string()).collect());
+        let watcher = FileWatcher::new(folder.path(), files.iter().map(|file| file.to_string()).collect());
         (folder, watcher)
     }
 

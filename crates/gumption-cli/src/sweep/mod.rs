@@ -11,11 +11,11 @@ use gumption::World;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
-use self::plan::{Plan, Run, Seeds, Shard};
+use self::plan::{Plan, Seeds, Shard, SweepRun};
 use crate::console::{self, Failure, Outcome, say};
-use crate::ending::Ending;
-use crate::scenes::{self, Origin, Setting};
-use crate::setup::Step;
+use crate::ending::RunResult;
+use crate::scenes::{self, ConfigOverride, SceneLocation};
+use crate::setup::TickLength;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,13 +33,13 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     ticks: u64,
     #[command(flatten)]
-    step: Step,
+    step: TickLength,
     /// Seeds and ranges, with both ends included: 1..100 or 3,5,10..12
     #[arg(long, value_name = "A..B", default_value = "0")]
     seeds: Seeds,
     /// Values to try for a brain's config key; may be repeated
     #[arg(long = "set", value_name = "BRAIN.KEY=A,B,C")]
-    settings: Vec<Setting>,
+    settings: Vec<ConfigOverride>,
     /// Do only the Ith of N equal parts, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
@@ -56,7 +56,7 @@ pub struct Args {
 
 /// One run's result. The order of the fields is that of the JSON keys.
 #[derive(Serialize)]
-struct Row {
+struct SweepRow {
     seed: u64,
     set: Map<String, Json>,
     hash: Option<String>,
@@ -66,7 +66,7 @@ struct Row {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let origin = Origin::find(&args.scene)?;
+    let origin = SceneLocation::find(&args.scene)?;
     let plan = Plan::new(&origin.load()?, &args.settings, args.seeds.clone(), args.shard)?;
     let bar = console::progress(plan.runs().count() as u64, "runs");
     let (mut rows, mut failed) = (Vec::new(), 0);
@@ -86,7 +86,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 /// Does the runs on several threads, and hands over each row as soon as all before it have been.
-fn in_order(args: &Args, origin: &Origin, plan: &Plan, mut take: impl FnMut(Row)) {
+fn in_order(args: &Args, origin: &SceneLocation, plan: &Plan, mut take: impl FnMut(SweepRow)) {
     let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
     let runs = Mutex::new(plan.runs().enumerate());
     let next = || runs.lock().unwrap_or_else(PoisonError::into_inner).next();
@@ -110,16 +110,16 @@ fn in_order(args: &Args, origin: &Origin, plan: &Plan, mut take: impl FnMut(Row)
 }
 
 /// Each run loads the scene anew, so that it is exactly the run that `gumption run` would make.
-fn row(args: &Args, origin: &Origin, run: Run) -> Row {
+fn row(args: &Args, origin: &SceneLocation, run: SweepRun) -> SweepRow {
     let play = || -> Outcome<_> {
         let scene = origin.load()?;
         let mut world = scenes::start_in(World::new(run.seed), &scene, &run.settings)?;
         (0..args.ticks).try_for_each(|_| scene.tick(&mut world, args.step.dt))?;
-        Ok(Ending::of(&scene, &mut world))
+        Ok(RunResult::of(&scene, &mut world))
     };
     let (hash, report, error) = match play() {
         Ok((ending, errors)) => (Some(ending.hash), ending.report, errors.first().map(ToString::to_string)),
         Err(failure) => (None, Json::Null, Some(failure.to_string())),
     };
-    Row { seed: run.seed, set: run.values, hash, report, error }
+    SweepRow { seed: run.seed, set: run.values, hash, report, error }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::console::{Failure, Outcome};
 use crate::json;
-use crate::scenes::Setting;
+use crate::scenes::ConfigOverride;
 
 const MOST_RUNS: u128 = 10_000_000;
 
@@ -48,23 +48,23 @@ impl FromStr for Shard {
     }
 }
 
-pub struct Run {
+pub struct SweepRun {
     pub seed: u64,
-    pub settings: Vec<Setting>,
+    pub settings: Vec<ConfigOverride>,
     /// The same settings, as the types that their keys have.
     pub values: Map<String, Json>,
 }
 
 pub struct Plan {
     /// For each key, the values to try.
-    axes: Vec<Vec<(Setting, Json)>>,
+    axes: Vec<Vec<(ConfigOverride, Json)>>,
     seeds: Seeds,
     shard: Shard,
 }
 
 impl Plan {
     /// Tries every value once, so that a mistake in one shows before any run is made.
-    pub fn new(scene: &Scene, settings: &[Setting], seeds: Seeds, shard: Shard) -> Outcome<Self> {
+    pub fn new(scene: &Scene, settings: &[ConfigOverride], seeds: Seeds, shard: Shard) -> Outcome<Self> {
         let mut world = World::new(0);
         scene.prepare(&mut world)?;
         let mut axes = Vec::new();
@@ -72,7 +72,7 @@ impl Plan {
             if settings[..index].iter().any(|earlier| earlier.name() == list.name()) {
                 return Err(Failure::Call(format!("--set names {} twice; give its values as one list", list.name())));
             }
-            let each = list.value.split(',').map(|value| Setting { value: value.into(), ..list.clone() });
+            let each = list.value.split(',').map(|value| ConfigOverride { value: value.into(), ..list.clone() });
             let typed = each.map(|setting| Ok((setting.clone(), json::of_value(&setting.apply(&mut world)?))));
             axes.push(typed.collect::<Outcome<Vec<_>>>()?);
         }
@@ -84,12 +84,12 @@ impl Plan {
     }
 
     /// The first `--set` changes most slowly and the seed fastest. A shard takes every Nth run.
-    pub fn runs(&self) -> impl Iterator<Item = Run> + Send {
+    pub fn runs(&self) -> impl Iterator<Item = SweepRun> + Send {
         let combinations = 0..self.axes.iter().map(Vec::len).product::<usize>();
         let seeds = || self.seeds.0.iter().cloned().flatten();
         let all = combinations.flat_map(move |combination| seeds().map(move |seed| (combination, seed)));
         all.skip(self.shard.number - 1).step_by(self.shard.of).map(|(mut combination, seed)| {
-            let mut run = Run { seed, settings: Vec::new(), values: Map::new() };
+            let mut run = SweepRun { seed, settings: Vec::new(), values: Map::new() };
             for axis in self.axes.iter().rev() {
                 let (setting, value) = &axis[combination % axis.len()];
                 combination /= axis.len();

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value as Json;
 
-use super::Row;
+use super::SweepRow;
 use crate::console::table;
 use crate::json::{leaves, plain};
 
 /// For each combination of settings, the mean and spread of every number in the reports. True counts as 1.
-pub fn summary(rows: &[Row]) -> String {
-    let section = |rows: &[Row]| {
+pub fn summary(rows: &[SweepRow]) -> String {
+    let section = |rows: &[SweepRow]| {
         let mut samples = BTreeMap::<String, Vec<f64>>::new();
         for (name, leaf) in rows.iter().filter(|row| row.error.is_none()).flat_map(|row| leaves(&row.report)) {
             if let Some(number) = leaf.as_f64().or(leaf.as_bool().map(f64::from)) {
@@ -43,7 +43,7 @@ fn statistics(numbers: &[f64]) -> [f64; 4] {
     [mean, variance.sqrt(), extreme(f64::min as fn(f64, f64) -> f64), extreme(f64::max)]
 }
 
-pub fn csv(rows: &[Row]) -> String {
+pub fn csv(rows: &[SweepRow]) -> String {
     let reports: Vec<BTreeMap<_, _>> = rows.iter().map(|row| leaves(&row.report).into_iter().collect()).collect();
     let names: BTreeSet<&String> = reports.iter().flat_map(BTreeMap::keys).collect();
     let mut header = vec!["seed".to_owned()];

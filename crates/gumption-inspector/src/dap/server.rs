@@ -14,7 +14,7 @@ use super::session::{Purpose, Session};
 use super::stopped::Desk;
 use super::{DEFAULT_PORT, lock};
 use crate::Error;
-use crate::token::Token;
+use crate::token::AccessToken;
 
 const MOST_CONNECTIONS: usize = 8;
 /// How long a stranger may stay silent, and how long an editor that reads nothing may hold up the game.
@@ -66,7 +66,7 @@ pub struct DebugServer {
 
 struct Host {
     root: PathBuf,
-    token: Token,
+    token: AccessToken,
     desk: Arc<Desk>,
     debugger: Debugger,
     /// The open connections by their number, or `None` once the server is dropped.
@@ -77,14 +77,14 @@ impl DebugServer {
     /// Starts the server on a thread of its own. `project` is the scripts' folder as the editor sees it.
     pub fn start(project: impl AsRef<Path>, options: DebugOptions) -> Result<Self, Error> {
         let (project, port) = (project.as_ref(), options.port.unwrap_or(DEFAULT_PORT));
-        let token = Token::new(options.token.as_deref())?;
+        let token = AccessToken::new(options.token.as_deref())?;
         let root = project.canonicalize();
         let root = root.map_err(|cause| Error::new(format!("cannot find `{}`: {cause}", project.display())))?;
         Self::listen(root, port, token)
             .map_err(|cause| Error::new(format!("cannot listen for a debugger on port {port}: {cause}")))
     }
 
-    fn listen(root: PathBuf, port: u16, token: Token) -> io::Result<Self> {
+    fn listen(root: PathBuf, port: u16, token: AccessToken) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
         let (desk, connections) = (Arc::new(Desk::default()), Mutex::new(Some(BTreeMap::new())));
         let host = Arc::new(Host { root, token, debugger: desk.clone().debugger(), desk, connections });

@@ -13,13 +13,13 @@ use super::lock;
 use super::relay::Relay;
 use super::stopped::{Desk, Editor, THREAD, needs_a_stop};
 use super::wire::{self, Answer, Output, Request};
-use crate::token::Token;
+use crate::token::AccessToken;
 
 pub(super) enum Purpose {
     /// The editor started this process, and says what to launch or attach to.
     Adapter,
     /// This process is a game, which answers only whoever has its token.
-    Game { root: PathBuf, token: Token, on_admission: Box<dyn Fn() + Send> },
+    Game { root: PathBuf, token: AccessToken, on_admission: Box<dyn Fn() + Send> },
 }
 
 enum Target {

@@ -1,7 +1,7 @@
 //! A graph as Mermaid, DOT or SVG. Each escapes what scripts wrote in its own way.
 
 use super::layout::{Diagram, LINE_HEIGHT};
-use super::{Graph, Node};
+use super::{Graph, GraphNode};
 
 const SVG_STYLE: &str = "\
 text{font:600 13px system-ui,sans-serif;fill:#1b1e27;text-anchor:middle;dominant-baseline:central}\
@@ -10,7 +10,7 @@ text{font:600 13px system-ui,sans-serif;fill:#1b1e27;text-anchor:middle;dominant
 .box{fill:#f6f7fa;stroke:#cbd0da}.state{fill:#ececfa;stroke:#5252d0}.pseudo{fill:#fff;stroke-dasharray:3 3}\
 path{fill:none;stroke:#b4bac8;stroke-width:1.4;stroke-linecap:round}.transition{stroke:#5252d0}";
 
-fn lines(node: &Node) -> impl Iterator<Item = &String> {
+fn lines(node: &GraphNode) -> impl Iterator<Item = &String> {
     std::iter::once(&node.label).chain(&node.notes)
 }
 

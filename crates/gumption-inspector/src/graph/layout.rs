@@ -5,7 +5,7 @@ use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, Point, RankDir};
 use serde::Serialize;
 
-use super::{Graph, Node};
+use super::{Graph, GraphNode};
 
 const MOST_BOXES: usize = 500;
 /// Transitions cross each other, which is what makes a layout slow.
@@ -26,12 +26,12 @@ pub(crate) enum Direction {
 pub(crate) struct Diagram {
     pub width: f64,
     pub height: f64,
-    pub(super) boxes: Vec<Frame>,
+    pub(super) boxes: Vec<NodeBox>,
     pub(super) arrows: Vec<Arrow>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Frame {
+pub(super) struct NodeBox {
     behaviour: Option<usize>,
     label: String,
     pub x: f64,
@@ -56,7 +56,7 @@ fn code_size(lines: &[String]) -> (f64, f64) {
     (longest as f64 * CODE_LETTER, lines.len() as f64 * LINE_HEIGHT)
 }
 
-fn size(node: &Node) -> (f64, f64) {
+fn size(node: &GraphNode) -> (f64, f64) {
     let (width, height) = code_size(&node.notes);
     match node.label.chars().count() as f64 * NAME_LETTER {
         0.0 => (10.0, 10.0),
@@ -99,7 +99,7 @@ impl Graph {
 
         let boxes = self.nodes.iter().enumerate().map(|(index, node)| {
             let at = placed.node(&index.to_string())?;
-            Some(Frame {
+            Some(NodeBox {
                 behaviour: node.behaviour,
                 label: node.label.clone(),
                 x: at.x?,
@@ -108,7 +108,7 @@ impl Graph {
                 height: at.height,
             })
         });
-        let boxes: Vec<Frame> = boxes.collect::<Option<_>>().ok_or("the layout failed")?;
+        let boxes: Vec<NodeBox> = boxes.collect::<Option<_>>().ok_or("the layout failed")?;
         let (mut width, mut height) = boxes.iter().fold((0.0, 0.0), |(width, height): (f64, f64), frame| {
             (width.max(frame.x + frame.width / 2.0), height.max(frame.y + frame.height / 2.0))
         });
@@ -136,7 +136,7 @@ impl Graph {
 }
 
 /// A loop on the side of the box where its label is.
-fn self_loop(frame: &Frame, label_x: f64, label_y: f64, direction: Direction) -> Vec<Point> {
+fn self_loop(frame: &NodeBox, label_x: f64, label_y: f64, direction: Direction) -> Vec<Point> {
     let corners = [(0.0, -8.0), (20.0, -12.0), (20.0, 12.0), (0.0, 8.0)];
     let point = |(out, along): (f64, f64)| match direction {
         Direction::Down => Point::new(frame.x + (frame.width / 2.0 + out).copysign(label_x - frame.x), frame.y + along),

@@ -40,12 +40,12 @@ pub fn graph(brain: &Brain, format: GraphFormat) -> Result<String, Error> {
 
 #[derive(Default)]
 pub(crate) struct Graph {
-    nodes: Vec<Node>,
+    nodes: Vec<GraphNode>,
     edges: Vec<Edge>,
 }
 
 #[derive(Default)]
-struct Node {
+struct GraphNode {
     behaviour: Option<usize>,
     /// Empty for the dot that points at a machine's first state.
     label: String,
@@ -65,22 +65,25 @@ impl Graph {
     /// One machine's states and transitions.
     pub fn of_machine(machine: Behaviour<'_>) -> Self {
         let mut graph = Self::default();
-        let state =
-            |state: Behaviour<'_>| Node { behaviour: Some(state.index()), label: state.label(), ..Node::default() };
+        let state = |state: Behaviour<'_>| GraphNode {
+            behaviour: Some(state.index()),
+            label: state.label(),
+            ..GraphNode::default()
+        };
         let states: Vec<_> = machine.children().map(|each| (each, graph.add(state(each)))).collect();
-        let (start, fields) = (graph.add(Node::default()), machine.fields());
+        let (start, fields) = (graph.add(GraphNode::default()), machine.fields());
         let any = if list(&fields, "any").is_empty() { start } else { graph.pseudo_state("any state") };
         graph.add_transitions(&fields, &states, (start, ""), (any, ""));
         graph
     }
 
-    fn add(&mut self, node: Node) -> usize {
+    fn add(&mut self, node: GraphNode) -> usize {
         self.nodes.push(node);
         self.nodes.len() - 1
     }
 
     fn pseudo_state(&mut self, label: &str) -> usize {
-        self.add(Node { label: label.into(), is_state: true, ..Node::default() })
+        self.add(GraphNode { label: label.into(), is_state: true, ..GraphNode::default() })
     }
 
     fn add_subtree(&mut self, owner: Behaviour<'_>, is_state: bool) -> usize {
@@ -98,7 +101,7 @@ impl Graph {
         notes.extend(
             owner.considerations().iter().map(|each| format!("× {}", each.name.as_ref().unwrap_or(&each.input))),
         );
-        let at = self.add(Node { behaviour: Some(owner.index()), label, notes, is_state });
+        let at = self.add(GraphNode { behaviour: Some(owner.index()), label, notes, is_state });
 
         let is_machine = body.kind() == "machine";
         let children: Vec<_> = body.children().map(|child| (child, self.add_subtree(child, is_machine))).collect();

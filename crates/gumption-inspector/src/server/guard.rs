@@ -4,17 +4,17 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 
-use crate::token::Token;
+use crate::token::AccessToken;
 
 pub(super) type Rejection = (StatusCode, &'static str);
 
-pub(super) struct Guard {
-    pub token: Token,
+pub(super) struct AccessCheck {
+    pub token: AccessToken,
     /// The server was told to listen beyond this computer.
     pub is_exposed: bool,
 }
 
-impl Guard {
+impl AccessCheck {
     /// Keeps out other sites that the user has open, whether they call this address or point their own name at it.
     pub fn check_site(&self, headers: &HeaderMap) -> Result<(), Rejection> {
         let mut hosts = headers.get_all(header::HOST).iter();
@@ -68,7 +68,7 @@ mod tests {
             ("localhost:1@example", false, false),
             ("", false, false),
         ] {
-            let allows = |is_exposed| Guard { token: Token::new(None).unwrap(), is_exposed }.is_own(host);
+            let allows = |is_exposed| AccessCheck { token: AccessToken::new(None).unwrap(), is_exposed }.is_own(host);
             assert_eq!((allows(false), allows(true)), (at_home, exposed), "{host}");
         }
     }

@@ -17,9 +17,9 @@ use serde::Serialize;
 use tokio::sync::oneshot;
 
 use self::connections::Connections;
-use self::guard::{Guard, Rejection};
-use crate::request::{self, Request};
-use crate::token::Token;
+use self::guard::{AccessCheck, Rejection};
+use crate::request::{self, PageRequest};
+use crate::token::AccessToken;
 
 const LARGEST_REQUEST: usize = 64 * 1024;
 const MOST_WAITING: usize = 64;
@@ -29,9 +29,9 @@ const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; f
 static PAGE: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/page");
 
 /// The part of an answer that needs no world, and so is left to the server's threads.
-pub(crate) struct Reply(Box<dyn FnOnce() -> Result<Vec<u8>, String> + Send>);
+pub(crate) struct PageReply(Box<dyn FnOnce() -> Result<Vec<u8>, String> + Send>);
 
-impl Reply {
+impl PageReply {
     pub fn new(value: impl Serialize + Send + 'static) -> Self {
         Self::later(|| Ok(value))
     }
@@ -42,24 +42,24 @@ impl Reply {
 }
 
 /// A request and the way back to whoever made it.
-pub(crate) struct Call {
-    pub request: Request,
-    pub caller: oneshot::Sender<Result<Reply, request::Refusal>>,
+pub(crate) struct QueuedRequest {
+    pub request: PageRequest,
+    pub caller: oneshot::Sender<Result<PageReply, request::Refusal>>,
 }
 
 pub(crate) struct Server {
     pub address: SocketAddr,
-    pub calls: mpsc::Receiver<Call>,
+    pub calls: mpsc::Receiver<QueuedRequest>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
-struct Shared {
-    guard: Guard,
-    calls: mpsc::SyncSender<Call>,
+struct ServerState {
+    guard: AccessCheck,
+    calls: mpsc::SyncSender<QueuedRequest>,
 }
 
 impl Server {
-    pub fn start(listener: TcpListener, token: Token) -> io::Result<Self> {
+    pub fn start(listener: TcpListener, token: AccessToken) -> io::Result<Self> {
         let address = listener.local_addr()?;
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
@@ -68,8 +68,8 @@ impl Server {
             Connections::new(tokio::net::TcpListener::from_std(listener)?)
         };
         let (sender, calls) = mpsc::sync_channel(MOST_WAITING);
-        let guard = Guard { token, is_exposed: !address.ip().is_loopback() };
-        let router = Router::new().fallback(handle).with_state(Arc::new(Shared { guard, calls: sender }));
+        let guard = AccessCheck { token, is_exposed: !address.ip().is_loopback() };
+        let router = Router::new().fallback(handle).with_state(Arc::new(ServerState { guard, calls: sender }));
         let (stop, stopped) = oneshot::channel();
         let thread = std::thread::Builder::new().name("gumption inspector".into()).spawn(move || {
             runtime.block_on(async {
@@ -94,7 +94,7 @@ impl Drop for Server {
     }
 }
 
-async fn handle(State(shared): State<Arc<Shared>>, request: axum::extract::Request) -> Response {
+async fn handle(State(shared): State<Arc<ServerState>>, request: axum::extract::Request) -> Response {
     let mut response = route(&shared, request).await.into_response();
     for (name, value) in [
         (header::CONTENT_SECURITY_POLICY, POLICY),
@@ -107,7 +107,7 @@ async fn handle(State(shared): State<Arc<Shared>>, request: axum::extract::Reque
     response
 }
 
-async fn route(shared: &Shared, request: axum::extract::Request) -> Result<Response, Rejection> {
+async fn route(shared: &ServerState, request: axum::extract::Request) -> Result<Response, Rejection> {
     shared.guard.check_site(request.headers())?;
     match (request.method(), request.uri().path()) {
         (method, "/api") => {
@@ -134,7 +134,7 @@ fn page_file(path: &str) -> Result<Response, Rejection> {
     Ok(([(header::CONTENT_TYPE, kind)], file.contents()).into_response())
 }
 
-async fn call_game(shared: &Shared, body: axum::body::Body) -> Result<Response, Rejection> {
+async fn call_game(shared: &ServerState, body: axum::body::Body) -> Result<Response, Rejection> {
     const BUSY: Rejection = (StatusCode::SERVICE_UNAVAILABLE, "the game is not answering");
     let body = tokio::time::timeout(PATIENCE, axum::body::to_bytes(body, LARGEST_REQUEST))
         .await
@@ -147,7 +147,7 @@ async fn call_game(shared: &Shared, body: axum::body::Body) -> Result<Response, 
         }
     };
     let (caller, answer) = oneshot::channel();
-    shared.calls.try_send(Call { request, caller }).map_err(|_| BUSY)?;
+    shared.calls.try_send(QueuedRequest { request, caller }).map_err(|_| BUSY)?;
     let json = match tokio::time::timeout(PATIENCE, answer).await.map_err(|_| BUSY)?.map_err(|_| BUSY)? {
         Ok(reply) => tokio::task::spawn_blocking(reply.0).await.unwrap_or_else(|_| Err("the inspector failed".into())),
         Err(refusal) => Err(refusal.0),

@@ -3,49 +3,51 @@
 use gumption::inspect::Dial;
 use gumption::{Table, Type, Value, World};
 
-use super::{Session, Stage};
-use crate::request::{Change, Refusal, Tune};
+use super::{InspectorState, WorldOwner};
+use crate::request::{ChangeRequest, Refusal, Tune};
 use crate::source::parse_typed;
-use crate::tuner::{Knob, Target};
+use crate::tuner::{TuneTarget, TunedPart};
 use crate::values::shortened;
 
-impl Session {
+impl InspectorState {
     /// Gives a sentence for the user, if there is something to say.
     pub(super) fn change(
         &mut self,
-        change: Change,
+        change: ChangeRequest,
         world: &mut World,
-        stage: Stage<'_>,
+        stage: WorldOwner<'_>,
     ) -> Result<Option<String>, Refusal> {
         const NO_PROJECT: &str =
             "there are no files to save to: the scripts are built in, or the game named no project folder";
-        if matches!(stage, Stage::Recording(_)) {
+        if matches!(stage, WorldOwner::Recording(_)) {
             return Err("a recording can be looked at, but not changed".into());
         }
-        if !matches!(change, Change::Save) {
+        if !matches!(change, ChangeRequest::Save) {
             self.go_on_from_here(world, stage);
             self.viewer.forget_report();
         }
         match change {
-            Change::Tool { name, x, y } => {
+            ChangeRequest::Tool { name, x, y } => {
                 stage.scene().ok_or("only a scene has tools")?.use_tool(world, &name, x, y)?
             }
-            Change::Write { agent: Some(agent), key, text } => {
+            ChangeRequest::Write { agent: Some(agent), key, text } => {
                 world.set_value(agent.0, &key, typed(&text, &world.value(agent.0, &key)?)?)?;
             }
-            Change::Write { agent: None, key, text } => world.set_shared(&key, typed(&text, &world.shared(&key)?)?)?,
-            Change::Send { agent, name, text } => {
+            ChangeRequest::Write { agent: None, key, text } => {
+                world.set_shared(&key, typed(&text, &world.shared(&key)?)?)?
+            }
+            ChangeRequest::Send { agent, name, text } => {
                 world.send(
                     agent.0,
                     &name,
                     if text.trim().is_empty() { Value::Nil } else { typed(&text, &Value::Nil)? },
                 )?;
             }
-            Change::Config { brain, key, text } => {
+            ChangeRequest::Config { brain, key, text } => {
                 let value = typed(&text, &world.config(world.brain(&brain)?, &key)?)?;
-                self.tuner.set(Target { brain, knob: Knob::Config(key) }, value, world)?;
+                self.tuner.set(TuneTarget { brain, knob: TunedPart::Config(key) }, value, world)?;
             }
-            Change::Tune(Tune { brain, path, consideration, weight, range, curve }) => {
+            ChangeRequest::Tune(Tune { brain, path, consideration, weight, range, curve }) => {
                 let dials = [
                     (Dial::Weight, weight.map(Value::from)),
                     (Dial::Range(consideration), range.map(|range| Table::from_iter(range).into())),
@@ -53,15 +55,15 @@ impl Session {
                 ];
                 for (dial, value) in dials.into_iter().filter_map(|(dial, value)| Some((dial, value?))) {
                     self.tuner.set(
-                        Target { brain: brain.clone(), knob: Knob::Dial(path.clone(), dial) },
+                        TuneTarget { brain: brain.clone(), knob: TunedPart::Dial(path.clone(), dial) },
                         value,
                         world,
                     )?;
                 }
             }
-            Change::Discard => self.tuner.discard(world)?,
-            Change::Save => return self.tuner.save(self.project.as_deref().ok_or(NO_PROJECT)?).map(Some),
-            Change::Undo => return self.tuner.undo(self.project.as_deref().ok_or(NO_PROJECT)?, world).map(Some),
+            ChangeRequest::Discard => self.tuner.discard(world)?,
+            ChangeRequest::Save => return self.tuner.save(self.project.as_deref().ok_or(NO_PROJECT)?).map(Some),
+            ChangeRequest::Undo => return self.tuner.undo(self.project.as_deref().ok_or(NO_PROJECT)?, world).map(Some),
         }
         Ok(None)
     }

@@ -3,37 +3,37 @@
 use gumption::{Scene, World};
 use serde::Serialize;
 
-use super::{Restart, Session};
-use crate::notes::Note;
-use crate::past::Reach;
-use crate::request::{FrameRequest, Stop};
+use super::{InspectorState, RestartButton};
+use crate::console::ConsoleLine;
+use crate::past::PastRange;
+use crate::request::{FrameRequest, PauseCondition};
 use crate::tuner::Edits;
 use crate::view::WorldView;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Frame {
+pub(super) struct PageFrame {
     run: String,
     branch: u64,
     paused: bool,
     paused_because: Option<String>,
     speed: f64,
-    restart: Option<Restart>,
-    past: Option<Reach>,
-    stops: Vec<Stop>,
-    notes: Vec<Note>,
-    broken: Vec<Note>,
+    restart: Option<RestartButton>,
+    past: Option<PastRange>,
+    stops: Vec<PauseCondition>,
+    notes: Vec<ConsoleLine>,
+    broken: Vec<ConsoleLine>,
     edits: Edits,
     #[serde(flatten)]
     world: WorldView,
 }
 
-impl Session {
-    pub(super) fn frame(&mut self, request: &FrameRequest, world: &mut World, scene: Option<&Scene>) -> Frame {
+impl InspectorState {
+    pub(super) fn frame(&mut self, request: &FrameRequest, world: &mut World, scene: Option<&Scene>) -> PageFrame {
         if let Some(agent) = request.agent.filter(|_| !self.past.is_away()) {
             self.watching.choose(agent.0, world);
         }
-        Frame {
+        PageFrame {
             run: format!("{} {}", self.run.0, self.run.1),
             branch: self.branch,
             paused: self.is_paused,

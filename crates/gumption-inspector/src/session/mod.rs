@@ -2,7 +2,7 @@
 
 mod changes;
 mod frame;
-mod travel;
+mod rewind;
 
 use std::path::PathBuf;
 
@@ -11,19 +11,19 @@ use gumption::{Brain, Scene, Table, World};
 use serde::Serialize;
 
 use self::changes::typed;
+use crate::console::{Console, MOST_OF_A_KIND};
 use crate::graph::{Direction, Graph};
-use crate::notes::{MOST_OF_A_KIND, Notes};
 use crate::options::Options;
 use crate::past::Past;
-use crate::request::{Refusal, Request};
-use crate::server::Reply;
+use crate::request::{PageRequest, Refusal};
+use crate::server::PageReply;
 use crate::tuner::Tuner;
-use crate::view::{self, Code, Viewer};
-use crate::watching::Watching;
+use crate::view::{self, LoadedBrains, Viewer};
+use crate::watching::WatchList;
 
 /// What the world belongs to.
 #[derive(Clone, Copy)]
-pub(crate) enum Stage<'a> {
+pub(crate) enum WorldOwner<'a> {
     /// A game with state of its own, which does not go back in time with the world.
     Game,
     Scene(&'a Scene),
@@ -31,7 +31,7 @@ pub(crate) enum Stage<'a> {
     Recording(Option<&'a Scene>),
 }
 
-impl<'a> Stage<'a> {
+impl<'a> WorldOwner<'a> {
     fn scene(self) -> Option<&'a Scene> {
         match self {
             Self::Game => None,
@@ -43,23 +43,23 @@ impl<'a> Stage<'a> {
 
 /// The page's Restart button.
 #[derive(Clone, Default, Serialize)]
-pub(crate) struct Restart {
+pub(crate) struct RestartButton {
     #[serde(skip)]
     pub is_asked: bool,
     /// Why the user should press it.
     pub advice: Option<String>,
 }
 
-fn code_of(world: &World) -> Code {
+fn code_of(world: &World) -> LoadedBrains {
     let config = |brain: &Brain| brain.config().map(|(key, _)| world.config(brain, key).unwrap_or_default()).collect();
     world.brains().map(|brain| (brain.clone(), config(brain))).collect()
 }
 
-pub(crate) struct Session {
+pub(crate) struct InspectorState {
     /// Tells this run from an earlier one at the same address: a random text, and the count of resets.
     run: (String, u64),
     /// `None` if the game cannot restart.
-    pub restart: Option<Restart>,
+    pub restart: Option<RestartButton>,
     pub is_paused: bool,
     paused_because: Option<String>,
     pub speed: f64,
@@ -67,36 +67,36 @@ pub(crate) struct Session {
     steps_until: u64,
     /// Goes up when a future is abandoned.
     branch: u64,
-    pub notes: Notes,
+    pub notes: Console,
     pub past: Past,
     tuner: Tuner,
-    watching: Watching,
+    watching: WatchList,
     viewer: Viewer,
     project: Option<PathBuf>,
     /// The tick and the brains as they were left, to notice what the game does to them. No tick while nobody looks.
     seen: (Option<u64>, Vec<Brain>),
     /// The latest code, while the world shows a past that may have run older.
-    present_code: Code,
+    present_code: LoadedBrains,
 }
 
-impl Session {
+impl InspectorState {
     pub fn new(options: Options, run: String) -> Self {
         Self {
             run: (run, 0),
-            restart: options.is_restartable.then(Restart::default),
+            restart: options.is_restartable.then(RestartButton::default),
             is_paused: false,
             paused_because: None,
             speed: 1.0,
             steps_until: 0,
             branch: 0,
-            notes: Notes::default(),
+            notes: Console::default(),
             past: Past::new(options.past_seconds, options.past_bytes),
             tuner: Tuner::default(),
-            watching: Watching::default(),
+            watching: WatchList::default(),
             viewer: Viewer::default(),
             project: options.project,
             seen: (None, Vec::new()),
-            present_code: Code::new(),
+            present_code: LoadedBrains::new(),
         }
     }
 
@@ -121,16 +121,16 @@ impl Session {
     /// Forgets the world that was shown, but not what the user has set up: the pause, the stops and the tuned values.
     pub fn reset(&mut self, world: &mut World) {
         self.run.1 += 1;
-        self.restart.iter_mut().for_each(|restart| *restart = Restart::default());
+        self.restart.iter_mut().for_each(|restart| *restart = RestartButton::default());
         (self.steps_until, self.paused_because, self.seen.0) = (0, None, None);
-        self.notes = Notes::default();
+        self.notes = Console::default();
         self.past.clear(world);
         self.watching.begin_again(world);
         self.viewer.forget_world();
     }
 
     /// Takes in what has happened since the last update.
-    pub fn observe(&mut self, world: &mut World, stage: Stage<'_>) {
+    pub fn observe(&mut self, world: &mut World, stage: WorldOwner<'_>) {
         world.overhear(true);
         self.notes.time = world.time();
         let is_new =
@@ -186,55 +186,62 @@ impl Session {
         }
     }
 
-    pub fn answer(&mut self, request: Request, world: &mut World, stage: Stage<'_>) -> Result<Reply, Refusal> {
+    pub fn answer(
+        &mut self,
+        request: PageRequest,
+        world: &mut World,
+        stage: WorldOwner<'_>,
+    ) -> Result<PageReply, Refusal> {
         match request {
-            Request::Frame(request) => {
+            PageRequest::Frame(request) => {
                 self.viewer.follow(code_of(world));
-                return Ok(Reply::new(self.frame(&request, world, stage.scene())));
+                return Ok(PageReply::new(self.frame(&request, world, stage.scene())));
             }
-            Request::Catalog => {
+            PageRequest::Catalog => {
                 self.viewer.follow(code_of(world));
                 return Ok(self.viewer.catalog(stage.scene()));
             }
-            Request::Agents { search, offset, limit } => {
+            PageRequest::Agents { search, offset, limit } => {
                 self.viewer.follow(code_of(world));
-                return Ok(Reply::new(self.viewer.listing(world, &search, offset, limit)));
+                return Ok(PageReply::new(self.viewer.listing(world, &search, offset, limit)));
             }
-            Request::Diagram { brain, path } => {
+            PageRequest::Diagram { brain, path } => {
                 let brain = world.brain(&brain)?.clone();
-                return Ok(Reply::later(move || {
+                return Ok(PageReply::later(move || {
                     Graph::of_machine(brain.behaviour(&path).ok_or("that machine is gone")?).lay_out(Direction::Down)
                 }));
             }
-            Request::WhatIf { agent, values } => {
+            PageRequest::WhatIf { agent, values } => {
                 let mut supposed = Table::new();
                 for (key, text) in values {
                     supposed.insert(key.as_str(), typed(&text, &world.value(agent.0, &key)?)?);
                 }
-                return Ok(Reply::new(view::scores(world, agent.0, &supposed)?));
+                return Ok(PageReply::new(view::scores(world, agent.0, &supposed)?));
             }
-            Request::Pause { paused } => {
-                if !paused && !matches!(stage, Stage::Recording(_)) {
+            PageRequest::Pause { paused } => {
+                if !paused && !matches!(stage, WorldOwner::Recording(_)) {
                     self.go_on_from_here(world, stage);
                 }
                 (self.is_paused, self.steps_until, self.paused_because) = (paused, 0, None);
             }
-            Request::Restart => self.restart.as_mut().ok_or("this game cannot restart")?.is_asked = true,
-            Request::Speed { speed } => self.speed = speed.clamp(0.01, 100.0),
-            Request::Step { ticks } if ticks > 0 && !self.past.is_away() => {
+            PageRequest::Restart => self.restart.as_mut().ok_or("this game cannot restart")?.is_asked = true,
+            PageRequest::Speed { speed } => self.speed = speed.clamp(0.01, 100.0),
+            PageRequest::Step { ticks } if ticks > 0 && !self.past.is_away() => {
                 let until = self.steps_until.max(world.ticks()).saturating_add_signed(ticks.into());
                 (self.is_paused, self.steps_until, self.paused_because) = (true, until, None);
             }
-            Request::Step { ticks } => self.seek(world.ticks().saturating_add_signed(ticks.into()), world, stage)?,
-            Request::Seek { tick } => self.seek(tick, world, stage)?,
-            Request::Stop { stop, on } => self.watching.set_stop(stop, on, world)?,
-            Request::Change(change) => {
+            PageRequest::Step { ticks } => {
+                self.seek(world.ticks().saturating_add_signed(ticks.into()), world, stage)?
+            }
+            PageRequest::Seek { tick } => self.seek(tick, world, stage)?,
+            PageRequest::Stop { stop, on } => self.watching.set_stop(stop, on, world)?,
+            PageRequest::Change(change) => {
                 let said = self.change(change, world, stage);
                 // The user's own write is no reason to pause.
                 self.watching.changed_key(world);
-                return said.map(Reply::new);
+                return said.map(PageReply::new);
             }
         }
-        Ok(Reply::new(()))
+        Ok(PageReply::new(()))
     }
 }

@@ -66,10 +66,10 @@ pub(super) fn entry_text(key: Option<&str>, value: &Literal) -> String {
 /// An expression in a file.
 pub(super) struct Written {
     pub span: Range<usize>,
-    pub form: Form,
+    pub form: WrittenKind,
 }
 
-pub(super) enum Form {
+pub(super) enum WrittenKind {
     Plain(Value),
     Table(WrittenTable),
     Computed,
@@ -99,7 +99,7 @@ impl Written {
     /// The expression that fills these bytes of the source.
     pub fn at(source: &str, span: Range<usize>) -> Option<Self> {
         let text = format!("{PREFIX}{}", source.get(span.clone())?);
-        let reader = Reader { source, offset: span.start };
+        let reader = LiteralReader { source, offset: span.start };
         let parse = || {
             let ast = full_moon::parse_fallible(&text, LuaVersion::luau()).into_result().ok()?;
             let Some(LastStmt::Return(returned)) = ast.nodes().last_stmt() else { return None };
@@ -111,16 +111,16 @@ impl Written {
 
     pub fn is_literal(&self) -> bool {
         match &self.form {
-            Form::Plain(_) => true,
-            Form::Table(table) => table.entries.iter().all(|entry| entry.value.is_literal()),
-            Form::Computed => false,
+            WrittenKind::Plain(_) => true,
+            WrittenKind::Table(table) => table.entries.iter().all(|entry| entry.value.is_literal()),
+            WrittenKind::Computed => false,
         }
     }
 
     fn value(&self) -> Option<Value> {
         match &self.form {
-            Form::Plain(value) => Some(value.clone()),
-            Form::Table(WrittenTable { constructor: None, entries, .. }) => {
+            WrittenKind::Plain(value) => Some(value.clone()),
+            WrittenKind::Table(WrittenTable { constructor: None, entries, .. }) => {
                 let mut table = Table::new();
                 for entry in entries {
                     match &entry.key {
@@ -168,12 +168,12 @@ pub(crate) fn parse_typed(text: &str) -> Option<Value> {
     Written::at(text, 0..text.len())?.value()
 }
 
-struct Reader<'a> {
+struct LiteralReader<'a> {
     source: &'a str,
     offset: usize,
 }
 
-impl Reader<'_> {
+impl LiteralReader<'_> {
     fn span(&self, node: &impl Node) -> Range<usize> {
         let at = |bytes: usize| self.offset + bytes.saturating_sub(PREFIX.len());
         node.range().map_or(0..0, |(start, end)| at(start.bytes())..at(end.bytes()))
@@ -186,11 +186,11 @@ impl Reader<'_> {
     fn read(&self, expression: &Expression) -> Written {
         let span = self.span(expression);
         let form = match expression {
-            Expression::TableConstructor(table) => Some(Form::Table(self.table(None, table))),
+            Expression::TableConstructor(table) => Some(WrittenKind::Table(self.table(None, table))),
             Expression::FunctionCall(call) => self.call(call),
-            _ => self.plain(expression).map(Form::Plain),
+            _ => self.plain(expression).map(WrittenKind::Plain),
         };
-        Written { span, form: form.unwrap_or(Form::Computed) }
+        Written { span, form: form.unwrap_or(WrittenKind::Computed) }
     }
 
     fn plain(&self, expression: &Expression) -> Option<Value> {
@@ -207,7 +207,7 @@ impl Reader<'_> {
         }
     }
 
-    fn call(&self, call: &FunctionCall) -> Option<Form> {
+    fn call(&self, call: &FunctionCall) -> Option<WrittenKind> {
         let Suffix::Call(Call::AnonymousCall(arguments)) = call.suffixes().last()? else { return None };
         let start = self.span(call).start;
         let name = self.text(start..self.span(arguments).start).trim_end();
@@ -219,12 +219,13 @@ impl Reader<'_> {
             (FunctionArgs::TableConstructor(table), _) | (_, [Expression::TableConstructor(table)]) => table,
             (_, [_, _] | [_, _, _]) if name == "vector.create" => {
                 let part = |at: usize| listed.get(at).map_or(Some(0.0), |part| self.plain(part)?.as_number());
-                return Some(Form::Plain(Vector::new(part(0)? as f32, part(1)? as f32, part(2)? as f32).into()));
+                return Some(WrittenKind::Plain(Vector::new(part(0)? as f32, part(1)? as f32, part(2)? as f32).into()));
             }
             _ => return None,
         };
         // Any other function could do anything with its table.
-        name.starts_with("ai.").then(|| Form::Table(self.table(Some((name.into(), start..start + name.len())), table)))
+        name.starts_with("ai.")
+            .then(|| WrittenKind::Table(self.table(Some((name.into(), start..start + name.len())), table)))
     }
 
     fn table(&self, constructor: Option<(String, Range<usize>)>, table: &TableConstructor) -> WrittenTable {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::literal::{Form, Literal, Written, WrittenEntry, WrittenTable, entry_text};
+use super::literal::{Literal, Written, WrittenEntry, WrittenKind, WrittenTable, entry_text};
 
 /// The edits to one file.
 pub(crate) struct Rewrite<'a> {
@@ -23,7 +23,7 @@ impl<'a> Rewrite<'a> {
 
     /// Adds a field to the table at `span`.
     pub fn add_field(&mut self, span: Range<usize>, key: &str, value: &Literal) -> Result<(), String> {
-        let Some(Written { form: Form::Table(table), .. }) = Written::at(self.source, span.clone()) else {
+        let Some(Written { form: WrittenKind::Table(table), .. }) = Written::at(self.source, span.clone()) else {
             return Err(self.computed(&span));
         };
         // The field may be there already, with a value that came out as nil.
@@ -66,7 +66,7 @@ impl<'a> Rewrite<'a> {
     fn change(&mut self, written: &Written, before: &Literal, after: &Literal) -> Result<(), String> {
         match (&written.form, before, after) {
             _ if before == after => {}
-            (Form::Table(table), Literal::Table(old_kind, old), Literal::Table(new_kind, new)) => {
+            (WrittenKind::Table(table), Literal::Table(old_kind, old), Literal::Table(new_kind, new)) => {
                 let stays_the_same_kind = old_kind == new_kind;
                 if !stays_the_same_kind {
                     let ((_, span), name) =
@@ -76,7 +76,7 @@ impl<'a> Rewrite<'a> {
                 self.change_entries(table, if stays_the_same_kind { old } else { &[] }, new)?;
             }
             // A literal that differs from the running value was overwritten by the script later.
-            (Form::Plain(value), Literal::Plain(old), _) if value == old => {
+            (WrittenKind::Plain(value), Literal::Plain(old), _) if value == old => {
                 self.edits.push((written.span.clone(), after.to_string()));
             }
             _ => return Err(self.computed(&written.span)),

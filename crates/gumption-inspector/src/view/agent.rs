@@ -9,43 +9,43 @@ use serde::Serialize;
 
 use super::Viewer;
 use super::listing::doing;
-use crate::request::{FrameRequest, Handle};
-use crate::values::{Entry, Excerpt, MOST_ENTRIES, entries, shortened, shown};
-use crate::watching::{Change, Watching};
+use crate::request::{AgentText, FrameRequest};
+use crate::values::{EntryView, Excerpt, MOST_ENTRIES, entries, shortened, shown};
+use crate::watching::{HistoryEntry, WatchList};
 
 const MOST_EXPLAINED: usize = 64;
 const MOST_LISTED: usize = 20;
 
 #[derive(Serialize)]
 pub(super) struct AgentView {
-    id: Handle,
+    id: AgentText,
     brain: usize,
     style: usize,
     label: Option<String>,
     doing: String,
     position: Option<[f32; 2]>,
     running: Vec<usize>,
-    memory: Vec<Entry>,
+    memory: Vec<EntryView>,
     /// By the index of the running behaviour.
-    data: BTreeMap<usize, Vec<Entry>>,
-    scores: Vec<Score>,
+    data: BTreeMap<usize, Vec<EntryView>>,
+    scores: Vec<ScoreView>,
     plan: Vec<Arc<str>>,
     reasons: BTreeMap<usize, Reason>,
-    mail: Vec<Letter>,
+    mail: Vec<MessageView>,
     claims: Vec<Claim>,
-    changes: Vec<Change>,
+    changes: Vec<HistoryEntry>,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Score {
+pub(crate) struct ScoreView {
     behaviour: usize,
     score: f64,
     eligible: bool,
-    readings: Vec<Reading>,
+    readings: Vec<FactorView>,
 }
 
 #[derive(Serialize)]
-struct Reading {
+struct FactorView {
     input: f64,
     output: f64,
 }
@@ -57,25 +57,26 @@ struct Reason {
 }
 
 #[derive(Serialize)]
-struct Letter {
+struct MessageView {
     name: String,
-    sender: Option<Handle>,
+    sender: Option<AgentText>,
     data: String,
     due: f64,
 }
 
 #[derive(Serialize)]
 struct Claim {
-    holder: Handle,
-    held: Handle,
+    holder: AgentText,
+    held: AgentText,
     position: Option<[f32; 2]>,
 }
 
-pub(crate) fn scores(world: &mut World, agent: Agent, supposed: &Table) -> Result<Vec<Score>> {
+pub(crate) fn scores(world: &mut World, agent: Agent, supposed: &Table) -> Result<Vec<ScoreView>> {
     let scores = world.scores(agent, supposed)?.into_iter().map(|score| {
-        let readings = score.factors.into_iter().map(|one| Reading { input: one.input, output: one.output }).collect();
+        let readings =
+            score.factors.into_iter().map(|one| FactorView { input: one.input, output: one.output }).collect();
         // JSON has no infinity.
-        Score { behaviour: score.behaviour, score: score.total.min(f64::MAX), eligible: score.eligible, readings }
+        ScoreView { behaviour: score.behaviour, score: score.total.min(f64::MAX), eligible: score.eligible, readings }
     });
     Ok(scores.collect())
 }
@@ -86,7 +87,7 @@ impl Viewer {
         world: &mut World,
         agent: Agent,
         request: &FrameRequest,
-        watching: &Watching,
+        watching: &WatchList,
     ) -> Result<AgentView> {
         let brain = world.brain_of(agent)?.clone();
         let index = self.code.iter().position(|(known, _)| *known == brain).unwrap_or(0);
@@ -100,22 +101,27 @@ impl Viewer {
         let reasons = reasons.collect();
         let mail = world.mail(agent)?.into_iter().take(MOST_LISTED).map(|message| {
             let data = if message.data == Value::Nil { String::new() } else { shown(&message.data) };
-            Letter { name: shortened(&message.name, 200), sender: message.sender.map(Handle), data, due: message.time }
+            MessageView {
+                name: shortened(&message.name, 200),
+                sender: message.sender.map(AgentText),
+                data,
+                due: message.time,
+            }
         });
         let claims = world.claims().filter(|(held, holder)| [held, holder].contains(&&agent)).take(MOST_LISTED);
         let claims = claims.map(|(held, holder)| Claim {
-            holder: Handle(holder),
-            held: Handle(held),
+            holder: AgentText(holder),
+            held: AgentText(held),
             position: self.position(world, held),
         });
         let claims = claims.collect();
         let (scores, plan) = (scores(world, agent, &Table::new())?, world.plan(agent)?);
-        let mut data = BTreeMap::<usize, Vec<Entry>>::new();
+        let mut data = BTreeMap::<usize, Vec<EntryView>>::new();
         for (behaviour, key, value) in world.data(agent)?.take(MOST_ENTRIES) {
-            data.entry(behaviour.index()).or_default().push(Entry(key.into(), value));
+            data.entry(behaviour.index()).or_default().push(EntryView(key.into(), value));
         }
         Ok(AgentView {
-            id: Handle(agent),
+            id: AgentText(agent),
             brain: index,
             style: self.looks[index].style_of(world, agent),
             label: self.looks[index].label_of(world, agent),

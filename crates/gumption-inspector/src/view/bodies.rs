@@ -4,8 +4,8 @@ use gumption::{Agent, Value, Vector, World};
 use serde::Serialize;
 
 use super::listing::doing;
-use super::{Viewer, ground};
-use crate::request::{Area, Handle};
+use super::{Viewer, map};
+use crate::request::{AgentText, Area};
 
 /// Of more than this, an even sample is drawn.
 const MOST_BODIES: usize = 12_000;
@@ -18,7 +18,7 @@ const MOST_CAPTIONED: usize = 12;
 /// Lowest layer first.
 #[derive(Default, Serialize)]
 pub(super) struct Bodies {
-    id: Vec<Handle>,
+    id: Vec<AgentText>,
     brain: Vec<usize>,
     style: Vec<usize>,
     x: Vec<f32>,
@@ -35,7 +35,7 @@ struct Detail {
     badge: Option<String>,
     bars: Vec<f64>,
     path: Vec<[i32; 2]>,
-    cones: Vec<ground::Cone>,
+    cones: Vec<map::ConeView>,
 }
 
 impl Viewer {
@@ -84,7 +84,7 @@ impl Viewer {
             }
             let style = self.looks[index].style_of(world, agent);
             if !self.looks[index].styles[style].hidden {
-                bodies.id.push(Handle(agent));
+                bodies.id.push(AgentText(agent));
                 bodies.brain.push(index);
                 bodies.style.push(style);
                 bodies.x.push(x);
@@ -119,8 +119,8 @@ impl Viewer {
                 label: if is_captioned { look.label_of(world, agent).or_else(caption) } else { None },
                 badge: look.badge_of(world, agent),
                 bars: look.bars.iter().map(|bar| number(&bar.key).unwrap_or(0.0)).collect(),
-                path: ground::path(world, agent),
-                cones: ground::cones(world, agent),
+                path: map::path(world, agent),
+                cones: map::cones(world, agent),
             }
         };
         shown.into_iter().map(detail).collect()

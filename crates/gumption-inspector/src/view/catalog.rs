@@ -5,18 +5,18 @@ use gumption::{Scene, Tool, Value};
 use serde_json::json;
 
 use super::{Viewer, look};
-use crate::request::Curve;
-use crate::server::Reply;
+use crate::request::CurveData;
+use crate::server::PageReply;
 use crate::values::{as_json, entries, shortened};
 
 impl Viewer {
-    pub fn catalog(&self, scene: Option<&Scene>) -> Reply {
+    pub fn catalog(&self, scene: Option<&Scene>) -> PageReply {
         let (revision, code, looks) = (self.revision, self.code.clone(), self.looks.clone());
         let name = scene.map_or_else(program_name, |scene| scene.name().into());
         let description = scene.and_then(Scene::description).map(str::to_owned);
         let first_tool = scene.and_then(|scene| look::text(scene.look(), "tool"));
         let tools: Vec<_> = scene.map_or(&[][..], Scene::tools).iter().map(tool).collect();
-        Reply::later(move || {
+        PageReply::later(move || {
             let brains = code.into_iter().zip(looks).map(|((brain, config), look)| {
                 let behaviours: Vec<_> = brain.behaviours().map(behaviour).collect();
                 let config = entries(brain.config().map(|(key, _)| key).zip(config));
@@ -46,7 +46,7 @@ fn behaviour(behaviour: Behaviour<'_>) -> serde_json::Value {
     let value = |dial| behaviour.setting(dial).map(|setting| setting.value).unwrap_or_default();
     let considerations = behaviour.considerations().into_iter().enumerate().map(|(index, each)| {
         let (range, curve) =
-            (as_json(&value(Dial::Range(index))), Curve::of(&value(Dial::Curve(index))).unwrap_or_default());
+            (as_json(&value(Dial::Range(index))), CurveData::of(&value(Dial::Curve(index))).unwrap_or_default());
         json!({ "name": each.name, "input": each.input, "range": range, "curve": curve })
     });
     let fields = behaviour.fields();

@@ -7,8 +7,8 @@ use gumption::{Agent, Brain, Value, World};
 use serde::Serialize;
 
 use super::Viewer;
-use super::look::Look;
-use crate::request::Handle;
+use super::look::BrainLook;
+use crate::request::AgentText;
 use crate::values::shown;
 
 const MOST_ROWS: usize = 200;
@@ -18,12 +18,12 @@ const MOST_TERMS: usize = 8;
 pub(crate) struct Listing {
     total: usize,
     offset: usize,
-    rows: Vec<Row>,
+    rows: Vec<ListingRow>,
 }
 
 #[derive(Serialize)]
-struct Row {
-    id: Handle,
+struct ListingRow {
+    id: AgentText,
     brain: usize,
     style: usize,
     label: Option<String>,
@@ -60,7 +60,7 @@ impl<'a> Term<'a> {
         }
     }
 
-    fn matches(&self, world: &World, agent: Agent, look: &Look) -> bool {
+    fn matches(&self, world: &World, agent: Agent, look: &BrainLook) -> bool {
         match self {
             Self::Is(wanted) => agent == *wanted,
             Self::Compares(key, order, wanted) => match (world.value(agent, key), wanted.parse::<f64>()) {
@@ -107,8 +107,8 @@ impl Viewer {
             {
                 if wanted.contains(&listing.total) {
                     let doing = doing(world, agent, 2);
-                    listing.rows.push(Row {
-                        id: Handle(agent),
+                    listing.rows.push(ListingRow {
+                        id: AgentText(agent),
                         brain: index,
                         style: look.style_of(world, agent),
                         label: look.label_of(world, agent),

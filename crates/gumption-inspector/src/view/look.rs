@@ -23,7 +23,7 @@ pub(super) struct Bar {
 }
 
 #[derive(Clone, Serialize)]
-pub(super) struct Look {
+pub(super) struct BrainLook {
     /// The usual one, and then one for each of `when`.
     pub styles: Vec<Style>,
     pub layer: f64,
@@ -99,7 +99,7 @@ impl Variant {
     }
 }
 
-impl Look {
+impl BrainLook {
     pub fn of(brain: &Brain) -> Self {
         let look = brain.look();
         let usual = Style { icon: None, color: None, size: 1.0, hidden: false }.changed_by(look);

@@ -3,9 +3,9 @@
 mod agent;
 mod bodies;
 mod catalog;
-mod ground;
 mod listing;
 mod look;
+mod map;
 
 use std::time::{Duration, Instant};
 
@@ -13,13 +13,13 @@ use gumption::{Brain, Scene, Value, World};
 use serde::Serialize;
 
 pub(crate) use self::agent::scores;
-use self::look::Look;
-use crate::request::{FrameRequest, Handle};
-use crate::values::{self, Entry};
-use crate::watching::Watching;
+use self::look::BrainLook;
+use crate::request::{AgentText, FrameRequest};
+use crate::values::{self, EntryView};
+use crate::watching::WatchList;
 
 /// Each brain with the values of its `config`.
-pub(crate) type Code = Vec<(Brain, Vec<Value>)>;
+pub(crate) type LoadedBrains = Vec<(Brain, Vec<Value>)>;
 
 const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -27,13 +27,13 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(500);
 #[derive(Default)]
 pub(crate) struct Viewer {
     revision: u64,
-    code: Code,
+    code: LoadedBrains,
     /// One for each brain.
-    looks: Vec<Look>,
+    looks: Vec<BrainLook>,
     /// Goes up when the world has been replaced, after which a grid's own revision says nothing.
     epoch: u64,
     /// With the tick and the moment at which it was made.
-    report: Option<(Vec<Entry>, u64, Instant)>,
+    report: Option<(Vec<EntryView>, u64, Instant)>,
     /// The world is seen from above with y pointing up, as many 3D games have it.
     uses_z: bool,
 }
@@ -45,13 +45,13 @@ pub(crate) struct WorldView {
     tick: u64,
     time: f64,
     population: usize,
-    suggested: Option<Handle>,
+    suggested: Option<AgentText>,
     has_grid: bool,
-    grid: Option<ground::Ground>,
+    grid: Option<map::GridView>,
     bodies: bodies::Bodies,
-    sounds: Vec<ground::Sound>,
-    report: Vec<Entry>,
-    shared: Vec<Entry>,
+    sounds: Vec<map::SoundView>,
+    report: Vec<EntryView>,
+    shared: Vec<EntryView>,
     agent: Option<agent::AgentView>,
 }
 
@@ -61,7 +61,7 @@ impl Viewer {
         request: &FrameRequest,
         world: &mut World,
         scene: Option<&Scene>,
-        watching: &Watching,
+        watching: &WatchList,
     ) -> WorldView {
         let chosen = request.agent.map(|agent| agent.0);
         let suggested = self.by_interest().into_iter().find_map(|index| world.agents_of(&self.code[index].0).next());
@@ -70,24 +70,24 @@ impl Viewer {
             tick: world.ticks(),
             time: world.time(),
             population: world.agent_count(),
-            suggested: suggested.map(Handle),
+            suggested: suggested.map(AgentText),
             has_grid: world.grid().is_some(),
-            grid: ground::Ground::unless_seen(world, self.epoch, request.seen_grid.as_deref()),
+            grid: map::GridView::unless_seen(world, self.epoch, request.seen_grid.as_deref()),
             bodies: self.bodies(world, request.area, chosen),
-            sounds: ground::sounds(world),
+            sounds: map::sounds(world),
             report: scene.map_or_else(Vec::new, |scene| self.report(world, scene)),
             shared: values::entries(world.shared_memory()),
             agent: chosen.and_then(|agent| self.agent(world, agent, request, watching).ok()),
         }
     }
 
-    pub fn follow(&mut self, code: Code) {
+    pub fn follow(&mut self, code: LoadedBrains) {
         // As text, a NaN in `config` equals itself.
         let is_same = |(new, old): (&(_, Vec<_>), &(_, Vec<_>))| {
             new == old || (new.0 == old.0 && format!("{:?}", new.1) == format!("{:?}", old.1))
         };
         if code.len() != self.code.len() || !code.iter().zip(&self.code).all(is_same) {
-            self.looks = code.iter().map(|(brain, _)| Look::of(brain)).collect();
+            self.looks = code.iter().map(|(brain, _)| BrainLook::of(brain)).collect();
             (self.code, self.revision, self.report) = (code, self.revision + 1, None);
         }
     }
@@ -107,7 +107,7 @@ impl Viewer {
         order
     }
 
-    fn report(&mut self, world: &World, scene: &Scene) -> Vec<Entry> {
+    fn report(&mut self, world: &World, scene: &Scene) -> Vec<EntryView> {
         self.report.take_if(|(_, tick, made)| *tick != world.ticks() && made.elapsed() > REPORT_INTERVAL);
         let make = || {
             // `report` could write, and looking must not change the run.

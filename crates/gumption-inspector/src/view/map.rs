@@ -11,12 +11,12 @@ const LONGEST_PATH: usize = 2000;
 const MOST_SOUNDS: usize = 200;
 
 /// A copy of the grid, which is encoded off the game's thread.
-pub(super) struct Ground {
+pub(super) struct GridView {
     revision: String,
     grid: Grid,
 }
 
-impl Ground {
+impl GridView {
     pub fn unless_seen(world: &World, epoch: u64, seen: Option<&str>) -> Option<Self> {
         let grid = world.grid()?;
         let revision = format!("{epoch} {} {} {}", grid.revision(), grid.width(), grid.height());
@@ -25,7 +25,7 @@ impl Ground {
 }
 
 /// The runs are pairs of a cost, which is 0 for a wall, and a number of cells.
-impl Serialize for Ground {
+impl Serialize for GridView {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (width, height) = (self.grid.width(), self.grid.height());
         let stride = width.max(height).div_ceil(LONGEST_SIDE) as usize;
@@ -45,7 +45,7 @@ impl Serialize for Ground {
 }
 
 #[derive(Serialize)]
-pub(super) struct Cone {
+pub(super) struct ConeView {
     range: f64,
     angle: f64,
     /// Where it last saw what it no longer sees.
@@ -54,7 +54,7 @@ pub(super) struct Cone {
 }
 
 #[derive(Serialize)]
-pub(super) struct Sound {
+pub(super) struct SoundView {
     x: f32,
     y: f32,
     radius: f64,
@@ -65,18 +65,18 @@ pub(super) fn path(world: &World, agent: Agent) -> Vec<[i32; 2]> {
     world.path(agent).iter().take(LONGEST_PATH).map(|cell| [cell.x, cell.y]).collect()
 }
 
-pub(super) fn cones(world: &World, agent: Agent) -> Vec<Cone> {
+pub(super) fn cones(world: &World, agent: Agent) -> Vec<ConeView> {
     let cones = world.cones(agent).map(|cone| {
         let remembered = cone.remembered.filter(|_| cone.seen.is_none()).map(|at| [at.x, at.y]);
-        Cone { range: cone.range, angle: cone.angle, remembered, certainty: cone.certainty }
+        ConeView { range: cone.range, angle: cone.angle, remembered, certainty: cone.certainty }
     });
     cones.collect()
 }
 
-pub(super) fn sounds(world: &World) -> Vec<Sound> {
+pub(super) fn sounds(world: &World) -> Vec<SoundView> {
     let sounds = world.sounds().take(MOST_SOUNDS);
     sounds
-        .map(|sound| Sound {
+        .map(|sound| SoundView {
             x: sound.position.x,
             y: sound.position.y,
             radius: sound.loudness,

@@ -6,7 +6,7 @@ use gumption::{Agent, World};
 use crate::links::Links;
 
 #[derive(Default)]
-pub(crate) struct Census {
+pub(crate) struct AgentTracker {
     /// The agents of each brain as they last were. Only where a row differs is anything looked up.
     rows: Vec<Vec<Agent>>,
     /// Agents that may be gone although no row says so.
@@ -18,17 +18,17 @@ pub(crate) struct Census {
 }
 
 #[derive(Default)]
-pub(crate) struct Changes {
+pub(crate) struct AgentChanges {
     pub unlinked: Vec<Agent>,
     pub changed_brain: Vec<(Agent, Entity)>,
 }
 
-impl Census {
+impl AgentTracker {
     pub fn expect(&mut self, agent: Agent) {
         self.doubtful.push(agent);
     }
 
-    pub fn see_off(&mut self, agent: Agent, ticks: u64) {
+    pub fn note_leaving(&mut self, agent: Agent, ticks: u64) {
         self.leaving.push((agent, ticks));
     }
 
@@ -36,8 +36,8 @@ impl Census {
         self.leaving.iter().map(|(agent, _)| *agent)
     }
 
-    pub fn count(&mut self, world: &World, links: &mut Links) -> Changes {
-        let mut changes = Changes::default();
+    pub fn count(&mut self, world: &World, links: &mut Links) -> AgentChanges {
+        let mut changes = AgentChanges::default();
         let brains = world.brains().count();
         self.doubtful.extend(self.rows.drain(brains.min(self.rows.len())..).flatten());
         self.rows.resize_with(brains, Vec::new);

@@ -2,14 +2,14 @@
 
 use gumption::{Brain, Tickets, Value, World};
 
-use super::{Session, Stage, code_of};
+use super::{InspectorState, WorldOwner, code_of};
 use crate::request::Refusal;
 
-impl Session {
-    pub(super) fn seek(&mut self, tick: u64, world: &mut World, stage: Stage<'_>) -> Result<(), Refusal> {
+impl InspectorState {
+    pub(super) fn seek(&mut self, tick: u64, world: &mut World, stage: WorldOwner<'_>) -> Result<(), Refusal> {
         (self.is_paused, self.steps_until, self.paused_because) = (true, 0, None);
         let outcome = self.visit(tick, world);
-        if self.past.is_away() && matches!(stage, Stage::Game) {
+        if self.past.is_away() && matches!(stage, WorldOwner::Game) {
             // The game carried these out the first time.
             world.drain_commands().for_each(drop);
             world.drain_inputs().for_each(drop);
@@ -39,10 +39,10 @@ impl Session {
         was_away
     }
 
-    pub(super) fn go_on_from_here(&mut self, world: &mut World, stage: Stage<'_>) {
+    pub(super) fn go_on_from_here(&mut self, world: &mut World, stage: WorldOwner<'_>) {
         let Some(present) = self.past.present() else { return };
         let mut outcome = Ok(());
-        if matches!(stage, Stage::Game) {
+        if matches!(stage, WorldOwner::Game) {
             // The game is still carrying out the present's actions. This cancels those and starts the earlier ones.
             let here = world.snapshot();
             world.rewind(present);

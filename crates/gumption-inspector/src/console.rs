@@ -5,38 +5,38 @@ use std::collections::VecDeque;
 use gumption::{Agent, Diagnostic, ScriptError, Severity};
 use serde::Serialize;
 
-use crate::request::Handle;
+use crate::request::AgentText;
 use crate::values::{Excerpt, shortened};
 
 /// Of log lines and of the rest, so that a chatty script cannot push an error out.
 pub(crate) const MOST_OF_A_KIND: usize = 150;
 
 #[derive(Clone, Serialize)]
-pub(crate) struct Note {
+pub(crate) struct ConsoleLine {
     serial: u64,
     level: &'static str,
     time: f64,
     text: String,
-    agent: Option<Handle>,
+    agent: Option<AgentText>,
     count: u64,
     place: Option<Excerpt>,
 }
 
 #[derive(Default)]
-pub(crate) struct Notes {
+pub(crate) struct Console {
     /// The world's time, which new notes get.
     pub time: f64,
     /// Why the last reload failed.
-    pub broken: Vec<Note>,
-    logs: VecDeque<Note>,
-    others: VecDeque<Note>,
+    pub broken: Vec<ConsoleLine>,
+    logs: VecDeque<ConsoleLine>,
+    others: VecDeque<ConsoleLine>,
     serial: u64,
 }
 
-impl Notes {
-    fn note(&mut self, level: &'static str, text: &str) -> Note {
+impl Console {
+    fn note(&mut self, level: &'static str, text: &str) -> ConsoleLine {
         self.serial += 1;
-        Note {
+        ConsoleLine {
             serial: self.serial,
             level,
             time: self.time,
@@ -47,12 +47,12 @@ impl Notes {
         }
     }
 
-    fn diagnosed(&mut self, diagnostic: &Diagnostic) -> Note {
+    fn diagnosed(&mut self, diagnostic: &Diagnostic) -> ConsoleLine {
         let level = if diagnostic.severity() == Severity::Error { "error" } else { "warning" };
-        Note { place: diagnostic.place().cloned().map(Excerpt), ..self.note(level, diagnostic.message()) }
+        ConsoleLine { place: diagnostic.place().cloned().map(Excerpt), ..self.note(level, diagnostic.message()) }
     }
 
-    fn add(&mut self, note: Note) {
+    fn add(&mut self, note: ConsoleLine) {
         let kind = if note.level == "log" { &mut self.logs } else { &mut self.others };
         if kind.len() == MOST_OF_A_KIND {
             kind.pop_front();
@@ -62,7 +62,7 @@ impl Notes {
 
     pub fn log(&mut self, text: &str, agent: Option<Agent>) {
         let note = self.note("log", text);
-        self.add(Note { agent: agent.map(Handle), ..note });
+        self.add(ConsoleLine { agent: agent.map(AgentText), ..note });
     }
 
     pub fn warn(&mut self, text: &str) {
@@ -73,13 +73,13 @@ impl Notes {
     /// Errors at one place share a note, which moves to the end with a higher count.
     pub fn error(&mut self, error: &ScriptError) {
         let mut note = self.diagnosed(&error.diagnostic);
-        let line = |note: &Note| note.place.as_ref().map(|place| (place.0.file().to_owned(), place.0.line()));
-        let is_same = |other: &Note| {
+        let line = |note: &ConsoleLine| note.place.as_ref().map(|place| (place.0.file().to_owned(), place.0.line()));
+        let is_same = |other: &ConsoleLine| {
             other.level == note.level && line(other) == line(&note) && (note.place.is_some() || other.text == note.text)
         };
         let earlier = self.others.iter().rposition(is_same).and_then(|at| self.others.remove(at));
         note.count = error.count + earlier.map_or(0, |earlier| earlier.count);
-        self.add(Note { agent: error.agent.map(Handle), ..note });
+        self.add(ConsoleLine { agent: error.agent.map(AgentText), ..note });
     }
 
     pub fn reloaded(&mut self, outcome: Result<String, &gumption::Error>) {
@@ -93,8 +93,8 @@ impl Notes {
         }
     }
 
-    pub fn after(&self, serial: u64) -> Vec<Note> {
-        let mut notes: Vec<Note> =
+    pub fn after(&self, serial: u64) -> Vec<ConsoleLine> {
+        let mut notes: Vec<ConsoleLine> =
             self.logs.iter().chain(&self.others).filter(|note| note.serial > serial).cloned().collect();
         notes.sort_by_key(|note| note.serial);
         notes

@@ -49,12 +49,18 @@ pub struct Args {
     /// Draw the walls, the objects and the path, if one is asked for
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// The Tiled tile layer or LDtk IntGrid layer that holds the walls [default: the only one]
+    /// The layer of tiles, objects or IntGrid values that holds the walls [default: the only tile layer or IntGrid]
     #[arg(long, value_name = "NAME", help_heading = "Walls")]
     layer: Option<String>,
-    /// Tiled: only tiles with this property are walls, in --layer or else in every layer
+    /// Tiled: only tiles and objects with this property are walls, in --layer or else in every layer
     #[arg(long, value_name = "NAME", help_heading = "Walls")]
     property: Option<String>,
+    /// Tiled: tiles block what their collision shapes cover, in --layer or else in every layer
+    #[arg(long, help_heading = "Walls")]
+    shapes: bool,
+    /// Tiled: the project that defines the map's classes [default: the .tiled-project beside or above the map]
+    #[arg(long, value_name = "FILE", help_heading = "Walls")]
+    project: Option<String>,
     /// LDtk: the level to read [default: the first]
     #[arg(long, value_name = "NAME", help_heading = "Walls")]
     level: Option<String>,
@@ -118,14 +124,28 @@ fn read_level(args: &Args) -> Outcome<Level> {
     let mut options = LevelOptions::default();
     (options.layer, options.property, options.level) = (args.layer.clone(), args.property.clone(), args.level.clone());
     (options.values, options.moves) = (args.values.clone(), args.moves);
+    (options.shapes, options.project) = (args.shapes, args.project.clone());
     let map = args.map.to_string_lossy();
-    let level = Level::read(&map, &options, |name| match name {
+    let read = |name: &str| match name {
         _ if name == map => files::read(&args.map),
         // The user may pipe a map in, but a map must not make us wait on a pipe or a device.
         _ if !std::fs::metadata(name)?.is_file() => Err(io::Error::other("it is not a file")),
         _ => files::read(Path::new(name)),
-    });
-    level.map_err(bad_file)
+    };
+    let list = |folder: &str| {
+        let entries = std::fs::read_dir(folder).ok()?.flatten();
+        Some(entries.filter_map(|entry| entry.file_name().into_string().ok()).collect())
+    };
+    let level = Level::read_with_project(&map, &options, read, list).map_err(bad_file)?;
+    for warning in &level.warnings {
+        note(format_args!("warning: {warning}"));
+    }
+    if !level.spawns.is_empty() && !level.grid.cells().any(|cell| level.grid.is_wall(cell)) {
+        note(format_args!(
+            "note: the map has no walls; if some of its objects are walls, name their layer with --layer"
+        ));
+    }
+    Ok(level)
 }
 
 fn queries(args: &Args, grid: &Grid) -> Outcome<Vec<(Cell, Cell)>> {

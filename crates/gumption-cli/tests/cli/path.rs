@@ -78,6 +78,33 @@ fn picks_walls_from_editor_files() {
 }
 
 #[test]
+fn picks_walls_from_objects_and_collision_shapes() {
+    let folder = Folder::new();
+    let shape = r#"<objectgroup name="Fences"><object x="3" width="2" height="8"/></objectgroup>"#;
+    folder.write("stone.tsx", &TILESET.replace("</tile>", &format!("{shape}</tile>")));
+    assert_eq!(folder.output("maps/a.tmx --shapes --from 0,0 --to 2,0"), "4\n");
+    folder.write("b.tmx", &format!(r#"<map width="1" height="3" tilewidth="8" tileheight="8">{shape}</map>"#));
+    assert_eq!(folder.output("b.tmx --layer Fences --from 0,2 --to 0,0"), "unreachable\n");
+    let unnamed = folder.command("b.tmx --from 0,2 --to 0,0").output().unwrap();
+    assert!(String::from_utf8_lossy(&unnamed.stderr).contains("name their layer with --layer"), "{unnamed:?}");
+}
+
+#[test]
+fn finds_the_tiled_project_above_the_working_folder() {
+    let folder = Folder::new();
+    folder.write("stone.tsx", r#"<tileset><tile id="1" type="rock"/></tileset>"#);
+    let query = "--property solid --from 0,0 --to 2,0";
+    folder.assert_fails(&format!("maps/a.tmx {query}"), 1, r#"the defaults of these classes are unknown: "rock""#);
+
+    let project = r#"{ "propertyTypes": [{ "name": "rock", "members": [{ "name": "solid", "value": true }] }] }"#;
+    folder.write("classes.json", project);
+    assert_eq!(folder.output(&format!("maps/a.tmx --project classes.json {query}")), "4\n");
+    folder.write("game.tiled-project", project);
+    let inside = folder.command(&format!("a.tmx {query}")).current_dir(folder.0.path().join("maps")).output().unwrap();
+    assert_eq!((&inside.stdout[..], &inside.stderr[..]), (&b"4\n"[..], &b""[..]));
+}
+
+#[test]
 fn draws_walls_objects_and_the_path() {
     let folder = Folder::new();
     assert_eq!(folder.output("maps/a.tmx --layer Walls --from 0,0 --to 2,0 --svg a.svg"), "4\n");

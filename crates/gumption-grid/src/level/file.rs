@@ -4,7 +4,8 @@ use crate::GridError;
 use serde::de::DeserializeOwned;
 use std::fmt::{self, Display};
 
-/// Why a level or its scenarios could not be read. It displays as `file:line: cause`.
+/// Why a level or its scenarios could not be read, or a warning about one that was.
+/// It displays as `file:line: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelError {
     file: String,
@@ -40,20 +41,26 @@ impl Display for LevelError {
 
 impl std::error::Error for LevelError {}
 
-type Read<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>, String>;
-
-pub struct Files<'a>(pub Read<'a>);
+/// The caller's closures.
+pub struct Files<'a> {
+    pub read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
+    pub list: &'a dyn Fn(&str) -> Option<Vec<String>>,
+}
 
 impl Files<'_> {
-    pub fn open(&mut self, name: &str) -> Result<File, LevelError> {
+    pub fn open(&self, name: &str) -> Result<File, LevelError> {
         let unread = |cause| LevelError { file: name.into(), line: None, cause: format!("cannot be read: {cause}") };
-        File::decode(name, (self.0)(name).map_err(unread)?)
+        File::decode(name, &(self.read)(name).map_err(unread)?)
     }
 
     /// Opens a file that another refers to as its `role`.
-    pub fn follow(&mut self, from: &File, role: &str, name: &str) -> Result<File, LevelError> {
+    pub fn follow(&self, from: &File, role: &str, name: &str) -> Result<File, LevelError> {
         let unread = |cause| from.error(format!("its {role} {name:?} cannot be read: {cause}"));
-        File::decode(name, (self.0)(name).map_err(unread)?)
+        File::decode(name, &(self.read)(name).map_err(unread)?)
+    }
+
+    pub fn list(&self, folder: &str) -> Option<Vec<String>> {
+        (self.list)(if folder.is_empty() { "." } else { folder })
     }
 }
 
@@ -64,21 +71,16 @@ pub struct File {
 
 impl File {
     /// Takes UTF-8, or UTF-16 with a byte-order mark, as Windows tools save it.
-    pub fn decode(name: &str, bytes: Vec<u8>) -> Result<Self, LevelError> {
-        let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-            String::from_utf16_lossy(&rest.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-        };
-        let text = match &bytes[..] {
-            [0xff, 0xfe, rest @ ..] => Ok(utf16(rest, u16::from_le_bytes)),
-            [0xfe, 0xff, rest @ ..] => Ok(utf16(rest, u16::from_be_bytes)),
-            _ => String::from_utf8(bytes),
-        };
-        let mut text = text.map_err(|error| {
-            let line = line_after(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
-            LevelError { file: name.into(), line: Some(line), cause: "this is not UTF-8 text".into() }
-        })?;
-        text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
-        Ok(Self { name: name.into(), text })
+    pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, LevelError> {
+        let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+        let file = Self { name: name.into(), text: text.into_owned() };
+        match file.text.find('\0').or_else(|| file.text.find('\u{fffd}').filter(|_| is_damaged)) {
+            None => Ok(file),
+            at => Err(file.error_at(
+                at,
+                format!("this is not {} text; levels are read as text, so save it as UTF-8", encoding.name()),
+            )),
+        }
     }
 
     pub fn starts_with(&self, letter: char) -> bool {

@@ -1,13 +1,26 @@
-//! LDtk projects: walls from an IntGrid layer of one level, and its entities.
+//! LDtk projects: the walls and entities of one level.
 
 use super::file::{File, Files, LevelError};
+use super::geometry::{Affine, Outline};
+use super::number::{Whole, whole, wholes};
+use super::raster::Canvas;
 use super::spawn::Allowance;
 use super::{Level, LevelOptions, Property, Spawn, list};
 use crate::{Cell, Grid};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeSet;
-use std::num::NonZeroU32;
+
+const INT_GRID: &str = "IntGrid";
+const ENTITIES: &str = "Entities";
+
+/// Read before the rest, which an old project has in another form.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Header {
+    #[serde(default)]
+    json_version: Value,
+}
 
 #[derive(Deserialize)]
 struct Project {
@@ -39,7 +52,7 @@ struct LayerDefinition {
 
 #[derive(Deserialize)]
 struct IntGridValue {
-    value: u32,
+    value: Whole<u32>,
     identifier: Option<String>,
 }
 
@@ -57,17 +70,17 @@ struct Layer {
     name: String,
     #[serde(rename = "__type")]
     kind: String,
-    #[serde(rename = "__cWid")]
-    width: u64,
-    #[serde(rename = "__cHei")]
-    height: u64,
-    #[serde(rename = "__gridSize")]
-    cell_size: NonZeroU32,
+    #[serde(rename = "__cWid", deserialize_with = "whole")]
+    width: u32,
+    #[serde(rename = "__cHei", deserialize_with = "whole")]
+    height: u32,
+    #[serde(rename = "__gridSize", deserialize_with = "whole")]
+    cell_size: u32,
     #[serde(rename = "__pxTotalOffsetX", default)]
     offset_x: f64,
     #[serde(rename = "__pxTotalOffsetY", default)]
     offset_y: f64,
-    #[serde(rename = "intGridCsv", default)]
+    #[serde(rename = "intGridCsv", default, deserialize_with = "wholes")]
     values: Vec<u32>,
     #[serde(rename = "entityInstances", default)]
     entities: Vec<Entity>,
@@ -98,8 +111,9 @@ struct Field {
     value: Value,
 }
 
-pub fn read(file: &File, options: &LevelOptions, files: &mut Files<'_>) -> Result<Level, LevelError> {
+pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Level, LevelError> {
     options.allow_only(&["layer", "level", "values"], "an LDtk project", file)?;
+    check_version(file)?;
     let project: Project = file.json()?;
     let levels = || project.levels.iter().chain(project.worlds.iter().flat_map(|world| &world.levels));
     let level = levels().find(|level| options.level.as_ref().is_none_or(|name| *name == level.identifier));
@@ -123,15 +137,14 @@ pub fn read(file: &File, options: &LevelOptions, files: &mut Files<'_>) -> Resul
 
     let in_layer =
         |cause: String| level_file.error(format!("layer {:?} of {:?}: {cause}", walls.name, level.identifier));
-    let (width, height) = Grid::check_size(walls.width, walls.height).map_err(|error| in_layer(error.to_string()))?;
-    if walls.values.len() != width as usize * height as usize {
-        return Err(in_layer(format!("intGridCsv has {} values for {width} × {height} cells", walls.values.len())));
+    if walls.cell_size == 0 {
+        return Err(in_layer("the size of a cell must be at least 1".into()));
     }
-    let is_wall = |cell: Cell| {
-        let value = walls.values[cell.y as usize * width as usize + cell.x as usize];
-        if wall_values.is_empty() { value != 0 } else { wall_values.contains(&value) }
+    let grid = match &walls.kind[..] {
+        INT_GRID => grid_of_values(walls, &wall_values, options),
+        _ => grid_of_entities(walls, options),
     };
-    let grid = Grid::from_fn(width, height, options.moves, is_wall).map_err(|error| file.grid_error(error))?;
+    let grid = grid.map_err(in_layer)?;
 
     let (mut spawns, mut allowance) = (Vec::new(), Allowance::default());
     for layer in layers {
@@ -140,16 +153,64 @@ pub fn read(file: &File, options: &LevelOptions, files: &mut Files<'_>) -> Resul
             spawns.push(spawn);
         }
     }
-    Ok(Level { grid, spawns, origin: Cell::default() })
+    Ok(Level::new(grid, spawns))
 }
 
-fn wall_layer<'a>(layers: &'a [Layer], options: &LevelOptions) -> Result<&'a Layer, String> {
-    let int_grids = || layers.iter().filter(|layer| layer.kind == "IntGrid");
-    let (found, cause) = match &options.layer {
-        Some(name) => (int_grids().find(|layer| layer.name == *name), format!("there is no IntGrid layer {name:?}")),
-        None => (int_grids().next().filter(|_| int_grids().count() == 1), "name the layer that holds the walls".into()),
+fn check_version(file: &File) -> Result<(), LevelError> {
+    let version = match file.json::<Header>()?.json_version {
+        Value::String(version) => version,
+        // The first releases counted their formats.
+        Value::Number(_) => "0.1".into(),
+        _ => return Ok(()),
     };
-    found.ok_or_else(|| format!("{cause}; IntGrid layers: {}", list(int_grids().map(|layer| &layer.name))))
+    match version.split('.').map_while(|part| part.parse().ok()).collect::<Vec<u32>>()[..] {
+        [0, ..8, ..] => {
+            Err(file.error("this project is too old: it is from before LDtk 0.8; open and save it in a later one"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The layer whose cells the grid has. For a level without an IntGrid, that is its first of entities.
+fn wall_layer<'a>(layers: &'a [Layer], options: &LevelOptions) -> Result<&'a Layer, String> {
+    let of_kind = |kind| layers.iter().filter(move |layer| layer.kind == kind);
+    let mut usable = of_kind(INT_GRID).chain(of_kind(ENTITIES));
+    let (found, cause) = match &options.layer {
+        Some(name) => {
+            (usable.find(|layer| layer.name == *name), format!("there is no layer {name:?} that can hold walls"))
+        }
+        None => {
+            (usable.next().filter(|_| of_kind(INT_GRID).count() <= 1), "name the layer that holds the walls".into())
+        }
+    };
+    let names = |kind| list(of_kind(kind).map(|layer| &layer.name));
+    found.ok_or_else(|| format!("{cause}; IntGrid layers: {}; entity layers: {}", names(INT_GRID), names(ENTITIES)))
+}
+
+fn grid_of_values(layer: &Layer, wall_values: &BTreeSet<u32>, options: &LevelOptions) -> Result<Grid, String> {
+    let (width, height) =
+        Grid::check_size(layer.width.into(), layer.height.into()).map_err(|error| error.to_string())?;
+    if layer.values.len() != width as usize * height as usize {
+        return Err(format!("intGridCsv has {} values for {width} × {height} cells", layer.values.len()));
+    }
+    let is_wall = |cell: Cell| {
+        let value = layer.values[cell.y as usize * width as usize + cell.x as usize];
+        if wall_values.is_empty() { value != 0 } else { wall_values.contains(&value) }
+    };
+    Grid::from_fn(width, height, options.moves, is_wall).map_err(|error| error.to_string())
+}
+
+/// Entities are walls only in a layer that was named.
+fn grid_of_entities(layer: &Layer, options: &LevelOptions) -> Result<Grid, String> {
+    let area = [0..layer.width.into(), 0..layer.height.into()];
+    let mut canvas = Canvas::new(area, false).map_err(|error| error.to_string())?;
+    for entity in layer.entities.iter().filter(|_| options.layer.is_some()) {
+        let size = [entity.width, entity.height];
+        let corner = [0, 1].map(|axis| entity.px[axis] - entity.pivot[axis] * size[axis]);
+        let cells = Affine::IDENTITY.then_shift(corner).then(Affine::scale([1.0 / f64::from(layer.cell_size); 2]));
+        canvas.draw(&Outline::rectangle(size).transformed(cells.then_shift([-0.5; 2])))?;
+    }
+    canvas.finish(options.moves).map_err(|error| error.to_string())
 }
 
 fn wall_values(definitions: &Definitions, layer: &Layer, options: &LevelOptions) -> Result<BTreeSet<u32>, String> {
@@ -157,11 +218,12 @@ fn wall_values(definitions: &Definitions, layer: &Layer, options: &LevelOptions)
     let known = definition.map_or(&[][..], |definition| &definition.int_grid_values);
     let find = |name: &String| {
         // Zero is the empty cell, which no definition lists: some levels paint the floor and leave walls empty.
-        let numbered =
-            name.parse().ok().filter(|&number| number == 0 || known.iter().any(|known| known.value == number));
+        let numbered = name.parse().ok().filter(|&number| {
+            (number == 0 && layer.kind == INT_GRID) || known.iter().any(|known| known.value.0 == number)
+        });
         let named = known.iter().find(|known| known.identifier.as_ref() == Some(name));
-        named.map(|known| known.value).or(numbered).ok_or_else(|| {
-            let names = known.iter().map(|known| known.identifier.clone().unwrap_or_else(|| known.value.to_string()));
+        named.map(|known| known.value.0).or(numbered).ok_or_else(|| {
+            let names = known.iter().map(|known| known.identifier.clone().unwrap_or_else(|| known.value.0.to_string()));
             format!("layer {:?} has no value {name:?}; values: {}", layer.name, list(names))
         })
     };
@@ -169,7 +231,7 @@ fn wall_values(definitions: &Definitions, layer: &Layer, options: &LevelOptions)
 }
 
 fn spawn(entity: &Entity, layer: &Layer, walls: &Layer) -> Spawn {
-    let cell_size = f64::from(walls.cell_size.get());
+    let cell_size = f64::from(walls.cell_size);
     let offset = [layer.offset_x - walls.offset_x, layer.offset_y - walls.offset_y];
     let to_position = |pixels: [f64; 2]| [0, 1].map(|axis| (pixels[axis] + offset[axis]) / cell_size - 0.5);
     let size = [entity.width, entity.height];
@@ -181,7 +243,7 @@ fn spawn(entity: &Entity, layer: &Layer, walls: &Layer) -> Spawn {
         }
         // A point counts the cells of the entity's layer, which need not be those of the walls.
         let point = [value.get("cx")?.as_f64()?, value.get("cy")?.as_f64()?];
-        let pixels = point.map(|at| (at + 0.5) * f64::from(layer.cell_size.get()));
+        let pixels = point.map(|at| (at + 0.5) * f64::from(layer.cell_size));
         Some(Property::Cell(Cell::containing(to_position(pixels))))
     };
     let property = |field: &Field| Some((field.name.clone(), Property::from_json(&field.value, &special)?));

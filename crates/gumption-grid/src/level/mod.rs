@@ -1,8 +1,12 @@
 //! Readers for level files. They do no I/O: every file comes through the caller's closure.
 
 mod file;
+mod format;
+mod geometry;
 mod ldtk;
 mod moving_ai;
+mod number;
+mod raster;
 mod spawn;
 mod tiled;
 
@@ -12,19 +16,25 @@ pub use spawn::{Property, Spawn};
 
 use crate::{Cell, Grid, Moves};
 use file::{File, Files};
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use format::Format;
+use std::cell::RefCell;
 use std::fmt::Display;
 
 /// Which part of a file to read, and what in it counts as a wall.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LevelOptions {
-    /// The Tiled tile layer or LDtk IntGrid layer that holds the walls. Not needed if there is only one.
-    /// A layer in a Tiled group goes by its own name or by `Group/Layer`.
+    /// The layer that holds the walls: Tiled's tiles, objects or a group of those, or LDtk's IntGrid or entities. Not
+    /// needed for the only tile layer or IntGrid. A layer in a Tiled group goes by its own name or by `Group/Layer`.
     pub layer: Option<String>,
-    /// Tiled: only tiles with this property set are walls, in `layer` or else in every tile layer.
+    /// Tiled: only tiles and objects with this property set are walls, in `layer` or else in every layer. One that lacks
+    /// the property takes it from its class, or else from its layer.
     pub property: Option<String>,
+    /// Tiled: tiles block what their collision shapes cover, in `layer` or else in every layer.
+    pub shapes: bool,
+    /// Tiled: the project that defines the map's classes, as the closure that reads files knows it.
+    /// [`Level::read_with_project`] finds it without this.
+    pub project: Option<String>,
     /// LDtk: the name of the level. The default is the first.
     pub level: Option<String>,
     /// LDtk: the IntGrid values that are walls, by name or number. The default is all of them.
@@ -39,6 +49,8 @@ impl LevelOptions {
         let given = [
             ("layer", self.layer.is_some()),
             ("property", self.property.is_some()),
+            ("shapes", self.shapes),
+            ("project", self.project.is_some()),
             ("level", self.level.is_some()),
             ("values", !self.values.is_empty()),
         ];
@@ -58,8 +70,10 @@ pub struct Level {
     /// Tiled's objects or LDtk's entities, in the order of the file.
     pub spawns: Vec<Spawn>,
     /// The editor's coordinates of cell `0,0`. They are not `0,0` only for an infinite Tiled map that reaches left of
-    /// its origin or above it.
+    /// its origin or above it, and for a staggered one.
     pub origin: Cell,
+    /// What may be missing from it, such as the defaults of classes whose project was not found. Show these to the user.
+    pub warnings: Vec<LevelError>,
 }
 
 impl Level {
@@ -81,35 +95,38 @@ impl Level {
     pub fn read<E: Display>(
         name: &str,
         options: &LevelOptions,
-        mut read: impl FnMut(&str) -> Result<Vec<u8>, E>,
+        read: impl FnMut(&str) -> Result<Vec<u8>, E>,
     ) -> Result<Self, LevelError> {
-        read_any(name, options, &mut Files(&mut |name| read(name).map_err(|error| error.to_string())))
+        Self::read_with_project(name, options, read, |_| None)
     }
-}
 
-/// Enough of a JSON file to tell its format.
-#[derive(Deserialize)]
-#[serde(expecting = "a Tiled map or an LDtk project")]
-struct Keys {
-    defs: Option<IgnoredAny>,
-    layers: Option<IgnoredAny>,
-}
+    /// Like [`Level::read`], but also finds the `.tiled-project` file that has the defaults of a Tiled map's classes.
+    ///
+    /// `list` gives the names of the files in a folder. If the map uses a class, it is asked for the map's folder and
+    /// then for each above it, such as `maps`, `.` and `..`, until one has a project or it gives `None`.
+    pub fn read_with_project<E: Display>(
+        name: &str,
+        options: &LevelOptions,
+        read: impl FnMut(&str) -> Result<Vec<u8>, E>,
+        list: impl Fn(&str) -> Option<Vec<String>>,
+    ) -> Result<Self, LevelError> {
+        let read = RefCell::new(read);
+        let files = Files { read: &|name| read.borrow_mut()(name).map_err(|error| error.to_string()), list: &list };
+        let file = files.open(name)?;
+        match format::of(&file)? {
+            Format::Tiled => tiled::read(&file, options, &files),
+            Format::Ldtk => ldtk::read(&file, options, &files),
+            Format::Letters => {
+                let grid = moving_ai::read_map(&file, options.moves)?;
+                options.allow_only(&[], "a map of letters", &file)?;
+                Ok(Self::new(grid, Vec::new()))
+            }
+        }
+    }
 
-fn read_any(name: &str, options: &LevelOptions, files: &mut Files<'_>) -> Result<Level, LevelError> {
-    let file = files.open(name)?;
-    if file.starts_with('<') {
-        return tiled::read(&file, options, files);
+    fn new(grid: Grid, spawns: Vec<Spawn>) -> Self {
+        Self { grid, spawns, origin: Cell::default(), warnings: Vec::new() }
     }
-    if file.starts_with('{') {
-        return match file.json()? {
-            Keys { defs: Some(_), .. } => ldtk::read(&file, options, files),
-            Keys { layers: Some(_), .. } => tiled::read(&file, options, files),
-            _ => Err(file.error("this JSON is neither a Tiled map (no `layers`) nor an LDtk project (no `defs`)")),
-        };
-    }
-    let grid = moving_ai::read_map(&file, options.moves)?;
-    options.allow_only(&[], "a map of letters", &file)?;
-    Ok(Level { grid, spawns: Vec::new(), origin: Cell::default() })
 }
 
 /// Names for a message, such as `"a", "b"`.

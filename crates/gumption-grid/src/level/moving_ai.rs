@@ -2,6 +2,7 @@
 
 use super::excerpt;
 use super::file::{File, LevelError};
+use super::number::parse_whole;
 use crate::{Cell, Grid, Moves, text};
 
 fn is_word(text: &str, word: &str) -> bool {
@@ -30,7 +31,7 @@ pub fn read_map(file: &File, moves: Moves) -> Result<Grid, LevelError> {
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         let side = || {
             let cause = || format!("{key} must be a whole number from 1 to {}, not {}", Grid::MAX_SIDE, excerpt(value));
-            let side = value.trim().parse().ok().filter(|side| (1..=Grid::MAX_SIDE).contains(side));
+            let side = parse_whole(value).filter(|side| (1..=Grid::MAX_SIDE).contains(side));
             side.ok_or_else(|| file.error_on(number, cause()))
         };
         match key.to_ascii_lowercase().as_str() {
@@ -77,7 +78,7 @@ impl Scenario {
     /// Reads the scenarios in a file's bytes, and checks that they are for a map of this grid's size.
     /// `name` is for messages.
     pub fn read_all(name: &str, bytes: &[u8], grid: &Grid) -> Result<Vec<Self>, LevelError> {
-        let file = File::decode(name, bytes.to_vec())?;
+        let file = File::decode(name, bytes)?;
         let mut lines = text::lines(&file.text).peekable();
         if lines.peek().is_none() {
             return Err(file.error("the file is empty"));
@@ -97,9 +98,8 @@ impl Scenario {
             ));
         };
         let whole = |what: &str, field: &str| {
-            field
-                .parse::<i32>()
-                .map_err(|_| format!("the {what} must be a whole number of cells, not {}", excerpt(field)))
+            parse_whole::<i32>(field)
+                .ok_or_else(|| format!("the {what} must be a whole number of cells, not {}", excerpt(field)))
         };
         let cell = |what: &str, x, y| {
             let cell = Cell::new(whole(&format!("{what} x"), x)?, whole(&format!("{what} y"), y)?);

@@ -16,13 +16,15 @@ pub struct Spawn {
     pub layer: String,
     /// The cell that holds `position`.
     pub cell: Cell,
-    /// Its middle, in cells, whose centres are whole numbers. For a polygon or polyline, its origin.
+    /// Its middle, in cells, whose centres are whole numbers. For a polygon or polyline, the middle of the box around it.
+    /// For a tile that stands on an isometric map, the middle of the ground under it.
     pub position: [f64; 2],
     /// Its width and height in cells, before any rotation.
     pub size: [f64; 2],
     /// The corners of a polygon or polyline, as positions.
     pub points: Vec<[f64; 2]>,
-    /// Its custom properties or fields, with those of its template and tile. Those without a value are left out.
+    /// Its custom properties or fields, with those of its template, tile and class. Those without a value are left
+    /// out.
     pub properties: BTreeMap<String, Property>,
 }
 
@@ -82,11 +84,15 @@ impl Property {
     }
 
     pub(crate) fn weight_of_all(members: &BTreeMap<String, Self>) -> usize {
-        members.iter().map(|(key, value)| 64 + key.len() + value.weight()).sum()
+        members.iter().map(|(key, value)| Self::weight_of_key(key) + value.weight()).sum()
+    }
+
+    pub(crate) fn weight_of_key(key: &str) -> usize {
+        64 + key.len()
     }
 }
 
-/// Counts what spawns copy from templates, tiles and layers, by which a small file could ask for gigabytes.
+/// Counts what spawns copy from templates, tiles, classes and layers, by which a small file could ask for gigabytes.
 #[derive(Default)]
 pub(crate) struct Allowance(usize);
 
@@ -95,12 +101,16 @@ impl Allowance {
 
     /// Also refuses a spawn whose numbers overflowed.
     pub(crate) fn admit(&mut self, spawn: &Spawn) -> Result<(), String> {
-        if !spawn.points.iter().chain([&spawn.position]).flatten().all(|at| at.is_finite()) {
+        if !spawn.points.iter().chain([&spawn.position, &spawn.size]).flatten().all(|at| at.is_finite()) {
             return Err(format!("object {} of layer {:?} is too far away to place", spawn.id, spawn.layer));
         }
         let texts = spawn.name.len() + spawn.class.len() + spawn.layer.len();
-        self.0 +=
-            size_of::<Spawn>() + texts + size_of_val(&spawn.points[..]) + Property::weight_of_all(&spawn.properties);
+        let properties = Property::weight_of_all(&spawn.properties);
+        self.take(size_of::<Spawn>() + texts + size_of_val(&spawn.points[..]) + properties)
+    }
+
+    pub(crate) fn take(&mut self, bytes: usize) -> Result<(), String> {
+        self.0 += bytes;
         if self.0 > Self::BYTES {
             return Err(format!("its objects and their properties take more than {} MB", Self::BYTES >> 20));
         }

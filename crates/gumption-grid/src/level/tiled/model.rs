@@ -1,19 +1,30 @@
 //! The parts of Tiled's files that matter here. The JSON format is read straight into them; `tmx` builds the same.
 
-use crate::level::Property;
+use super::properties::Properties;
+use crate::level::number::{Whole, whole, wholes};
 use serde::Deserialize;
-use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use serde::de::{self, Deserializer, IgnoredAny, SeqAccess, Visitor};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fmt;
 
 #[derive(Deserialize)]
 pub struct Map {
-    pub width: u64,
-    pub height: u64,
+    #[serde(deserialize_with = "whole")]
+    pub width: u32,
+    #[serde(deserialize_with = "whole")]
+    pub height: u32,
+    #[serde(deserialize_with = "whole")]
     pub tilewidth: u32,
+    #[serde(deserialize_with = "whole")]
     pub tileheight: u32,
     pub orientation: Option<String>,
+    pub staggeraxis: Option<String>,
+    pub staggerindex: Option<String>,
+    #[serde(default)]
+    pub skewx: f64,
+    #[serde(default)]
+    pub skewy: f64,
     #[serde(default)]
     pub infinite: bool,
     #[serde(default)]
@@ -30,6 +41,13 @@ pub struct Layer {
     pub name: String,
     #[serde(rename = "type")]
     pub kind: String,
+    pub class: String,
+    pub properties: Properties,
+    /// In tiles, or 0 for the map's. Only old versions of Tiled let a layer have a size of its own.
+    #[serde(deserialize_with = "whole")]
+    pub width: u32,
+    #[serde(deserialize_with = "whole")]
+    pub height: u32,
     pub offsetx: f64,
     pub offsety: f64,
     pub encoding: Option<String>,
@@ -44,9 +62,13 @@ pub struct Layer {
 
 #[derive(Deserialize)]
 pub struct Chunk {
+    #[serde(deserialize_with = "whole")]
     pub x: i32,
+    #[serde(deserialize_with = "whole")]
     pub y: i32,
+    #[serde(deserialize_with = "whole")]
     pub width: u32,
+    #[serde(deserialize_with = "whole")]
     pub height: u32,
     pub data: Data,
 }
@@ -78,7 +100,7 @@ impl<'de> Deserialize<'de> for Data {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, tiles: A) -> Result<Data, A::Error> {
-                Vec::deserialize(de::value::SeqAccessDeserializer::new(tiles)).map(Data::Tiles)
+                wholes(de::value::SeqAccessDeserializer::new(tiles)).map(Data::Tiles)
             }
         }
         deserializer.deserialize_any(TilesOrText)
@@ -89,6 +111,7 @@ impl<'de> Deserialize<'de> for Data {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Object {
+    #[serde(deserialize_with = "whole")]
     pub id: u64,
     pub name: Option<String>,
     #[serde(rename = "type")]
@@ -100,15 +123,19 @@ pub struct Object {
     pub width: Option<f64>,
     pub height: Option<f64>,
     pub rotation: Option<f64>,
-    pub gid: Option<u32>,
+    pub gid: Option<Whole<u32>>,
     pub template: Option<String>,
-    #[serde(alias = "polygon")]
-    pub polyline: Option<Vec<Point>>,
+    pub polygon: Option<Vec<Pixel>>,
+    pub polyline: Option<Vec<Pixel>>,
+    pub ellipse: bool,
+    pub capsule: bool,
+    pub point: bool,
+    pub text: Option<IgnoredAny>,
     pub properties: Properties,
 }
 
-#[derive(Clone, Copy, Deserialize)]
-pub struct Point {
+#[derive(Clone, Copy, Default, Deserialize)]
+pub struct Pixel {
     pub x: f64,
     pub y: f64,
 }
@@ -122,33 +149,62 @@ pub struct Template {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Tileset {
+    #[serde(deserialize_with = "whole")]
     pub firstgid: u32,
     pub source: Option<String>,
+    pub tilewidth: Option<f64>,
+    pub tileheight: Option<f64>,
+    pub tileoffset: Pixel,
     pub objectalignment: Option<String>,
+    pub tilerendersize: Option<String>,
+    pub fillmode: Option<String>,
+    pub grid: Option<ShapeGrid>,
     #[serde(deserialize_with = "tiles_by_id")]
     pub tiles: BTreeMap<u32, Tile>,
     /// Where the properties of tiles were before Tiled 1.2.
     pub tileproperties: BTreeMap<u32, Properties>,
 }
 
-impl Tileset {
-    pub fn properties(&self) -> impl Iterator<Item = &Properties> {
-        self.tiles.values().map(|tile| &tile.properties).chain(self.tileproperties.values())
-    }
-
-    pub fn properties_of(&self, id: u32) -> Option<&Properties> {
-        self.tileproperties.get(&id).or_else(|| self.tiles.get(&id).map(|tile| &tile.properties))
-    }
+/// The grid on which the collision shapes of a tileset were drawn.
+#[derive(Deserialize)]
+pub struct ShapeGrid {
+    pub orientation: Option<String>,
+    pub width: f64,
+    pub height: f64,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Tile {
+    #[serde(deserialize_with = "whole")]
     pub id: u32,
     #[serde(rename = "type")]
     pub kind: Option<String>,
     pub class: Option<String>,
+    /// The part of its own image that it shows.
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    pub imagewidth: Option<f64>,
+    pub imageheight: Option<f64>,
+    /// Its collision shapes.
+    pub objectgroup: Option<Shapes>,
     pub properties: Properties,
+}
+
+#[derive(Deserialize)]
+pub struct Shapes {
+    #[serde(default)]
+    pub objects: Vec<Object>,
+}
+
+impl Tile {
+    pub fn class(&self) -> &str {
+        self.kind.as_deref().or(self.class.as_deref()).unwrap_or_default()
+    }
+
+    pub fn shapes(&self) -> &[Object] {
+        self.objectgroup.as_ref().map_or(&[], |shapes| &shapes.objects)
+    }
 }
 
 /// An array since Tiled 1.2, and before that an object keyed by id.
@@ -160,26 +216,20 @@ fn tiles_by_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<u3
     tiles.map_err(de::Error::custom)
 }
 
-#[derive(Default)]
-pub struct Properties(pub BTreeMap<String, Property>);
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", expecting = "a Tiled project")]
+pub struct Project {
+    pub property_types: Vec<Class>,
+    /// Where the classes of tiles and objects were before Tiled 1.9.
+    pub object_types_file: String,
+}
 
-/// An array since Tiled 1.2, and before that an object keyed by name.
-impl<'de> Deserialize<'de> for Properties {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Deserialize)]
-        struct Named {
-            name: String,
-            #[serde(default)]
-            value: Value,
-        }
-        let pairs: Vec<_> = match Value::deserialize(deserializer)? {
-            Value::Object(keyed) => keyed.into_iter().collect(),
-            listed => {
-                let listed = Vec::<Named>::deserialize(listed).map_err(de::Error::custom)?;
-                listed.into_iter().map(|Named { name, value }| (name, value)).collect()
-            }
-        };
-        let property = |(name, value)| Some((name, Property::from_json(&value, &|_| None)?));
-        Ok(Self(pairs.into_iter().filter_map(property).collect()))
-    }
+/// An enum reads as a class without members.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Class {
+    pub name: String,
+    #[serde(alias = "properties")]
+    pub members: Option<Properties>,
+    pub use_as: Option<Vec<String>>,
 }

@@ -1,72 +1,193 @@
-//! Turns Tiled's objects into spawn points.
+//! Tiled's objects, as shapes and as spawn points.
 
-use super::Placed;
-use super::library::Library;
-use super::model::{Map, Object};
+use super::classes::{Classes, Role};
+use super::layers::Placed;
+use super::library::{Library, TileRef};
+use super::model::{Object, Pixel, Template, Tile};
+use super::picture::Picture;
+use super::projection::Projection;
+use super::properties::Properties;
 use crate::Cell;
+use crate::level::geometry::{Affine, Outline, Point, bounds, middle, snap};
 use crate::level::{LevelError, Spawn};
+use std::rc::Rc;
 
-pub fn spawn(
-    object: &Object,
-    layer: &Placed<'_>,
-    map: &Map,
-    origin: Cell,
-    library: &mut Library<'_, '_>,
-) -> Result<Spawn, LevelError> {
-    let template = object.template.as_ref().map(|name| library.template(name)).transpose()?;
-    let base = template.as_ref().map_or(object, |template| &template.object);
-    let tile = match (object.gid, &template) {
-        (Some(number), _) => library.tile(number)?,
-        (None, Some(template)) => library.tile_of(template)?,
-        (None, None) => None,
-    };
-    let tile_data = tile.as_ref().and_then(|(tileset, id)| tileset.tiles.get(id));
-    let tile_properties = tile.as_ref().and_then(|(tileset, id)| tileset.properties_of(*id));
-    let classes = [&object.kind, &object.class, &base.kind, &base.class];
-    let classes = classes.into_iter().chain(tile_data.into_iter().flat_map(|tile| [&tile.kind, &tile.class]));
-    let properties = tile_properties.into_iter().chain([&base.properties, &object.properties]);
-
-    let isometric = map.orientation.as_deref() == Some("isometric");
-    // On an isometric map both axes are measured in the height of a tile.
-    let unit = [if isometric { map.tileheight } else { map.tilewidth }, map.tileheight].map(f64::from);
-    let [right, down] = layer.offset;
-    let slant = right * unit[1] / f64::from(map.tilewidth);
-    let offset = if isometric { [down + slant, down - slant] } else { [right, down] };
-    let (sin, cos) = libm::sincos(object.rotation.or(base.rotation).unwrap_or(0.0).to_radians());
-    let place = |x: f64, y: f64| {
-        let pixels = [object.x + x * cos - y * sin, object.y + x * sin + y * cos];
-        [0, 1].map(|axis| (pixels[axis] + offset[axis]) / unit[axis] - 0.5 - origin.center()[axis])
-    };
-
-    let size = [object.width.or(base.width), object.height.or(base.height)].map(Option::unwrap_or_default);
-    let anchor = match (object.gid.or(base.gid), &tile) {
-        (None, _) => [0.0, 0.0],
-        // The picture stands upright on its point, so its size says nothing about the ground.
-        _ if isometric => [0.5, 0.5],
-        (_, tile) => tile_anchor(tile.as_ref().and_then(|(tileset, _)| tileset.objectalignment.as_deref())),
-    };
-    let position = place((0.5 - anchor[0]) * size[0], (0.5 - anchor[1]) * size[1]);
-    let points = object.polyline.as_ref().or(base.polyline.as_ref());
-    Ok(Spawn {
-        id: object.id.to_string(),
-        name: object.name.as_ref().or(base.name.as_ref()).cloned().unwrap_or_default(),
-        class: classes.flatten().find(|class| !class.is_empty()).cloned().unwrap_or_default(),
-        layer: layer.layer.name.clone(),
-        cell: Cell::containing(position),
-        position,
-        size: [size[0] / unit[0], size[1] / unit[1]],
-        points: points.into_iter().flatten().map(|point| place(point.x, point.y)).collect(),
-        properties: properties.flat_map(|properties| properties.0.clone()).collect(),
-    })
+enum Shape<'a> {
+    Rectangle,
+    Ellipse,
+    Capsule,
+    Polygon(&'a [Pixel]),
+    Polyline(&'a [Pixel]),
+    Point,
+    Text,
 }
 
-/// The point of a tile object that its coordinates give, as a share of its size from the top left.
-fn tile_anchor(alignment: Option<&str>) -> [f64; 2] {
-    let alignment = alignment.filter(|&alignment| alignment != "unspecified").unwrap_or("bottomleft");
-    let along = |low: &str, high: &str| match (alignment.contains(low), alignment.contains(high)) {
-        (true, _) => 0.0,
-        (_, true) => 1.0,
-        _ => 0.5,
-    };
-    [along("left", "right"), along("top", "bottom")]
+impl<'a> Shape<'a> {
+    /// A rectangle has no mark, so it gives none.
+    fn of(object: &'a Object) -> Option<Self> {
+        let marks = [
+            object.polygon.as_deref().map(Self::Polygon),
+            object.polyline.as_deref().map(Self::Polyline),
+            object.ellipse.then_some(Self::Ellipse),
+            object.capsule.then_some(Self::Capsule),
+            object.point.then_some(Self::Point),
+            object.text.map(|_| Self::Text),
+        ];
+        marks.into_iter().flatten().next()
+    }
+
+    fn corners(&self) -> Vec<Point> {
+        match self {
+            Self::Polygon(points) | Self::Polyline(points) => points.iter().map(|point| [point.x, point.y]).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// An object, with the template and the tile from which it takes what it lacks.
+pub struct Instance<'a> {
+    own: &'a Object,
+    template: Option<Rc<Template>>,
+    pub tile: Option<TileRef>,
+}
+
+impl<'a> Instance<'a> {
+    pub fn new(own: &'a Object, library: &mut Library<'_>) -> Result<Self, LevelError> {
+        let name = own.template.as_ref().map(|name| library.map_file.resolve(name));
+        let template = name.map(|name| library.template(&name)).transpose()?;
+        let tile = match (own.gid, &template) {
+            (Some(number), _) => library.tile(number.0)?,
+            (None, Some(template)) => library.tile_of(template)?,
+            (None, None) => None,
+        };
+        Ok(Self { own, template, tile })
+    }
+
+    pub fn shape_of_tile(own: &'a Object, template: Option<Rc<Template>>) -> Self {
+        Self { own, template, tile: None }
+    }
+
+    pub fn without_tile(&self) -> Self {
+        Self { own: self.own, template: self.template.clone(), tile: None }
+    }
+
+    /// The object, then its template's.
+    fn sources(&self) -> impl DoubleEndedIterator<Item = &Object> {
+        [self.own].into_iter().chain(self.template.as_ref().map(|template| &template.object))
+    }
+
+    pub fn tile_data(&self) -> Option<&Tile> {
+        self.tile.as_ref()?.data()
+    }
+
+    pub fn class(&self) -> &str {
+        let named = self.sources().flat_map(|object| [&object.kind, &object.class]).flatten().map(String::as_str);
+        named.chain(self.tile_data().map(Tile::class)).find(|class| !class.is_empty()).unwrap_or_default()
+    }
+
+    pub fn roles(&self) -> &'static [Role] {
+        if self.tile.is_some() { &[Role::Object, Role::Tile] } else { &[Role::Object] }
+    }
+
+    /// Each overrides those after it, and all override the class.
+    pub fn properties(&self) -> impl DoubleEndedIterator<Item = &Properties> {
+        self.sources().map(|object| &object.properties).chain(self.tile_data().map(|tile| &tile.properties))
+    }
+
+    fn shape(&self) -> Shape<'_> {
+        self.sources().find_map(Shape::of).unwrap_or(Shape::Rectangle)
+    }
+
+    fn size(&self) -> Point {
+        let side = |side: fn(&Object) -> Option<f64>| self.sources().find_map(side).unwrap_or_default();
+        [side(|object| object.width), side(|object| object.height)]
+    }
+
+    /// Whether it is more than a point or a note.
+    pub fn has_extent(&self) -> bool {
+        match self.shape() {
+            Shape::Point | Shape::Text => false,
+            Shape::Polygon(_) | Shape::Polyline(_) => true,
+            _ => self.tile.is_some() || self.size() != [0.0; 2],
+        }
+    }
+
+    /// To the screen, from screen pixels that count from the object's own point before it is rotated.
+    fn upright(&self, pixel_to_screen: Affine) -> Affine {
+        let rotation = self.sources().find_map(|object| object.rotation).unwrap_or_default();
+        Affine::rotation(rotation).then_shift(pixel_to_screen.apply([self.own.x, self.own.y]))
+    }
+
+    /// The same from the pixels of its shape, which lies on the ground.
+    fn flat(&self, pixel_to_screen: Affine) -> Affine {
+        let tilt = if matches!(self.shape(), Shape::Text) { Affine::IDENTITY } else { pixel_to_screen.without_shift() };
+        tilt.then(self.upright(pixel_to_screen))
+    }
+
+    /// The shape of an object that shows no tile, on the screen.
+    pub fn outline(&self, pixel_to_screen: Affine) -> Outline {
+        let (shape, size) = (self.shape(), self.size());
+        let radii = size.map(|side| side.abs() / 2.0);
+        let outline = match shape {
+            Shape::Rectangle => Outline::rectangle(size),
+            Shape::Ellipse => Outline::rounded(size, radii),
+            Shape::Capsule => Outline::rounded(size, [radii[0].min(radii[1]); 2]),
+            Shape::Polygon(_) => Outline::polygon(shape.corners()),
+            Shape::Polyline(_) => Outline { points: shape.corners(), is_closed: false },
+            // One point, which blocks nothing.
+            Shape::Point | Shape::Text => Outline::polygon([[0.0; 2]]),
+        };
+        outline.transformed(self.flat(pixel_to_screen))
+    }
+
+    /// The tile that it shows, and the way from that to the screen.
+    pub fn picture(&self, projection: &Projection) -> Option<(Picture<'_>, Affine)> {
+        let picture = Picture::new(self.tile.as_ref()?, self.size(), projection);
+        let corner = Affine::IDENTITY.then_shift(picture.corner(projection));
+        Some((picture, corner.then(self.upright(projection.pixel_to_screen))))
+    }
+
+    /// The ground that it takes, on the screen.
+    pub fn footprint(&self, projection: &Projection) -> Outline {
+        match self.picture(projection) {
+            Some((picture, to_screen)) => picture.footprint(projection).0.transformed(to_screen),
+            None => self.outline(projection.pixel_to_screen),
+        }
+    }
+
+    /// Its positions count from the editor's tile `0,0`, and it has no cell yet.
+    pub fn spawn(
+        &self,
+        layer: &Placed<'_>,
+        projection: &Projection,
+        classes: &mut Classes<'_>,
+    ) -> Result<Spawn, LevelError> {
+        let corners = self.shape().corners();
+        let (to_screen, extent, size) = match self.picture(projection) {
+            Some((picture, to_screen)) => {
+                let (footprint, size) = picture.footprint(projection);
+                (to_screen, bounds(footprint.points).unwrap_or_default(), size)
+            }
+            None => {
+                let [low, high] = bounds(corners.iter().copied()).unwrap_or([[0.0; 2], self.size()]);
+                let size = [0, 1].map(|axis| (high[axis] - low[axis]) / projection.pixels_per_cell()[axis]);
+                (self.flat(projection.pixel_to_screen), [low, high], size)
+            }
+        };
+        let to_position = to_screen.then(projection.of_layer(layer.offset));
+        let place = |point| to_position.apply(point).map(snap);
+        let defaults = classes.defaults(self.class(), self.roles())?;
+        let properties = defaults.as_deref().into_iter().chain(self.properties().rev());
+        Ok(Spawn {
+            id: self.own.id.to_string(),
+            name: self.sources().find_map(|object| object.name.clone()).unwrap_or_default(),
+            class: self.class().into(),
+            layer: layer.layer.name.clone(),
+            cell: Cell::default(),
+            position: place(middle(extent)),
+            size,
+            points: corners.into_iter().map(place).collect(),
+            properties: classes.complete(properties.flat_map(|properties| &properties.0).collect())?,
+        })
+    }
 }

@@ -3,9 +3,12 @@
 use super::model::{Data, Layer};
 use crate::level::excerpt;
 use crate::level::file::{File, LevelError};
+use crate::level::number::parse_whole;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use flate2::read::{GzDecoder, ZlibDecoder};
+use ruzstd::decoding::errors::FrameDecoderError;
+use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use std::borrow::Cow;
 use std::io::Read;
 
@@ -17,6 +20,10 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
+pub fn error(file: &File, layer: &Layer, cause: String) -> LevelError {
+    file.error_at(layer.at, format!("layer {:?}: {cause}", layer.name))
+}
+
 /// Exactly `width` × `height` tiles, which the caller has found to be an allowed size.
 pub fn decode<'a>(
     file: &File,
@@ -24,7 +31,7 @@ pub fn decode<'a>(
     data: &'a Data,
     (width, height): (u32, u32),
 ) -> Result<Cow<'a, [u32]>, LevelError> {
-    let error = |cause: String| file.error_at(layer.at, format!("layer {:?}: {cause}", layer.name));
+    let error = |cause| error(file, layer, cause);
     let count = width as usize * height as usize;
     let tiles = match (data, layer.encoding.as_deref()) {
         (Data::Tiles(tiles), _) => Cow::Borrowed(&tiles[..]),
@@ -56,7 +63,7 @@ fn csv(text: &str, width: usize, count: usize) -> Result<Vec<u32>, (usize, Strin
             continue;
         }
         for field in row.split(',').map(str::trim) {
-            tiles.push(field.parse().map_err(|_| (number, format!("{} is not a tile number", excerpt(field))))?);
+            tiles.push(parse_whole(field).ok_or_else(|| (number, format!("{} is not a tile number", excerpt(field))))?);
         }
         rows += 1;
         ragged = ragged.or(Some((number, tiles.len() - before)).filter(|&(_, len)| len != width));
@@ -73,19 +80,35 @@ fn csv(text: &str, width: usize, count: usize) -> Result<Vec<u32>, (usize, Strin
 fn unpack(text: &str, compression: Option<&str>, count: usize) -> Result<Vec<u32>, String> {
     let letters: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
     let packed = BASE64.decode(letters).map_err(|error| format!("the data is not base64: {error}"))?;
-    let reader: Box<dyn Read> = match compression.unwrap_or_default() {
-        "" => Box::new(&packed[..]),
-        "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
-        "gzip" => Box::new(GzDecoder::new(&packed[..])),
-        other => {
-            return Err(format!("{} compression is not supported; save the map as CSV, zlib or gzip", excerpt(other)));
-        }
+    // Stopping just past the layer's size is what defuses a decompression bomb.
+    let most = 4 * count + 1;
+    let inflate = |reader: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        reader.take(most as u64).read_to_end(&mut bytes).map(|_| Some(bytes)).map_err(|error| error.to_string())
     };
-    // Stopping one byte past the layer's size is what defuses a decompression bomb.
-    let mut bytes = Vec::new();
-    let read = reader.take(4 * count as u64 + 1).read_to_end(&mut bytes);
-    if read.map_err(|error| format!("the compressed data is damaged: {error}"))? > 4 * count {
-        return Err(format!("the data holds more than its {count} tiles"));
-    }
+    let bytes = match compression.unwrap_or_default() {
+        "" => Ok(Some(packed)),
+        "zlib" => inflate(&mut ZlibDecoder::new(&packed[..])),
+        "gzip" => inflate(&mut GzDecoder::new(&packed[..])),
+        "zstd" => zstandard(&packed, most),
+        other => return Err(format!("the compression {} is not zlib, gzip or zstd", excerpt(other))),
+    };
+    let bytes = bytes.map_err(|error| format!("the compressed data is damaged: {error}"))?;
+    let bytes = bytes.filter(|bytes| bytes.len() < most);
+    let bytes = bytes.ok_or_else(|| format!("the data holds more than its {count} tiles"))?;
     Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+}
+
+/// Gives none if there are more than `most` bytes. As a stream, it would fill its whole window before it gave any.
+fn zstandard(mut packed: &[u8], most: usize) -> Result<Option<Vec<u8>>, String> {
+    let (mut decoder, describe) = (FrameDecoder::new(), |error: FrameDecoderError| error.to_string());
+    decoder.init(&mut packed).map_err(describe)?;
+    if !decoder.decode_blocks(&mut packed, BlockDecodingStrategy::UptoBytes(most)).map_err(describe)? {
+        return Ok(None);
+    }
+    let bytes = decoder.collect();
+    match decoder.get_checksum_from_data() {
+        Some(sum) if Some(sum) != decoder.get_calculated_checksum() => Err("its checksum is wrong".into()),
+        _ => Ok(bytes),
+    }
 }

@@ -1,11 +1,13 @@
-//! Tiled's XML formats: maps, tilesets and templates.
+//! Tiled's XML formats: maps, tilesets, templates and object types.
 
-use super::model::{Chunk, Data, Layer, Map, Object, Point, Properties, Template, Tile, Tileset};
+use super::model::{Chunk, Class, Data, Layer, Map, Object, Pixel, ShapeGrid, Shapes, Template, Tile, Tileset};
+use super::properties::{Properties, Value};
 use crate::level::file::{File, LevelError};
-use crate::level::{Property, excerpt};
+use crate::level::number::{Whole, parse_whole};
+use crate::level::{Property, excerpt, format};
 use roxmltree::{Document, Node, ParsingOptions};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use std::fmt::Display;
-use std::str::FromStr;
 
 /// Groups and class properties are read by recursion.
 const DEEPEST: usize = 64;
@@ -21,8 +23,11 @@ pub struct Element<'a> {
 
 type Read<T> = fn(Element<'_>) -> Result<T, LevelError>;
 
-/// Reads a file whose root element must be `root`.
-pub fn parse<T>(file: &File, root: &str, read: Read<T>) -> Result<T, LevelError> {
+/// Reads a file that is either XML with the root element `root`, or JSON.
+pub fn parse_or_json<T: DeserializeOwned>(file: &File, root: &str, read: Read<T>) -> Result<T, LevelError> {
+    if !file.starts_with('<') {
+        return file.json();
+    }
     let text = file.text.trim_start();
     let skipped = file.text.len() - text.len();
     if let Some(at) = file.text.find("<!ENTITY") {
@@ -40,10 +45,29 @@ pub fn parse<T>(file: &File, root: &str, read: Read<T>) -> Result<T, LevelError>
         }
     })?;
     let element = Element { node: document.root_element(), file, skipped, depth: 0 };
-    if element.name() != root {
-        return Err(element.error(format!("expected a Tiled <{root}>, but found <{}>", element.name())));
+    match (root, element.name()) {
+        (_, found) if found == root => read(element),
+        ("map", "tileset") => Err(file.error(format::TILESET)),
+        ("map", "template") => Err(file.error(format::TEMPLATE)),
+        (_, found) => Err(element.error(format!("expected a Tiled <{root}>, but found <{found}>"))),
     }
-    read(element)
+}
+
+/// A number as an attribute holds it.
+trait Number: Sized {
+    fn parse(text: &str) -> Option<Self>;
+}
+
+impl Number for f64 {
+    fn parse(text: &str) -> Option<Self> {
+        text.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    }
+}
+
+impl<T: TryFrom<i64>> Number for Whole<T> {
+    fn parse(text: &str) -> Option<Self> {
+        parse_whole(text).map(Self)
+    }
 }
 
 impl<'a> Element<'a> {
@@ -80,18 +104,29 @@ impl<'a> Element<'a> {
         self.node.attribute(attribute).map(String::from)
     }
 
-    fn parse<T: FromStr>(self, what: &str, text: &str) -> Result<T, LevelError> {
-        // Floats would also parse from `inf` and `NaN`.
-        let number = text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(f64::is_finite));
-        number.ok_or_else(|| self.error(format!("<{}> cannot have {} as its {what}", self.name(), excerpt(text))))
+    fn parse<T: Number>(self, what: &str, text: &str) -> Result<T, LevelError> {
+        T::parse(text)
+            .ok_or_else(|| self.error(format!("<{}> cannot have {} as its {what}", self.name(), excerpt(text))))
     }
 
-    fn number<T: FromStr>(self, attribute: &str) -> Result<Option<T>, LevelError> {
+    fn number<T: Number>(self, attribute: &str) -> Result<Option<T>, LevelError> {
         self.node.attribute(attribute).map(|text| self.parse(attribute, text)).transpose()
     }
 
-    fn required<T: FromStr>(self, attribute: &str) -> Result<T, LevelError> {
+    fn required<T: Number>(self, attribute: &str) -> Result<T, LevelError> {
         self.number(attribute)?.ok_or_else(|| self.error(format!("<{}> has no {attribute}", self.name())))
+    }
+
+    fn whole<T: TryFrom<i64>>(self, attribute: &str) -> Result<T, LevelError> {
+        self.required(attribute).map(|Whole(number)| number)
+    }
+
+    fn whole_or<T: TryFrom<i64>>(self, attribute: &str, default: T) -> Result<T, LevelError> {
+        Ok(self.number(attribute)?.map_or(default, |Whole(number)| number))
+    }
+
+    fn or_zero(self, attribute: &str) -> Result<f64, LevelError> {
+        self.number(attribute).map(Option::unwrap_or_default)
     }
 }
 
@@ -99,12 +134,16 @@ const LAYERS: &[&str] = &["layer", "objectgroup", "group"];
 
 pub fn map(element: Element<'_>) -> Result<Map, LevelError> {
     Ok(Map {
-        width: element.required("width")?,
-        height: element.required("height")?,
-        tilewidth: element.required("tilewidth")?,
-        tileheight: element.required("tileheight")?,
+        width: element.whole("width")?,
+        height: element.whole("height")?,
+        tilewidth: element.whole("tilewidth")?,
+        tileheight: element.whole("tileheight")?,
         orientation: element.text("orientation"),
-        infinite: element.number("infinite")? == Some(1),
+        staggeraxis: element.text("staggeraxis"),
+        staggerindex: element.text("staggerindex"),
+        skewx: element.or_zero("skewx")?,
+        skewy: element.or_zero("skewy")?,
+        infinite: element.whole_or("infinite", 0)? == 1,
         tilesets: element.all(&["tileset"], tileset)?,
         layers: element.all(LAYERS, layer)?,
         at: element.at(),
@@ -112,16 +151,46 @@ pub fn map(element: Element<'_>) -> Result<Map, LevelError> {
 }
 
 pub fn tileset(element: Element<'_>) -> Result<Tileset, LevelError> {
-    let tile = |tile: Element<'_>| {
-        let id = tile.required("id")?;
-        Ok((id, Tile { id, kind: tile.text("type"), class: tile.text("class"), properties: properties(tile)? }))
+    let offset = |offset: Element<'_>| Ok(Pixel { x: offset.or_zero("x")?, y: offset.or_zero("y")? });
+    let grid = |grid: Element<'_>| {
+        let (width, height) = (grid.required("width")?, grid.required("height")?);
+        Ok(ShapeGrid { orientation: grid.text("orientation"), width, height })
     };
     Ok(Tileset {
-        firstgid: element.number("firstgid")?.unwrap_or(1),
+        firstgid: element.whole_or("firstgid", 1)?,
         source: element.text("source"),
+        tilewidth: element.number("tilewidth")?,
+        tileheight: element.number("tileheight")?,
+        tileoffset: element.child("tileoffset").map(offset).transpose()?.unwrap_or_default(),
         objectalignment: element.text("objectalignment"),
-        tiles: element.children(&["tile"]).map(tile).collect::<Result<_, _>>()?,
+        tilerendersize: element.text("tilerendersize"),
+        fillmode: element.text("fillmode"),
+        grid: element.child("grid").map(grid).transpose()?,
+        tiles: element.all(&["tile"], tile)?.into_iter().map(|tile| (tile.id, tile)).collect(),
         ..Tileset::default()
+    })
+}
+
+fn tile(element: Element<'_>) -> Result<Tile, LevelError> {
+    let of_image = |side| element.child("image").map_or(Ok(None), |image| image.number(side));
+    let shapes = |group: Element<'_>| group.all(&["object"], object).map(|objects| Shapes { objects });
+    Ok(Tile {
+        id: element.whole("id")?,
+        kind: element.text("type"),
+        class: element.text("class"),
+        width: element.number("width")?,
+        height: element.number("height")?,
+        imagewidth: of_image("width")?,
+        imageheight: of_image("height")?,
+        objectgroup: element.child("objectgroup").map(shapes).transpose()?,
+        properties: properties(element)?,
+    })
+}
+
+pub fn object_types(element: Element<'_>) -> Result<Vec<Class>, LevelError> {
+    element.all(&["objecttype"], |class| {
+        let members = named(class.children(&["property"]).filter(|member| member.node.has_attribute("default")))?;
+        Ok(Class { name: class.text("name").unwrap_or_default(), members: Some(members), use_as: None })
     })
 }
 
@@ -135,14 +204,17 @@ fn layer(element: Element<'_>) -> Result<Layer, LevelError> {
     let mut layer = Layer {
         name: element.text("name").unwrap_or_default(),
         kind: if element.name() == "layer" { "tilelayer" } else { element.name() }.into(),
-        offsetx: element.number("offsetx")?.unwrap_or_default(),
-        offsety: element.number("offsety")?.unwrap_or_default(),
+        class: element.text("class").unwrap_or_default(),
+        properties: properties(element)?,
+        offsetx: element.or_zero("offsetx")?,
+        offsety: element.or_zero("offsety")?,
         objects: element.all(&["object"], object)?,
         layers: element.all(LAYERS, self::layer)?,
         at: element.at(),
         ..Layer::default()
     };
     if let Some(tiles) = element.child("data") {
+        (layer.width, layer.height) = (element.whole_or("width", 0)?, element.whole_or("height", 0)?);
         (layer.encoding, layer.compression) = (tiles.text("encoding"), tiles.text("compression"));
         (layer.data, layer.chunks) = (data(tiles)?, tiles.all(&["chunk"], chunk)?);
     }
@@ -150,13 +222,13 @@ fn layer(element: Element<'_>) -> Result<Layer, LevelError> {
 }
 
 fn chunk(element: Element<'_>) -> Result<Chunk, LevelError> {
-    let (x, y) = (element.required("x")?, element.required("y")?);
-    Ok(Chunk { x, y, width: element.required("width")?, height: element.required("height")?, data: data(element)? })
+    let (x, y) = (element.whole("x")?, element.whole("y")?);
+    Ok(Chunk { x, y, width: element.whole("width")?, height: element.whole("height")?, data: data(element)? })
 }
 
 fn data(element: Element<'_>) -> Result<Data, LevelError> {
     if element.child("tile").is_some() {
-        return element.all(&["tile"], |tile| Ok(tile.number("gid")?.unwrap_or(0))).map(Data::Tiles);
+        return element.all(&["tile"], |tile| tile.whole_or("gid", 0)).map(Data::Tiles);
     }
     let texts = element.node.children().filter(Node::is_text);
     let at = texts.clone().next().map(|node| element.skipped + node.range().start);
@@ -165,45 +237,54 @@ fn data(element: Element<'_>) -> Result<Data, LevelError> {
 
 fn object(element: Element<'_>) -> Result<Object, LevelError> {
     Ok(Object {
-        id: element.number("id")?.unwrap_or_default(),
+        id: element.whole_or("id", 0)?,
         name: element.text("name"),
         kind: element.text("type"),
         class: element.text("class"),
-        x: element.number("x")?.unwrap_or_default(),
-        y: element.number("y")?.unwrap_or_default(),
+        x: element.or_zero("x")?,
+        y: element.or_zero("y")?,
         width: element.number("width")?,
         height: element.number("height")?,
         rotation: element.number("rotation")?,
         gid: element.number("gid")?,
         template: element.text("template"),
-        polyline: element.children(&["polyline", "polygon"]).next().map(points).transpose()?,
+        polygon: element.child("polygon").map(points).transpose()?,
+        polyline: element.child("polyline").map(points).transpose()?,
+        ellipse: element.child("ellipse").is_some(),
+        capsule: element.child("capsule").is_some(),
+        point: element.child("point").is_some(),
+        text: element.child("text").map(|_| IgnoredAny),
         properties: properties(element)?,
     })
 }
 
-fn points(element: Element<'_>) -> Result<Vec<Point>, LevelError> {
+fn points(element: Element<'_>) -> Result<Vec<Pixel>, LevelError> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',').unwrap_or((pair, ""));
-        Ok(Point { x: element.parse("point's x", x)?, y: element.parse("point's y", y)? })
+        Ok(Pixel { x: element.parse("point's x", x)?, y: element.parse("point's y", y)? })
     };
     element.node.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
 }
 
 fn properties(owner: Element<'_>) -> Result<Properties, LevelError> {
-    let all = owner.children(&["properties"]).flat_map(|list| list.children(&["property"]));
-    let named = all.map(|property| Ok((property.text("name").unwrap_or_default(), value(property)?)));
+    named(owner.children(&["properties"]).flat_map(|list| list.children(&["property"])))
+}
+
+fn named<'a>(properties: impl Iterator<Item = Element<'a>>) -> Result<Properties, LevelError> {
+    let named = properties.map(|property| Ok((property.text("name").unwrap_or_default(), value(property)?)));
     named.collect::<Result<_, _>>().map(Properties)
 }
 
-fn value(element: Element<'_>) -> Result<Property, LevelError> {
+fn value(element: Element<'_>) -> Result<Value, LevelError> {
     element.check_depth()?;
+    let node = element.node;
     // A string of several lines is the element's text.
-    let text = element.node.attribute("value").or(element.node.text()).unwrap_or_default();
-    Ok(match element.node.attribute("type") {
-        Some("bool") => Property::Boolean(Property::String(text.into()).is_set()),
-        Some("int" | "float" | "object") => Property::Number(element.parse("value", text)?),
-        Some("class") => Property::Table(properties(element)?.0),
-        Some("list") => Property::List(element.all(&["item"], value)?),
-        _ => Property::String(text.into()),
+    let text = node.attribute("value").or(node.attribute("default")).or(node.text()).unwrap_or_default();
+    Ok(match node.attribute("type") {
+        Some("bool") => Value::Plain(Property::Boolean(Property::String(text.into()).is_set())),
+        Some("int" | "float" | "object") => Value::Plain(Property::Number(element.parse("value", text)?)),
+        Some("class") => Value::Class(element.text("propertytype").unwrap_or_default(), properties(element)?),
+        Some("list") => Value::List(element.all(&["item"], value)?),
+        _ => Value::Plain(Property::String(text.into())),
     })
 }

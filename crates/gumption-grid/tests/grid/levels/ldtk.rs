@@ -35,9 +35,16 @@ fn entities_become_spawn_points_in_the_cells_of_the_walls() {
 }
 
 #[test]
+fn entities_are_walls_in_a_layer_that_is_named() {
+    assert_eq!(walls(&FILES, &layer("Things")), "....../....../....##/....##");
+    let only_entities = PROJECT.replace(r#""__type": "IntGrid""#, r#""__type": "Tiles""#);
+    assert_eq!(walls(&[("a.ldtk", &only_entities)], &plain()), "....../....../....../......");
+}
+
+#[test]
 fn a_wrong_name_lists_the_right_ones() {
     assert_eq!(walls(&FILES, &level("Attic")), r#"a/game.ldtk: there is no level "Attic"; levels: "Hall", "Cellar""#);
-    assert!(walls(&FILES, &layer("Things")).ends_with(r#"no IntGrid layer "Things"; IntGrid layers: "Walls""#));
+    assert!(walls(&FILES, &layer("Sky")).ends_with(r#"IntGrid layers: "Walls"; entity layers: "Things""#));
     assert!(with_value("lava").ends_with(r#"has no value "lava"; values: "rock", "2""#));
 }
 
@@ -46,6 +53,6 @@ fn a_bad_level_names_its_own_file() {
     let error = |cellar: &str| walls(&[FILES[0], (FILES[1].0, cellar)], &level("Cellar"));
     let short = error(&CELLAR.replace("[1, 0]", "[1]"));
     assert_eq!(short, r#"a/game/Cellar.ldtkl: layer "Walls" of "Cellar": intGridCsv has 1 values for 2 × 1 cells"#);
-    assert!(error(&CELLAR.replace(": 2,", ": 1e3,")).starts_with("a/game/Cellar.ldtkl:2: invalid type"));
+    assert!(error(&CELLAR.replace(": 2,", ": 2.5,")).starts_with("a/game/Cellar.ldtkl:2: invalid value"));
     assert!(walls(&FILES[..1], &level("Cellar")).contains(r#"its level "a/game/Cellar.ldtkl" cannot be read"#));
 }

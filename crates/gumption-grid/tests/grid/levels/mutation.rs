@@ -1,6 +1,6 @@
 //! Damages good files at random. Each result must be a sound level or an error that points into a file that was read.
 
-use super::{layer, ldtk, level, moving_ai, plain, property, tiled};
+use super::{by_shapes, classes, layer, ldtk, level, moving_ai, options, plain, property, shapes, tiled};
 use crate::properties::Dice;
 use gumption_grid::{Grid, Level, Moves, Scenario};
 use proptest::test_runner::Config;
@@ -32,7 +32,17 @@ fn mutate(text: &str, dice: &mut Dice) -> Vec<u8> {
 #[test]
 fn damaged_levels_read_or_say_where_they_are_damaged() {
     let zlib = tiled::packed(&[1; 24], "zlib");
+    let zstd = tiled::packed(&[1; 24], "zstd");
+    let staggered = tiled::TMX.replace("orthogonal", "staggered");
+    let with_project = options(|options| {
+        (options.property, options.project) = (Some("solid".into()), Some(classes::FILES[1].0.into()));
+    });
     let samples = [
+        (vec![("a.tmx", shapes::EVERY_SHAPE)], by_shapes()),
+        (vec![("a.tmx", shapes::EVERY_SHAPE)], layer("Walls")),
+        (tiled::project(&staggered).to_vec(), property("solid")),
+        (classes::FILES.to_vec(), with_project),
+        (vec![("a.tmx", &zstd)], plain()),
         (vec![("a.map", moving_ai::MAP)], plain()),
         (tiled::project(tiled::TMX).to_vec(), layer("Walls")),
         (tiled::project(tiled::TMX).to_vec(), property("solid")),

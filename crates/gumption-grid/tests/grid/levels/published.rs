@@ -3,16 +3,10 @@
 use super::{layer, level, plain, property};
 use crate::oracle::{close, walk};
 use gumption_grid::{Level, LevelOptions, Query, Scenario, Search};
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-fn data(folder: &str) -> Option<PathBuf> {
-    let root = std::env::var_os("GUMPTION_TEST_DATA");
-    if root.is_none() {
-        // The test harness would swallow `eprintln!`.
-        let _ = writeln!(std::io::stderr(), "skipped the public {folder}: GUMPTION_TEST_DATA is not set");
-    }
-    Some(Path::new(&root?).join(folder))
+fn data(folder: &str) -> PathBuf {
+    Path::new(&std::env::var_os("GUMPTION_TEST_DATA").expect("GUMPTION_TEST_DATA is not set")).join(folder)
 }
 
 fn load(path: &Path, options: &LevelOptions) -> Level {
@@ -20,8 +14,9 @@ fn load(path: &Path, options: &LevelOptions) -> Level {
 }
 
 #[test]
+#[ignore = "needs GUMPTION_TEST_DATA"]
 fn every_scenario_has_its_published_length() {
-    let Some(folder) = data("maps") else { return };
+    let folder = data("maps");
     let (mut search, mut checked) = (Search::new(), 0);
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "scen")) {
@@ -41,8 +36,9 @@ fn every_scenario_has_its_published_length() {
 
 /// The figures come from decoding each file with Python's standard library.
 #[test]
+#[ignore = "needs GUMPTION_TEST_DATA"]
 fn every_level_has_the_right_walls() {
-    let Some(folder) = data("levels") else { return };
+    let folder = data("levels");
     let (top_down, platformer) = ("ldtk/Typical_TopDown_example.ldtk", "ldtk/Typical_2D_platformer_example.ldtk");
     // Size, number of walls, sum of their indices in reading order, number of objects.
     for (file, options, expected) in [

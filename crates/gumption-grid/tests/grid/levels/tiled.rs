@@ -1,21 +1,22 @@
-use super::{layer, plain, property, read, walls};
+use super::{layer, plain, property, read, tmx, walls};
 use crate::allocation::measure;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::read::{GzEncoder, ZlibEncoder};
 use gumption_grid::{Cell, Property};
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use std::io::Read;
 
 pub const TMX: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 <map orientation="orthogonal" width="3" height="2" tilewidth="16" tileheight="16">
  <tileset firstgid="1" source="../sets/stone.tsx"/>
  <layer name="Floor"><data><tile gid="1"/><tile/><tile/><tile/><tile/><tile gid="2"/></data></layer>
- <group name="Inner" offsetx="16">
+ <group name="Inner">
   <layer name="Walls"><data encoding="csv">
 0,2147483650,0,
 1,0,2147483648
 </data></layer>
-  <objectgroup name="Things">
+  <objectgroup name="Things" offsetx="16">
    <object id="1" name="Ann &amp; Bo" class="guard" x="0" y="16" width="16" height="16">
     <properties><property name="health" type="int" value="7"/></properties>
    </object>
@@ -51,6 +52,7 @@ pub fn packed(bytes: &[u8], compression: &str) -> String {
     match compression {
         "zlib" => drop(ZlibEncoder::new(bytes, Compression::fast()).read_to_end(&mut data)),
         "gzip" => drop(GzEncoder::new(bytes, Compression::fast()).read_to_end(&mut data)),
+        "zstd" => data = compress_to_vec(bytes, CompressionLevel::Fastest),
         _ => data.extend(bytes),
     }
     format!(
@@ -68,6 +70,8 @@ fn walls_come_from_a_layer_or_a_property() {
     let mut both = property("solid");
     both.layer = Some("Floor".into());
     assert_eq!(walls(&project(TMX), &both), ".../..#");
+    both.layer = Some("Things".into());
+    assert_eq!(walls(&project(TMX), &both), "..#/...");
     assert_eq!(walls(&project(JSON), &plain()), ".#./#..");
     assert_eq!(walls(&project(JSON), &property("solid")), ".#./...");
     let old = JSON.replace(r#""tiles": ["#, r#""tileproperties": { "0": { "solid": "true" } }, "unused": ["#);
@@ -85,19 +89,37 @@ fn untidy_files_read_like_clean_ones() {
 #[test]
 fn base64_reads_plain_or_compressed() {
     let bytes = [0, 0xe000_0005_u32, 0, 1, 0, 0].map(u32::to_le_bytes).concat();
-    for compression in ["", "zlib", "gzip"] {
+    for compression in ["", "zlib", "gzip", "zstd"] {
         assert_eq!(walls(&project(&packed(&bytes, compression)), &plain()), ".#./#..");
     }
-    assert!(walls(&project(&packed(&bytes, "zstd")), &plain()).contains("save the map as CSV, zlib or gzip"));
+    assert!(walls(&project(&packed(&bytes, "lz4")), &plain()).contains("is not zlib, gzip or zstd"));
     let short = walls(&project(&packed(&bytes[4..], "zlib")), &plain());
     assert_eq!(short, "maps/a.tmx:2: layer \"Walls\": there are 5 tiles for 3 × 2 cells");
 }
 
 #[test]
+fn what_the_zstd_command_wrote_reads_and_is_checked() {
+    let map = |data| packed(b"", "").replace("''>", &format!("'zstd'>{data}"));
+    assert_eq!(walls(&project(&map("KLUv/QRYpQAAcAAAAAAFAADgAAAAAAEAAQAbUAICsti+")), &plain()), ".#./#..");
+    assert!(
+        walls(&project(&map("KLUv/QRYpQAAcAAAAAAFAADgAAAAAAEAAQAbUAICsti/")), &plain())
+            .ends_with("its checksum is wrong")
+    );
+}
+
+#[test]
 fn a_decompression_bomb_is_not_inflated() {
-    let bomb = packed(&vec![0; 8 << 20], "zlib");
-    let (_, bytes) = measure(|| assert!(walls(&project(&bomb), &plain()).contains("more than its 6 tiles")));
-    assert!(bytes < 1 << 20, "{bytes}");
+    for compression in ["zlib", "zstd"] {
+        let bomb = packed(&vec![0; 8 << 20], compression);
+        let (_, bytes) = measure(|| assert!(walls(&project(&bomb), &plain()).contains("more than its 6 tiles")));
+        assert!(bytes < 1 << 20, "{bytes}");
+    }
+}
+
+#[test]
+fn a_layer_of_an_old_map_may_have_a_size_of_its_own() {
+    let map = tmx(3, 2, "<layer width='2' height='3'><data encoding='csv'>0,1, 1,0, 1,1</data></layer>");
+    assert_eq!(walls(&project(&map), &plain()), ".#./#..");
 }
 
 #[test]
@@ -118,8 +140,6 @@ fn objects_become_spawn_points() {
     assert_eq!((&*guard.class, guard.cell), ("guard", Cell::new(2, 1)));
     let kit = Property::Table([("keys".into(), Property::Number(2.0))].into());
     assert_eq!(guard.properties, [("kit".into(), kit), ("solid".into(), Property::Boolean(true))].into());
-    let isometric = JSON.replace(r#""tilewidth": 16"#, r#""orientation": "isometric", "tilewidth": 32"#);
-    assert_eq!(read(&project(&isometric), &plain()).unwrap().spawns[0].position, [1.5, 1.5]);
 }
 
 #[test]
@@ -135,10 +155,10 @@ fn a_wrong_name_lists_the_right_ones() {
     let error = |options| walls(&project(TMX), &options);
     assert_eq!(
         error(layer("walls")),
-        r#"maps/a.tmx: there is no tile layer "walls"; tile layers: "Floor", "Inner/Walls""#
+        r#"maps/a.tmx: there is no layer "walls"; tile layers: "Floor", "Inner/Walls"; object layers: "Inner/Things""#
     );
-    assert!(error(plain()).ends_with(r#"marks wall tiles; tile layers: "Floor", "Inner/Walls""#));
-    assert_eq!(error(property("hard")), r#"maps/a.tmx: no tile has the property "hard"; properties: "solid""#);
+    assert!(error(plain()).contains(r#"`shapes` of tiles; tile layers: "Floor", "Inner/Walls""#));
+    assert!(error(property("hard")).contains(r#"has the property "hard"; properties: "health", "solid""#));
 }
 
 #[test]
@@ -155,7 +175,7 @@ fn a_bad_map_is_refused_at_its_line() {
         (TMX, "crate.tx", "..\\..\\x.tx", ": its template \"../x.tx\" cannot be read: no such file"),
         (JSON, "[0, 107", "[-1, 107", ":4: invalid value: integer `-1`"),
         (JSON, "1, 0, 0]", "1, 0]", ": layer \"Walls\": there are 5 tiles for 3 × 2 cells"),
-        (JSON, "\"layers\"", "\"tiles\"", ": this JSON is neither a Tiled map"),
+        (JSON, "\"layers\"", "\"rooms\"", ": this JSON is neither a Tiled map"),
     ] {
         let error = walls(&project(&text.replace(old, new)), &layer("Walls"));
         assert!(error.starts_with(&format!("maps/a.tmx{message}")), "{error}");

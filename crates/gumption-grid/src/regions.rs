@@ -19,7 +19,7 @@ pub struct Regions {
 
 /// A whole horizontal run of open cells. Floods move by runs, so open ground costs them little.
 #[derive(Clone, Copy)]
-struct Run {
+struct OpenRun {
     y: i32,
     first: i32,
     last: i32,
@@ -28,7 +28,7 @@ struct Run {
 #[derive(Default)]
 struct Flood {
     label: u32,
-    runs: Vec<Run>,
+    runs: Vec<OpenRun>,
     spread: usize,
 }
 
@@ -158,12 +158,12 @@ impl Regions {
 
     fn take(&mut self, walls: &Walls, flood: &mut Flood, cell: Cell) {
         let (first, last) = walls.run_around(cell);
-        let run = Run { y: cell.y, first, last };
+        let run = OpenRun { y: cell.y, first, last };
         self.paint(run, flood.label);
         flood.runs.push(run);
     }
 
-    fn paint(&mut self, run: Run, label: u32) {
+    fn paint(&mut self, run: OpenRun, label: u32) {
         let mut start = self.index(Cell::new(run.first, run.y));
         let end = self.index(Cell::new(run.last, run.y)) + 1;
         self.sizes[label as usize] += (end - start) as u32;

@@ -6,7 +6,7 @@ use crate::step::OFFSETS;
 
 /// The map as it is read in one direction: line after line, inside a border of walls.
 #[derive(Clone)]
-pub struct View {
+pub struct WallView {
     pub walls: Bits,
     /// Open cells just past the end of a wall in the line to either side. Only there need a shortest path turn.
     pub turns: Bits,
@@ -16,7 +16,7 @@ pub struct View {
     line: usize,
 }
 
-impl View {
+impl WallView {
     fn solid(width: u32, height: u32, direction: usize) -> Self {
         let (dx, dy) = OFFSETS[direction];
         let (line, lines) = if dy == 0 { (width + 2, height + 2) } else { (height + 2, width + 2) };
@@ -63,12 +63,12 @@ impl View {
 #[derive(Clone)]
 pub struct Walls {
     /// By direction: east, south, west, north.
-    pub views: [View; 4],
+    pub views: [WallView; 4],
 }
 
 impl Walls {
     pub fn from_fn(width: u32, height: u32, mut is_wall: impl FnMut(Cell) -> bool) -> Self {
-        let mut views = [0, 1, 2, 3].map(|direction| View::solid(width, height, direction));
+        let mut views = [0, 1, 2, 3].map(|direction| WallView::solid(width, height, direction));
         for y in 0..height as i32 {
             for cell in (0..width as i32).map(|x| Cell::new(x, y)).filter(|&cell| !is_wall(cell)) {
                 for view in &mut views {
@@ -97,20 +97,20 @@ impl Walls {
     /// The 3 × 3 cells around one, as an index into tables such as [`crate::step::EXITS`].
     #[inline]
     pub fn neighbourhood(&self, cell: Cell) -> usize {
-        let View { walls, line, .. } = &self.views[0];
+        let WallView { walls, line, .. } = &self.views[0];
         let left = self.views[0].position(cell) - 1;
         (walls.block(left - line) & 7 | (walls.block(left) & 7) << 3 | (walls.block(left + line) & 7) << 6) as usize
     }
 
     /// The first and last column of the run of open cells that holds an open cell.
     pub fn run_around(&self, cell: Cell) -> (i32, i32) {
-        let reach = |view: &View| view.walls.zeros_from(view.position(cell)) as i32 - 1;
+        let reach = |view: &WallView| view.walls.zeros_from(view.position(cell)) as i32 - 1;
         (cell.x - reach(&self.views[2]), cell.x + reach(&self.views[0]))
     }
 
     /// The runs of open cells in row `y`, which may be of the border, cut to the columns `first..=last`.
     pub fn runs(&self, y: i32, mut first: i32, last: i32) -> impl Iterator<Item = (i32, i32)> {
-        let View { walls, .. } = &self.views[0];
+        let WallView { walls, .. } = &self.views[0];
         let row = self.views[0].position(Cell::new(0, y));
         std::iter::from_fn(move || {
             first += walls.ones_from(row + first as usize, (last + 1 - first).max(0) as usize) as i32;

@@ -42,21 +42,21 @@ impl Display for LevelError {
 impl std::error::Error for LevelError {}
 
 /// The caller's closures.
-pub struct Files<'a> {
+pub struct LevelFiles<'a> {
     pub read: &'a dyn Fn(&str) -> Result<Vec<u8>, String>,
     pub list: &'a dyn Fn(&str) -> Option<Vec<String>>,
 }
 
-impl Files<'_> {
-    pub fn open(&self, name: &str) -> Result<File, LevelError> {
+impl LevelFiles<'_> {
+    pub fn open(&self, name: &str) -> Result<LevelFile, LevelError> {
         let unread = |cause| LevelError { file: name.into(), line: None, cause: format!("cannot be read: {cause}") };
-        File::decode(name, &(self.read)(name).map_err(unread)?)
+        LevelFile::decode(name, &(self.read)(name).map_err(unread)?)
     }
 
     /// Opens a file that another refers to as its `role`.
-    pub fn follow(&self, from: &File, role: &str, name: &str) -> Result<File, LevelError> {
+    pub fn follow(&self, from: &LevelFile, role: &str, name: &str) -> Result<LevelFile, LevelError> {
         let unread = |cause| from.error(format!("its {role} {name:?} cannot be read: {cause}"));
-        File::decode(name, &(self.read)(name).map_err(unread)?)
+        LevelFile::decode(name, &(self.read)(name).map_err(unread)?)
     }
 
     pub fn list(&self, folder: &str) -> Option<Vec<String>> {
@@ -64,12 +64,12 @@ impl Files<'_> {
     }
 }
 
-pub struct File {
+pub struct LevelFile {
     pub name: String,
     pub text: String,
 }
 
-impl File {
+impl LevelFile {
     /// Takes UTF-8, or UTF-16 with a byte-order mark, as Windows tools save it.
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Self, LevelError> {
         let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);

@@ -1,10 +1,10 @@
 //! Tells a file's format by its content, and names those that are easily taken for a level.
 
-use super::file::{File, LevelError};
+use super::file::{LevelError, LevelFile};
 use serde::de::IgnoredAny;
 use std::collections::BTreeMap;
 
-pub enum Format {
+pub enum LevelFormat {
     Tiled,
     Ldtk,
     Letters,
@@ -14,12 +14,12 @@ pub const TILESET: &str = "this is a Tiled tileset; give a map that uses it";
 pub const TEMPLATE: &str = "this is a Tiled template; give a map that uses it";
 
 /// By a key of the outermost JSON object. The first that matches counts.
-const BY_KEY: [(&str, Result<Format, &str>); 11] = [
-    ("defs", Ok(Format::Ldtk)),
+const BY_KEY: [(&str, Result<LevelFormat, &str>); 11] = [
+    ("defs", Ok(LevelFormat::Ldtk)),
     ("layerInstances", Err("this is one level of an LDtk project; give the .ldtk file, and name the level")),
     ("uniqueIdentifer", Err("this is LDtk's simplified export, which is not read; give the .ldtk file")),
     ("ogmoVersion", Err("this is a file of Ogmo Editor, whose formats are not read")),
-    ("layers", Ok(Format::Tiled)),
+    ("layers", Ok(LevelFormat::Tiled)),
     ("tilecount", Err(TILESET)),
     ("tiles", Err(TILESET)),
     ("object", Err(TEMPLATE)),
@@ -35,9 +35,9 @@ const BY_START: [(&str, &str); 4] = [
     ("%YAML", "this is YAML, such as a scene of Unity, which is not read"),
 ];
 
-pub fn of(file: &File) -> Result<Format, LevelError> {
+pub fn of(file: &LevelFile) -> Result<LevelFormat, LevelError> {
     if file.starts_with('<') {
-        return Ok(Format::Tiled);
+        return Ok(LevelFormat::Tiled);
     }
     if file.starts_with('{') {
         let keys: BTreeMap<String, IgnoredAny> = file.json()?;
@@ -55,5 +55,5 @@ pub fn of(file: &File) -> Result<Format, LevelError> {
             file.error("this is a layer exported as CSV, which is not read; give the Tiled map or LDtk project")
         );
     }
-    Ok(Format::Letters)
+    Ok(LevelFormat::Letters)
 }

@@ -2,24 +2,24 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-pub type Point = [f64; 2];
+pub type Point2 = [f64; 2];
 
 /// Maps `[x, y]` to `origin + x * right + y * down`.
 #[derive(Clone, Copy)]
 pub struct Affine {
-    pub right: Point,
-    pub down: Point,
-    pub origin: Point,
+    pub right: Point2,
+    pub down: Point2,
+    pub origin: Point2,
 }
 
 impl Affine {
     pub const IDENTITY: Self = Self::scale([1.0, 1.0]);
 
-    pub const fn linear(right: Point, down: Point) -> Self {
+    pub const fn linear(right: Point2, down: Point2) -> Self {
         Self { right, down, origin: [0.0; 2] }
     }
 
-    pub const fn scale([x, y]: Point) -> Self {
+    pub const fn scale([x, y]: Point2) -> Self {
         Self::linear([x, 0.0], [0.0, y])
     }
 
@@ -29,7 +29,7 @@ impl Affine {
         Self::linear([cos, sin], [-sin, cos])
     }
 
-    pub fn apply(self, [x, y]: Point) -> Point {
+    pub fn apply(self, [x, y]: Point2) -> Point2 {
         [0, 1].map(|axis| self.origin[axis] + x * self.right[axis] + y * self.down[axis])
     }
 
@@ -42,7 +42,7 @@ impl Affine {
         Self { right: turn(self.right), down: turn(self.down), origin: next.apply(self.origin) }
     }
 
-    pub fn then_shift(self, by: Point) -> Self {
+    pub fn then_shift(self, by: Point2) -> Self {
         Self { origin: [self.origin[0] + by[0], self.origin[1] + by[1]], ..self }
     }
 
@@ -62,37 +62,37 @@ pub fn snap(value: f64) -> f64 {
 }
 
 /// The lowest and highest corner of the box around some points.
-pub fn bounds(points: impl IntoIterator<Item = Point>) -> Option<[Point; 2]> {
+pub fn bounds(points: impl IntoIterator<Item = Point2>) -> Option<[Point2; 2]> {
     points.into_iter().map(|point| [point; 2]).reduce(|[low, high], [point, _]| {
         [[0, 1].map(|axis| low[axis].min(point[axis])), [0, 1].map(|axis| high[axis].max(point[axis]))]
     })
 }
 
-pub fn middle([low, high]: [Point; 2]) -> Point {
+pub fn middle([low, high]: [Point2; 2]) -> Point2 {
     [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0)
 }
 
 /// A polygon, or an open line.
 pub struct Outline {
-    pub points: Vec<Point>,
+    pub points: Vec<Point2>,
     pub is_closed: bool,
 }
 
 impl Outline {
-    pub fn polygon(points: impl Into<Vec<Point>>) -> Self {
+    pub fn polygon(points: impl Into<Vec<Point2>>) -> Self {
         Self { points: points.into(), is_closed: true }
     }
 
-    pub fn rectangle([width, height]: Point) -> Self {
+    pub fn rectangle([width, height]: Point2) -> Self {
         Self::polygon([[0.0, 0.0], [width, 0.0], [width, height], [0.0, height]])
     }
 
     /// A rectangle whose corners are quarters of an ellipse, true to about a tenth of a unit.
-    pub fn rounded(size: Point, radii: Point) -> Self {
+    pub fn rounded(size: Point2, radii: Point2) -> Self {
         let steps = (2.0 * radii[0].max(radii[1]).sqrt()).ceil().clamp(4.0, 1024.0) as u32;
         let quarter = (0..=steps).map(|step| libm::sincos(FRAC_PI_2 * f64::from(step) / f64::from(steps)));
         let quarter: Vec<_> = quarter.collect();
-        let corner = |signs: Point| {
+        let corner = |signs: Point2| {
             quarter.iter().map(move |&(sin, cos)| {
                 let along = if signs[0] == signs[1] { [cos, sin] } else { [sin, cos] };
                 let inset = |axis: usize| radii[axis] * (1.0 - along[axis]);

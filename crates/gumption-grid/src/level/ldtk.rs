@@ -1,10 +1,10 @@
 //! LDtk projects: the walls and entities of one level.
 
-use super::file::{File, Files, LevelError};
+use super::file::{LevelError, LevelFile, LevelFiles};
 use super::geometry::{Affine, Outline};
 use super::number::{Whole, whole, wholes};
 use super::raster::Canvas;
-use super::spawn::Allowance;
+use super::spawn::SpawnBudget;
 use super::{Level, LevelOptions, Property, Spawn, list};
 use crate::{Cell, Grid};
 use serde::Deserialize;
@@ -17,22 +17,22 @@ const ENTITIES: &str = "Entities";
 /// Read before the rest, which an old project has in another form.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Header {
+struct LdtkHeader {
     #[serde(default)]
     json_version: Value,
 }
 
 #[derive(Deserialize)]
-struct Project {
+struct LdtkProject {
     defs: Definitions,
     #[serde(default)]
     levels: Vec<LevelData>,
     #[serde(default)]
-    worlds: Vec<World>,
+    worlds: Vec<LdtkWorld>,
 }
 
 #[derive(Deserialize)]
-struct World {
+struct LdtkWorld {
     levels: Vec<LevelData>,
 }
 
@@ -61,11 +61,11 @@ struct IntGridValue {
 struct LevelData {
     identifier: String,
     external_rel_path: Option<String>,
-    layer_instances: Option<Vec<Layer>>,
+    layer_instances: Option<Vec<LdtkLayer>>,
 }
 
 #[derive(Deserialize)]
-struct Layer {
+struct LdtkLayer {
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(rename = "__type")]
@@ -83,11 +83,11 @@ struct Layer {
     #[serde(rename = "intGridCsv", default, deserialize_with = "wholes")]
     values: Vec<u32>,
     #[serde(rename = "entityInstances", default)]
-    entities: Vec<Entity>,
+    entities: Vec<LdtkEntity>,
 }
 
 #[derive(Deserialize)]
-struct Entity {
+struct LdtkEntity {
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(default)]
@@ -100,21 +100,21 @@ struct Entity {
     #[serde(default)]
     height: f64,
     #[serde(rename = "fieldInstances", default)]
-    fields: Vec<Field>,
+    fields: Vec<LdtkField>,
 }
 
 #[derive(Deserialize)]
-struct Field {
+struct LdtkField {
     #[serde(rename = "__identifier")]
     name: String,
     #[serde(rename = "__value", default)]
     value: Value,
 }
 
-pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Level, LevelError> {
+pub fn read(file: &LevelFile, options: &LevelOptions, files: &LevelFiles<'_>) -> Result<Level, LevelError> {
     options.allow_only(&["layer", "level", "values"], "an LDtk project", file)?;
     check_version(file)?;
-    let project: Project = file.json()?;
+    let project: LdtkProject = file.json()?;
     let levels = || project.levels.iter().chain(project.worlds.iter().flat_map(|world| &world.levels));
     let level = levels().find(|level| options.level.as_ref().is_none_or(|name| *name == level.identifier));
     let level = level.ok_or_else(|| {
@@ -122,7 +122,7 @@ pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Le
         file.error(format!("there is no level {name:?}; levels: {}", list(levels().map(|level| &level.identifier))))
     })?;
 
-    let (external_file, external_level): (File, LevelData);
+    let (external_file, external_level): (LevelFile, LevelData);
     let (level, level_file) = match &level.external_rel_path {
         Some(path) if level.layer_instances.is_none() => {
             external_file = files.follow(file, "level", &file.resolve(path))?;
@@ -146,18 +146,18 @@ pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Le
     };
     let grid = grid.map_err(in_layer)?;
 
-    let (mut spawns, mut allowance) = (Vec::new(), Allowance::default());
+    let (mut spawns, mut budget) = (Vec::new(), SpawnBudget::default());
     for layer in layers {
         for spawn in layer.entities.iter().map(|entity| spawn(entity, layer, walls)) {
-            allowance.admit(&spawn).map_err(|cause| level_file.error(cause))?;
+            budget.admit(&spawn).map_err(|cause| level_file.error(cause))?;
             spawns.push(spawn);
         }
     }
     Ok(Level::new(grid, spawns))
 }
 
-fn check_version(file: &File) -> Result<(), LevelError> {
-    let version = match file.json::<Header>()?.json_version {
+fn check_version(file: &LevelFile) -> Result<(), LevelError> {
+    let version = match file.json::<LdtkHeader>()?.json_version {
         Value::String(version) => version,
         // The first releases counted their formats.
         Value::Number(_) => "0.1".into(),
@@ -172,7 +172,7 @@ fn check_version(file: &File) -> Result<(), LevelError> {
 }
 
 /// The layer whose cells the grid has. For a level without an IntGrid, that is its first of entities.
-fn wall_layer<'a>(layers: &'a [Layer], options: &LevelOptions) -> Result<&'a Layer, String> {
+fn wall_layer<'a>(layers: &'a [LdtkLayer], options: &LevelOptions) -> Result<&'a LdtkLayer, String> {
     let of_kind = |kind| layers.iter().filter(move |layer| layer.kind == kind);
     let mut usable = of_kind(INT_GRID).chain(of_kind(ENTITIES));
     let (found, cause) = match &options.layer {
@@ -187,7 +187,7 @@ fn wall_layer<'a>(layers: &'a [Layer], options: &LevelOptions) -> Result<&'a Lay
     found.ok_or_else(|| format!("{cause}; IntGrid layers: {}; entity layers: {}", names(INT_GRID), names(ENTITIES)))
 }
 
-fn grid_of_values(layer: &Layer, wall_values: &BTreeSet<u32>, options: &LevelOptions) -> Result<Grid, String> {
+fn grid_of_values(layer: &LdtkLayer, wall_values: &BTreeSet<u32>, options: &LevelOptions) -> Result<Grid, String> {
     let (width, height) =
         Grid::check_size(layer.width.into(), layer.height.into()).map_err(|error| error.to_string())?;
     if layer.values.len() != width as usize * height as usize {
@@ -201,7 +201,7 @@ fn grid_of_values(layer: &Layer, wall_values: &BTreeSet<u32>, options: &LevelOpt
 }
 
 /// Entities are walls only in a layer that was named.
-fn grid_of_entities(layer: &Layer, options: &LevelOptions) -> Result<Grid, String> {
+fn grid_of_entities(layer: &LdtkLayer, options: &LevelOptions) -> Result<Grid, String> {
     let area = [0..layer.width.into(), 0..layer.height.into()];
     let mut canvas = Canvas::new(area, false).map_err(|error| error.to_string())?;
     for entity in layer.entities.iter().filter(|_| options.layer.is_some()) {
@@ -213,7 +213,7 @@ fn grid_of_entities(layer: &Layer, options: &LevelOptions) -> Result<Grid, Strin
     canvas.finish(options.moves).map_err(|error| error.to_string())
 }
 
-fn wall_values(definitions: &Definitions, layer: &Layer, options: &LevelOptions) -> Result<BTreeSet<u32>, String> {
+fn wall_values(definitions: &Definitions, layer: &LdtkLayer, options: &LevelOptions) -> Result<BTreeSet<u32>, String> {
     let definition = definitions.layers.iter().find(|definition| definition.identifier == layer.name);
     let known = definition.map_or(&[][..], |definition| &definition.int_grid_values);
     let find = |name: &String| {
@@ -230,7 +230,7 @@ fn wall_values(definitions: &Definitions, layer: &Layer, options: &LevelOptions)
     options.values.iter().map(find).collect()
 }
 
-fn spawn(entity: &Entity, layer: &Layer, walls: &Layer) -> Spawn {
+fn spawn(entity: &LdtkEntity, layer: &LdtkLayer, walls: &LdtkLayer) -> Spawn {
     let cell_size = f64::from(walls.cell_size);
     let offset = [layer.offset_x - walls.offset_x, layer.offset_y - walls.offset_y];
     let to_position = |pixels: [f64; 2]| [0, 1].map(|axis| (pixels[axis] + offset[axis]) / cell_size - 0.5);
@@ -246,7 +246,7 @@ fn spawn(entity: &Entity, layer: &Layer, walls: &Layer) -> Spawn {
         let pixels = point.map(|at| (at + 0.5) * f64::from(layer.cell_size));
         Some(Property::Cell(Cell::containing(to_position(pixels))))
     };
-    let property = |field: &Field| Some((field.name.clone(), Property::from_json(&field.value, &special)?));
+    let property = |field: &LdtkField| Some((field.name.clone(), Property::from_json(&field.value, &special)?));
     Spawn {
         id: entity.iid.clone(),
         name: entity.name.clone(),

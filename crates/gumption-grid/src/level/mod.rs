@@ -15,8 +15,8 @@ pub use moving_ai::Scenario;
 pub use spawn::{Property, Spawn};
 
 use crate::{Cell, Grid, Moves};
-use file::{File, Files};
-use format::Format;
+use file::{LevelFile, LevelFiles};
+use format::LevelFormat;
 use std::cell::RefCell;
 use std::fmt::Display;
 
@@ -45,7 +45,7 @@ pub struct LevelOptions {
 
 impl LevelOptions {
     /// An option that a format has no use for is more likely a mistake than harmless.
-    fn allow_only(&self, allowed: &[&str], format: &str, file: &File) -> Result<(), LevelError> {
+    fn allow_only(&self, allowed: &[&str], format: &str, file: &LevelFile) -> Result<(), LevelError> {
         let given = [
             ("layer", self.layer.is_some()),
             ("property", self.property.is_some()),
@@ -111,12 +111,13 @@ impl Level {
         list: impl Fn(&str) -> Option<Vec<String>>,
     ) -> Result<Self, LevelError> {
         let read = RefCell::new(read);
-        let files = Files { read: &|name| read.borrow_mut()(name).map_err(|error| error.to_string()), list: &list };
+        let files =
+            LevelFiles { read: &|name| read.borrow_mut()(name).map_err(|error| error.to_string()), list: &list };
         let file = files.open(name)?;
         match format::of(&file)? {
-            Format::Tiled => tiled::read(&file, options, &files),
-            Format::Ldtk => ldtk::read(&file, options, &files),
-            Format::Letters => {
+            LevelFormat::Tiled => tiled::read(&file, options, &files),
+            LevelFormat::Ldtk => ldtk::read(&file, options, &files),
+            LevelFormat::Letters => {
                 let grid = moving_ai::read_map(&file, options.moves)?;
                 options.allow_only(&[], "a map of letters", &file)?;
                 Ok(Self::new(grid, Vec::new()))

@@ -1,7 +1,7 @@
 //! The maps and scenarios of the Moving AI benchmarks.
 
 use super::excerpt;
-use super::file::{File, LevelError};
+use super::file::{LevelError, LevelFile};
 use super::number::parse_whole;
 use crate::{Cell, Grid, Moves, text};
 
@@ -10,7 +10,7 @@ fn is_word(text: &str, word: &str) -> bool {
 }
 
 /// Reads a map with a header, or else bare rows.
-pub fn read_map(file: &File, moves: Moves) -> Result<Grid, LevelError> {
+pub fn read_map(file: &LevelFile, moves: Moves) -> Result<Grid, LevelError> {
     let mut lines = text::lines(&file.text).peekable();
     let Some(&(first_number, first_line)) = lines.peek() else { return Err(file.error("the file is empty")) };
     let first_word = first_line.split_whitespace().next().unwrap_or_default();
@@ -78,7 +78,7 @@ impl Scenario {
     /// Reads the scenarios in a file's bytes, and checks that they are for a map of this grid's size.
     /// `name` is for messages.
     pub fn read_all(name: &str, bytes: &[u8], grid: &Grid) -> Result<Vec<Self>, LevelError> {
-        let file = File::decode(name, bytes)?;
+        let file = LevelFile::decode(name, bytes)?;
         let mut lines = text::lines(&file.text).peekable();
         if lines.peek().is_none() {
             return Err(file.error("the file is empty"));

@@ -4,21 +4,21 @@
 //! centre that it covers, and where it passes between two centres, the nearer. So no step leads through a shape, however
 //! thin, and one that was drawn a few pixels too large takes no more cells.
 
-use super::geometry::{Outline, Point, bounds, middle, snap};
+use super::geometry::{Outline, Point2, bounds, middle, snap};
 use crate::{Cell, Grid, GridError, Moves};
 use std::ops::Range;
 
 /// Columns and rows.
-pub type Area = [Range<i64>; 2];
+pub type CellArea = [Range<i64>; 2];
 
 /// Some cells of one row.
 #[derive(Clone)]
-pub struct Run {
+pub struct WallRun {
     pub x: Range<i64>,
     pub y: i64,
 }
 
-impl Run {
+impl WallRun {
     pub fn cell([x, y]: [i64; 2]) -> Self {
         Self { x: x..x + 1, y }
     }
@@ -26,9 +26,9 @@ impl Run {
 
 /// Counts work, since a small file can ask for any amount. A step is about what one tile of a layer takes.
 #[derive(Default)]
-pub struct Work(u64);
+pub struct DrawingWork(u64);
 
-impl Work {
+impl DrawingWork {
     const MOST: u64 = 1 << 30;
     /// For a corner, and for each row or column that an edge crosses.
     const PER_POINT: u64 = 16;
@@ -43,9 +43,9 @@ impl Work {
 }
 
 /// The cells within `area` that a shape blocks. Its points are positions.
-pub fn cover(outline: &Outline, area: &Area, work: &mut Work) -> Result<Vec<Run>, String> {
+pub fn cover(outline: &Outline, area: &CellArea, work: &mut DrawingWork) -> Result<Vec<WallRun>, String> {
     const FARTHEST: f64 = 1e12;
-    work.spend(Work::PER_POINT * outline.points.len() as u64)?;
+    work.spend(DrawingWork::PER_POINT * outline.points.len() as u64)?;
     let points: Vec<_> = outline.points.iter().map(|point| point.map(snap)).collect();
     if !points.iter().flatten().all(|at| at.abs() < FARTHEST) {
         return Err("a shape is too far away to place".into());
@@ -62,16 +62,16 @@ pub fn cover(outline: &Outline, area: &Area, work: &mut Work) -> Result<Vec<Run>
             if centres.is_empty() {
                 let at = nearest((from + to) / 2.0, &area[along]).map(|at| [at, line]);
                 let is_new = std::mem::replace(&mut last_nearest, at) != at;
-                runs.extend(at.filter(|_| is_new).map(|at| Run::cell([at[along], at[across]])));
+                runs.extend(at.filter(|_| is_new).map(|at| WallRun::cell([at[along], at[across]])));
             } else if along == 0 {
-                runs.push(Run { x: centres, y: line });
+                runs.push(WallRun { x: centres, y: line });
             }
         })?;
     }
     // A shape that lies wholly between four centres is in the way of the diagonals.
     if runs.is_empty() && (0..2).all(|axis| high[axis] - low[axis] <= 1.0) {
         let [x, y] = middle([low, high]);
-        runs.extend(nearest(x, &area[0]).zip(nearest(y, &area[1])).map(|(x, y)| Run::cell([x, y])));
+        runs.extend(nearest(x, &area[0]).zip(nearest(y, &area[1])).map(|(x, y)| WallRun::cell([x, y])));
     }
     Ok(runs)
 }
@@ -84,16 +84,16 @@ fn nearest(at: f64, cells: &Range<i64>) -> Option<i64> {
 
 /// Gives each stretch of each of some rows that is inside a polygon, or each point at which a line crosses one.
 fn scan(
-    points: &[Point],
+    points: &[Point2],
     is_closed: bool,
     rows: &Range<i64>,
-    work: &mut Work,
+    work: &mut DrawingWork,
     mut stretch: impl FnMut(i64, f64, f64),
 ) -> Result<(), String> {
     // Each may become a run, so this bounds memory.
     const MOST_CROSSINGS: u64 = 1 << 22;
     let ends = points.iter().zip(points.iter().skip(1).chain(points.first().filter(|_| is_closed)));
-    let edge = |(&a, &b): (&Point, &Point)| {
+    let edge = |(&a, &b): (&Point2, &Point2)| {
         let (top, bottom) = if a[1] < b[1] { (a, b) } else { (b, a) };
         // A polygon's edge leaves out its lower end, so that each row crosses an even number of edges.
         let end = if is_closed { bottom[1].ceil() } else { bottom[1].floor() + 1.0 };
@@ -102,7 +102,7 @@ fn scan(
     };
     let mut waiting: Vec<_> = ends.filter_map(edge).collect();
     let count: u64 = waiting.iter().map(|(crossed, ..)| crossed.end.abs_diff(crossed.start)).sum();
-    work.spend(if count > MOST_CROSSINGS { u64::MAX } else { Work::PER_POINT * count })?;
+    work.spend(if count > MOST_CROSSINGS { u64::MAX } else { DrawingWork::PER_POINT * count })?;
 
     waiting.sort_by_key(|(crossed, ..)| std::cmp::Reverse(crossed.start));
     let (mut active, mut crossings) = (Vec::new(), Vec::new());
@@ -125,21 +125,21 @@ fn scan(
 
 /// The walls of a level, as they are drawn. Whatever falls outside its area is left out.
 pub struct Canvas {
-    area: Area,
+    area: CellArea,
     size: (u32, u32),
     walls: Vec<bool>,
-    pub work: Work,
+    pub work: DrawingWork,
 }
 
 impl Canvas {
-    pub fn new(area: Area, is_wall: bool) -> Result<Self, GridError> {
+    pub fn new(area: CellArea, is_wall: bool) -> Result<Self, GridError> {
         let [width, height] = area.clone().map(|cells| cells.end.abs_diff(cells.start));
         let size = Grid::check_size(width, height)?;
-        Ok(Self { area, size, walls: vec![is_wall; (width * height) as usize], work: Work::default() })
+        Ok(Self { area, size, walls: vec![is_wall; (width * height) as usize], work: DrawingWork::default() })
     }
 
     /// Sets the cells of a run, moved by `shift`.
-    pub fn set(&mut self, run: &Run, shift: [i64; 2], is_wall: bool) {
+    pub fn set(&mut self, run: &WallRun, shift: [i64; 2], is_wall: bool) {
         let [columns, rows] = &self.area;
         if rows.contains(&(run.y + shift[1])) {
             let row = (run.y + shift[1] - rows.start) as usize * self.size.0 as usize;
@@ -148,7 +148,7 @@ impl Canvas {
         }
     }
 
-    pub fn block(&mut self, runs: &[Run], shift: [i64; 2]) -> Result<(), String> {
+    pub fn block(&mut self, runs: &[WallRun], shift: [i64; 2]) -> Result<(), String> {
         const CELLS_PER_STEP: u64 = 32;
         runs.iter().try_for_each(|run| {
             self.set(run, shift, true);

@@ -94,9 +94,9 @@ impl Property {
 
 /// Counts what spawns copy from templates, tiles, classes and layers, by which a small file could ask for gigabytes.
 #[derive(Default)]
-pub(crate) struct Allowance(usize);
+pub(crate) struct SpawnBudget(usize);
 
-impl Allowance {
+impl SpawnBudget {
     const BYTES: usize = 256 << 20;
 
     /// Also refuses a spawn whose numbers overflowed.

@@ -1,8 +1,8 @@
 //! A* from cell to cell, for four moves, unequal costs or several goals.
 
-use super::Budget;
+use super::SearchBudget;
 use super::buckets::Buckets;
-use super::marks::Marks;
+use super::marks::CellMarks;
 use crate::step::{self, OFFSETS, STRAIGHT};
 use crate::{Cell, Grid, Moves};
 
@@ -38,7 +38,7 @@ pub struct AStar {
 
 impl AStar {
     /// There must be a goal, and each must be reachable.
-    pub fn start(&mut self, grid: &Grid, marks: &mut Marks, from: Cell, goals: impl Iterator<Item = Cell> + Clone) {
+    pub fn start(&mut self, grid: &Grid, marks: &mut CellMarks, from: Cell, goals: impl Iterator<Item = Cell> + Clone) {
         self.best = None;
         self.bounds.clear();
         let apart = goals.clone().nth(MOST_BOUNDS).is_none();
@@ -61,7 +61,7 @@ impl AStar {
     }
 
     /// Searches until the budget is spent. Returns the goal once it is certain.
-    pub fn advance(&mut self, grid: &Grid, marks: &mut Marks, budget: &mut Budget) -> Option<Cell> {
+    pub fn advance(&mut self, grid: &Grid, marks: &mut CellMarks, budget: &mut SearchBudget) -> Option<Cell> {
         match (grid.moves(), grid.costs.is_empty()) {
             (Moves::Four, true) => self.steer::<4, false>(grid, marks, budget),
             (Moves::Four, false) => self.steer::<4, true>(grid, marks, budget),
@@ -73,8 +73,8 @@ impl AStar {
     fn steer<const MOVES: usize, const COSTS: bool>(
         &mut self,
         grid: &Grid,
-        marks: &mut Marks,
-        budget: &mut Budget,
+        marks: &mut CellMarks,
+        budget: &mut SearchBudget,
     ) -> Option<Cell> {
         let moves = if MOVES == 4 { Moves::Four } else { Moves::Eight };
         let least = u64::from(grid.cost_range().0);
@@ -98,8 +98,8 @@ fn to_bounds(bounds: &[(Cell, Cell)], moves: Moves, cell: Cell) -> u64 {
 
 fn expand<const MOVES: usize, const COSTS: bool>(
     grid: &Grid,
-    marks: &mut Marks,
-    budget: &mut Budget,
+    marks: &mut CellMarks,
+    budget: &mut SearchBudget,
     open: &mut Buckets,
     best: &mut Option<(u64, Cell)>,
     remaining: impl Fn(Cell) -> u64,
@@ -148,7 +148,7 @@ fn expand<const MOVES: usize, const COSTS: bool>(
 }
 
 /// The cells from the start to a goal that [`AStar::advance`] returned.
-pub fn trace(grid: &Grid, marks: &Marks, goal: Cell) -> Vec<Cell> {
+pub fn trace(grid: &Grid, marks: &CellMarks, goal: Cell) -> Vec<Cell> {
     let backwards = std::iter::successors(Some(goal), |&cell| {
         let mark = marks.words[grid.index(cell)];
         (mark >> SHIFT != FAR).then(|| step::travel(cell, (mark & DIRECTION) as usize, -1))

@@ -5,7 +5,7 @@ use crate::Cell;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct BucketEntry {
     x: u16,
     y: u16,
     below: u32,
@@ -15,7 +15,7 @@ struct Entry {
 pub struct Buckets {
     tops: Vec<u32>,
     /// One pool for all stacks, so that a warm queue never allocates whichever keys it meets.
-    entries: Vec<Entry>,
+    entries: Vec<BucketEntry>,
     free: u32,
     len: usize,
     key: u64,
@@ -34,7 +34,7 @@ impl Buckets {
     pub fn push(&mut self, key: u64, cell: Cell) {
         debug_assert!(key - self.key < self.tops.len() as u64);
         let bucket = key as usize & (self.tops.len() - 1);
-        let entry = Entry { x: cell.x as u16, y: cell.y as u16, below: self.tops[bucket] };
+        let entry = BucketEntry { x: cell.x as u16, y: cell.y as u16, below: self.tops[bucket] };
         if let Some(slot) = self.entries.get_mut(self.free as usize) {
             self.tops[bucket] = self.free;
             self.free = std::mem::replace(slot, entry).below;

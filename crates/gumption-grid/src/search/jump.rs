@@ -3,11 +3,11 @@
 //! Of equal paths it follows those that take their diagonal steps first. Straight lines are scanned a block of bits at
 //! a time, and the cells of a diagonal are not queued, only the turns that can be seen from them.
 
-use super::Budget;
-use super::marks::Marks;
+use super::SearchBudget;
+use super::marks::CellMarks;
 use crate::bits::{BLOCK, BLOCK_MASK};
 use crate::step::{self, DIAGONAL, EXITS, OFFSETS, STRAIGHT, is_open};
-use crate::walls::View;
+use crate::walls::WallView;
 use crate::{Cell, Grid, Moves};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -46,14 +46,14 @@ static ONWARD: [[u8; 512]; 9] = {
 
 /// One way to reach a cell: from the parent diagonally, then straight. A cell's mark is the cost of the best way.
 #[derive(Clone, Copy)]
-struct Node {
+struct JumpNode {
     x: u16,
     y: u16,
     parent: u32,
     entered: u8,
 }
 
-impl Node {
+impl JumpNode {
     fn cell(self) -> Cell {
         Cell::new(self.x.into(), self.y.into())
     }
@@ -63,8 +63,8 @@ impl Node {
 const FAR: u64 = u64::MAX;
 
 #[derive(Default)]
-pub struct Jump {
-    nodes: Vec<Node>,
+pub struct JumpSearch {
+    nodes: Vec<JumpNode>,
     /// The estimate, over the node's number inverted so that the newest of equals comes first.
     open: BinaryHeap<Reverse<u128>>,
     goal: Cell,
@@ -74,7 +74,7 @@ pub struct Jump {
 /// Scans in one direction.
 #[derive(Clone, Copy)]
 struct Ray<'a> {
-    view: &'a View,
+    view: &'a WallView,
     /// The bit of the cell next to the one scanned from.
     next: usize,
     goal: usize,
@@ -115,9 +115,9 @@ impl<'a> Ray<'a> {
     }
 }
 
-impl Jump {
+impl JumpSearch {
     /// The goal must be reachable.
-    pub fn start(&mut self, grid: &Grid, marks: &mut Marks, from: Cell, goal: Cell) {
+    pub fn start(&mut self, grid: &Grid, marks: &mut CellMarks, from: Cell, goal: Cell) {
         self.nodes.clear();
         self.open.clear();
         self.goal = goal;
@@ -125,7 +125,7 @@ impl Jump {
     }
 
     /// Searches until the budget is spent. Returns the goal once it is certain.
-    pub fn advance(&mut self, grid: &Grid, marks: &mut Marks, budget: &mut Budget) -> Option<Cell> {
+    pub fn advance(&mut self, grid: &Grid, marks: &mut CellMarks, budget: &mut SearchBudget) -> Option<Cell> {
         while budget.remains() {
             let Reverse(key) = self.open.pop()?;
             let number = !(key as u32);
@@ -159,7 +159,14 @@ impl Jump {
 
     /// Offers the turns seen from a diagonal whose first step is legal. Returns how many blocks were scanned.
     #[inline]
-    fn follow_diagonal(&mut self, grid: &Grid, marks: &mut Marks, parent: u32, so_far: u64, direction: usize) -> u64 {
+    fn follow_diagonal(
+        &mut self,
+        grid: &Grid,
+        marks: &mut CellMarks,
+        parent: u32,
+        so_far: u64,
+        direction: usize,
+    ) -> u64 {
         let from = self.nodes[parent as usize].cell();
         let (dx, dy) = OFFSETS[direction];
         let sides = [direction - 4, (direction + 1) % 4];
@@ -192,12 +199,12 @@ impl Jump {
     }
 
     #[inline]
-    fn offer(&mut self, grid: &Grid, marks: &mut Marks, cell: Cell, cost: u64, parent: u32, entered: usize) {
+    fn offer(&mut self, grid: &Grid, marks: &mut CellMarks, cell: Cell, cost: u64, parent: u32, entered: usize) {
         let index = grid.index(cell);
         if FAR - cost > marks.words[index] {
             marks.set(index, FAR - cost);
             let number = self.nodes.len() as u32;
-            self.nodes.push(Node { x: cell.x as u16, y: cell.y as u16, parent, entered: entered as u8 });
+            self.nodes.push(JumpNode { x: cell.x as u16, y: cell.y as u16, parent, entered: entered as u8 });
             self.open.push(Reverse(u128::from(cost + self.remaining(cell)) << 64 | u128::from(!number)));
         }
     }

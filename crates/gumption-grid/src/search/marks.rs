@@ -1,12 +1,12 @@
 /// One word for each cell, all zero at the start of a search. Resetting takes as long as the last search, not the map.
 #[derive(Default)]
-pub struct Marks {
+pub struct CellMarks {
     pub words: Vec<u64>,
     /// Whoever makes a word non-zero lists it here.
     pub touched: Vec<u32>,
 }
 
-impl Marks {
+impl CellMarks {
     pub fn reset(&mut self, len: usize) {
         for index in self.touched.drain(..) {
             self.words[index as usize] = 0;

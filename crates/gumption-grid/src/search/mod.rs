@@ -10,8 +10,8 @@ use crate::grid::Fingerprint;
 use crate::{Cell, Grid, Moves, NoPath, Path, path};
 use astar::AStar;
 use closest::{Closest, squared_distance};
-use jump::Jump;
-use marks::Marks;
+use jump::JumpSearch;
+use marks::CellMarks;
 use std::fmt;
 
 /// What to search for.
@@ -56,12 +56,12 @@ pub enum Progress {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Budget {
+struct SearchBudget {
     granted: u64,
     spent: u64,
 }
 
-impl Budget {
+impl SearchBudget {
     #[inline]
     fn remains(&self) -> bool {
         self.spent < self.granted
@@ -69,7 +69,7 @@ impl Budget {
 }
 
 #[derive(Clone, Copy)]
-enum Stage {
+enum SearchStage {
     /// Looking around one goal after another for the end of a partial path.
     Approaching {
         goal: usize,
@@ -103,14 +103,14 @@ pub struct Search {
     goals: Vec<Cell>,
     allow_partial: bool,
     begun_on: Fingerprint,
-    budget: Budget,
-    stage: Stage,
+    budget: SearchBudget,
+    stage: SearchStage,
     /// The goal that a partial path approaches.
     approached: Option<usize>,
     jumping: bool,
-    marks: Marks,
+    marks: CellMarks,
     astar: AStar,
-    jump: Jump,
+    jump: JumpSearch,
 }
 
 impl Search {
@@ -121,13 +121,13 @@ impl Search {
             goals: Vec::new(),
             allow_partial: false,
             begun_on: Fingerprint::default(),
-            budget: Budget::default(),
-            stage: Stage::Failed(NoPath::NoGoal),
+            budget: SearchBudget::default(),
+            stage: SearchStage::Failed(NoPath::NoGoal),
             approached: None,
             jumping: false,
-            marks: Marks::default(),
+            marks: CellMarks::default(),
             astar: AStar::default(),
-            jump: Jump::default(),
+            jump: JumpSearch::default(),
         }
     }
 
@@ -162,20 +162,20 @@ impl Search {
         self.budget.granted = self.budget.granted.saturating_add(work);
         while self.budget.remains() {
             match self.stage {
-                Stage::Approaching { goal, closest, end } => self.approach(grid, goal, closest, end),
-                Stage::Searching => {
+                SearchStage::Approaching { goal, closest, end } => self.approach(grid, goal, closest, end),
+                SearchStage::Searching => {
                     let reached = if self.jumping {
                         self.jump.advance(grid, &mut self.marks, &mut self.budget)
                     } else {
                         self.astar.advance(grid, &mut self.marks, &mut self.budget)
                     };
                     match reached {
-                        Some(end) => self.stage = Stage::Reached(end),
-                        None if self.budget.remains() => self.stage = Stage::Failed(NoPath::Unreachable),
+                        Some(end) => self.stage = SearchStage::Reached(end),
+                        None if self.budget.remains() => self.stage = SearchStage::Failed(NoPath::Unreachable),
                         None => {}
                     }
                 }
-                Stage::Reached(_) | Stage::Failed(_) => break,
+                SearchStage::Reached(_) | SearchStage::Failed(_) => break,
             }
         }
         self.progress()
@@ -185,9 +185,11 @@ impl Search {
     pub fn finish(&mut self, grid: &Grid) -> Result<Path, NoPath> {
         self.advance(grid, u64::MAX);
         let end = match self.stage {
-            Stage::Reached(end) => end,
-            Stage::Failed(reason) => return Err(reason),
-            Stage::Approaching { .. } | Stage::Searching => unreachable!("no search takes 2⁶⁴ units of work"),
+            SearchStage::Reached(end) => end,
+            SearchStage::Failed(reason) => return Err(reason),
+            SearchStage::Approaching { .. } | SearchStage::Searching => {
+                unreachable!("no search takes 2⁶⁴ units of work")
+            }
         };
         let (cells, cost) = if self.jumping {
             let (cells, diagonals) = self.jump.trace();
@@ -214,8 +216,8 @@ impl Search {
 
     fn progress(&self) -> Progress {
         match self.stage {
-            Stage::Approaching { .. } | Stage::Searching => Progress::Searching,
-            Stage::Reached(_) | Stage::Failed(_) => Progress::Done,
+            SearchStage::Approaching { .. } | SearchStage::Searching => Progress::Searching,
+            SearchStage::Reached(_) | SearchStage::Failed(_) => Progress::Done,
         }
     }
 
@@ -223,25 +225,25 @@ impl Search {
         (self.begun_on, self.budget.spent, self.approached) = (grid.fingerprint(), 0, None);
         let from = self.from;
         self.stage = if self.goals.is_empty() {
-            Stage::Failed(NoPath::NoGoal)
+            SearchStage::Failed(NoPath::NoGoal)
         } else if grid.is_wall(from) {
-            Stage::Failed(NoPath::StartBlocked)
+            SearchStage::Failed(NoPath::StartBlocked)
         } else if self.goals.iter().any(|&goal| grid.connected(from, goal)) {
             self.aim(grid, None)
         } else if self.allow_partial {
             let distances = self.goals.iter().map(|&goal| squared_distance(from, goal));
             let (within, nearest) = distances.zip(0..).min().unwrap_or_default();
             self.approached = Some(nearest);
-            Stage::Approaching { goal: 0, closest: Closest::new(self.goals[0], within), end: from }
+            SearchStage::Approaching { goal: 0, closest: Closest::new(self.goals[0], within), end: from }
         } else if self.goals.iter().all(|&goal| grid.is_wall(goal)) {
-            Stage::Failed(NoPath::GoalBlocked)
+            SearchStage::Failed(NoPath::GoalBlocked)
         } else {
-            Stage::Failed(NoPath::Unreachable)
+            SearchStage::Failed(NoPath::Unreachable)
         };
     }
 
     /// Sets off for `end`, or else for the reachable goals.
-    fn aim(&mut self, grid: &Grid, end: Option<Cell>) -> Stage {
+    fn aim(&mut self, grid: &Grid, end: Option<Cell>) -> SearchStage {
         let from = self.from;
         let goals = if end.is_some() { end.as_slice() } else { &self.goals };
         let goals = goals.iter().copied().filter(|&goal| grid.connected(from, goal));
@@ -252,20 +254,22 @@ impl Search {
             Some(goal) if self.jumping => self.jump.start(grid, &mut self.marks, from, goal),
             _ => self.astar.start(grid, &mut self.marks, from, goals),
         }
-        Stage::Searching
+        SearchStage::Searching
     }
 
     fn approach(&mut self, grid: &Grid, goal: usize, mut closest: Closest, mut end: Cell) {
         if let Some(work) = closest.step(grid, |cell| grid.regions.connected(self.from, cell)) {
             self.budget.spent += work;
-            self.stage = Stage::Approaching { goal, closest, end };
+            self.stage = SearchStage::Approaching { goal, closest, end };
             return;
         }
         if let Some(found) = closest.found {
             (end, self.approached) = (found, Some(goal));
         }
         self.stage = match self.goals.get(goal + 1) {
-            Some(&next) => Stage::Approaching { goal: goal + 1, closest: Closest::new(next, closest.distance), end },
+            Some(&next) => {
+                SearchStage::Approaching { goal: goal + 1, closest: Closest::new(next, closest.distance), end }
+            }
             None => self.aim(grid, Some(end)),
         };
     }

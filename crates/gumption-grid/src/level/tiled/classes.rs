@@ -1,10 +1,10 @@
 //! The classes of a Tiled project, whose defaults no map repeats.
 
-use super::model::{Class, Project};
-use super::properties::{Properties, Value};
+use super::model::{Class, TiledProject};
+use super::properties::{Properties, TiledValue};
 use super::tmx;
-use crate::level::file::{File, Files, LevelError};
-use crate::level::spawn::Allowance;
+use crate::level::file::{LevelError, LevelFile, LevelFiles};
+use crate::level::spawn::SpawnBudget;
 use crate::level::{Property, list};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -16,7 +16,7 @@ const DEEPEST: usize = 64;
 
 /// What a class may be used as, in the words of a project.
 #[derive(Clone, Copy)]
-pub enum Role {
+pub enum ClassRole {
     Property,
     Layer,
     Object,
@@ -26,28 +26,28 @@ pub enum Role {
 const ROLES: [&str; 4] = ["property", "layer", "object", "tile"];
 
 type Defaults = BTreeMap<String, [Option<Rc<Properties>>; ROLES.len()]>;
-type Table = BTreeMap<String, Property>;
+type Members = BTreeMap<String, Property>;
 
 pub struct Classes<'a> {
-    map_file: &'a File,
-    files: &'a Files<'a>,
+    map_file: &'a LevelFile,
+    files: &'a LevelFiles<'a>,
     /// By name and role. The project is looked for when the first class is met.
     defaults: Option<Defaults>,
     has_project: bool,
     /// The classes whose defaults would have mattered, when there is no project.
     missed: BTreeSet<String>,
-    allowance: Allowance,
+    budget: SpawnBudget,
 }
 
 impl<'a> Classes<'a> {
-    pub fn new(map_file: &'a File, files: &'a Files<'a>, project: Option<&str>) -> Result<Self, LevelError> {
+    pub fn new(map_file: &'a LevelFile, files: &'a LevelFiles<'a>, project: Option<&str>) -> Result<Self, LevelError> {
         let defaults = project.map(|name| read(map_file, files, &[name.into()])).transpose()?;
         let has_project = defaults.is_some();
-        Ok(Self { map_file, files, defaults, has_project, missed: BTreeSet::new(), allowance: Allowance::default() })
+        Ok(Self { map_file, files, defaults, has_project, missed: BTreeSet::new(), budget: SpawnBudget::default() })
     }
 
     /// The defaults of a class, for the first of some roles that it may take.
-    pub fn defaults(&mut self, class: &str, roles: &[Role]) -> Result<Option<Rc<Properties>>, LevelError> {
+    pub fn defaults(&mut self, class: &str, roles: &[ClassRole]) -> Result<Option<Rc<Properties>>, LevelError> {
         if class.is_empty() {
             return Ok(None);
         }
@@ -61,7 +61,7 @@ impl<'a> Classes<'a> {
     }
 
     /// The same, where it matters. A class that a project does not define is only a label.
-    pub fn needed(&mut self, class: &str, roles: &[Role]) -> Result<Option<Rc<Properties>>, LevelError> {
+    pub fn needed(&mut self, class: &str, roles: &[ClassRole]) -> Result<Option<Rc<Properties>>, LevelError> {
         let defaults = self.defaults(class, roles)?;
         if !self.has_project && !class.is_empty() && !self.missed.contains(class) {
             self.missed.insert(class.into());
@@ -80,29 +80,32 @@ impl<'a> Classes<'a> {
     }
 
     /// Values by name, each with the defaults of its class filled in.
-    pub fn complete(&mut self, values: BTreeMap<&String, &Value>) -> Result<Table, LevelError> {
+    pub fn complete(&mut self, values: BTreeMap<&String, &TiledValue>) -> Result<Members, LevelError> {
         values.into_iter().map(|(name, value)| Ok((name.clone(), self.value(value, None, 0)?))).collect()
     }
 
     /// `default` is what the class around the value gives it, if there is one.
-    fn value(&mut self, value: &Value, default: Option<Property>, depth: usize) -> Result<Property, LevelError> {
-        let weight = if let Value::Plain(plain) = value { plain.weight() } else { size_of::<Property>() };
-        self.allowance.take(weight).map_err(|cause| self.map_file.error(cause))?;
+    fn value(&mut self, value: &TiledValue, default: Option<Property>, depth: usize) -> Result<Property, LevelError> {
+        let weight = if let TiledValue::Plain(plain) = value { plain.weight() } else { size_of::<Property>() };
+        self.budget.take(weight).map_err(|cause| self.map_file.error(cause))?;
         match value {
-            Value::Plain(plain) => Ok(plain.clone()),
-            Value::List(items) => {
+            TiledValue::Plain(plain) => Ok(plain.clone()),
+            TiledValue::List(items) => {
                 items.iter().map(|item| self.value(item, None, depth + 1)).collect::<Result<_, _>>().map(Property::List)
             }
-            Value::Class(class, _) if depth > DEEPEST => {
+            TiledValue::Class(class, _) if depth > DEEPEST => {
                 Err(self.map_file.error(format!("the class {class:?} holds itself, or is nested over {DEEPEST} deep")))
             }
-            Value::Class(class, members) => {
+            TiledValue::Class(class, members) => {
                 let (mut table, defaults) = match default {
                     Some(Property::Table(table)) => (table, None),
-                    _ => (Table::new(), self.needed(class, &[Role::Property, Role::Object, Role::Tile])?),
+                    _ => (
+                        Members::new(),
+                        self.needed(class, &[ClassRole::Property, ClassRole::Object, ClassRole::Tile])?,
+                    ),
                 };
                 for (name, member) in defaults.iter().flat_map(|defaults| &defaults.0).chain(&members.0) {
-                    self.allowance.take(Property::weight_of_key(name)).map_err(|cause| self.map_file.error(cause))?;
+                    self.budget.take(Property::weight_of_key(name)).map_err(|cause| self.map_file.error(cause))?;
                     let member = self.value(member, table.remove(name), depth + 1)?;
                     table.insert(name.clone(), member);
                 }
@@ -113,7 +116,7 @@ impl<'a> Classes<'a> {
 }
 
 /// The projects in the first folder that has any.
-fn nearest_projects(map_file: &File, files: &Files<'_>) -> Vec<String> {
+fn nearest_projects(map_file: &LevelFile, files: &LevelFiles<'_>) -> Vec<String> {
     let folders = (0..MOST_FOLDERS).map(|up| "../".repeat(up));
     let projects = folders.map_while(|folder| {
         let mut names = files.list(&map_file.resolve(&folder))?;
@@ -124,7 +127,7 @@ fn nearest_projects(map_file: &File, files: &Files<'_>) -> Vec<String> {
     projects.into_iter().find(|names| !names.is_empty()).unwrap_or_default()
 }
 
-fn read(map_file: &File, files: &Files<'_>, projects: &[String]) -> Result<Defaults, LevelError> {
+fn read(map_file: &LevelFile, files: &LevelFiles<'_>, projects: &[String]) -> Result<Defaults, LevelError> {
     let mut all = Defaults::new();
     for name in projects {
         let mut own = Defaults::new();
@@ -146,12 +149,12 @@ fn read(map_file: &File, files: &Files<'_>, projects: &[String]) -> Result<Defau
 }
 
 /// The classes of a project, or of a file of them that Tiled exported.
-fn classes_of(file: &File, files: &Files<'_>) -> Result<Vec<Class>, LevelError> {
-    let exported = |file: &File| tmx::parse_or_json(file, "objecttypes", tmx::object_types);
+fn classes_of(file: &LevelFile, files: &LevelFiles<'_>) -> Result<Vec<Class>, LevelError> {
+    let exported = |file: &LevelFile| tmx::parse_or_json(file, "objecttypes", tmx::object_types);
     if !file.starts_with('{') {
         return exported(file);
     }
-    let Project { mut property_types, object_types_file } = file.json()?;
+    let TiledProject { mut property_types, object_types_file } = file.json()?;
     if !object_types_file.is_empty() {
         property_types.extend(exported(&files.follow(file, "object types", &file.resolve(&object_types_file))?)?);
     }

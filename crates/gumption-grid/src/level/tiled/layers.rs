@@ -1,20 +1,20 @@
 //! A map's layers, out of their groups, and the choice of those that hold walls.
 
-use super::model::{Data, Layer, Map};
-use crate::level::geometry::Point;
+use super::model::{Data, TiledLayer, TiledMap};
+use crate::level::geometry::Point2;
 use crate::level::{LevelOptions, list};
 
 /// A layer, with what it takes from the groups around it.
 pub struct Placed<'a> {
-    pub layer: &'a Layer,
+    pub layer: &'a TiledLayer,
     /// The outermost first.
-    groups: Vec<&'a Layer>,
+    groups: Vec<&'a TiledLayer>,
     /// In pixels of the screen.
-    pub offset: Point,
+    pub offset: Point2,
 }
 
 /// A rectangle of a tile layer.
-pub struct Block<'a> {
+pub struct TileBlock<'a> {
     pub corner: [i64; 2],
     pub size: (u32, u32),
     pub data: &'a Data,
@@ -22,7 +22,7 @@ pub struct Block<'a> {
 
 impl<'a> Placed<'a> {
     /// Its groups from the outermost, then itself.
-    pub fn lineage(&self) -> impl DoubleEndedIterator<Item = &'a Layer> {
+    pub fn lineage(&self) -> impl DoubleEndedIterator<Item = &'a TiledLayer> {
         self.groups.iter().copied().chain([self.layer])
     }
 
@@ -52,11 +52,11 @@ impl<'a> Placed<'a> {
         self.layer.kind == "objectgroup"
     }
 
-    pub fn blocks(&self, map: &Map) -> Vec<Block<'a>> {
+    pub fn blocks(&self, map: &TiledMap) -> Vec<TileBlock<'a>> {
         let layer = self.layer;
         if map.infinite {
             let chunks = layer.chunks.iter();
-            return Vec::from_iter(chunks.map(|chunk| Block {
+            return Vec::from_iter(chunks.map(|chunk| TileBlock {
                 corner: [chunk.x.into(), chunk.y.into()],
                 size: (chunk.width, chunk.height),
                 data: &chunk.data,
@@ -64,12 +64,12 @@ impl<'a> Placed<'a> {
         }
         let size =
             if layer.width == 0 || layer.height == 0 { (map.width, map.height) } else { (layer.width, layer.height) };
-        Vec::from_iter(self.has_tiles().then_some(Block { corner: [0; 2], size, data: &layer.data }))
+        Vec::from_iter(self.has_tiles().then_some(TileBlock { corner: [0; 2], size, data: &layer.data }))
     }
 }
 
-pub fn flatten(map: &Map) -> Vec<Placed<'_>> {
-    fn add<'a>(layers: &'a [Layer], groups: &[&'a Layer], offset: Point, all: &mut Vec<Placed<'a>>) {
+pub fn flatten(map: &TiledMap) -> Vec<Placed<'_>> {
+    fn add<'a>(layers: &'a [TiledLayer], groups: &[&'a TiledLayer], offset: Point2, all: &mut Vec<Placed<'a>>) {
         for layer in layers {
             let offset = [offset[0] + layer.offsetx, offset[1] + layer.offsety];
             all.push(Placed { layer, groups: groups.to_vec(), offset });

@@ -3,13 +3,13 @@
 use super::model::{Template, Tile, Tileset};
 use super::tiles::TILE_BITS;
 use super::tmx;
-use crate::level::file::{File, Files, LevelError};
+use crate::level::file::{LevelError, LevelFile, LevelFiles};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-pub struct Library<'a> {
-    pub map_file: &'a File,
-    files: &'a Files<'a>,
+pub struct TiledLibrary<'a> {
+    pub map_file: &'a LevelFile,
+    files: &'a LevelFiles<'a>,
     /// The map's own list, by first tile number.
     listed: BTreeMap<u32, Rc<Tileset>>,
     tilesets: BTreeMap<String, Rc<Tileset>>,
@@ -32,7 +32,7 @@ impl TileRef {
 }
 
 /// Resolves the names in a tileset, and moves the properties of an old one to its tiles.
-fn prepare(mut tileset: Tileset, file: &File) -> Tileset {
+fn prepare(mut tileset: Tileset, file: &LevelFile) -> Tileset {
     for (id, properties) in std::mem::take(&mut tileset.tileproperties) {
         tileset.tiles.entry(id).or_default().properties = properties;
     }
@@ -43,8 +43,8 @@ fn prepare(mut tileset: Tileset, file: &File) -> Tileset {
     tileset
 }
 
-impl<'a> Library<'a> {
-    pub fn new(map_file: &'a File, files: &'a Files<'a>, listed: Vec<Tileset>) -> Self {
+impl<'a> TiledLibrary<'a> {
+    pub fn new(map_file: &'a LevelFile, files: &'a LevelFiles<'a>, listed: Vec<Tileset>) -> Self {
         let listed = listed.into_iter().map(|tileset| (tileset.firstgid, Rc::new(prepare(tileset, map_file))));
         Self { map_file, files, listed: listed.collect(), tilesets: BTreeMap::new(), templates: BTreeMap::new() }
     }

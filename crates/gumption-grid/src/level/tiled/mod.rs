@@ -12,24 +12,24 @@ mod tiles;
 mod tmx;
 mod walls;
 
-use super::file::{File, Files, LevelError};
-use super::geometry::{Point, bounds, snap};
-use super::raster::{Area, Canvas, Run};
-use super::spawn::Allowance;
+use super::file::{LevelError, LevelFile, LevelFiles};
+use super::geometry::{Point2, bounds, snap};
+use super::raster::{Canvas, CellArea, WallRun};
+use super::spawn::SpawnBudget;
 use super::{Level, LevelOptions};
 use crate::{Cell, GridError};
 use classes::Classes;
 use layers::Placed;
-use library::Library;
-use model::Map;
-use objects::Instance;
+use library::TiledLibrary;
+use model::TiledMap;
+use objects::ObjectInstance;
 use projection::Projection;
-use walls::Walls;
+use walls::WallPainter;
 
-pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Level, LevelError> {
+pub fn read(file: &LevelFile, options: &LevelOptions, files: &LevelFiles<'_>) -> Result<Level, LevelError> {
     options.allow_only(&["layer", "property", "shapes", "project"], "a Tiled map", file)?;
     let mut map = tmx::parse_or_json(file, "map", tmx::map)?;
-    let library = &mut Library::new(file, files, std::mem::take(&mut map.tilesets));
+    let library = &mut TiledLibrary::new(file, files, std::mem::take(&mut map.tilesets));
     let classes = &mut Classes::new(file, files, options.project.as_deref())?;
     let projection = &Projection::of(&map).map_err(|cause| file.error_at(map.at, cause))?;
     let layers = layers::flatten(&map);
@@ -38,12 +38,12 @@ pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Le
     let mut reach = reach_of_chunks(&map, &layers, projection);
     let covers_objects = map.infinite && reach.is_none();
     reach = reach.or_else(|| bounds(outermost_cells([0; 2], (map.width, map.height), projection)));
-    let (mut spawns, mut allowance) = (Vec::new(), Allowance::default());
+    let (mut spawns, mut budget) = (Vec::new(), SpawnBudget::default());
     for placed in &layers {
         for object in &placed.layer.objects {
-            let object = Instance::new(object, library)?;
+            let object = ObjectInstance::new(object, library)?;
             let spawn = object.spawn(placed, projection, classes)?;
-            allowance.admit(&spawn).map_err(|cause| file.error(cause))?;
+            budget.admit(&spawn).map_err(|cause| file.error(cause))?;
             if covers_objects {
                 let ground = object.footprint(projection).transformed(projection.of_layer(placed.offset));
                 // A shape that only touches a cell does not add it.
@@ -62,8 +62,8 @@ pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Le
     });
     let origin = Cell::new(area[0].start as i32, area[1].start as i32);
     let mut canvas = ground(&map, area, projection).map_err(|cause| file.error_at(map.at, cause))?;
-    let mut walls = Walls { map: &map, options, projection, library, classes, canvas: &mut canvas };
-    wall_layers.into_iter().try_for_each(|placed| walls.draw(placed))?;
+    let mut walls = WallPainter { map: &map, options, projection, library, classes, canvas: &mut canvas };
+    walls.draw(&wall_layers)?;
     walls.check_options(&layers, &spawns)?;
 
     for spawn in &mut spawns {
@@ -78,13 +78,13 @@ pub fn read(file: &File, options: &LevelOptions, files: &Files<'_>) -> Result<Le
 }
 
 /// The lowest and highest cell of the chunks of all layers.
-fn reach_of_chunks(map: &Map, layers: &[Placed<'_>], projection: &Projection) -> Option<[Point; 2]> {
+fn reach_of_chunks(map: &TiledMap, layers: &[Placed<'_>], projection: &Projection) -> Option<[Point2; 2]> {
     let chunks = layers.iter().filter(|_| map.infinite).flat_map(|placed| placed.blocks(map));
     bounds(chunks.flat_map(|chunk| outermost_cells(chunk.corner, chunk.size, projection)))
 }
 
 /// The cells of the corners of a rectangle of tiles, and of the tiles next to them, which may be staggered further out.
-fn outermost_cells(corner: [i64; 2], (width, height): (u32, u32), projection: &Projection) -> Vec<Point> {
+fn outermost_cells(corner: [i64; 2], (width, height): (u32, u32), projection: &Projection) -> Vec<Point2> {
     let ends = |side: u32| {
         [0, 1, i64::from(side) - 2, i64::from(side) - 1].into_iter().filter(move |at| (0..side.into()).contains(at))
     };
@@ -93,12 +93,12 @@ fn outermost_cells(corner: [i64; 2], (width, height): (u32, u32), projection: &P
 }
 
 /// The map before its walls are drawn. A staggered one lies diagonally in its grid, whose corners are walls.
-fn ground(map: &Map, area: Area, projection: &Projection) -> Result<Canvas, GridError> {
+fn ground(map: &TiledMap, area: CellArea, projection: &Projection) -> Result<Canvas, GridError> {
     let has_corners = projection.is_staggered() && !map.infinite;
     let mut canvas = Canvas::new(area, has_corners)?;
     if has_corners {
         for tile in (0..map.height).flat_map(|y| (0..map.width).map(move |x| [x.into(), y.into()])) {
-            canvas.set(&Run::cell(projection.cell_of(tile)), [0; 2], false);
+            canvas.set(&WallRun::cell(projection.cell_of(tile)), [0; 2], false);
         }
     }
     Ok(canvas)

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 #[derive(Deserialize)]
-pub struct Map {
+pub struct TiledMap {
     #[serde(deserialize_with = "whole")]
     pub width: u32,
     #[serde(deserialize_with = "whole")]
@@ -29,7 +29,7 @@ pub struct Map {
     pub infinite: bool,
     #[serde(default)]
     pub tilesets: Vec<Tileset>,
-    pub layers: Vec<Layer>,
+    pub layers: Vec<TiledLayer>,
     /// The byte at which its XML element starts.
     #[serde(skip)]
     pub at: Option<usize>,
@@ -37,7 +37,7 @@ pub struct Map {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Layer {
+pub struct TiledLayer {
     pub name: String,
     #[serde(rename = "type")]
     pub kind: String,
@@ -54,8 +54,8 @@ pub struct Layer {
     pub compression: Option<String>,
     pub data: Data,
     pub chunks: Vec<Chunk>,
-    pub objects: Vec<Object>,
-    pub layers: Vec<Layer>,
+    pub objects: Vec<TiledObject>,
+    pub layers: Vec<TiledLayer>,
     #[serde(skip)]
     pub at: Option<usize>,
 }
@@ -110,7 +110,7 @@ impl<'de> Deserialize<'de> for Data {
 /// What it leaves out, its template gives.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Object {
+pub struct TiledObject {
     #[serde(deserialize_with = "whole")]
     pub id: u64,
     pub name: Option<String>,
@@ -143,7 +143,7 @@ pub struct Pixel {
 #[derive(Deserialize)]
 pub struct Template {
     pub tileset: Option<Tileset>,
-    pub object: Object,
+    pub object: TiledObject,
 }
 
 #[derive(Default, Deserialize)]
@@ -194,7 +194,7 @@ pub struct Tile {
 #[derive(Deserialize)]
 pub struct Shapes {
     #[serde(default)]
-    pub objects: Vec<Object>,
+    pub objects: Vec<TiledObject>,
 }
 
 impl Tile {
@@ -202,7 +202,7 @@ impl Tile {
         self.kind.as_deref().or(self.class.as_deref()).unwrap_or_default()
     }
 
-    pub fn shapes(&self) -> &[Object] {
+    pub fn shapes(&self) -> &[TiledObject] {
         self.objectgroup.as_ref().map_or(&[], |shapes| &shapes.objects)
     }
 }
@@ -218,7 +218,7 @@ fn tiles_by_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<u3
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase", expecting = "a Tiled project")]
-pub struct Project {
+pub struct TiledProject {
     pub property_types: Vec<Class>,
     /// Where the classes of tiles and objects were before Tiled 1.9.
     pub object_types_file: String,

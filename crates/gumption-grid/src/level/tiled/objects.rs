@@ -1,18 +1,18 @@
 //! Tiled's objects, as shapes and as spawn points.
 
-use super::classes::{Classes, Role};
+use super::classes::{ClassRole, Classes};
 use super::layers::Placed;
-use super::library::{Library, TileRef};
-use super::model::{Object, Pixel, Template, Tile};
+use super::library::{TileRef, TiledLibrary};
+use super::model::{Pixel, Template, Tile, TiledObject};
 use super::picture::Picture;
 use super::projection::Projection;
 use super::properties::Properties;
 use crate::Cell;
-use crate::level::geometry::{Affine, Outline, Point, bounds, middle, snap};
+use crate::level::geometry::{Affine, Outline, Point2, bounds, middle, snap};
 use crate::level::{LevelError, Spawn};
 use std::rc::Rc;
 
-enum Shape<'a> {
+enum ObjectShape<'a> {
     Rectangle,
     Ellipse,
     Capsule,
@@ -22,9 +22,9 @@ enum Shape<'a> {
     Text,
 }
 
-impl<'a> Shape<'a> {
+impl<'a> ObjectShape<'a> {
     /// A rectangle has no mark, so it gives none.
-    fn of(object: &'a Object) -> Option<Self> {
+    fn of(object: &'a TiledObject) -> Option<Self> {
         let marks = [
             object.polygon.as_deref().map(Self::Polygon),
             object.polyline.as_deref().map(Self::Polyline),
@@ -36,7 +36,7 @@ impl<'a> Shape<'a> {
         marks.into_iter().flatten().next()
     }
 
-    fn corners(&self) -> Vec<Point> {
+    fn corners(&self) -> Vec<Point2> {
         match self {
             Self::Polygon(points) | Self::Polyline(points) => points.iter().map(|point| [point.x, point.y]).collect(),
             _ => Vec::new(),
@@ -45,14 +45,14 @@ impl<'a> Shape<'a> {
 }
 
 /// An object, with the template and the tile from which it takes what it lacks.
-pub struct Instance<'a> {
-    own: &'a Object,
+pub struct ObjectInstance<'a> {
+    own: &'a TiledObject,
     template: Option<Rc<Template>>,
     pub tile: Option<TileRef>,
 }
 
-impl<'a> Instance<'a> {
-    pub fn new(own: &'a Object, library: &mut Library<'_>) -> Result<Self, LevelError> {
+impl<'a> ObjectInstance<'a> {
+    pub fn new(own: &'a TiledObject, library: &mut TiledLibrary<'_>) -> Result<Self, LevelError> {
         let name = own.template.as_ref().map(|name| library.map_file.resolve(name));
         let template = name.map(|name| library.template(&name)).transpose()?;
         let tile = match (own.gid, &template) {
@@ -63,7 +63,7 @@ impl<'a> Instance<'a> {
         Ok(Self { own, template, tile })
     }
 
-    pub fn shape_of_tile(own: &'a Object, template: Option<Rc<Template>>) -> Self {
+    pub fn shape_of_tile(own: &'a TiledObject, template: Option<Rc<Template>>) -> Self {
         Self { own, template, tile: None }
     }
 
@@ -72,7 +72,7 @@ impl<'a> Instance<'a> {
     }
 
     /// The object, then its template's.
-    fn sources(&self) -> impl DoubleEndedIterator<Item = &Object> {
+    fn sources(&self) -> impl DoubleEndedIterator<Item = &TiledObject> {
         [self.own].into_iter().chain(self.template.as_ref().map(|template| &template.object))
     }
 
@@ -85,8 +85,8 @@ impl<'a> Instance<'a> {
         named.chain(self.tile_data().map(Tile::class)).find(|class| !class.is_empty()).unwrap_or_default()
     }
 
-    pub fn roles(&self) -> &'static [Role] {
-        if self.tile.is_some() { &[Role::Object, Role::Tile] } else { &[Role::Object] }
+    pub fn roles(&self) -> &'static [ClassRole] {
+        if self.tile.is_some() { &[ClassRole::Object, ClassRole::Tile] } else { &[ClassRole::Object] }
     }
 
     /// Each overrides those after it, and all override the class.
@@ -94,20 +94,20 @@ impl<'a> Instance<'a> {
         self.sources().map(|object| &object.properties).chain(self.tile_data().map(|tile| &tile.properties))
     }
 
-    fn shape(&self) -> Shape<'_> {
-        self.sources().find_map(Shape::of).unwrap_or(Shape::Rectangle)
+    fn shape(&self) -> ObjectShape<'_> {
+        self.sources().find_map(ObjectShape::of).unwrap_or(ObjectShape::Rectangle)
     }
 
-    fn size(&self) -> Point {
-        let side = |side: fn(&Object) -> Option<f64>| self.sources().find_map(side).unwrap_or_default();
+    fn size(&self) -> Point2 {
+        let side = |side: fn(&TiledObject) -> Option<f64>| self.sources().find_map(side).unwrap_or_default();
         [side(|object| object.width), side(|object| object.height)]
     }
 
     /// Whether it is more than a point or a note.
     pub fn has_extent(&self) -> bool {
         match self.shape() {
-            Shape::Point | Shape::Text => false,
-            Shape::Polygon(_) | Shape::Polyline(_) => true,
+            ObjectShape::Point | ObjectShape::Text => false,
+            ObjectShape::Polygon(_) | ObjectShape::Polyline(_) => true,
             _ => self.tile.is_some() || self.size() != [0.0; 2],
         }
     }
@@ -120,7 +120,8 @@ impl<'a> Instance<'a> {
 
     /// The same from the pixels of its shape, which lies on the ground.
     fn flat(&self, pixel_to_screen: Affine) -> Affine {
-        let tilt = if matches!(self.shape(), Shape::Text) { Affine::IDENTITY } else { pixel_to_screen.without_shift() };
+        let tilt =
+            if matches!(self.shape(), ObjectShape::Text) { Affine::IDENTITY } else { pixel_to_screen.without_shift() };
         tilt.then(self.upright(pixel_to_screen))
     }
 
@@ -129,13 +130,13 @@ impl<'a> Instance<'a> {
         let (shape, size) = (self.shape(), self.size());
         let radii = size.map(|side| side.abs() / 2.0);
         let outline = match shape {
-            Shape::Rectangle => Outline::rectangle(size),
-            Shape::Ellipse => Outline::rounded(size, radii),
-            Shape::Capsule => Outline::rounded(size, [radii[0].min(radii[1]); 2]),
-            Shape::Polygon(_) => Outline::polygon(shape.corners()),
-            Shape::Polyline(_) => Outline { points: shape.corners(), is_closed: false },
+            ObjectShape::Rectangle => Outline::rectangle(size),
+            ObjectShape::Ellipse => Outline::rounded(size, radii),
+            ObjectShape::Capsule => Outline::rounded(size, [radii[0].min(radii[1]); 2]),
+            ObjectShape::Polygon(_) => Outline::polygon(shape.corners()),
+            ObjectShape::Polyline(_) => Outline { points: shape.corners(), is_closed: false },
             // One point, which blocks nothing.
-            Shape::Point | Shape::Text => Outline::polygon([[0.0; 2]]),
+            ObjectShape::Point | ObjectShape::Text => Outline::polygon([[0.0; 2]]),
         };
         outline.transformed(self.flat(pixel_to_screen))
     }

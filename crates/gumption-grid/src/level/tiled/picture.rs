@@ -1,10 +1,10 @@
 //! Where Tiled draws a tile, and with it the tile's collision shapes.
 
-use super::library::{Library, TileRef};
-use super::objects::Instance;
+use super::library::{TileRef, TiledLibrary};
+use super::objects::ObjectInstance;
 use super::projection::{Projection, isometric};
 use crate::level::LevelError;
-use crate::level::geometry::{Affine, Outline, Point};
+use crate::level::geometry::{Affine, Outline, Point2};
 
 const FLIPPED_SIDEWAYS: u32 = 1 << 31;
 const FLIPPED_UPSIDE_DOWN: u32 = 1 << 30;
@@ -13,13 +13,13 @@ const FLIPPED_DIAGONALLY: u32 = 1 << 29;
 /// A tile as it is drawn, on the screen, from its bottom left corner.
 pub struct Picture<'a> {
     tile: &'a TileRef,
-    image_size: Point,
-    pub size: Point,
+    image_size: Point2,
+    pub size: Point2,
 }
 
 impl<'a> Picture<'a> {
     /// At its own size, but for those sides of `size` that are not 0.
-    pub fn new(tile: &'a TileRef, size: Point, projection: &Projection) -> Self {
+    pub fn new(tile: &'a TileRef, size: Point2, projection: &Projection) -> Self {
         let own = tile.data().map(|data| [[data.width, data.height], [data.imagewidth, data.imageheight]]);
         let sizes = own.into_iter().flatten().chain([[tile.tileset.tilewidth, tile.tileset.tileheight]]);
         let side = |axis: usize| sizes.clone().filter_map(|size| size[axis]).find(|side| *side > 0.0);
@@ -37,7 +37,7 @@ impl<'a> Picture<'a> {
     }
 
     /// Its bottom left corner, from the point at which an object that shows it is placed.
-    pub fn corner(&self, projection: &Projection) -> Point {
+    pub fn corner(&self, projection: &Projection) -> Point2 {
         let usual = if projection.has_diamonds() && !projection.is_staggered() { "bottom" } else { "bottomleft" };
         let alignment = self.tile.tileset.objectalignment.as_deref().filter(|&name| name != "unspecified");
         let has = |side| alignment.unwrap_or(usual).contains(side);
@@ -68,7 +68,7 @@ impl<'a> Picture<'a> {
     }
 
     /// The ground that it takes, and the size of that in cells. Among diamonds it stands on one as wide as itself.
-    pub fn footprint(&self, projection: &Projection) -> (Outline, Point) {
+    pub fn footprint(&self, projection: &Projection) -> (Outline, Point2) {
         let cells = [0, 1].map(|axis| self.size[axis] / projection.tile_size[axis]);
         if !projection.has_diamonds() {
             return (Outline::rectangle(self.image_size).transformed(self.image_to_screen()), cells);
@@ -81,7 +81,7 @@ impl<'a> Picture<'a> {
     /// Gives each of the tile's collision shapes.
     pub fn for_each_shape(
         &self,
-        library: &mut Library<'_>,
+        library: &mut TiledLibrary<'_>,
         mut each: impl FnMut(Outline) -> Result<(), LevelError>,
     ) -> Result<(), LevelError> {
         let grid = self.tile.tileset.grid.as_ref().filter(|grid| grid.orientation.as_deref() == Some("isometric"));
@@ -91,7 +91,7 @@ impl<'a> Picture<'a> {
         let to_screen = self.image_to_screen();
         for shape in self.tile.data().map_or(&[][..], |data| data.shapes()) {
             let template = shape.template.as_ref().map(|name| library.template(name)).transpose()?;
-            each(Instance::shape_of_tile(shape, template).outline(to_image).transformed(to_screen))?;
+            each(ObjectInstance::shape_of_tile(shape, template).outline(to_image).transformed(to_screen))?;
         }
         Ok(())
     }

@@ -7,14 +7,14 @@ use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
 #[derive(PartialEq)]
-pub enum Value {
+pub enum TiledValue {
     Plain(Property),
-    List(Vec<Value>),
+    List(Vec<TiledValue>),
     /// The name of a class, which JSON leaves out for a member of another, and the members that were set.
     Class(String, Properties),
 }
 
-impl Value {
+impl TiledValue {
     pub fn is_set(&self) -> bool {
         match self {
             Self::Plain(property) => property.is_set(),
@@ -43,11 +43,11 @@ impl Value {
 }
 
 #[derive(Default, PartialEq)]
-pub struct Properties(pub BTreeMap<String, Value>);
+pub struct Properties(pub BTreeMap<String, TiledValue>);
 
 impl Properties {
     fn from_keyed(keyed: &serde_json::Map<String, Json>) -> Self {
-        Self(keyed.iter().filter_map(|(name, value)| Some((name.clone(), Value::from_json(value, "")?))).collect())
+        Self(keyed.iter().filter_map(|(name, value)| Some((name.clone(), TiledValue::from_json(value, "")?))).collect())
     }
 }
 
@@ -63,7 +63,7 @@ impl<'de> Deserialize<'de> for Properties {
         let mut properties = BTreeMap::new();
         for typed in &listed {
             let name = typed.get("name").and_then(Json::as_str).ok_or_else(|| de::Error::missing_field("name"))?;
-            properties.extend(Value::from_typed(typed).map(|value| (name.to_owned(), value)));
+            properties.extend(TiledValue::from_typed(typed).map(|value| (name.to_owned(), value)));
         }
         Ok(Self(properties))
     }

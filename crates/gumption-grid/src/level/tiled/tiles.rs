@@ -1,8 +1,8 @@
 //! Decodes a tile layer's data into tile numbers.
 
-use super::model::{Data, Layer};
+use super::model::{Data, TiledLayer};
 use crate::level::excerpt;
-use crate::level::file::{File, LevelError};
+use crate::level::file::{LevelError, LevelFile};
 use crate::level::number::parse_whole;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -20,14 +20,14 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
 
-pub fn error(file: &File, layer: &Layer, cause: String) -> LevelError {
+pub fn error(file: &LevelFile, layer: &TiledLayer, cause: String) -> LevelError {
     file.error_at(layer.at, format!("layer {:?}: {cause}", layer.name))
 }
 
 /// Exactly `width` × `height` tiles, which the caller has found to be an allowed size.
 pub fn decode<'a>(
-    file: &File,
-    layer: &Layer,
+    file: &LevelFile,
+    layer: &TiledLayer,
     data: &'a Data,
     (width, height): (u32, u32),
 ) -> Result<Cow<'a, [u32]>, LevelError> {

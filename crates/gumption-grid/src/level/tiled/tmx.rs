@@ -1,8 +1,10 @@
 //! Tiled's XML formats: maps, tilesets, templates and object types.
 
-use super::model::{Chunk, Class, Data, Layer, Map, Object, Pixel, ShapeGrid, Shapes, Template, Tile, Tileset};
-use super::properties::{Properties, Value};
-use crate::level::file::{File, LevelError};
+use super::model::{
+    Chunk, Class, Data, Pixel, ShapeGrid, Shapes, Template, Tile, TiledLayer, TiledMap, TiledObject, Tileset,
+};
+use super::properties::{Properties, TiledValue};
+use crate::level::file::{LevelError, LevelFile};
 use crate::level::number::{Whole, parse_whole};
 use crate::level::{Property, excerpt, format};
 use roxmltree::{Document, Node, ParsingOptions};
@@ -13,18 +15,18 @@ use std::fmt::Display;
 const DEEPEST: usize = 64;
 
 #[derive(Clone, Copy)]
-pub struct Element<'a> {
+pub struct XmlElement<'a> {
     node: Node<'a, 'a>,
-    file: &'a File,
+    file: &'a LevelFile,
     /// Blank bytes cut from the start of the file, which XML forbids and editors leave.
     skipped: usize,
     depth: usize,
 }
 
-type Read<T> = fn(Element<'_>) -> Result<T, LevelError>;
+type ReadElement<T> = fn(XmlElement<'_>) -> Result<T, LevelError>;
 
 /// Reads a file that is either XML with the root element `root`, or JSON.
-pub fn parse_or_json<T: DeserializeOwned>(file: &File, root: &str, read: Read<T>) -> Result<T, LevelError> {
+pub fn parse_or_json<T: DeserializeOwned>(file: &LevelFile, root: &str, read: ReadElement<T>) -> Result<T, LevelError> {
     if !file.starts_with('<') {
         return file.json();
     }
@@ -44,7 +46,7 @@ pub fn parse_or_json<T: DeserializeOwned>(file: &File, root: &str, read: Read<T>
             _ => file.error_on(file.text[..skipped].matches('\n').count() + error.pos().row as usize, cause),
         }
     })?;
-    let element = Element { node: document.root_element(), file, skipped, depth: 0 };
+    let element = XmlElement { node: document.root_element(), file, skipped, depth: 0 };
     match (root, element.name()) {
         (_, found) if found == root => read(element),
         ("map", "tileset") => Err(file.error(format::TILESET)),
@@ -70,7 +72,7 @@ impl<T: TryFrom<i64>> Number for Whole<T> {
     }
 }
 
-impl<'a> Element<'a> {
+impl<'a> XmlElement<'a> {
     fn name(self) -> &'a str {
         self.node.tag_name().name()
     }
@@ -96,7 +98,7 @@ impl<'a> Element<'a> {
         self.children(&[name]).next()
     }
 
-    fn all<T>(self, names: &[&str], read: Read<T>) -> Result<Vec<T>, LevelError> {
+    fn all<T>(self, names: &[&str], read: ReadElement<T>) -> Result<Vec<T>, LevelError> {
         self.children(names).map(read).collect()
     }
 
@@ -132,8 +134,8 @@ impl<'a> Element<'a> {
 
 const LAYERS: &[&str] = &["layer", "objectgroup", "group"];
 
-pub fn map(element: Element<'_>) -> Result<Map, LevelError> {
-    Ok(Map {
+pub fn map(element: XmlElement<'_>) -> Result<TiledMap, LevelError> {
+    Ok(TiledMap {
         width: element.whole("width")?,
         height: element.whole("height")?,
         tilewidth: element.whole("tilewidth")?,
@@ -150,9 +152,9 @@ pub fn map(element: Element<'_>) -> Result<Map, LevelError> {
     })
 }
 
-pub fn tileset(element: Element<'_>) -> Result<Tileset, LevelError> {
-    let offset = |offset: Element<'_>| Ok(Pixel { x: offset.or_zero("x")?, y: offset.or_zero("y")? });
-    let grid = |grid: Element<'_>| {
+pub fn tileset(element: XmlElement<'_>) -> Result<Tileset, LevelError> {
+    let offset = |offset: XmlElement<'_>| Ok(Pixel { x: offset.or_zero("x")?, y: offset.or_zero("y")? });
+    let grid = |grid: XmlElement<'_>| {
         let (width, height) = (grid.required("width")?, grid.required("height")?);
         Ok(ShapeGrid { orientation: grid.text("orientation"), width, height })
     };
@@ -171,9 +173,9 @@ pub fn tileset(element: Element<'_>) -> Result<Tileset, LevelError> {
     })
 }
 
-fn tile(element: Element<'_>) -> Result<Tile, LevelError> {
+fn tile(element: XmlElement<'_>) -> Result<Tile, LevelError> {
     let of_image = |side| element.child("image").map_or(Ok(None), |image| image.number(side));
-    let shapes = |group: Element<'_>| group.all(&["object"], object).map(|objects| Shapes { objects });
+    let shapes = |group: XmlElement<'_>| group.all(&["object"], object).map(|objects| Shapes { objects });
     Ok(Tile {
         id: element.whole("id")?,
         kind: element.text("type"),
@@ -187,21 +189,21 @@ fn tile(element: Element<'_>) -> Result<Tile, LevelError> {
     })
 }
 
-pub fn object_types(element: Element<'_>) -> Result<Vec<Class>, LevelError> {
+pub fn object_types(element: XmlElement<'_>) -> Result<Vec<Class>, LevelError> {
     element.all(&["objecttype"], |class| {
         let members = named(class.children(&["property"]).filter(|member| member.node.has_attribute("default")))?;
         Ok(Class { name: class.text("name").unwrap_or_default(), members: Some(members), use_as: None })
     })
 }
 
-pub fn template(element: Element<'_>) -> Result<Template, LevelError> {
+pub fn template(element: XmlElement<'_>) -> Result<Template, LevelError> {
     let inner = element.child("object").ok_or_else(|| element.error("the template has no <object>"))?;
     Ok(Template { tileset: element.child("tileset").map(tileset).transpose()?, object: object(inner)? })
 }
 
-fn layer(element: Element<'_>) -> Result<Layer, LevelError> {
+fn layer(element: XmlElement<'_>) -> Result<TiledLayer, LevelError> {
     element.check_depth()?;
-    let mut layer = Layer {
+    let mut layer = TiledLayer {
         name: element.text("name").unwrap_or_default(),
         kind: if element.name() == "layer" { "tilelayer" } else { element.name() }.into(),
         class: element.text("class").unwrap_or_default(),
@@ -211,7 +213,7 @@ fn layer(element: Element<'_>) -> Result<Layer, LevelError> {
         objects: element.all(&["object"], object)?,
         layers: element.all(LAYERS, self::layer)?,
         at: element.at(),
-        ..Layer::default()
+        ..TiledLayer::default()
     };
     if let Some(tiles) = element.child("data") {
         (layer.width, layer.height) = (element.whole_or("width", 0)?, element.whole_or("height", 0)?);
@@ -221,12 +223,12 @@ fn layer(element: Element<'_>) -> Result<Layer, LevelError> {
     Ok(layer)
 }
 
-fn chunk(element: Element<'_>) -> Result<Chunk, LevelError> {
+fn chunk(element: XmlElement<'_>) -> Result<Chunk, LevelError> {
     let (x, y) = (element.whole("x")?, element.whole("y")?);
     Ok(Chunk { x, y, width: element.whole("width")?, height: element.whole("height")?, data: data(element)? })
 }
 
-fn data(element: Element<'_>) -> Result<Data, LevelError> {
+fn data(element: XmlElement<'_>) -> Result<Data, LevelError> {
     if element.child("tile").is_some() {
         return element.all(&["tile"], |tile| tile.whole_or("gid", 0)).map(Data::Tiles);
     }
@@ -235,8 +237,8 @@ fn data(element: Element<'_>) -> Result<Data, LevelError> {
     Ok(Data::Text { text: texts.filter_map(|node| node.text()).collect(), at: at.or(element.at()) })
 }
 
-fn object(element: Element<'_>) -> Result<Object, LevelError> {
-    Ok(Object {
+fn object(element: XmlElement<'_>) -> Result<TiledObject, LevelError> {
+    Ok(TiledObject {
         id: element.whole_or("id", 0)?,
         name: element.text("name"),
         kind: element.text("type"),
@@ -258,7 +260,7 @@ fn object(element: Element<'_>) -> Result<Object, LevelError> {
     })
 }
 
-fn points(element: Element<'_>) -> Result<Vec<Pixel>, LevelError> {
+fn points(element: XmlElement<'_>) -> Result<Vec<Pixel>, LevelError> {
     let point = |pair: &str| {
         let (x, y) = pair.split_once(',').unwrap_or((pair, ""));
         Ok(Pixel { x: element.parse("point's x", x)?, y: element.parse("point's y", y)? })
@@ -266,25 +268,25 @@ fn points(element: Element<'_>) -> Result<Vec<Pixel>, LevelError> {
     element.node.attribute("points").unwrap_or_default().split_whitespace().map(point).collect()
 }
 
-fn properties(owner: Element<'_>) -> Result<Properties, LevelError> {
+fn properties(owner: XmlElement<'_>) -> Result<Properties, LevelError> {
     named(owner.children(&["properties"]).flat_map(|list| list.children(&["property"])))
 }
 
-fn named<'a>(properties: impl Iterator<Item = Element<'a>>) -> Result<Properties, LevelError> {
+fn named<'a>(properties: impl Iterator<Item = XmlElement<'a>>) -> Result<Properties, LevelError> {
     let named = properties.map(|property| Ok((property.text("name").unwrap_or_default(), value(property)?)));
     named.collect::<Result<_, _>>().map(Properties)
 }
 
-fn value(element: Element<'_>) -> Result<Value, LevelError> {
+fn value(element: XmlElement<'_>) -> Result<TiledValue, LevelError> {
     element.check_depth()?;
     let node = element.node;
     // A string of several lines is the element's text.
     let text = node.attribute("value").or(node.attribute("default")).or(node.text()).unwrap_or_default();
     Ok(match node.attribute("type") {
-        Some("bool") => Value::Plain(Property::Boolean(Property::String(text.into()).is_set())),
-        Some("int" | "float" | "object") => Value::Plain(Property::Number(element.parse("value", text)?)),
-        Some("class") => Value::Class(element.text("propertytype").unwrap_or_default(), properties(element)?),
-        Some("list") => Value::List(element.all(&["item"], value)?),
-        _ => Value::Plain(Property::String(text.into())),
+        Some("bool") => TiledValue::Plain(Property::Boolean(Property::String(text.into()).is_set())),
+        Some("int" | "float" | "object") => TiledValue::Plain(Property::Number(element.parse("value", text)?)),
+        Some("class") => TiledValue::Class(element.text("propertytype").unwrap_or_default(), properties(element)?),
+        Some("list") => TiledValue::List(element.all(&["item"], value)?),
+        _ => TiledValue::Plain(Property::String(text.into())),
     })
 }

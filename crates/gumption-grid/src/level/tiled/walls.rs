@@ -1,49 +1,62 @@
 //! Draws the walls of a map: whole tiles, their collision shapes, and objects.
 
-use super::classes::{Classes, Role};
+use super::classes::{ClassRole, Classes};
 use super::layers::Placed;
-use super::library::{Library, TileRef};
-use super::model::{Map, Tile};
-use super::objects::Instance;
+use super::library::{TileRef, TiledLibrary};
+use super::model::{Tile, TiledMap};
+use super::objects::ObjectInstance;
 use super::picture::Picture;
 use super::projection::Projection;
 use super::properties::Properties;
 use super::tiles;
 use crate::Grid;
 use crate::level::geometry::{Affine, Outline};
-use crate::level::raster::{Canvas, Run, cover};
+use crate::level::raster::{Canvas, WallRun, cover};
 use crate::level::{LevelError, LevelOptions, Spawn, list};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub struct Walls<'a, 'b> {
-    pub map: &'a Map,
+pub struct WallPainter<'a, 'b> {
+    pub map: &'a TiledMap,
     pub options: &'a LevelOptions,
     pub projection: &'a Projection,
-    pub library: &'a mut Library<'b>,
+    pub library: &'a mut TiledLibrary<'b>,
     pub classes: &'a mut Classes<'b>,
     pub canvas: &'a mut Canvas,
 }
 
 /// How much of a tile or an object is a wall.
-enum Part {
+enum WallPart {
     Nothing,
     Shapes,
     All,
 }
 
-impl Walls<'_, '_> {
-    pub fn draw(&mut self, placed: &Placed<'_>) -> Result<(), LevelError> {
+impl WallPainter<'_, '_> {
+    pub fn draw(&mut self, layers: &[&Placed<'_>]) -> Result<(), LevelError> {
+        // Tiles are counted first, so that too many are refused before any is unpacked.
+        for placed in layers {
+            for block in placed.blocks(self.map) {
+                let [width, height] = [block.size.0, block.size.1].map(u64::from);
+                let allowed = Grid::check_size(width.max(1), height.max(1)).map_err(|cause| cause.to_string());
+                let counted = allowed.and_then(|_| self.canvas.work.spend(width * height));
+                counted.map_err(|cause| tiles::error(self.library.map_file, placed.layer, cause))?;
+            }
+        }
+        layers.iter().try_for_each(|placed| self.draw_layer(placed))
+    }
+
+    fn draw_layer(&mut self, placed: &Placed<'_>) -> Result<(), LevelError> {
         let mut by_default = self.options.property.is_none();
         for layer in placed.lineage().rev() {
-            if let Some(is_marked) = self.mark([&layer.properties], &layer.class, &[Role::Layer])? {
+            if let Some(is_marked) = self.mark([&layer.properties], &layer.class, &[ClassRole::Layer])? {
                 by_default = is_marked;
                 break;
             }
         }
         self.draw_tiles(placed, by_default)?;
         placed.layer.objects.iter().try_for_each(|object| {
-            let object = Instance::new(object, self.library)?;
+            let object = ObjectInstance::new(object, self.library)?;
             self.draw_object(&object, placed, by_default)
         })
     }
@@ -53,7 +66,7 @@ impl Walls<'_, '_> {
         &mut self,
         properties: impl IntoIterator<Item = &'p Properties>,
         class: &str,
-        roles: &[Role],
+        roles: &[ClassRole],
     ) -> Result<Option<bool>, LevelError> {
         let Some(name) = &self.options.property else { return Ok(None) };
         let mark = |properties: &Properties| properties.0.get(name).map(|value| value.is_set());
@@ -64,15 +77,20 @@ impl Walls<'_, '_> {
     }
 
     /// Where shapes count, a tile that has none is open ground, unless it is marked itself.
-    fn part_of_tile(&self, tile: Option<&Tile>, mark: Option<bool>, by_default: bool, by_shapes: bool) -> Part {
+    fn part_of_tile(&self, tile: Option<&Tile>, mark: Option<bool>, by_default: bool, by_shapes: bool) -> WallPart {
         match mark.unwrap_or(by_default) {
-            true if by_shapes && tile.is_some_and(|tile| !tile.shapes().is_empty()) => Part::Shapes,
-            true if !self.options.shapes || mark.is_some() => Part::All,
-            _ => Part::Nothing,
+            true if by_shapes && tile.is_some_and(|tile| !tile.shapes().is_empty()) => WallPart::Shapes,
+            true if !self.options.shapes || mark.is_some() => WallPart::All,
+            _ => WallPart::Nothing,
         }
     }
 
-    fn draw_object(&mut self, object: &Instance<'_>, placed: &Placed<'_>, by_default: bool) -> Result<(), LevelError> {
+    fn draw_object(
+        &mut self,
+        object: &ObjectInstance<'_>,
+        placed: &Placed<'_>,
+        by_default: bool,
+    ) -> Result<(), LevelError> {
         if !object.has_extent() {
             return Ok(());
         }
@@ -83,18 +101,18 @@ impl Walls<'_, '_> {
         let is_chosen = self.options.layer.is_some() || self.options.property.is_some();
         let part = match object.tile {
             Some(_) => self.part_of_tile(object.tile_data(), mark, by_default, true),
-            None if is_chosen && mark.unwrap_or(by_default) => Part::All,
-            None => Part::Nothing,
+            None if is_chosen && mark.unwrap_or(by_default) => WallPart::All,
+            None => WallPart::Nothing,
         };
         let (file, to_position) = (self.library.map_file, self.projection.of_layer(placed.offset));
         let mut draw = |outline: Outline| {
             self.canvas.draw(&outline.transformed(to_position)).map_err(|cause| tiles::error(file, placed.layer, cause))
         };
         match (part, object.picture(self.projection)) {
-            (Part::Shapes, Some((picture, to_screen))) => {
+            (WallPart::Shapes, Some((picture, to_screen))) => {
                 picture.for_each_shape(self.library, |shape| draw(shape.transformed(to_screen)))
             }
-            (Part::All, _) => draw(object.footprint(self.projection)),
+            (WallPart::All, _) => draw(object.footprint(self.projection)),
             _ => Ok(()),
         }
     }
@@ -102,21 +120,18 @@ impl Walls<'_, '_> {
     fn draw_tiles(&mut self, placed: &Placed<'_>, by_default: bool) -> Result<(), LevelError> {
         let file = self.library.map_file;
         let error = |cause| tiles::error(file, placed.layer, cause);
-        let whole: Rc<[Run]> = Rc::new([Run::cell(self.projection.cells_of_offset(placed.offset))]);
+        let whole: Rc<[WallRun]> = Rc::new([WallRun::cell(self.projection.cells_of_offset(placed.offset))]);
         let plain = match self.part_of_tile(None, None, by_default, false) {
-            Part::All => Rc::clone(&whole),
+            WallPart::All => Rc::clone(&whole),
             _ => Rc::new([]),
         };
         let needs_tilesets = self.options.property.is_some() || self.options.shapes;
         // What each tile blocks, from its own cell. Only those that a tileset lists are kept, so junk fills no memory.
-        let mut known = BTreeMap::<u32, Rc<[Run]>>::new();
+        let mut known = BTreeMap::<u32, Rc<[WallRun]>>::new();
         let mut last = (0, Rc::clone(&plain));
         for block in placed.blocks(self.map) {
-            let (width, height) = block.size;
-            Grid::check_size(width.max(1).into(), height.max(1).into()).map_err(|cause| error(cause.to_string()))?;
-            self.canvas.work.spend(u64::from(width) * u64::from(height)).map_err(error)?;
             let numbers = tiles::decode(file, placed.layer, block.data, block.size)?;
-            for (row, y) in numbers.chunks(width.max(1) as usize).zip(block.corner[1]..) {
+            for (row, y) in numbers.chunks(block.size.0.max(1) as usize).zip(block.corner[1]..) {
                 for (&number, x) in
                     row.iter().zip(block.corner[0]..).filter(|(number, _)| *number & tiles::TILE_BITS != 0)
                 {
@@ -145,18 +160,18 @@ impl Walls<'_, '_> {
         tile: &TileRef,
         placed: &Placed<'_>,
         by_default: bool,
-        whole: &Rc<[Run]>,
-    ) -> Result<Rc<[Run]>, LevelError> {
+        whole: &Rc<[WallRun]>,
+    ) -> Result<Rc<[WallRun]>, LevelError> {
         /// They are kept, so this bounds their memory.
         const STEPS_PER_RUN: u64 = 256;
         const REACH: i64 = 2 * Grid::MAX_SIDE as i64;
         let data = tile.data();
-        let mark = self.mark(data.map(|data| &data.properties), data.map_or("", Tile::class), &[Role::Tile])?;
+        let mark = self.mark(data.map(|data| &data.properties), data.map_or("", Tile::class), &[ClassRole::Tile])?;
         let mut runs = Vec::new();
         match self.part_of_tile(data, mark, by_default, self.options.shapes) {
-            Part::Nothing => {}
-            Part::All => return Ok(Rc::clone(whole)),
-            Part::Shapes => {
+            WallPart::Nothing => {}
+            WallPart::All => return Ok(Rc::clone(whole)),
+            WallPart::Shapes => {
                 let (file, work) = (self.library.map_file, &mut self.canvas.work);
                 let corner = Affine::IDENTITY.then_shift(self.projection.picture_corner);
                 let to_position = corner.then(self.projection.of_layer(placed.offset));
@@ -185,10 +200,10 @@ impl Walls<'_, '_> {
         let layers = || layers.iter().map(|placed| placed.layer);
         let mut defaults = Vec::new();
         for class in tiles().map(Tile::class).collect::<BTreeSet<_>>() {
-            defaults.extend(self.classes.defaults(class, &[Role::Tile])?);
+            defaults.extend(self.classes.defaults(class, &[ClassRole::Tile])?);
         }
         for class in layers().map(|layer| &layer.class).collect::<BTreeSet<_>>() {
-            defaults.extend(self.classes.defaults(class, &[Role::Layer])?);
+            defaults.extend(self.classes.defaults(class, &[ClassRole::Layer])?);
         }
         let own = tiles().map(|tile| &tile.properties).chain(layers().map(|layer| &layer.properties));
         let names = own.chain(defaults.iter().map(|defaults| &**defaults)).flat_map(|properties| properties.0.keys());

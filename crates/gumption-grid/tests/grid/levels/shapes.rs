@@ -214,5 +214,7 @@ fn a_small_file_cannot_ask_for_endless_drawing() {
     let teeth: Vec<_> = (0..2000).map(|x| format!("{x},{}", x % 2 * 131_072)).collect();
     let comb = format!("<object><polygon points='{}'/></object>", teeth.join(" "));
     assert!(drawn(1, 8192, &comb).contains("too much work"));
+    let layers = tmx(8192, 8192, &tile_layer("L", "not even read").repeat(17));
+    assert!(walls(&[("a.tmx", &layers)], &layer("L")).contains("too much work"));
     assert!(drawn(1, 1, "<object width='1e300' height='1e300'/>").contains("too far away"));
 }

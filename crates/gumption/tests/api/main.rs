@@ -1,7 +1,5 @@
 //! Tests of the public API, in one binary.
 
-#![cfg(feature = "lua")]
-
 mod definitions;
 mod determinism;
 mod long_steps;

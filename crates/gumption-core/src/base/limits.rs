@@ -1,0 +1,174 @@
+//! Bounds on what scripts may use.
+
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::value::Value;
+
+/// Bounds on what scripts may use. All count work or size, never time, so a script fails the same way on every run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// Loop passes and calls in one callback. Default 1,000,000.
+    pub steps_per_callback: u64,
+    /// Loop passes and calls while a file loads, or in a test or a scene's function. Default 200,000,000.
+    pub steps_per_load: u64,
+    /// Bytes that one Lua state may hold, garbage included. Default 256 MiB.
+    pub lua_memory: usize,
+    /// How deep Lua calls may nest. Default 200.
+    pub call_depth: u32,
+    /// How deep tables may nest in memory and messages, at most 200. Default 32.
+    pub data_depth: u32,
+    /// Size of one value in memory or a message: 16 an entry, plus the bytes of its strings. Default 1 MiB.
+    pub data_size: usize,
+    /// Messages, events, log lines and spawns by one agent in one tick. Default 1,000.
+    pub outputs_per_agent: u32,
+    /// Behaviours started, targets scored and plan expansions by one agent in one update. Default 1,000,000.
+    pub work_per_update: u32,
+    /// Messages waiting in the whole world, a broadcast counting once for each listener. Default 1,000,000.
+    pub waiting_messages: usize,
+    /// Spawns by all agents in one tick. Default 10,000.
+    pub spawns_per_tick: u32,
+    /// Living agents, at most 16,000,000. Default 4,000,000.
+    pub agents: u32,
+    /// Plan-search expansions a tick, shared among the agents that search. Each gets at least 16, so that none
+    /// starves. Default 100,000.
+    pub plan_work_per_tick: u32,
+    /// Path-search work a tick, shared among the agents that search. Default 200,000.
+    pub path_work_per_tick: u32,
+    /// Sight and hearing checks a tick, shared among the agents that sense. Default 50,000.
+    pub sense_work_per_tick: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            steps_per_callback: 1_000_000,
+            steps_per_load: 200_000_000,
+            lua_memory: 256 << 20,
+            call_depth: 200,
+            data_depth: 32,
+            data_size: 1 << 20,
+            outputs_per_agent: 1_000,
+            work_per_update: 1_000_000,
+            waiting_messages: 1_000_000,
+            spawns_per_tick: 10_000,
+            agents: 4_000_000,
+            plan_work_per_tick: 100_000,
+            path_work_per_tick: 200_000,
+            sense_work_per_tick: 50_000,
+        }
+    }
+}
+
+macro_rules! by_name {
+    ($($field:ident),*) => {
+        impl Limits {
+            /// Each limit, by the name of its field.
+            pub fn iter(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+                let Self { $($field),* } = *self;
+                [$((stringify!($field), $field as u64)),*].into_iter()
+            }
+
+            /// Sets a limit by the name of its field. It fails if there is none, or if the value does not fit it.
+            pub fn set(&mut self, name: &str, value: u64) -> Result<()> {
+                let too_large = || Error::invalid(format!("{value} is too large for the limit `{name}`"));
+                match name {
+                    $(stringify!($field) => self.$field = value.try_into().ok().ok_or_else(too_large)?,)*
+                    _ => return Err(Error::unknown("limit", name, self.iter().map(|(name, _)| name))),
+                }
+                Ok(())
+            }
+        }
+    };
+}
+
+by_name!(
+    steps_per_callback,
+    steps_per_load,
+    lua_memory,
+    call_depth,
+    data_depth,
+    data_size,
+    outputs_per_agent,
+    work_per_update,
+    waiting_messages,
+    spawns_per_tick,
+    agents,
+    plan_work_per_tick,
+    path_work_per_tick,
+    sense_work_per_tick
+);
+
+/// Limits as recordings hold them: by name, so that a later release can have more.
+#[derive(Clone)]
+pub struct NamedLimits(pub Box<Limits>);
+
+impl NamedLimits {
+    pub fn of(limits: &Limits) -> Self {
+        Self(Box::new(limits.clone()))
+    }
+}
+
+impl Serialize for NamedLimits {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.iter())
+    }
+}
+
+impl<'de> Deserialize<'de> for NamedLimits {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut limits = Box::<Limits>::default();
+        for (name, value) in Vec::<(String, u64)>::deserialize(deserializer)? {
+            limits.set(&name, value).map_err(D::Error::custom)?;
+        }
+        Ok(Self(limits))
+    }
+}
+
+impl Limits {
+    /// What each table entry counts towards [`Limits::data_size`].
+    #[doc(hidden)]
+    pub const ENTRY_SIZE: usize = 16;
+
+    #[doc(hidden)]
+    pub fn reached(what: &str, limit: impl std::fmt::Display, field: &str) -> Error {
+        Error::new(ErrorKind::Limit, format!("{what} (the limit `{field}` is {limit})"))
+    }
+
+    /// However high a game sets `data_depth`, a value must fit on the stack and in a save.
+    #[doc(hidden)]
+    pub const DEEPEST_DATA: u32 = 200;
+
+    #[doc(hidden)]
+    pub fn deepest_data(&self) -> u32 {
+        self.data_depth.min(Self::DEEPEST_DATA)
+    }
+
+    /// Refuses a value that is too deep or too large to keep.
+    #[doc(hidden)]
+    pub fn admit(&self, value: &Value) -> Result<()> {
+        self.measure(value, 0, &mut 0)
+    }
+
+    fn measure(&self, value: &Value, depth: u32, size: &mut usize) -> Result<()> {
+        match value {
+            Value::String(text) => *size += text.len(),
+            Value::Table(_) if depth >= self.deepest_data() => {
+                return Err(Self::reached("tables are nested too deeply", self.deepest_data(), "data_depth"));
+            }
+            Value::Table(table) => {
+                *size += (table.items().len() + table.fields().len()) * Self::ENTRY_SIZE;
+                for inner in table.items().iter().chain(table.fields().flat_map(|(key, value)| [key, value])) {
+                    self.measure(inner, depth + 1, size)?;
+                }
+            }
+            _ => {}
+        }
+        if *size > self.data_size {
+            return Err(Self::reached("the value is too large", self.data_size, "data_size"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! Values, errors, limits and memory: the plain data that everything else is made of.
+
+pub mod command;
+pub mod diagnostic;
+pub mod digest;
+pub mod error;
+pub mod limits;
+pub mod memory;
+pub mod packed;
+pub mod report;
+pub mod simd;
+pub mod source;
+pub mod value;
+pub mod workers;

@@ -1,0 +1,74 @@
+//! `ai.act`: an action that the game carries out.
+
+use crate::base::digest::of_value;
+use crate::base::value::{Table, Text, Value};
+use crate::compile::{Builder, Spec};
+use crate::expr::{Expr, Use};
+use crate::runtime::brain::{NodeId, PendingCommand, Reading};
+use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status};
+
+impl PendingCommand {
+    /// Gives the current behaviour a pending command. With `computed`, `args` is what its arguments begin as.
+    pub fn declare(builder: &mut Builder, name: Text, args: Table, computed: bool) -> Self {
+        let computed_args = computed.then(|| builder.hidden("args", args.clone()));
+        let (slot, constant_args) = (builder.slot("ticket"), args.into());
+        let pending = Self { name, slot, signature: of_value(&constant_args), constant_args, computed_args };
+        builder.node().pending = Some(pending.clone());
+        pending
+    }
+}
+
+struct Act {
+    pending: PendingCommand,
+    computed: Vec<(Value, Reading)>,
+}
+
+impl NodeLogic for Act {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        if let Some(status) = self.pending.status(cx) {
+            if status == Status::Failure {
+                cx.because(|cx| cx.about(id, "failed in the game"));
+            }
+            return status;
+        }
+        for (key, reading) in &self.computed {
+            let Some(value) = cx.evaluate(reading, false, Expr::value) else { return Status::Failure };
+            self.pending.set_argument(cx, key, value);
+        }
+        // From here on it only waits for the game, which wakes the agent.
+        let restless = cx.restless;
+        self.pending.start(cx);
+        cx.restless = restless;
+        Status::Running
+    }
+}
+
+pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    let [name, args] = builder.arguments(spec);
+    if name.is_none() {
+        builder.error(spec.place(), "`ai.act` needs the name of an action, not nil");
+    }
+    let Some(name) = name.and_then(|name| builder.as_text(&name, "the action's name")) else {
+        return Nothing::after_mistake();
+    };
+    let written = args.and_then(|args| builder.as_table(&args, "the action's arguments")).unwrap_or_default();
+    let items = written.items.iter().enumerate().map(|(at, item)| (Value::Number((at + 1) as f64), item));
+    let (mut constants, mut computed) = (Table::new(), Vec::new());
+    for (key, entry) in items.chain(written.fields.iter().map(|(key, field)| (key.clone().into(), field))) {
+        let Some(value) = entry.of_kind("value") else {
+            constants.insert(key, builder.as_value(entry));
+            continue;
+        };
+        if let Some(expression) = builder.argument(&mut Spec::new(value.clone()), "an expression") {
+            computed.push((key, builder.reading(&expression, "the value", Use::Anything)));
+        }
+    }
+    let mut pending = PendingCommand::declare(builder, name, constants, !computed.is_empty());
+    pending.signature = computed.iter().fold(pending.signature, |all, (key, _)| all ^ of_value(key));
+    builder.node().pending = Some(pending.clone());
+    Box::new(Act { pending, computed })
+}

@@ -1,0 +1,143 @@
+//! Bodies that choose nothing: plain behaviours, steps, checks, sets and waits.
+
+use crate::base::diagnostic::Place;
+use crate::base::value::Value;
+use crate::compile::{Builder, Spec};
+use crate::expr::Assignment;
+use crate::runtime::brain::{Def, Holds, NodeId, Reading, Slot};
+use crate::runtime::update::Function;
+use crate::runtime::update::{AgentContext, Arguments, NodeLogic, Nothing, Reply, Status, Tree, TriggerPart};
+
+struct Run(NodeId);
+
+impl NodeLogic for Run {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+        cx.run(self.0)
+    }
+
+    fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
+        tree.trigger(self.0, parts);
+    }
+
+    fn is_instant(&self, tree: Tree<'_>) -> bool {
+        tree.is_instant(self.0)
+    }
+}
+
+pub(crate) fn plain(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    if let Some(run) = spec.get("run").and_then(|run| builder.plain_child(&run)) {
+        return Box::new(Run(run));
+    }
+    let role = builder.role();
+    let is_final = role.state.is_some() && spec.table.get("final").is_some();
+    let node = builder.node();
+    Box::new(Nothing { stays: (role.stays && !is_final) || node.done.is_some() || node.on_update.is_some() })
+}
+
+struct FunctionStep(Function);
+
+impl NodeLogic for FunctionStep {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        match cx.call(id, &self.0, Arguments::Seconds(cx.dt)) {
+            Some(Reply::Running) => Status::Running,
+            Some(Reply::Value(Value::Boolean(false))) => {
+                cx.because(|cx| cx.about(id, "returned false"));
+                Status::Failure
+            }
+            reply => Status::of(reply.is_some()),
+        }
+    }
+
+    fn is_instant(&self, _: Tree<'_>) -> bool {
+        true
+    }
+}
+
+pub(crate) fn step(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    match builder.argument(spec, "a function").and_then(|entry| builder.as_function(&entry, "a step")) {
+        Some(function) => Box::new(FunctionStep(function)),
+        None => Nothing::after_mistake(),
+    }
+}
+
+pub(super) struct Check(pub Reading);
+
+impl NodeLogic for Check {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+        let holds = cx.holds(&self.0);
+        if !holds {
+            cx.because(|cx| cx.describe("a check failed: ", &self.0));
+        }
+        Status::of(holds)
+    }
+
+    fn is_instant(&self, _: Tree<'_>) -> bool {
+        true
+    }
+}
+
+pub fn check(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    match builder.argument(spec, "a condition") {
+        Some(entry) => Box::new(Check(builder.as_condition(&entry, "the condition"))),
+        None => Nothing::after_mistake(),
+    }
+}
+
+struct Set {
+    assignments: Vec<Assignment>,
+    place: Option<Place>,
+}
+
+impl NodeLogic for Set {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        Status::of(cx.assign(id, &self.assignments, &self.place))
+    }
+
+    fn is_instant(&self, _: Tree<'_>) -> bool {
+        true
+    }
+}
+
+pub(crate) fn set(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    let Some(entry) = builder.argument(spec, "assignments") else { return Nothing::after_mistake() };
+    if let Def::Function(_) = entry.value {
+        return step(builder, spec);
+    }
+    Box::new(Set { assignments: builder.assignments(&entry, "the assignments"), place: entry.place })
+}
+
+struct Wait(Option<(Reading, Slot)>);
+
+impl NodeLogic for Wait {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+        let Some((seconds, slot)) = &self.0 else { return Status::Running };
+        match cx.deadline(*slot, seconds) {
+            Some(deadline) if !cx.reached(deadline) => Status::Running,
+            deadline => Status::of(deadline.is_some()),
+        }
+    }
+}
+
+pub(crate) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    let [seconds] = builder.arguments(spec);
+    // Nil means for ever, as no argument does, but in `ai.wait(times.rest)` it is more likely a misspelled name.
+    let written = spec.table.items.first().and_then(|item| item.place.as_ref());
+    if let Some(place) = written.filter(|place| seconds.is_none() && place.source()[place.span()].contains('.')) {
+        builder.error(Some(place.clone()), "the time to wait is nil; write `ai.wait()` to wait for ever");
+    }
+    let timer = seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")));
+    builder.slot_holds("until", Holds::Time);
+    Box::new(Wait(timer))
+}

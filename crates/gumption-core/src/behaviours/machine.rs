@@ -1,0 +1,374 @@
+//! `ai.machine`: states and the transitions between them.
+
+use crate::base::diagnostic::{Place, unknown};
+use crate::base::error::{Error, Result};
+use crate::base::memory::Column;
+use crate::base::report::ExitReason;
+use crate::base::value::Text;
+use crate::compile::{Builder, NodeRole, Spec};
+use crate::expr::Env;
+use crate::runtime::brain::{Entry, Holds, NodeId, ROOT, Reading, Slot};
+use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
+
+const RESULTS: [(&str, bool); 2] = [("success", true), ("failure", false)];
+
+struct Transition {
+    /// The index of a state, or `None` for `ai.PREVIOUS`.
+    to: Option<usize>,
+    on: Option<Text>,
+    result: Option<bool>,
+    /// The seconds, and the state's or machine's slot for the deadline.
+    after: Option<(Reading, Slot)>,
+    when: Option<Reading>,
+    place: Option<Place>,
+}
+
+struct MachineState {
+    id: NodeId,
+    transitions: Vec<Transition>,
+    /// Whether the machine ends in success or failure here.
+    ending: Option<bool>,
+    /// It goes back to `ai.PREVIOUS`, so it is never that itself.
+    is_detour: bool,
+}
+
+pub(crate) struct Machine {
+    states: Vec<MachineState>,
+    initial: usize,
+    any: Vec<Transition>,
+    /// The brain's own machine never ends.
+    is_top: bool,
+    /// These hold the tag of a state, or 0.
+    asked: Slot,
+    previous: Slot,
+    history: Option<Column>,
+    /// Some transition leads to `ai.PREVIOUS`.
+    goes_back: bool,
+}
+
+impl Machine {
+    #[inline]
+    fn state(&self, id: NodeId) -> &MachineState {
+        &self.states[self.states.partition_point(|state| state.id < id)]
+    }
+
+    fn tagged(&self, cx: &AgentContext<'_>, tag: u64) -> Option<&MachineState> {
+        self.states.iter().find(|state| cx.brain.node(state.id).tag == tag)
+    }
+
+    fn target(&self, cx: &AgentContext<'_>, transition: &Transition) -> &MachineState {
+        transition.to.map_or_else(|| self.previous(cx), |to| &self.states[to])
+    }
+
+    fn previous(&self, cx: &AgentContext<'_>) -> &MachineState {
+        self.tagged(cx, cx.slot(self.previous)).unwrap_or(&self.states[self.initial])
+    }
+
+    /// Whether all but the message holds.
+    #[inline]
+    fn allows(cx: &mut AgentContext<'_>, transition: &Transition, state: NodeId) -> bool {
+        transition.result.is_none_or(|result| cx.state_result(state) == Some(result))
+            && transition
+                .after
+                .as_ref()
+                .is_none_or(|(seconds, slot)| cx.deadline(*slot, seconds).is_some_and(|deadline| cx.reached(deadline)))
+            && transition.when.as_ref().is_none_or(|when| cx.holds(when))
+    }
+
+    #[inline]
+    fn first<'t>(
+        cx: &mut AgentContext<'_>,
+        all: &'t [Transition],
+        state: NodeId,
+        on: Option<&str>,
+    ) -> Option<&'t Transition> {
+        all.iter().find(|transition| transition.on.as_deref() == on && Self::allows(cx, transition, state))
+    }
+
+    #[inline]
+    fn first_any(&self, cx: &mut AgentContext<'_>, state: NodeId, on: Option<&str>) -> Option<&Transition> {
+        if cx.is_committed(state) { None } else { Self::first(cx, &self.any, state, on) }
+    }
+
+    /// The transition that an update takes.
+    #[inline]
+    fn due<'m>(&'m self, cx: &mut AgentContext<'_>, state: &'m MachineState) -> Option<&'m Transition> {
+        match self.first_any(cx, state.id, None) {
+            Some(any) => Some(any).filter(|any| self.target(cx, any).id != state.id),
+            None => Self::first(cx, &state.transitions, state.id, None),
+        }
+    }
+
+    fn enter_state(&self, cx: &mut AgentContext<'_>, state: &MachineState) {
+        self.any.iter().filter_map(|any| any.after.as_ref()).for_each(|(_, slot)| cx.set_slot_quietly(*slot, 0));
+        cx.enter_state(state.id);
+        // Timers count from the entry, even if a message or another condition keeps them from being looked at.
+        for (seconds, slot) in self.any.iter().chain(&state.transitions).filter_map(|one| one.after.as_ref()) {
+            cx.deadline(*slot, seconds);
+        }
+    }
+
+    fn change(&self, cx: &mut AgentContext<'_>, id: NodeId, to: &MachineState) {
+        if let Some(from) = cx.running_child(id) {
+            // Any script's function may ask to go back.
+            if (self.goes_back || cx.brain.traits.social) && !self.state(from).is_detour {
+                cx.set_slot_quietly(self.previous, cx.brain.node(from).tag);
+            }
+            cx.exit(from, ExitReason::Interrupted);
+        }
+        self.enter_state(cx, to);
+    }
+
+    fn ask(&self, cx: &mut AgentContext<'_>, id: NodeId, to: NodeId) {
+        cx.set_slot(self.asked, cx.brain.node(to).tag);
+        if !cx.asked.contains(&id) {
+            cx.asked.push(id);
+        }
+    }
+
+    /// Tries the state's own transitions on a message, and says whether one fired.
+    pub(super) fn hear_in_state(&self, cx: &mut AgentContext<'_>, id: NodeId, state: NodeId, message: &str) -> bool {
+        let found = Self::first(cx, &self.state(state).transitions, state, Some(message));
+        found.inspect(|transition| self.fire(cx, id, state, transition)).is_some()
+    }
+
+    /// Tries `any` on a message, and says whether one fired.
+    pub(super) fn hear_anywhere(&self, cx: &mut AgentContext<'_>, id: NodeId, message: &str) -> bool {
+        let Some(state) = cx.running_child(id) else { return false };
+        let Some(transition) = self.first_any(cx, state, Some(message)) else { return false };
+        if self.target(cx, transition).id != state {
+            self.fire(cx, id, state, transition);
+        }
+        true
+    }
+
+    /// The change is made once the message has finished its climb. A handler's `self:go` that came first stands.
+    fn fire(&self, cx: &mut AgentContext<'_>, id: NodeId, state: NodeId, transition: &Transition) {
+        if !cx.is_frozen(state) {
+            cx.because(|cx| Self::taken(cx, transition));
+            self.ask(cx, id, self.target(cx, transition).id);
+        }
+    }
+
+    fn taken(cx: &mut AgentContext<'_>, transition: &Transition) -> Because {
+        let parts = [
+            transition.on.as_ref().map(|message| format!("the message `{message}` came")),
+            transition.result.map(|won| format!("the state {}", if won { "succeeded" } else { "failed" })),
+            transition.after.as_ref().map(|(seconds, _)| format!("{} s passed", seconds.formula.text)),
+            transition.when.as_ref().map(|when| cx.describe("", when).text),
+        ];
+        let parts: Vec<String> = parts.into_iter().flatten().collect();
+        let text = if parts.is_empty() { "it has no condition".into() } else { parts.join(" and ") };
+        Because::new(format!("a transition was taken: {text}"), &transition.place)
+    }
+
+    fn obstacle(cx: &mut AgentContext<'_>, transition: &Transition, state: NodeId) -> String {
+        let deadline = transition.after.as_ref().and_then(|(_, slot)| cx.slot_number(*slot));
+        if let Some(when) = transition.when.as_ref().filter(|when| !cx.holds(when)) {
+            cx.describe("", when).text
+        } else if let Some(won) = transition.result.filter(|result| cx.state_result(state) != Some(*result)) {
+            format!("it needs the state to {}", if won { "succeed" } else { "fail" })
+        } else if let Some(deadline) = deadline.filter(|deadline| !cx.reached(*deadline)) {
+            format!("it is due in {}", cx.seconds_until(deadline))
+        } else if let Some(message) = &transition.on {
+            format!("it waits for the message `{message}`")
+        } else {
+            "it holds, and is taken at the next update unless an earlier one holds too".into()
+        }
+    }
+}
+
+impl NodeLogic for Machine {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn enter(&self, cx: &mut AgentContext<'_>, id: NodeId) {
+        if !cx.asked.contains(&id) && !cx.is_frozen(id) {
+            let resumed = self.history.and_then(|history| self.tagged(cx, cx.own_number(history) as u64));
+            self.enter_state(cx, resumed.unwrap_or(&self.states[self.initial]));
+        }
+    }
+
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        let current = cx.running_child(id).or_else(|| {
+            self.enter(cx, id);
+            cx.running_child(id)
+        });
+        let Some(current) = current.filter(|state| !cx.is_frozen(*state)) else { return Status::Running };
+        let mut state = self.state(current);
+        let transition = self.due(cx, state);
+        if let Some(transition) = transition {
+            cx.because(|cx| Self::taken(cx, transition));
+            // Quick turns by a timer or a result are meant.
+            if transition.after.is_none() && transition.result.is_none() {
+                cx.note_switch(current);
+            }
+            state = self.target(cx, transition);
+            self.change(cx, id, state);
+            if cx.is_frozen(state.id) {
+                return Status::Running;
+            }
+        }
+        cx.update_state(state.id);
+        if transition.is_some() && !cx.restless {
+            // Looking at the new state's transitions now sets the watches that another update would.
+            cx.restless |= self.due(cx, state).is_some();
+        }
+        match state.ending.filter(|_| !self.is_top && cx.state_result(state.id).is_some()) {
+            Some(succeeded) if !cx.is_frozen(state.id) => Status::of(succeeded),
+            _ => Status::Running,
+        }
+    }
+
+    fn leave(&self, cx: &mut AgentContext<'_>, id: NodeId, reason: ExitReason) {
+        cx.asked.retain(|machine| *machine != id);
+        if let (Some(history), Some(state)) = (self.history, cx.running_child(id)) {
+            let tag = if reason == ExitReason::Interrupted { cx.brain.node(state).tag } else { 0 };
+            cx.store(history, tag as f64);
+        }
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, child: NodeId) -> Option<Because> {
+        if cx.slot(self.asked) == cx.brain.node(child).tag {
+            return Some(cx.about(child, "has been asked for, and is entered at the next tick"));
+        }
+        let current = cx.running_child(id)?;
+        let leads_there = |transition: &&Transition| self.target(cx, transition).id == child;
+        let own = self.state(current).transitions.iter().filter(leads_there);
+        let any: Vec<_> = self.any.iter().filter(leads_there).collect();
+        let committed = cx.why_committed(current).filter(|_| !any.is_empty());
+        let ways: Vec<_> = any.into_iter().filter(|_| committed.is_none()).chain(own).collect();
+        let Some(first) = ways.first() else {
+            return committed.or_else(|| Some(cx.about(current, "is the current state, and has no transition to it")));
+        };
+        let obstacles: Vec<String> = ways.iter().map(|way| Self::obstacle(cx, way, current)).collect();
+        let text = format!("no transition to it from `{}` has been taken: {}", cx.label(current), obstacles.join("; "));
+        Some(Because::new(text, &first.place))
+    }
+}
+
+impl<'a> AgentContext<'a> {
+    /// `self:go`.
+    pub fn go(&mut self, state: &str) -> Result<()> {
+        let (brain, machines) = (self.brain, self.machines_in_reach()?);
+        let states =
+            machines.iter().flat_map(|(id, machine)| machine.states.iter().map(move |to| (*id, machine, to.id)));
+        let Some((id, machine, to)) = states.clone().find(|(.., to)| brain.node(*to).label() == state) else {
+            return Err(Error::unknown("state", state, states.map(|(.., to)| brain.node(to).label())));
+        };
+        machine.ask(self, id, to);
+        Ok(())
+    }
+
+    /// `self:go(ai.PREVIOUS)`.
+    pub fn go_back(&mut self) -> Result<()> {
+        let (id, machine) = self.machines_in_reach()?[0];
+        machine.ask(self, id, machine.previous(self).id);
+        Ok(())
+    }
+
+    /// The machines that the running function may ask: those around it, nearest first, and then the running ones below,
+    /// outermost first. There is at least one.
+    fn machines_in_reach(&self) -> Result<Vec<(NodeId, &'a Machine)>> {
+        self.may_change("change state")?;
+        if self.exiting {
+            return Err(Error::invalid(
+                "`self:go` cannot be used in `on_exit`: the next state has been chosen already",
+            ));
+        }
+        let (brain, from) = (self.brain, self.node);
+        let mut below: Vec<_> = self.running().filter(|id| from < *id && id.index() < brain.node(from).end).collect();
+        below.sort_by_key(|id| brain.lineage(*id).count());
+        let machines = brain.lineage(from).chain(below).filter_map(|id| Some((id, brain.logic_as::<Machine>(id)?)));
+        let machines: Vec<_> = machines.collect();
+        if machines.is_empty() {
+            return Err(Error::invalid("`self:go` needs a running machine around or below it"));
+        }
+        Ok(machines)
+    }
+
+    /// Makes the changes of state that have been asked for, outermost first. Those that they ask for in turn wait.
+    pub fn change_states(&mut self) {
+        let mut machines = std::mem::take(&mut self.asked);
+        machines.sort_unstable();
+        for id in machines {
+            let Some(machine) = self.brain.logic_as::<Machine>(id) else { continue };
+            if !self.is_running(id) || self.slot(machine.asked) == 0 || self.asked.contains(&id) {
+                continue;
+            }
+            let to = machine.tagged(self, self.slot(machine.asked));
+            self.set_slot(machine.asked, 0);
+            if let Some(to) = to {
+                if self.cause.is_none() {
+                    self.because(|cx| cx.about(to.id, "was asked for by `self:go`"));
+                }
+                machine.change(self, id, to);
+            }
+        }
+    }
+}
+
+pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    let written = builder.map(spec, "states");
+    let names: Vec<Text> = written.iter().map(|(name, _)| name.clone()).collect();
+    if names.is_empty() {
+        builder.error(spec.place(), "`ai.machine` needs `states`, with at least one");
+    }
+    let initial = builder.required(spec, "initial").and_then(|entry| state_index(builder, &entry, "`initial`", &names));
+    let is_top = builder.node().parent == Some(ROOT) && builder.node().outcome.is_none();
+    let (asked, previous) = (builder.slot("asked"), builder.slot("previous"));
+    builder.node().asked = Some(asked);
+    let history = builder.flag(spec, "history").then(|| builder.hidden("history", 0));
+    let any = transitions(builder, spec, "any", &names);
+    let compile_state = |(name, entry): &(Text, Entry)| {
+        let role = NodeRole { fields: &["transitions", "final"], stays: true, state: Some(name.clone()) };
+        let read = |builder: &mut Builder, state: &mut Spec| {
+            (transitions(builder, state, "transitions", &names), builder.choice(state, "final", &RESULTS))
+        };
+        let (id, (transitions, ending)) = builder.child(entry, &role, read)?;
+        Some(MachineState {
+            id,
+            is_detour: transitions.iter().any(|transition| transition.to.is_none()),
+            transitions,
+            ending,
+        })
+    };
+    let states: Vec<MachineState> = written.iter().filter_map(compile_state).collect();
+    let goes_back = states.iter().any(|state| state.is_detour) || any.iter().any(|any| any.to.is_none());
+    Box::new(Machine { states, initial: initial.unwrap_or(0), any, is_top, asked, previous, history, goes_back })
+}
+
+fn state_index(builder: &mut Builder, entry: &Entry, what: &str, names: &[Text]) -> Option<usize> {
+    let name = builder.as_text(entry, what)?;
+    let index = names.iter().position(|known| *known == name);
+    if index.is_none() {
+        builder.error(entry.place.clone(), unknown("state", &name, names.iter().map(|known| &**known)));
+    }
+    index
+}
+
+fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, names: &[Text]) -> Vec<Transition> {
+    let mut compiled: Vec<Transition> = Vec::new();
+    for entry in builder.list(owner, field) {
+        let Some(mut spec) = builder.as_table(&entry, "a transition").map(Spec::new) else { continue };
+        let to = builder.required(&mut spec, "to").filter(|to| to.of_kind("PREVIOUS").is_none());
+        let to = to.and_then(|to| state_index(builder, &to, "`to`", names));
+        let on = builder.text(&mut spec, "on");
+        builder.listens.extend(on.clone());
+        // Named by its target, so that adding another transition does not hand this timer to it on a reload.
+        let twins = compiled.iter().filter(|other| other.to == to && other.after.is_some()).count();
+        let timer = format!("{field} to {} {twins}", to.map_or("", |to| &names[to]));
+        compiled.push(Transition {
+            to,
+            on,
+            result: builder.choice(&mut spec, "result", &RESULTS),
+            after: builder.amount(&mut spec, "after").map(|seconds| (seconds, builder.lasting_slot(&timer))),
+            when: builder.condition(&mut spec, "when"),
+            place: spec.place(),
+        });
+        builder.slot_holds(&timer, Holds::Time);
+        builder.close(spec);
+    }
+    compiled
+}

@@ -1,0 +1,273 @@
+//! The plain nodes of a behaviour tree.
+
+use super::leaves::Check;
+use crate::base::memory::Column;
+use crate::compile::{Builder, NodeRole, Spec};
+use crate::expr::{Env, Expr, Use};
+use crate::runtime::brain::{NodeId, Reading, Slot};
+use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status, Tree, TriggerPart};
+
+struct Sequence(Vec<NodeId>);
+
+impl NodeLogic for Sequence {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        let end = cx.brain.node(id).end;
+        let mut next = cx.running_child(id).map_or(id.index() + 1, NodeId::index);
+        while next < end {
+            let child = NodeId::new(next);
+            match cx.run(child) {
+                Status::Success => next = cx.brain.node(child).end,
+                Status::Closed => {
+                    cx.because(|cx| cx.about(child, "could not start or go on"));
+                    return Status::Failure;
+                }
+                status => return status,
+            }
+        }
+        Status::Success
+    }
+
+    fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
+        let checks = self.0.iter().map_while(|child| tree.logic_as::<Check>(*child));
+        parts.extend(checks.map(|check| TriggerPart::Check(Box::new(check.0.clone()))));
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, child: NodeId) -> Option<Because> {
+        let running = cx.running_child(id)?;
+        let order = if running < child { "comes first and is still running" } else { "is running: its turn is over" };
+        Some(cx.about(running, order))
+    }
+}
+
+pub(crate) fn sequence(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    Box::new(Sequence(builder.plain_children(spec)))
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Need {
+    All,
+    Any,
+    First,
+}
+
+struct Parallel {
+    need: Need,
+    /// Each child, and the slot that says it has ended.
+    children: Vec<(NodeId, Slot)>,
+}
+
+impl NodeLogic for Parallel {
+    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+        let mut unfinished = false;
+        for &(child, ended) in &self.children {
+            if cx.slot(ended) != 0 {
+                continue;
+            }
+            match (cx.run(child), self.need) {
+                (Status::Running, _) => unfinished = true,
+                (Status::Success, Need::Any | Need::First) => return Status::Success,
+                (Status::Failure | Status::Closed, Need::All | Need::First) => return Status::Failure,
+                _ => cx.set_slot(ended, 1),
+            }
+        }
+        if unfinished { Status::Running } else { Status::of(self.need == Need::All) }
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, _: NodeId, child: NodeId) -> Option<Because> {
+        let ended = self.children.iter().any(|(other, ended)| *other == child && cx.slot(*ended) != 0);
+        ended.then(|| cx.about(child, "has ended, and the others are still running"))
+    }
+}
+
+pub(crate) fn parallel(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    let needs = [("all", Need::All), ("any", Need::Any), ("first", Need::First)];
+    let need = builder.choice(spec, "need", &needs).unwrap_or(Need::All);
+    builder.concurrent();
+    let children = builder.plain_children(spec);
+    let with_slot = |child: NodeId| (child, builder.slot(&format!("ended {}", builder.nodes[child.index()].key)));
+    Box::new(Parallel { need, children: children.into_iter().map(with_slot).collect() })
+}
+
+/// `ai.loop`, which goes again on success, and `ai.retry`, which goes again on failure.
+struct Repeat {
+    child: NodeId,
+    again_on_success: bool,
+    /// The number of passes, and the slot that holds how many are left.
+    count: Option<(Reading, Slot)>,
+    recover: Option<NodeId>,
+}
+
+impl Repeat {
+    fn compile(
+        builder: &mut Builder,
+        spec: &mut Spec,
+        count: &'static str,
+        again_on_success: bool,
+    ) -> Box<dyn NodeLogic> {
+        let count = builder.amount(spec, count).map(|count| (count, builder.slot("left")));
+        let child = only_child(builder, spec);
+        let recover = if again_on_success { None } else { spec.get("recover") };
+        let recover = recover.and_then(|recover| builder.plain_child(&recover));
+        child.map_or_else(Nothing::after_mistake, |child| Box::new(Self { child, again_on_success, count, recover }))
+    }
+
+    /// The next attempt begins at the next update.
+    fn recover(&self, cx: &mut AgentContext<'_>) -> Status {
+        match self.recover.map(|recover| cx.run(recover)) {
+            Some(Status::Failure | Status::Closed) => Status::Failure,
+            _ => Status::Running,
+        }
+    }
+}
+
+impl NodeLogic for Repeat {
+    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+        if self.recover.is_some_and(|recover| cx.is_running(recover)) {
+            return self.recover(cx);
+        }
+        let mut left = f64::INFINITY;
+        if let Some((count, slot)) = &self.count {
+            let Some(passes) = cx.slot_number(*slot).or_else(|| cx.amount(count)) else { return Status::Failure };
+            if cx.slot_number(*slot).is_none() {
+                cx.set_slot_number(*slot, passes);
+            }
+            left = passes;
+        }
+        if left < 1.0 {
+            return Status::of(self.again_on_success);
+        }
+        let status = cx.run(self.child);
+        if status == Status::Running || (status == Status::Success) != self.again_on_success || left < 2.0 {
+            return status;
+        }
+        if let Some((_, slot)) = &self.count {
+            cx.set_slot_number(*slot, left - 1.0);
+        }
+        self.recover(cx)
+    }
+}
+
+pub(crate) fn repeat(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    Repeat::compile(builder, spec, "times", true)
+}
+
+pub(crate) fn retry(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    Repeat::compile(builder, spec, "attempts", false)
+}
+
+fn only_child(builder: &mut Builder, spec: &mut Spec) -> Option<NodeId> {
+    let mut given = spec.items();
+    given.extend(spec.get("node"));
+    match &given[..] {
+        [child] => return builder.plain_child(child),
+        [] => builder.error(spec.place(), format!("{} needs one child, and has none or nil", spec.title())),
+        [_, second, ..] => {
+            let message = format!("too many children: {} takes one, so put these in `ai.sequence`", spec.title());
+            builder.error(second.place.clone(), message);
+        }
+    }
+    None
+}
+
+/// `ai.invert` and `ai.optional`: a child's failure becomes success.
+struct Lenient {
+    child: NodeId,
+    on_success: Status,
+}
+
+impl Lenient {
+    fn compile(builder: &mut Builder, spec: &mut Spec, on_success: Status) -> Box<dyn NodeLogic> {
+        only_child(builder, spec).map_or_else(Nothing::after_mistake, |child| Box::new(Self { child, on_success }))
+    }
+}
+
+impl NodeLogic for Lenient {
+    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+        match cx.run(self.child) {
+            Status::Running => Status::Running,
+            Status::Success => self.on_success,
+            Status::Failure | Status::Closed => Status::Success,
+        }
+    }
+}
+
+pub(crate) fn invert(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    Lenient::compile(builder, spec, Status::Failure)
+}
+
+pub(crate) fn optional(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    Lenient::compile(builder, spec, Status::Success)
+}
+
+struct Random(Vec<(NodeId, Option<Reading>)>);
+
+impl NodeLogic for Random {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        if let Some(child) = cx.running_child(id) {
+            return cx.resume(child);
+        }
+        // One pass with a draw for each candidate needs no list of them.
+        let (mut chosen, mut total) = (None, 0.0);
+        for (child, weight) in &self.0 {
+            let weight = weight.as_ref().map_or(Some(1.0), |weight| cx.evaluate(weight, true, Expr::input));
+            if let Some(weight) = weight.filter(|weight| *weight > 0.0 && cx.gate_is_open(*child)) {
+                total += weight;
+                if chosen.is_none() || cx.draw() * total <= weight {
+                    chosen = Some(*child);
+                }
+            }
+        }
+        chosen.map_or(Status::Failure, |child| {
+            cx.because(|cx| cx.about(child, "was drawn"));
+            cx.start(child)
+        })
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, child: NodeId) -> Option<Because> {
+        cx.why_closed(child).or_else(|| Some(cx.about(cx.running_child(id)?, "was drawn instead")))
+    }
+}
+
+pub(crate) fn random(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    let role = NodeRole { fields: &["weight"], ..NodeRole::default() };
+    Box::new(Random(
+        builder.children(spec, &role, |builder, child| {
+            Some(builder.reading(&child.get("weight")?, "`weight`", Use::Input))
+        }),
+    ))
+}
+
+struct RoundRobin {
+    children: Vec<NodeId>,
+    /// The tag of the child that had the last turn.
+    last: Column,
+}
+
+impl NodeLogic for RoundRobin {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        if let Some(child) = cx.running_child(id) {
+            return cx.resume(child);
+        }
+        let (brain, last) = (cx.brain, cx.own_number(self.last) as u64);
+        let first = self.children.iter().position(|child| brain.node(*child).tag == last).map_or(0, |at| at + 1);
+        let (had_turn, waiting) = self.children.split_at(first);
+        let Some(&child) = waiting.iter().chain(had_turn).find(|child| cx.gate_is_open(**child)) else {
+            return Status::Failure;
+        };
+        cx.store(self.last, brain.node(child).tag as f64);
+        cx.because(|cx| cx.about(child, "has its turn"));
+        cx.start(child)
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, child: NodeId) -> Option<Because> {
+        cx.why_closed(child).or_else(|| Some(cx.about(cx.running_child(id)?, "has its turn")))
+    }
+}
+
+pub(crate) fn round_robin(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    Box::new(RoundRobin { last: builder.hidden("last", 0), children: builder.plain_children(spec) })
+}

@@ -1,0 +1,213 @@
+//! Compiles a behaviour's expressions and resolves the names in them.
+
+use super::{Builder, Spec};
+use crate::base::diagnostic::{Place, unknown};
+use crate::base::error::Result;
+use crate::base::memory::{Column, Declaration};
+use crate::base::value::{Text, Type, Value};
+use crate::expr::{self, Arithmetic, Assignment, Expr, Fault, Formula, Mistake, Op, Scope, Target, Use};
+use crate::runtime::brain::{Def, Entry, NodeId, Reading, Watch};
+
+/// A use of `time_since` or `runs_since`, whose behaviour may not have been compiled yet.
+pub(super) struct Since {
+    site: NodeId,
+    counts_runs: bool,
+    name: Text,
+    column: Column,
+    place: Option<Place>,
+}
+
+impl Builder {
+    /// An expression, constant or function that is read once, or whose reader sees to waking.
+    pub fn reading(&mut self, entry: &Entry, what: &str, used: Use) -> Reading {
+        let (text, expr): (Text, _) = match (&entry.value, used) {
+            (Def::Plain(Value::String(text)), _) => {
+                let parsed = expr::parse_expression(text, used, &mut Names { builder: self, place: &entry.place });
+                (text.clone(), self.accept(parsed, entry, text))
+            }
+            (Def::Function(function), _) => {
+                self.functions.push(function.clone());
+                ("function".into(), Some(Expr::new(Op::Call(self.functions.len() - 1), None)))
+            }
+            (Def::Plain(value @ Value::Boolean(_)), Use::Condition | Use::Input)
+            | (Def::Plain(value @ Value::Number(_)), Use::Input | Use::Amount)
+            | (Def::Plain(value @ Value::Vector(_)), Use::Place)
+            | (Def::Plain(value), Use::Anything) => (value.to_string().into(), Some(Expr::constant(value.clone()))),
+            _ => {
+                let constant = match used {
+                    Use::Condition => "a boolean",
+                    Use::Place => "a vector",
+                    _ => "a number",
+                };
+                ("".into(), self.mismatch(entry, what, &format!("{constant}, an expression in quotes or a function")))
+            }
+        };
+        let expr = expr.unwrap_or(Expr::constant(()));
+        self.traits.social |= expr.looks_outside();
+        Reading { watch: Watch::Never, formula: Formula { expr, text, place: entry.place.clone() }, node: self.id() }
+    }
+
+    /// A condition that wakes the agent when its result changes.
+    pub fn as_condition(&mut self, entry: &Entry, what: &str) -> Reading {
+        let reading = self.reading(entry, what, Use::Condition);
+        self.watched(reading)
+    }
+
+    pub fn watched(&mut self, mut reading: Reading) -> Reading {
+        if reading.formula.expr.as_constant().is_some() {
+            return reading;
+        }
+        reading.watch = Watch::Poll;
+        if self.can_watch(&reading.formula.expr) {
+            reading.watch = Watch::Index(self.new_watch());
+            self.conditions.push(reading.clone());
+        }
+        self.traits.polls |= reading.watch == Watch::Poll;
+        reading
+    }
+
+    /// Whether the expression can be evaluated down the columns. If so, the brain notes what it depends on.
+    pub fn can_watch(&mut self, expr: &Expr) -> bool {
+        let can = !expr.looks_outside() && !expr.may_fault();
+        self.traits.watches_shared |= can && expr.contains(&|part| matches!(part.op, Op::Shared(_)));
+        self.traits.watches_clock |= can && expr.contains(&|part| matches!(part.op, Op::Now));
+        can
+    }
+
+    pub fn new_watch(&mut self) -> usize {
+        self.watch_count += 1;
+        self.watch_count - 1
+    }
+
+    pub fn condition(&mut self, spec: &mut Spec, field: &'static str) -> Option<Reading> {
+        Some(self.as_condition(&spec.get(field)?, &format!("`{field}`")))
+    }
+
+    /// A duration or a count, which cannot be negative.
+    pub fn as_amount(&mut self, entry: &Entry, what: &str) -> Reading {
+        let reading = self.reading(entry, what, Use::Amount);
+        let constant = reading.formula.expr.as_constant().and_then(Value::as_number);
+        if let Some(number) = constant.filter(|number| number.is_nan() || *number < 0.0) {
+            self.error(entry.place.clone(), format!("{what} must be at least 0, not {number}"));
+        }
+        reading
+    }
+
+    pub fn amount(&mut self, spec: &mut Spec, field: &'static str) -> Option<Reading> {
+        Some(self.as_amount(&spec.get(field)?, &format!("`{field}`")))
+    }
+
+    /// A field that names a key of the agent's own, such as `as = "target"`.
+    pub fn key(&mut self, spec: &mut Spec, field: &'static str, ty: Type) -> Option<(Column, Reading)> {
+        let (entry, what) = (spec.get(field)?, format!("`{field}`"));
+        let name = self.as_text(&entry, &what)?;
+        let errors = self.errors.len();
+        let reading = self.reading(&entry, &what, Use::Anything);
+        match reading.formula.expr.op {
+            Op::Own(column) if column.ty == ty => return Some((column, reading)),
+            _ if self.errors.len() > errors => {}
+            _ => self.error(
+                entry.place,
+                format!("{what} must name a key that holds {}, and `{name}` is not one", ty.noun()),
+            ),
+        }
+        None
+    }
+
+    pub fn assignments(&mut self, entry: &Entry, what: &str) -> Vec<Assignment> {
+        let Some(text) = self.as_text(entry, what) else { return Vec::new() };
+        let parsed = expr::parse_assignments(&text, &mut Names { builder: self, place: &entry.place });
+        let assignments = self.accept(parsed, entry, &text).unwrap_or_default();
+        let is_social = |one: &Assignment| matches!(one.target, Target::Shared(_)) || one.value.looks_outside();
+        self.traits.social |= assignments.iter().any(is_social);
+        assignments
+    }
+
+    fn accept<T>(&mut self, parsed: Result<T, Fault>, entry: &Entry, text: &str) -> Option<T> {
+        let report = |Fault { mistake, span }| match entry.place.as_ref().and_then(|place| place.within(text, span)) {
+            Some(exact) => self.error(Some(exact), mistake),
+            // The excerpt does not show an expression that a script put together.
+            None => {
+                let one_line = text.split_whitespace().collect::<Vec<_>>().join(" ");
+                self.error(entry.place.clone(), format!("in `{one_line}`: {mistake}"));
+            }
+        };
+        parsed.map_err(report).ok()
+    }
+
+    /// Ties each `time_since` and `runs_since` to the nearest behaviour of its name.
+    pub(super) fn resolve_sinces(&mut self) {
+        for since in std::mem::take(&mut self.sinces) {
+            match self.nearest_named(since.site, &since.name) {
+                Ok(id) if since.counts_runs => self.nodes[id].run_stamps.push(since.column),
+                Ok(id) => self.nodes[id].exit_stamps.push(since.column),
+                Err(mistake) => self.error(since.place, mistake),
+            }
+        }
+    }
+
+    fn nearest_named(&self, site: NodeId, name: &str) -> Result<usize, Mistake> {
+        let lineage = |id| std::iter::successors(Some(id), |id: &NodeId| self.nodes[id.index()].parent);
+        for scope in lineage(site) {
+            let within = scope.index()..self.nodes[scope.index()].end;
+            let named = within.filter(|id| self.nodes[*id].name.as_deref() == Some(name));
+            let mut by_depth: Vec<_> = named.map(|id| (lineage(NodeId::new(id)).count(), id)).collect();
+            by_depth.sort_unstable();
+            match by_depth[..] {
+                [] => {}
+                [(depth, a), (same, b), ..] if depth == same => {
+                    let (a, b) = (&self.nodes[a].path, &self.nodes[b].path);
+                    return Err(format!("`{name}` could mean `{a}` or `{b}`; rename one of them"));
+                }
+                [(_, id), ..] => return Ok(id),
+            }
+        }
+        Err(unknown("behaviour", name, self.nodes.iter().filter_map(|node| node.name.as_deref())))
+    }
+}
+
+struct Names<'a> {
+    builder: &'a mut Builder,
+    place: &'a Option<Place>,
+}
+
+impl Scope for Names<'_> {
+    fn memory(&mut self, key: &str) -> Result<Expr, Mistake> {
+        let layout = &self.builder.layout;
+        layout.find(key).map(Expr::own).ok_or_else(|| unknown("key", key, layout.names()))
+    }
+
+    fn member(&mut self, group: &str, key: &str) -> Result<Expr, Mistake> {
+        let builder = &*self.builder;
+        let what = format!("`{group}` key");
+        let (declared, op): (_, fn(usize) -> Op) = match group {
+            "config" => (&builder.config, Op::Config),
+            "world" => (&builder.shared, Op::Shared),
+            _ => {
+                let visible = || builder.open_nodes().flat_map(|node| &node.data);
+                let found = visible().find(|(name, _)| **name == *key).map(|(_, field)| Expr::own(field.column));
+                return found.ok_or_else(|| unknown(&what, key, visible().map(|(name, _)| &**name)));
+            }
+        };
+        let index = declared.iter().position(|other| *other.name == *key);
+        let found = index.map(|index| Expr::new(op(index), declared[index].ty));
+        found.ok_or_else(|| unknown(&what, key, declared.iter().map(|other| &*other.name)))
+    }
+
+    /// Both are a difference from a hidden stamp that starts at minus infinity, so they need no operation of their own.
+    fn since(&mut self, function: &str, name: &str) -> Expr {
+        let (builder, counts_runs) = (&mut *self.builder, function == "runs_since");
+        let site = builder.id();
+        let same = |other: &&Since| other.site == site && other.counts_runs == counts_runs && *other.name == *name;
+        let column = builder.sinces.iter().find(same).map(|since| since.column).unwrap_or_else(|| {
+            let column = builder.hidden(&format!("{function}({name})"), f64::NEG_INFINITY);
+            builder.sinces.push(Since { site, counts_runs, name: name.into(), column, place: self.place.clone() });
+            column
+        });
+        if counts_runs && builder.runs.is_none() {
+            builder.runs = Some(builder.add_column(Declaration::new(":runs", Value::Number(0.0)), true));
+        }
+        let present = builder.runs.filter(|_| counts_runs).map_or(Expr::new(Op::Now, Type::Number), Expr::own);
+        Expr::new(Op::Arithmetic(Arithmetic::Subtract, Box::new([present, Expr::own(column)])), Type::Number)
+    }
+}

@@ -1,0 +1,223 @@
+//! Evaluates an expression for one agent.
+
+use super::{Arithmetic, Compare, Expr, MathFunction, Op};
+use crate::base::memory::Column;
+use crate::base::value::{Agent, Type, Value, Vector};
+
+/// What an expression can read. The defaults suit a planner's expressions, which read all by [`Env::config`].
+pub trait Env {
+    fn config(&self, index: usize) -> Value;
+
+    fn own(&self, _column: Column) -> Value {
+        Value::Nil
+    }
+
+    fn shared(&self, _index: usize) -> Value {
+        Value::Nil
+    }
+
+    fn now(&self) -> f64 {
+        0.0
+    }
+
+    fn me(&self) -> Option<Agent> {
+        None
+    }
+
+    fn own_number(&self, column: Column) -> f64 {
+        self.own(column).as_number().unwrap_or(f64::NAN)
+    }
+
+    fn own_flag(&self, column: Column) -> bool {
+        self.own(column).is_truthy()
+    }
+
+    /// A key of another agent, or nil when that agent is gone.
+    fn other(&mut self, _agent: Agent, _key: &str) -> Value {
+        Value::Nil
+    }
+
+    fn is_alive(&self, _agent: Agent) -> bool {
+        true
+    }
+
+    /// The next number in 0..1 of the agent's stream.
+    fn draw(&mut self) -> f64 {
+        0.0
+    }
+
+    fn call(&mut self, _function: usize) -> Value {
+        Value::Nil
+    }
+
+    /// Notes a type error that only showed at run time. Evaluation goes on with nil or NaN.
+    fn fault(&mut self, _message: String) {}
+}
+
+impl Expr {
+    pub fn truth(&self, env: &mut impl Env) -> bool {
+        match &self.op {
+            Op::Own(column) if column.ty == Type::Boolean => env.own_flag(*column),
+            Op::Not(operand) => !operand.truth(env),
+            Op::All(parts) => parts.iter().all(|part| part.truth(env)),
+            Op::Any(parts) => parts.iter().any(|part| part.truth(env)),
+            Op::Compare(op, pair) if pair[0].ty == Some(Type::Number) && pair[1].ty == Some(Type::Number) => {
+                op.apply(&pair[0].number(env), &pair[1].number(env))
+            }
+            Op::Compare(op, pair) => compare(*op, &pair[0].value(env), &pair[1].value(env), env),
+            _ => self.value(env).is_truthy(),
+        }
+    }
+
+    /// The result as a number, with NaN for nil.
+    #[inline]
+    pub fn number(&self, env: &mut impl Env) -> f64 {
+        match &self.op {
+            Op::Constant(Value::Number(number)) => *number,
+            Op::Own(column) if column.ty == Type::Number => env.own_number(*column),
+            _ => self.computed_number(env),
+        }
+    }
+
+    fn computed_number(&self, env: &mut impl Env) -> f64 {
+        match &self.op {
+            Op::Arithmetic(op, pair) if self.ty == Some(Type::Number) => {
+                op.apply(pair[0].number(env), pair[1].number(env))
+            }
+            _ => as_number(&self.value(env), env),
+        }
+    }
+
+    /// The result as a consideration takes it: false is 0 and true is 1.
+    pub fn input(&self, env: &mut impl Env) -> f64 {
+        if self.ty == Some(Type::Number) {
+            return self.number(env);
+        }
+        match self.value(env) {
+            Value::Boolean(flag) => f64::from(flag),
+            other => as_number(&other, env),
+        }
+    }
+
+    pub fn value(&self, env: &mut impl Env) -> Value {
+        match &self.op {
+            Op::Constant(value) => value.clone(),
+            Op::Own(column) => env.own(*column),
+            Op::Config(index) => env.config(*index),
+            Op::Shared(index) => env.shared(*index),
+            Op::Now => env.now().into(),
+            Op::Me => env.me().into(),
+            Op::Call(function) => env.call(*function),
+            Op::Not(_) | Op::Compare(..) => self.truth(env).into(),
+            Op::All(parts) => first_where(parts, false, env),
+            Op::Any(parts) => first_where(parts, true, env),
+            Op::If(parts) => parts[if parts[0].truth(env) { 1 } else { 2 }].value(env),
+            Op::Index(pair) => index(&pair[0].value(env), &pair[1].value(env), env),
+            Op::Arithmetic(..) if self.ty == Some(Type::Number) => self.computed_number(env).into(),
+            Op::Arithmetic(op, pair) => arithmetic(*op, &pair[0].value(env), &pair[1].value(env), env),
+            Op::Length(operand) => match operand.value(env) {
+                Value::Table(table) => (table.items().len() as f64).into(),
+                Value::String(text) => (text.len() as f64).into(),
+                other => wrong(&other, "a list", env).into(),
+            },
+            Op::Math(function, arguments) => {
+                let numbers: [f64; MathFunction::MOST_ARGUMENTS] = numbers(arguments, env);
+                (function.apply)(&numbers[..arguments.len()]).into()
+            }
+            Op::MakeVector(arguments) => {
+                let [x, y, z] = numbers(arguments, env).map(|number| number as f32);
+                Vector::new(x, y, z).into()
+            }
+            Op::Distance(pair) => match (pair[0].position(env), pair[1].position(env)) {
+                (Some(a), Some(b)) => a.distance(b).into(),
+                _ => f64::NAN.into(),
+            },
+            Op::Random { whole, bounds } => {
+                let [low, high] = numbers(&bounds[..], env);
+                let drawn = env.draw();
+                let (first, count) = (low.trunc(), high.trunc() - low.trunc() + 1.0);
+                if *whole { first + (drawn * count).floor() } else { low + drawn * (high - low) }.into()
+            }
+        }
+    }
+
+    /// The vector itself, or an agent's `position`.
+    pub fn position(&self, env: &mut impl Env) -> Option<Vector> {
+        let place = match self.value(env) {
+            Value::Agent(agent) => env.other(agent, "position"),
+            other => other,
+        };
+        place.as_vector().or_else(|| {
+            wrong(&place, "a position or an agent", env);
+            None
+        })
+    }
+}
+
+fn numbers<const N: usize>(arguments: &[Expr], env: &mut impl Env) -> [f64; N] {
+    std::array::from_fn(|at| arguments.get(at).map_or(0.0, |argument| argument.number(env)))
+}
+
+/// Lua's `and` and `or`: the first part whose truth is `stop`, or else the last.
+fn first_where(parts: &[Expr], stop: bool, env: &mut impl Env) -> Value {
+    let mut value = Value::Nil;
+    for part in parts {
+        value = part.value(env);
+        if value.is_truthy() == stop {
+            break;
+        }
+    }
+    value
+}
+
+/// Nil is what a read through a missing agent gives, so it is never an error.
+fn wrong(value: &Value, wanted: &str, env: &mut impl Env) -> f64 {
+    if !matches!(value, Value::Nil) {
+        env.fault(format!("expected {wanted}, found {}", value.noun()));
+    }
+    f64::NAN
+}
+
+fn as_number(value: &Value, env: &mut impl Env) -> f64 {
+    value.as_number().unwrap_or_else(|| wrong(value, "a number", env))
+}
+
+fn compare(op: Compare, left: &Value, right: &Value, env: &mut impl Env) -> bool {
+    match (left, right) {
+        _ if op.is_equality() => (left == right) == (op == Compare::Equal),
+        (Value::String(a), Value::String(b)) => op.apply(a, b),
+        (Value::Nil, _) | (_, Value::Nil) => false,
+        _ => op.apply(&as_number(left, env), &as_number(right, env)),
+    }
+}
+
+fn arithmetic(op: Arithmetic, left: &Value, right: &Value, env: &mut impl Env) -> Value {
+    let scales = !matches!(op, Arithmetic::Add | Arithmetic::Subtract);
+    let spread = |number: &f64| Vector::new(*number as f32, *number as f32, *number as f32);
+    let (a, b) = match (left, right) {
+        (Value::Vector(a), Value::Vector(b)) => (*a, *b),
+        (Value::Vector(a), Value::Number(b)) if scales => (*a, spread(b)),
+        (Value::Number(a), Value::Vector(b)) if scales => (spread(a), *b),
+        (Value::Nil, _) | (_, Value::Nil) => return Value::Nil,
+        _ => return op.apply(as_number(left, env), as_number(right, env)).into(),
+    };
+    a.zip(b, |a, b| op.apply(a.into(), b.into()) as f32).into()
+}
+
+fn index(base: &Value, key: &Value, env: &mut impl Env) -> Value {
+    match (base, key.as_str()) {
+        (Value::Agent(agent), Some(name)) => env.other(*agent, name),
+        (Value::Vector(vector), Some("x")) => vector.x.into(),
+        (Value::Vector(vector), Some("y")) => vector.y.into(),
+        (Value::Vector(vector), Some("z")) => vector.z.into(),
+        (Value::Table(table), _) => match table.lookup(key) {
+            Some(Value::Agent(agent)) if !env.is_alive(*agent) => Value::Nil,
+            found => found.cloned().unwrap_or_default(),
+        },
+        (Value::Nil, _) => Value::Nil,
+        _ => {
+            env.fault(format!("{} has no field {key}", base.noun()));
+            Value::Nil
+        }
+    }
+}

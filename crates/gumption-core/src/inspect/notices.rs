@@ -1,0 +1,44 @@
+//! What a tool may overhear without taking it from the game: messages, log lines and errors.
+
+use crate::base::error::Result;
+use crate::base::report::{Message, Notice};
+use crate::base::value::Agent;
+use crate::world::World;
+
+impl World {
+    /// Starts or stops keeping [`Notice`]s. The game still drains its log lines and errors as before.
+    pub fn overhear(&mut self, overhears: bool) {
+        self.out.is_overheard = overhears;
+    }
+
+    /// The notices since the last call. If over 100,000 wait, the oldest are dropped.
+    pub fn drain_notices(&mut self) -> impl ExactSizeIterator<Item = Notice> + '_ {
+        self.out.notices.drain(..)
+    }
+
+    /// The messages that are on their way to the agent, in the order that it will get them.
+    pub fn mail(&self, agent: Agent) -> Result<Vec<Message>> {
+        let population = &self.state.populations[self.state.locate(agent)?.population];
+        let mut letters: Vec<_> = self.state.mail.letters.iter().collect();
+        letters.retain(|letter| match letter.to {
+            Some(to) => to == agent,
+            None => letter.sender != Some(agent) && population.listens(&letter.name),
+        });
+        letters.sort_unstable_by(|a, b| b.cmp(a));
+        let messages = letters.into_iter().cloned();
+        Ok(messages
+            .map(|letter| Message {
+                to: agent,
+                sender: letter.sender,
+                name: letter.name,
+                data: letter.data,
+                time: letter.due,
+            })
+            .collect())
+    }
+
+    /// Each claimed agent, with the one that holds it.
+    pub fn claims(&self) -> impl Iterator<Item = (Agent, Agent)> {
+        self.state.claims.iter()
+    }
+}

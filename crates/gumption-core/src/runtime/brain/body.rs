@@ -1,0 +1,82 @@
+//! A brain's `body` and its senses, compiled.
+
+use super::{Brain, Tags};
+use crate::base::memory::Column;
+use crate::expr::Expr;
+
+pub struct BodySpec {
+    pub position: Column,
+    pub heading: Column,
+    pub tags: Tags,
+    pub speed: BodyParameter,
+    /// Radians a second; `None` turns at once.
+    pub turn_rate: Option<f64>,
+    /// It has a speed, or a leaf that walks.
+    pub moves: bool,
+    pub senses: Senses,
+}
+
+/// A number of a body's that may follow its memory, `config` or `world`.
+pub struct BodyParameter(pub Expr);
+
+pub struct Senses {
+    pub sights: Vec<Sight>,
+    pub hearings: Vec<Hearing>,
+}
+
+pub struct Sight {
+    pub tags: Tags,
+    pub range: BodyParameter,
+    pub angle: BodyParameter,
+    pub near: f64,
+    pub every: f64,
+    /// The key for the list of all in sight, and how many to list.
+    pub all: Option<Column>,
+    pub most: usize,
+    pub seen: Column,
+    /// When it looks next.
+    pub due: Column,
+    pub used: Column,
+    pub recall: Recall,
+}
+
+pub struct Hearing {
+    /// The sounds that it heeds, or `None` for all.
+    pub names: Option<Tags>,
+    pub sensitivity: f64,
+    /// What is left of a sound's reach behind each wall.
+    pub through_walls: f64,
+    pub what: Option<Column>,
+    /// From 1 at the sound's source to 0 where it dies away.
+    pub level: Column,
+    /// The tick in which it last heard something.
+    pub heard_in: Column,
+    pub recall: Recall,
+}
+
+#[derive(Clone)]
+pub struct Recall {
+    pub who: Column,
+    pub at: Column,
+    pub certainty: Column,
+    pub fade: f64,
+    /// The declared keys that the sense writes. Any of them names it to `ai.use_up`.
+    pub keys: Vec<Column>,
+}
+
+impl Brain {
+    /// Whether it has a `body`.
+    pub fn has_body(&self) -> bool {
+        self.compiled.body.is_some()
+    }
+
+    /// Whether its body has a speed or a leaf that walks.
+    pub fn moves(&self) -> bool {
+        self.compiled.body.as_ref().is_some_and(|body| body.moves)
+    }
+
+    /// The `tags` of its body.
+    pub fn tags(&self) -> impl Iterator<Item = &str> {
+        self.compiled.body.iter().flat_map(|body| body.tags.names()).map(|name| &**name)
+    }
+}

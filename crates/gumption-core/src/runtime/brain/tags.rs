@@ -1,0 +1,37 @@
+//! The words by which bodies and sounds are found.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::value::Text;
+
+/// A set of words, of which any one is enough for a match.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tags {
+    pub names: Arc<[Text]>,
+    /// One bit for each name, by its hash. Sets whose bits do not meet share no name.
+    pub bits: u64,
+}
+
+impl Tags {
+    pub fn names(&self) -> &[Text] {
+        &self.names
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.iter().any(|own| **own == *name)
+    }
+
+    pub fn meets(&self, other: &Self) -> bool {
+        self.bits & other.bits != 0 && other.names.iter().any(|name| self.has(name))
+    }
+}
+
+impl FromIterator<Text> for Tags {
+    fn from_iter<I: IntoIterator<Item = Text>>(names: I) -> Self {
+        let names: Arc<[Text]> = names.into_iter().collect();
+        let bits = names.iter().fold(0, |bits, name| bits | 1 << (xxhash_rust::xxh3::xxh3_64(name.as_bytes()) % 64));
+        Self { names, bits }
+    }
+}

@@ -1,0 +1,65 @@
+//! Searches for paths: those under way, and their working memory.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use gumption_grid::{Cell, Search};
+use serde::{Deserialize, Serialize};
+
+use super::Map;
+use crate::base::value::Agent;
+
+pub(crate) const CONCURRENT_SEARCHES: usize = 8;
+
+/// A cell in which a path may end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct End {
+    pub cell: Cell,
+    /// What a seek would choose by ending here.
+    pub thing: Option<Agent>,
+    /// The cell of the goal itself.
+    pub aimed: Cell,
+}
+
+/// A search that is under way, as plain data: its query, and the work that it has been granted.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Job {
+    /// `None` between searches.
+    pub agent: Option<Agent>,
+    pub from: Cell,
+    pub ends: Vec<End>,
+    /// No thing more than this many cells away is among `ends`.
+    pub reach: f64,
+    pub granted: u64,
+    pub revision: u64,
+    /// A search that an edit has made begin again keeps the map of that moment, so that edits cannot starve it.
+    pub pinned: Option<Arc<Map>>,
+}
+
+impl Job {
+    pub fn clear(&mut self) {
+        self.ends.clear();
+        *self = Self { ends: std::mem::take(&mut self.ends), ..Self::default() };
+    }
+}
+
+/// How a search ended: with cells that lead to an end, or with no way.
+pub struct Outcome {
+    pub agent: Agent,
+    pub found: Option<(Vec<Cell>, End)>,
+}
+
+/// The working memory for one job after another.
+#[derive(Default)]
+pub struct SearchBuffers {
+    pub search: Search,
+    /// `search` is where the job says it is. After a load it must first be redone.
+    pub is_current: bool,
+    pub cells: Vec<Cell>,
+    /// The agents to search for in this round, and how many of them have been begun.
+    pub waiting: Vec<Agent>,
+    pub begun: usize,
+    /// The work left in this round; below 0 if it was overdrawn.
+    pub allowance: i64,
+    pub outcomes: VecDeque<Outcome>,
+}

@@ -1,0 +1,89 @@
+//! The part of the world's state that is about places, as plain data. `space` is what changes it.
+
+mod index;
+mod job;
+mod map;
+mod noise;
+mod path_follower;
+mod plane;
+mod request;
+mod scratch;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use gumption_grid::Cell;
+use serde::{Deserialize, Serialize};
+
+pub use index::Index;
+pub(crate) use job::CONCURRENT_SEARCHES;
+pub use job::End;
+pub use job::Job;
+pub use job::Outcome;
+pub use job::SearchBuffers;
+pub use map::Map;
+pub use noise::Noise;
+pub use path_follower::Destination;
+pub use path_follower::Facing;
+pub use path_follower::PathFailure;
+pub use path_follower::PathFollower;
+pub use path_follower::Searching;
+pub use path_follower::Stage;
+pub(crate) use path_follower::is_within;
+pub use plane::cell_of;
+pub use plane::center;
+pub(crate) use plane::{Point, TOUCHING, bearing, distance, flat, is_finite, least_cost, rings, square, turned};
+pub use request::Request;
+pub(crate) use request::Requests;
+pub use scratch::CellChange;
+pub use scratch::Found;
+pub use scratch::Look;
+
+use crate::base::value::Agent;
+use scratch::Scratch;
+
+/// The part of the world's state that is about places.
+#[derive(Clone, Default)]
+pub struct Space {
+    pub map: Option<Arc<Map>>,
+    pub facts: SpatialState,
+    /// Follows from the agents' memory.
+    pub index: Index,
+    pub scratch: Scratch,
+}
+
+/// All that cannot be worked out again, bar the grid.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct SpatialState {
+    pub game_moves: bool,
+    pub game_sees: bool,
+    pub followers: BTreeMap<Agent, PathFollower>,
+    pub facings: BTreeMap<Agent, Facing>,
+    /// Who waits for a search. An entry whose journey no longer does is skipped.
+    pub queue: VecDeque<Agent>,
+    pub jobs: [Job; CONCURRENT_SEARCHES],
+    /// The cells edited since journeys were last reviewed, and whether each has become easier to cross.
+    pub edits: Vec<(Cell, bool)>,
+    /// The cell and the tags' bits of each thing at that review, and the things that were claimed then.
+    pub noticed: BTreeMap<Agent, (Cell, u64)>,
+    pub held: Vec<Agent>,
+    /// Oldest first. The first `heard` have reached their listeners and are kept only to be drawn.
+    pub sounds: VecDeque<Noise>,
+    pub heard: usize,
+}
+
+impl Space {
+    pub fn grid(&self) -> Option<&gumption_grid::Grid> {
+        self.map.as_ref().map(|map| &map.grid)
+    }
+
+    /// Whether moves reach the game as commands.
+    pub fn game_moves(&self) -> bool {
+        self.facts.game_moves || self.map.is_none()
+    }
+
+    /// The cells that the agent has still to walk.
+    pub fn path(&self, agent: Agent) -> &[Cell] {
+        self.facts.followers.get(&agent).map_or(&[], |follower| follower.ahead())
+    }
+}

@@ -1,0 +1,210 @@
+//! Where a body is going and by which cells, and what it is turning to face.
+
+use std::sync::Arc;
+
+use gumption_grid::{Cell, Grid, Moves};
+use serde::{Deserialize, Serialize};
+
+use super::{Point, TOUCHING, distance, is_finite, square};
+use crate::base::value::{Agent, Value, Vector};
+use crate::runtime::brain::Tags;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Destination {
+    Position(Vector),
+    Agent(Agent),
+}
+
+impl Destination {
+    pub fn of(value: &Value) -> Option<Self> {
+        value.as_agent().map(Self::Agent).or(value.as_vector().filter(|at| is_finite(*at)).map(Self::Position))
+    }
+
+    pub fn agent(self) -> Option<Agent> {
+        if let Self::Agent(agent) = self { Some(agent) } else { None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PathFailure {
+    Unreachable,
+    /// There is no such place: the agent is gone, or the position is not a number.
+    Gone,
+    /// By `can_move_to`.
+    Refused,
+}
+
+impl PathFailure {
+    /// How a sentence about the leaf goes on.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Unreachable => "found no way there",
+            Self::Gone => "has no place to go: its target is nil or gone, or is at no finite position",
+            Self::Refused => "was refused by `can_move_to`",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Stage {
+    Going,
+    Done,
+    Failed(PathFailure),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Searching {
+    No,
+    Queued,
+    Begun,
+}
+
+/// It lasts until its leaf exits, so that the leaf can read how it ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PathFollower {
+    /// The word in the slot of the leaf that asked for it.
+    pub owner: u64,
+    /// What a seek looks for.
+    pub sought: Option<Tags>,
+    /// `None` while a seek has not chosen.
+    pub goal: Option<Destination>,
+    pub within: f64,
+    pub stage: Stage,
+    pub searching: Searching,
+    /// There may be a better way or a nearer thing.
+    pub is_stale: bool,
+    /// The cell that the goal was in when the path was found.
+    pub aimed: Cell,
+    /// The cell that the body was last seen in, to notice when something else moves it.
+    pub cell: Cell,
+    path: Arc<[Cell]>,
+    /// The cells `next..end` are still to walk.
+    next: usize,
+    end: usize,
+    /// What the path costs from its next cell on; infinite unless it leads all the way.
+    pub cost_left: f64,
+}
+
+/// A `look_at`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Facing {
+    pub owner: u64,
+    pub goal: Destination,
+    pub stage: Stage,
+}
+
+impl PathFollower {
+    pub fn new(owner: u64, sought: Option<Tags>, goal: Option<Destination>, within: f64) -> Self {
+        Self {
+            owner,
+            sought,
+            goal,
+            within,
+            stage: Stage::Going,
+            searching: Searching::No,
+            is_stale: false,
+            aimed: Cell::default(),
+            cell: Cell::default(),
+            path: Arc::default(),
+            next: 0,
+            end: 0,
+            cost_left: f64::INFINITY,
+        }
+    }
+
+    /// The cells still to walk, beginning with the one that the body is heading for.
+    pub fn ahead(&self) -> &[Cell] {
+        self.path.get(self.next..self.end).unwrap_or_default()
+    }
+
+    pub fn thing(&self) -> Option<Agent> {
+        self.goal?.agent()
+    }
+
+    /// Whether a path from a save is made of steps on this grid.
+    pub fn fits(&self, grid: Option<&Grid>) -> bool {
+        let on_map = self.path.iter().all(|cell| grid.is_some_and(|grid| grid.contains(*cell)));
+        on_map && self.next <= self.end && self.end <= self.path.len() && self.within >= 0.0
+    }
+
+    pub fn drop_path(&mut self) {
+        (self.path, self.next, self.end, self.cost_left) = (Arc::default(), 0, 0, f64::INFINITY);
+    }
+
+    /// Keeps only the step that is under way, so that the body stops on a cell.
+    pub fn stop_short(&mut self) {
+        (self.end, self.cost_left) = (self.end.min(self.next + 1), f64::INFINITY);
+    }
+
+    /// Ends the path before its first step that walls forbid.
+    pub fn cut_at_walls(&mut self, grid: &Grid) {
+        let is_barred = |index: &usize| match index.checked_sub(1).map(|before| self.path[before]) {
+            // A wall on the cell that is being left is no reason to turn back.
+            Some(from) if !grid.is_wall(from) => !grid.can_step(from, self.path[*index]),
+            _ => grid.is_wall(self.path[*index]),
+        };
+        let Some(barred) = (self.next..self.end).find(is_barred) else { return };
+        (self.end, self.cost_left, self.is_stale) = (barred, f64::INFINITY, true);
+        if barred == self.next {
+            self.drop_path();
+        }
+    }
+
+    /// The body has reached its next cell.
+    pub fn advance(&mut self, grid: &Grid) {
+        if let [from, to, ..] = *self.ahead() {
+            self.cost_left -= distance(from.center(), to.center()) * f64::from(grid.cost(to));
+        }
+        self.next = self.end.min(self.next + 1);
+    }
+
+    /// Where a new path must begin. A body in a wall steps out of it, if there is an open cell beside it.
+    pub fn start(&self, grid: &Grid, position: Point) -> Option<Cell> {
+        let cell = Cell::containing(position);
+        self.ahead().first().copied().or(Some(cell).filter(|cell| !grid.is_wall(*cell))).or_else(|| {
+            let open = square(cell, 1).filter(|side| !grid.is_wall(*side));
+            open.min_by(|a, b| distance(a.center(), position).total_cmp(&distance(b.center(), position)))
+        })
+    }
+
+    /// Takes a path that was searched for while the body may have walked on. Gives false if it is no use any more.
+    pub fn take_path(&mut self, grid: &Grid, position: Point, mut cells: Vec<Cell>) -> bool {
+        let walked = &self.path[..self.end.min(self.next + 1)];
+        if walked.is_empty() && self.start(grid, position) != cells.first().copied() {
+            return false;
+        }
+        if !walked.is_empty() {
+            // Back along the old path to the latest cell that the new one shares.
+            let shared = |(old, cell)| Some((old, cells.iter().position(|new| new == cell)?));
+            let Some((old, new)) = walked.iter().enumerate().rev().find_map(shared) else { return false };
+            cells.splice(..new, walked[old + 1..].iter().rev().copied());
+        }
+        let step_cost = |step: &[Cell]| distance(step[0].center(), step[1].center()) * f64::from(grid.cost(step[1]));
+        self.cost_left = cells.windows(2).map(step_cost).sum();
+        (self.next, self.end, self.path) = (0, cells.len(), cells.into());
+        if self.can_skip_first(grid, position) {
+            self.advance(grid);
+        }
+        self.cut_at_walls(grid);
+        true
+    }
+
+    /// Whether the body is already on its way from the first cell to the second.
+    fn can_skip_first(&self, grid: &Grid, position: Point) -> bool {
+        let [first, second, ..] = *self.ahead() else { return false };
+        let (first, second) = (first.center(), second.center());
+        let (rest, step) = (distance(position, second), distance(first, second));
+        let is_on_the_line = distance(first, position) + rest <= step + TOUCHING;
+        is_on_the_line || (grid.moves() == Moves::Eight && rest <= step && grid.can_walk_straight(position, second))
+    }
+
+    /// Whether a body here has got there.
+    pub fn is_there(&self, grid: &Grid, position: Point, goal: Point) -> bool {
+        is_within(grid, self.within, position, goal)
+    }
+}
+
+/// Near enough, with no wall between.
+pub(crate) fn is_within(grid: &Grid, within: f64, position: Point, goal: Point) -> bool {
+    distance(position, goal) <= within + TOUCHING && grid.line_of_sight(position, goal)
+}

@@ -1,0 +1,64 @@
+//! The ground is the plane of `x` and `y`, and a cell's centre is at its whole coordinates.
+
+use std::f64::consts::{SQRT_2, TAU};
+
+use gumption_grid::{Cell, Moves};
+
+use crate::base::value::Vector;
+
+pub(crate) type Point = [f64; 2];
+
+/// Positions are `f32`s, so two that are this near count as one.
+pub(crate) const TOUCHING: f64 = 1e-4;
+
+pub(crate) fn flat(position: Vector) -> Point {
+    [position.x.into(), position.y.into()]
+}
+
+pub fn cell_of(position: Vector) -> Cell {
+    Cell::containing(flat(position))
+}
+
+pub fn center(cell: Cell) -> Vector {
+    Vector::new(cell.x as f32, cell.y as f32, 0.0)
+}
+
+pub(crate) fn is_finite(position: Vector) -> bool {
+    [position.x, position.y, position.z].iter().all(|part| part.is_finite())
+}
+
+pub(crate) fn distance(a: Point, b: Point) -> f64 {
+    let (x, y) = (a[0] - b[0], a[1] - b[1]);
+    (x * x + y * y).sqrt()
+}
+
+/// How many rings of cells out from one cell the other lies.
+pub(crate) fn rings(a: Cell, b: Cell) -> f64 {
+    a.x.abs_diff(b.x).max(a.y.abs_diff(b.y)).into()
+}
+
+/// No path between the cells costs less than this.
+pub(crate) fn least_cost(moves: Moves, a: Cell, b: Cell) -> f64 {
+    let (x, y) = (f64::from(a.x.abs_diff(b.x)), f64::from(a.y.abs_diff(b.y)));
+    if moves == Moves::Four { x + y } else { x.max(y) + x.min(y) * (SQRT_2 - 1.0) }
+}
+
+/// The cells of the square that reaches so many rings out from a cell.
+pub(crate) fn square(around: Cell, rings: i32) -> impl Iterator<Item = Cell> {
+    let row = move |y| (-rings..=rings).map(move |x| Cell::new(around.x.saturating_add(x), around.y.saturating_add(y)));
+    (-rings..=rings).flat_map(row)
+}
+
+/// The heading from one point to another, unless they are the same.
+pub(crate) fn bearing(from: Point, to: Point) -> Option<f64> {
+    (distance(from, to) > TOUCHING).then(|| libm::atan2(to[1] - from[1], to[0] - from[0]))
+}
+
+/// The heading after turning the shorter way by at most `most` radians.
+pub(crate) fn turned(heading: f64, wanted: f64, most: f64) -> f64 {
+    if heading == wanted || !heading.is_finite() {
+        return wanted;
+    }
+    let left = libm::remainder(wanted - heading, TAU);
+    if left.abs() <= most + 1e-9 { wanted } else { libm::remainder(heading + most.copysign(left), TAU) }
+}

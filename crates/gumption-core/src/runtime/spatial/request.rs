@@ -1,0 +1,24 @@
+//! What leaves ask of the space. Walks may run on many threads, so they only queue requests.
+
+use super::Destination;
+use crate::base::value::Agent;
+use crate::runtime::brain::Tags;
+
+pub enum Request {
+    Go {
+        goal: Destination,
+        within: f64,
+    },
+    Seek {
+        tags: Tags,
+        within: f64,
+    },
+    Stop,
+    Look(Destination),
+    StopLooking,
+    /// A move has failed for want of a place to go.
+    Nowhere,
+}
+
+/// Each request with its agent and the word that names its leaf, in agent order.
+pub(crate) type Requests = Vec<(Agent, u64, Request)>;

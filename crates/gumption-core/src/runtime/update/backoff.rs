@@ -1,0 +1,82 @@
+//! Passing over a child that has failed, for longer after each failure in a row.
+
+use super::{AgentContext, Because, Status};
+use crate::base::value::Agent;
+use crate::expr::Env;
+use crate::plan::Failure;
+use crate::runtime::brain::NodeId;
+use crate::runtime::state::Backoff;
+
+/// The wait doubles this many times.
+const MOST_DOUBLINGS: u8 = 4;
+
+impl AgentContext<'_> {
+    #[inline]
+    fn backoff(&self, id: NodeId, target: Option<Agent>) -> Option<Backoff> {
+        self.extra()?.backoffs.iter().find(|backoff| backoff.node == id && backoff.target == target).copied()
+    }
+
+    #[inline]
+    pub fn is_backed_off(&mut self, id: NodeId, target: Option<Agent>) -> bool {
+        self.backoff(id, target).is_some_and(|backoff| !self.reached(backoff.until))
+    }
+
+    pub fn back_off(&mut self, id: NodeId, target: Option<Agent>, seconds: f64) {
+        self.back_off_because(id, target, seconds, None);
+    }
+
+    pub fn back_off_because(&mut self, id: NodeId, target: Option<Agent>, seconds: f64, unplanned: Option<Failure>) {
+        let doublings = self.backoff(id, target).map_or(0, |last| (last.doublings + 1).min(MOST_DOUBLINGS));
+        let backoff =
+            Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings, unplanned };
+        let mut backoffs = std::mem::take(&mut self.block.extra_mut(self.lane).backoffs);
+        backoffs
+            .retain(|old| (old.node, old.target) != (id, target) && old.target.is_none_or(|old| self.is_alive(old)));
+        backoffs.push(backoff);
+        self.block.extra_mut(self.lane).backoffs = backoffs;
+        self.restless = true;
+    }
+
+    /// Why the goal had no plan, and until when it is passed over for that, if it still is.
+    pub fn lacks_plan(&mut self, id: NodeId, target: Option<Agent>) -> Option<(Failure, f64)> {
+        let backoff = self.backoff(id, target).filter(|backoff| !self.reached(backoff.until))?;
+        Some((backoff.unplanned?, backoff.until))
+    }
+
+    #[inline]
+    pub fn forgive(&mut self, id: NodeId, target: Option<Agent>) {
+        if self.backoff(id, target).is_some() {
+            self.block.extra_mut(self.lane).backoffs.retain(|backoff| (backoff.node, backoff.target) != (id, target));
+        }
+    }
+
+    /// Keeps the books for a child that has just ended in this way.
+    #[inline]
+    pub fn note_ending(&mut self, id: NodeId, target: Option<Agent>, status: Status, seconds: f64) {
+        match status {
+            Status::Success => self.forgive(id, target),
+            Status::Failure => self.back_off(id, target, seconds),
+            Status::Running | Status::Closed => {}
+        }
+    }
+
+    /// Whether a chooser may start this child now.
+    #[inline]
+    pub fn is_eligible(&mut self, id: NodeId, target: Option<Agent>) -> bool {
+        !self.is_backed_off(id, target) && self.gate_is_open(id)
+    }
+
+    /// Why a chooser may not start this child now, if it may not.
+    pub fn why_ineligible(&mut self, id: NodeId, target: Option<Agent>) -> Option<Because> {
+        self.why_closed(id).or_else(|| {
+            let until = self.backoff(id, target).map(|backoff| backoff.until).filter(|until| !self.reached(*until))?;
+            let text = format!("it failed, and is passed over for another {}", self.seconds_until(until));
+            Some(Because::new(text, &self.brain.node(id).place))
+        })
+    }
+
+    /// Says which committed behaviour keeps `running` from being replaced, if one does.
+    pub fn why_committed(&self, running: NodeId) -> Option<Because> {
+        Some(self.about(self.committed_within(running)?, "is committed and must end first"))
+    }
+}

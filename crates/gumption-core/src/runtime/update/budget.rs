@@ -1,0 +1,41 @@
+//! How much one update may do.
+
+use super::AgentContext;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::limits::Limits;
+use crate::runtime::brain::NodeId;
+
+impl AgentContext<'_> {
+    /// How many expansions a plan search may make in this update. Searches that begin share one budget among all agents
+    /// that could begin one, and those that go on share another, so the allowance does not depend on who updates first.
+    pub fn plan_allowance(&self, begins: bool) -> u32 {
+        const LEAST: u32 = 16;
+        let state = self.state();
+        (state.limits.plan_work_per_tick / if begins { state.planners } else { state.searching }.max(1)).max(LEAST)
+    }
+
+    /// Keeps the agent awake for a plan search that this update has left unfinished.
+    pub fn keep_searching(&mut self, id: NodeId) {
+        self.out.searching += 1;
+        self.poll(id);
+    }
+
+    /// Counts work, and says whether it is allowed. Planners and lists of targets inside one another multiply, so
+    /// without this an update could take for ever.
+    #[inline]
+    pub fn may_work(&mut self, id: NodeId, work: usize) -> bool {
+        let before = self.work_left;
+        self.work_left -= work as i64;
+        if self.work_left < 0 && before >= 0 {
+            self.report_overwork(id);
+        }
+        self.work_left >= 0
+    }
+
+    #[cold]
+    fn report_overwork(&mut self, id: NodeId) {
+        let problem = "one update does too much; are planners or options with `each` nested too deeply?";
+        let error = Limits::reached(problem, self.work_limit, "work_per_update");
+        self.report(id, Diagnostic::error(error.to_string(), None));
+    }
+}

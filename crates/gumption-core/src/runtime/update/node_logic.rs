@@ -1,0 +1,112 @@
+//! What a chooser or a leaf provides to the life cycle.
+
+use std::any::Any;
+
+use super::{AgentContext, Tree};
+use crate::base::diagnostic::Place;
+use crate::base::report::ExitReason;
+use crate::runtime::brain::{NodeId, Reading};
+
+/// How an update went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Running,
+    Success,
+    Failure,
+    /// Its gate was closed, or its `when` lapsed. The parent sees a failure, but holds no grudge.
+    Closed,
+}
+
+impl Status {
+    pub fn of(succeeded: bool) -> Self {
+        if succeeded { Self::Success } else { Self::Failure }
+    }
+}
+
+/// A sentence for people, and the line that it is about.
+#[derive(Clone, Debug, Default)]
+pub struct Because {
+    pub text: String,
+    pub place: Option<Place>,
+}
+
+impl Because {
+    pub fn new(text: impl Into<String>, place: &Option<Place>) -> Self {
+        Self { text: text.into(), place: place.clone() }
+    }
+}
+
+/// What a behaviour does while it runs. It is shared by all agents: their state is in the update's slots and stashes.
+///
+/// An update that changes nothing must do the same again until a condition that it read changes or a time that it
+/// asked for comes. That is what lets the agent sleep; anything else must call [`AgentContext::poll`].
+pub trait NodeLogic: Any + Send + Sync {
+    /// The body may also be updated without this, when it begins again.
+    fn enter(&self, _walk: &mut AgentContext<'_>, _id: NodeId) {}
+
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status;
+
+    /// Called before running children are interrupted. It may come twice, the second time with the slots cleared.
+    fn leave(&self, _walk: &mut AgentContext<'_>, _id: NodeId, _reason: ExitReason) {}
+
+    /// The conditions, besides the gate, on which it takes over in a selector.
+    fn trigger(&self, _tree: Tree<'_>, _parts: &mut Vec<TriggerPart>) {}
+
+    /// Whether it is nothing, a step, a check or a set, which an action list does not let block by default.
+    fn is_instant(&self, _tree: Tree<'_>) -> bool {
+        false
+    }
+
+    /// Promises that an update in which it enters or exits children leaves every watch and deadline that the next
+    /// update would. Such a change then does not keep the agent awake, which halves its cost.
+    fn is_steady(&self) -> bool {
+        false
+    }
+
+    /// Why this child is not running while the body is. `None` leaves it to the child's gate and backoff.
+    fn why_not(&self, _walk: &mut AgentContext<'_>, _id: NodeId, _child: NodeId) -> Option<Because> {
+        None
+    }
+
+    /// The steps left of its plan, the running one first, if it plans.
+    fn plan(&self, _walk: &mut AgentContext<'_>, _id: NodeId) -> Option<Vec<NodeId>> {
+        None
+    }
+
+    /// A child with `commit` that is under way without running itself, as a goal is during its plan.
+    fn committed_child(&self, _walk: &AgentContext<'_>, _id: NodeId) -> Option<NodeId> {
+        None
+    }
+}
+
+/// One of the things that must all hold for a child to take over.
+pub enum TriggerPart {
+    Gate(NodeId),
+    Check(Box<Reading>),
+}
+
+/// The body of a behaviour without `run`.
+pub(crate) struct Nothing {
+    pub stays: bool,
+}
+
+impl Nothing {
+    /// Stands in for a body whose mistake has been reported, so that compiling can go on.
+    pub fn after_mistake() -> Box<dyn NodeLogic> {
+        Box::new(Self { stays: false })
+    }
+}
+
+impl NodeLogic for Nothing {
+    fn is_steady(&self) -> bool {
+        true
+    }
+
+    fn update(&self, _: &mut AgentContext<'_>, _: NodeId) -> Status {
+        if self.stays { Status::Running } else { Status::Success }
+    }
+
+    fn is_instant(&self, _: Tree<'_>) -> bool {
+        true
+    }
+}

@@ -1,0 +1,104 @@
+//! What updates leave for the game and for the rest of the tick.
+
+use super::Profiler;
+use super::host::Host;
+use crate::base::command::Command;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::report::{LogLine, Notice, ScriptError, TraceEvent};
+use crate::runtime::spatial::Requests;
+use crate::runtime::state::Evaluated;
+
+/// What updates write to, and their scratch space. Each thread has its own, and they are joined in agent order.
+#[derive(Default)]
+pub struct Output {
+    pub commands: Vec<Command>,
+    /// The most commands that have waited since the last look at their buffer's size.
+    busiest: usize,
+    pub logs: Vec<LogLine>,
+    /// One entry for each error, until the tick ends and merges them.
+    pub errors: Vec<ScriptError>,
+    /// These two have one entry for each place, until the game drains them.
+    pub merged_errors: Vec<ScriptError>,
+    pub warnings: Vec<ScriptError>,
+    pub trace: Vec<TraceEvent>,
+    pub notices: Vec<Notice>,
+    pub is_overheard: bool,
+    /// How many plan searches this tick has left unfinished.
+    pub searching: u32,
+    pub space: Requests,
+    pub evaluated: Evaluated,
+    /// The buffers of the last plan search, for the next.
+    pub search: Option<Box<crate::plan::Search>>,
+    /// Only the calling thread's output has these two.
+    pub host: Host,
+    pub profiler: Option<Box<Profiler>>,
+}
+
+impl Output {
+    /// Log lines and trace events that nobody drains are dropped past this many, oldest first.
+    const MOST_KEPT: usize = 100_000;
+
+    pub fn append(&mut self, later: &mut Self) {
+        self.commands.append(&mut later.commands);
+        self.errors.append(&mut later.errors);
+        for warning in later.warnings.drain(..) {
+            warning.merge_into(&mut self.warnings);
+        }
+        self.trace.append(&mut later.trace);
+        self.notices.append(&mut later.notices);
+        self.space.append(&mut later.space);
+        self.searching += std::mem::take(&mut later.searching);
+    }
+
+    #[inline]
+    fn notice(&mut self, notice: impl FnOnce() -> Notice) {
+        if self.is_overheard {
+            self.notices.push(notice());
+        }
+    }
+
+    pub fn log(&mut self, line: LogLine) {
+        self.notice(|| Notice::Logged(line.clone()));
+        self.logs.push(line);
+    }
+
+    /// Records an error that belongs to no agent.
+    pub fn record_error(&mut self, diagnostic: Diagnostic) {
+        self.merge_error(ScriptError::new(diagnostic, None, None));
+    }
+
+    pub fn merge_errors(&mut self) {
+        let mut errors = std::mem::take(&mut self.errors);
+        errors.drain(..).for_each(|error| self.merge_error(error));
+        self.errors = errors;
+    }
+
+    fn merge_error(&mut self, error: ScriptError) {
+        self.notice(|| Notice::Failed(error.clone()));
+        error.merge_into(&mut self.merged_errors);
+    }
+
+    /// Gives back the room that a burst of commands took, such as every agent's first. A steady buffer is left alone.
+    pub fn fit_commands(&mut self, ticks: u64) {
+        const TICKS_A_LOOK: u64 = 128;
+        const ALWAYS_KEPT: usize = 256;
+        self.busiest = self.busiest.max(self.commands.len());
+        if ticks.is_multiple_of(TICKS_A_LOOK) {
+            let ample = (3 * std::mem::take(&mut self.busiest)).max(ALWAYS_KEPT);
+            if self.commands.capacity() > 4 * ample {
+                self.commands.shrink_to(ample);
+            }
+        }
+    }
+
+    pub fn trim(&mut self) {
+        fn keep_newest<T>(all: &mut Vec<T>) {
+            if all.len() > Output::MOST_KEPT {
+                all.drain(..all.len() - Output::MOST_KEPT / 2);
+            }
+        }
+        keep_newest(&mut self.logs);
+        keep_newest(&mut self.trace);
+        if self.is_overheard { keep_newest(&mut self.notices) } else { self.notices.clear() }
+    }
+}

@@ -1,0 +1,174 @@
+//! The world as a set of named cells, which is what hashes and comparisons see.
+//!
+//! Cells leave out whatever is derived (sleep, caches, the index of claims), dead (the slots of behaviours that are not
+//! running) or free to change in a load (the serial numbers of tickets).
+
+use crate::base::digest::{mix, of_agent, of_number, of_text, of_value, of_words, then};
+use crate::base::memory::Field;
+use crate::base::simd::{LANES, has_lane};
+use crate::base::value::{Agent, Type};
+use crate::runtime::brain::{Compiled, NodeId, PendingCommand};
+use crate::runtime::state::{AgentEntry, Block, BrainInstance, Population, State};
+use crate::world::World;
+
+/// What a cell holds.
+#[derive(Clone, Copy)]
+pub(crate) enum CellValue<'a> {
+    Key(&'a Field),
+    Behaviour(&'a Compiled, NodeId),
+    Shared(&'a str),
+    Config(&'a BrainInstance, usize),
+    /// The runtime's own books, with what to call them.
+    Other(&'static str),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cell<'a> {
+    pub agent: Option<Agent>,
+    pub part: CellValue<'a>,
+    /// Made from names and the handle alone, so the same cell has the same id in any world.
+    pub id: u64,
+    /// `None` for a cell that counts as absent, such as a behaviour that is not running.
+    pub digest: Option<u64>,
+}
+
+impl Cell<'_> {
+    /// What it adds to the world's hash.
+    #[inline(always)]
+    pub fn weight(&self) -> u64 {
+        self.digest.map_or(0, |digest| mix(self.id ^ digest))
+    }
+}
+
+impl World {
+    /// A checksum of all that the next ticks depend on, but for the scripts, the limits and the numbers of tickets.
+    ///
+    /// Two worlds that got the same inputs have the same hash on any platform, as long as they run the same release.
+    pub fn hash(&self) -> u64 {
+        hash_of(&self.state)
+    }
+}
+
+pub(crate) fn hash_of(state: &State) -> u64 {
+    let mut sum = 0u64;
+    visit_cells(state, false, |cell| sum = sum.wrapping_add(cell.weight()));
+    sum
+}
+
+/// Shows every cell: the world's own and then each agent's. With `idle`, also behaviours that are not running.
+#[inline]
+pub(crate) fn visit_cells<'a>(state: &'a State, idle: bool, mut see: impl FnMut(Cell<'a>)) {
+    world_cells(state, &mut see);
+    // A brain without agents may be known in one process and not in another, so it takes no place in the order.
+    for (rank, population) in state.populations.iter().filter(|population| population.len() > 0).enumerate() {
+        agent_cells(population, rank, idle, &mut see);
+    }
+}
+
+fn world_cells<'a>(state: &'a State, see: &mut impl FnMut(Cell<'a>)) {
+    let mut own = |part, id, digest| see(Cell { agent: None, part, id, digest });
+    for (declared, value) in &state.shared.keys {
+        let digest = Some(of_value(value)).filter(|digest| *digest != of_value(&declared.default));
+        own(CellValue::Shared(&declared.name), then(1, of_text(&declared.name)), digest);
+    }
+    for instance in state.populations.iter().map(|population| &*population.instance) {
+        for (index, (declared, value)) in instance.brain.compiled.config.iter().zip(&instance.config).enumerate() {
+            let digest = Some(of_value(value)).filter(|digest| *digest != of_value(&declared.default));
+            own(
+                CellValue::Config(instance, index),
+                of_words([2, of_text(instance.brain.name()), of_text(&declared.name)]),
+                digest,
+            );
+        }
+    }
+    let letters = state.mail.letters.iter().map(|letter| {
+        let parties = [of_agent(letter.to), of_agent(letter.sender), letter.weight as u64, letter.order];
+        mix(then(of_words([of_number(letter.due), of_text(&letter.name), of_value(&letter.data)]), of_words(parties)))
+    });
+    let empty = state.agents.free.iter().map(|entry| (*entry, state.agents.entries[*entry as usize]));
+    let empty = empty.map(|(number, AgentEntry { generation, .. })| Agent::new(number, generation).to_bits());
+    let becoming = state.becoming.iter();
+    let becoming = becoming.map(|(agent, to)| agent.to_bits() ^ of_text(state.populations[*to].instance.brain.name()));
+    let mut places = 0;
+    crate::spatial::hash(state, &mut |bytes| places = then(places, xxhash_rust::xxh3::xxh3_64(bytes)));
+    let books = [
+        ("grid, paths and sounds", places),
+        ("clock", of_words([of_number(state.time), state.ticks])),
+        ("random stream", of_words([state.seed, state.draws.into()])),
+        ("waiting messages", letters.fold(mix(state.mail.sent), u64::wrapping_add)),
+        ("set of agents", then(of_words(empty), state.agents.entries.len() as u64)),
+        ("removals", of_words(state.leaving.iter().map(|agent| agent.to_bits()))),
+        ("changes of brain", of_words(becoming)),
+        ("count of plan searches", state.searching.into()),
+    ];
+    for (name, digest) in books {
+        own(CellValue::Other(name), then(3, of_text(name)), Some(digest));
+    }
+}
+
+fn agent_cells<'a>(population: &'a Population, rank: usize, idle: bool, see: &mut impl FnMut(Cell<'a>)) {
+    let brain = population.compiled();
+    // The arguments of an action count with its behaviour, and only while the game has yet to finish it.
+    let arguments: Vec<_> = brain.nodes.iter().filter_map(|node| node.pending.as_ref()?.computed_args).collect();
+    let fields = brain.layout.fields().filter(|field| !arguments.contains(&field.column));
+    let fields: Vec<_> = fields.map(|field| (field, then(4, of_text(&field.declared.name)))).collect();
+    let node_ids: Vec<u64> = brain.nodes.iter().map(|node| then(5, of_text(&node.path))).collect();
+    let books = ["brain and place in the order", "random stream", "schedule", "backoffs"];
+    let books = books.map(|name| (CellValue::Other(name), then(6, of_text(name))));
+    let first_place = mix(then(of_text(&brain.name), rank as u64));
+
+    for (index, block) in population.blocks.iter().enumerate() {
+        for (lane, agent) in block.agents.iter().enumerate() {
+            let salt = mix(agent.to_bits());
+            let mut own = |part, id, digest| see(Cell { agent: Some(*agent), part, id: id ^ salt, digest });
+            for (field, id) in &fields {
+                let digest = match field.column.ty {
+                    Type::Number => of_number(block.memory.numbers(field.column)[lane]),
+                    Type::Boolean => has_lane(block.memory.flags(field.column), lane).into(),
+                    _ => of_value(&block.memory.get(field.column, lane)),
+                };
+                own(CellValue::Key(field), *id, Some(digest));
+            }
+            for id in block.running(brain, lane) {
+                own(CellValue::Behaviour(brain, id), node_ids[id.index()], Some(of_behaviour(brain, block, lane, id)));
+            }
+            if idle {
+                for id in brain.ids().filter(|id| !block.is_running(brain, lane, *id)) {
+                    own(CellValue::Behaviour(brain, id), node_ids[id.index()], None);
+                }
+            }
+            let (pace, fresh) = (block.pace(lane), has_lane(block.fresh, lane));
+            let backoffs = block.extra(lane).into_iter().flat_map(|extra| &extra.backoffs).map(|backoff| {
+                let whose = [node_ids[backoff.node.index()], of_agent(backoff.target)];
+                mix(of_words([of_words(whose), of_number(backoff.until), backoff.doublings.into()]))
+            });
+            let digests = [
+                Some(first_place.wrapping_add((index * LANES + lane) as u64)),
+                Some(block.counters[lane].draws.into()).filter(|draws| *draws != 0),
+                (fresh || pace.every != 0.0)
+                    .then(|| then(of_words([pace.every, pace.next, pace.last].map(of_number)), fresh.into())),
+                backoffs.reduce(u64::wrapping_add),
+            ];
+            books.iter().zip(digests).for_each(|((part, id), digest)| own(*part, *id, digest));
+        }
+    }
+}
+
+#[inline]
+fn of_behaviour(brain: &Compiled, block: &Block, lane: usize, id: NodeId) -> u64 {
+    let (node, words) = (brain.node(id), block.words_of(brain, lane));
+    let mut digest = 0;
+    for named in &node.slots {
+        let mut word = words[named.slot.0 as usize];
+        if let Some(pending) = node.pending.as_ref().filter(|pending| pending.slot == named.slot)
+            && PendingCommand::open_ticket(block.agents[lane], word).is_some()
+        {
+            let arguments = pending.computed_args.map_or(0, |column| of_value(&block.memory.get(column, lane)));
+            word = PendingCommand::opened(0) ^ arguments;
+        }
+        digest = then(digest, word);
+    }
+    let stash = block.extra(lane).and_then(|extra| extra.stashes.iter().find(|stash| stash.node == id));
+    stash
+        .map_or(digest, |stash| stash.words.iter().copied().chain(stash.values.iter().map(of_value)).fold(digest, then))
+}

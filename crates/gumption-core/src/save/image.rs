@@ -1,0 +1,312 @@
+//! A whole world as plain data that is keyed by names.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Format;
+use crate::base::command::{Command, CommandKind, Ticket};
+use crate::base::digest::of_value;
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::limits::Limits;
+use crate::base::packed::Packed;
+use crate::base::value::{Agent, Text};
+use crate::runtime::state::{AgentEntry, AgentTable, BrainInstance, Population, QueuedMessage, State};
+use crate::spatial;
+use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, Row, Shape, sources};
+
+/// No counter in a file may be larger, so that none can overflow.
+const LARGEST_COUNT: u64 = 1 << 60;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Image {
+    seed: u64,
+    time: f64,
+    ticks: u64,
+    draws: u32,
+    searching: u32,
+    shared: Vec<(Text, Packed)>,
+    /// In the order of their turns.
+    groups: Vec<Group>,
+    /// The handle that each empty entry gives next, and its last ticket's serial number. The last is taken first.
+    free: Vec<(Agent, u32)>,
+    first_serial: u32,
+    sent: u64,
+    letters: Vec<SavedMessage>,
+    leaving: Vec<Agent>,
+    becoming: Vec<(Agent, u32)>,
+    /// The commands that the game had not drained.
+    commands: Vec<Order>,
+    scene: Option<Text>,
+    scene_grid: u64,
+    space: spatial::Saved,
+}
+
+/// The agents of one brain.
+#[derive(Clone, Serialize, Deserialize)]
+struct Group {
+    shape: Shape,
+    config: Vec<ConfigOverride>,
+    rows: Vec<Row>,
+}
+
+/// A `config` value that the game has set.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct ConfigOverride {
+    key: Text,
+    /// The digest of the script's default at the time.
+    default: u64,
+    value: Packed,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct SavedMessage {
+    pub due: f64,
+    order: u64,
+    pub to: Option<Agent>,
+    pub sender: Option<Agent>,
+    pub name: Text,
+    pub data: Packed,
+    weight: u32,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Order {
+    /// 0 to start, 1 to cancel and 2 for an event.
+    kind: u8,
+    agent: Agent,
+    name: Text,
+    args: Packed,
+    ticket: Option<u64>,
+}
+
+const KINDS: [CommandKind; 3] = [CommandKind::Start, CommandKind::Cancel, CommandKind::Event];
+
+/// A world that is ready to take the place of the present one.
+pub struct Assembled {
+    pub state: State,
+    /// Those that were waiting, and a `cancel` for each action that the present code has no place for.
+    pub commands: Vec<Command>,
+    pub changes: Changes,
+}
+
+impl ConfigOverride {
+    pub fn all(instance: &BrainInstance) -> Vec<Self> {
+        let values = instance.brain.compiled.config.iter().zip(&instance.config);
+        let all = values.map(|(declared, value)| Self {
+            key: declared.name.clone(),
+            default: of_value(&declared.default),
+            value: Packed(value.clone()),
+        });
+        all.filter(|tweak| of_value(&tweak.value.0) != tweak.default).collect()
+    }
+
+    /// Sets those whose default is still the same, and gives the keys of the others.
+    pub fn apply(tweaks: Vec<Self>, instance: &mut BrainInstance) -> Vec<Text> {
+        let mut lost = Vec::new();
+        for Self { key, default, value } in tweaks {
+            let found =
+                instance.brain.compiled.config.iter().zip(&mut instance.config).find(|(one, _)| one.name == key);
+            match found {
+                Some((one, held)) if of_value(&one.default) == default && value.0.type_of() == Some(one.ty) => {
+                    *held = value.0
+                }
+                // The value that was tried out has been written into the script.
+                Some((one, _)) if one.default == value.0 => {}
+                _ => lost.push(key),
+            }
+        }
+        lost
+    }
+}
+
+impl SavedMessage {
+    /// The waiting letters that `wanted` picks, in the order of their sending.
+    pub fn all(state: &State, wanted: impl Fn(&QueuedMessage) -> bool) -> Vec<Self> {
+        let post = |QueuedMessage { due, order, to, sender, name, data, weight }| Self {
+            due,
+            order,
+            to,
+            sender,
+            name,
+            data: Packed(data),
+            weight: weight as u32,
+        };
+        let mut all: Vec<Self> = state.mail.letters.iter().filter(|letter| wanted(letter)).cloned().map(post).collect();
+        all.sort_unstable_by_key(|post| post.order);
+        all
+    }
+}
+
+impl Image {
+    pub fn of(state: &State, commands: &[Command]) -> Self {
+        let group = |population: &Population| {
+            let brain = population.compiled();
+            let rows =
+                population.blocks.iter().flat_map(|block| (0..block.len()).map(|lane| Row::read(brain, block, lane)));
+            Group { shape: Shape::of(brain), config: ConfigOverride::all(&population.instance), rows: rows.collect() }
+        };
+        let free = |number: &u32| {
+            let entry = state.agents.entries[*number as usize];
+            (Agent::new(*number, entry.generation), entry.row)
+        };
+        let order = |command: &Command| Order {
+            kind: KINDS.iter().position(|kind| *kind == command.kind).unwrap_or(0) as u8,
+            agent: command.agent,
+            name: command.name.clone(),
+            args: Packed(command.args.clone()),
+            ticket: command.ticket.map(Ticket::to_bits),
+        };
+        Self {
+            seed: state.seed,
+            time: state.time,
+            ticks: state.ticks,
+            draws: state.draws,
+            searching: state.searching,
+            shared: state.shared.keys.iter().map(|(key, value)| (key.name.clone(), Packed(value.clone()))).collect(),
+            groups: state.populations.iter().map(group).collect(),
+            free: state.agents.free.iter().map(free).collect(),
+            first_serial: state.agents.first_serial,
+            sent: state.mail.sent,
+            letters: SavedMessage::all(state, |_| true),
+            leaving: state.leaving.clone(),
+            becoming: state.becoming.iter().map(|(agent, to)| (*agent, *to as u32)).collect(),
+            commands: commands.iter().map(order).collect(),
+            scene: state.scene.clone(),
+            scene_grid: state.scene_grid,
+            space: spatial::saved(state),
+        }
+    }
+
+    /// Refuses contents that no world has, and gives the seats. They all point at row 0 until the rows are written.
+    fn check(&self) -> Result<AgentTable, &'static str> {
+        if !(0.0..f64::from(f32::MAX)).contains(&self.time) || self.ticks.max(self.sent) > LARGEST_COUNT {
+            return Err("its clock is out of range");
+        }
+        let weight: u64 = self.letters.iter().map(|letter| u64::from(letter.weight)).sum();
+        if weight > i32::MAX as u64 || self.letters.iter().any(|letter| letter.due.is_nan()) {
+            return Err("a message is out of range");
+        }
+        if self.commands.iter().any(|order| usize::from(order.kind) >= KINDS.len()) {
+            return Err("a command is of no known kind");
+        }
+        if self.groups.len() > State::MOST_BRAINS
+            || self.becoming.iter().any(|(_, to)| *to as usize >= self.groups.len())
+        {
+            return Err("its list of brains is out of range");
+        }
+        for Group { shape, rows, .. } in &self.groups {
+            shape.check()?;
+            rows.iter().try_for_each(|row| row.check(shape))?;
+        }
+        let living = self.groups.iter().flat_map(|group| &group.rows).map(|row| (row.agent, 0, 0));
+        let all = living.chain(self.free.iter().map(|(agent, serial)| (*agent, AgentEntry::EMPTY, *serial)));
+        let mut entries = vec![None; all.clone().count().min(AgentTable::MOST_ENTRIES as usize)];
+        for (agent, population, row) in all {
+            match entries.get_mut(agent.index() as usize) {
+                Some(entry @ None) if row.max(self.first_serial) < Ticket::SERIALS => {
+                    *entry = Some(AgentEntry { generation: agent.generation(), population, row });
+                }
+                _ => return Err("its agents' handles are out of range or used twice"),
+            }
+        }
+        Ok(AgentTable {
+            entries: entries.into_iter().flatten().collect(),
+            free: self.free.iter().map(|(agent, _)| agent.index()).collect(),
+            first_serial: self.first_serial % Ticket::SERIALS,
+        })
+    }
+
+    /// Builds the saved world with the brains, the `world` keys and the limits of `present`.
+    pub fn assemble(self, present: &State) -> Result<Assembled> {
+        let agents = self.check().map_err(|reason| Format::WORLD.damaged(reason))?;
+        if let Some((saved, running)) = self.scene.as_ref().zip(present.scene.as_ref()).filter(|(a, b)| a != b) {
+            return Err(Error::invalid(format!("the save is from the scene `{saved}`, and this is `{running}`")));
+        }
+        if agents.len() > present.limits.agents as usize {
+            return Err(Limits::reached("the save has too many agents", present.limits.agents, "agents"));
+        }
+        let mut state =
+            State { time: self.time, ticks: self.ticks, draws: self.draws, agents, ..State::new(self.seed) };
+        (state.searching, state.scene_grid, state.limits) = (self.searching, self.scene_grid, present.limits.clone());
+        state.scene = self.scene.or_else(|| present.scene.clone());
+        state.dormant = present.known().map(Population::emptied).collect();
+        state.shared.keys = present.shared.keys.iter().map(|(key, _)| (key.clone(), key.default.clone())).collect();
+
+        let command = |Order { kind, agent, name, args, ticket }| Command {
+            kind: KINDS[usize::from(kind)],
+            agent,
+            name,
+            args: args.0,
+            ticket: ticket.map(Ticket::from_bits),
+        };
+        let mut commands: Vec<Command> = self.commands.into_iter().map(command).collect();
+        let (mut changes, mut homes) = (Changes::default(), Vec::new());
+        for (index, group) in self.groups.into_iter().enumerate() {
+            let is_needed = !group.rows.is_empty() || self.becoming.iter().any(|(_, to)| *to as usize == index);
+            let Some(brain) = namesake(&state, &group.shape).map(|known| known.instance.brain.clone()) else {
+                if is_needed {
+                    return Err(unknown_brain(&group.shape.name, present));
+                }
+                homes.push(0);
+                continue;
+            };
+            let home = state.population_of(&brain)?;
+            homes.push(home);
+            let reset_config =
+                ConfigOverride::apply(group.config, Arc::make_mut(&mut state.populations[home].instance));
+            let is_edited = group.shape.sources != sources(&brain.compiled);
+            let (mapping, mut counts) = (Mapping::new(group.shape, &brain, is_edited), ChangeCounts::default());
+            for mut row in group.rows {
+                let cuts = mapping.cuts(&row.running);
+                counts.count(&cuts);
+                commands.extend(mapping.cut(&mut row, &cuts));
+                let at = state.add_row(home, row.agent);
+                mapping.write(row, &mut state, at);
+            }
+            changes.brains.push(BrainChanges { reset_config, ..mapping.report(counts) });
+        }
+
+        changes.dropped_shared = state.shared.fill(self.shared.into_iter().map(|(key, value)| (key, value.0)));
+        state.shared.forget(|agent| state.agents.find(agent).is_none());
+        state.mail.sent = self.sent;
+        for SavedMessage { due, order, to, sender, name, data, weight } in self.letters {
+            state.mail.weight += weight as usize;
+            state.mail.letters.push(QueuedMessage {
+                due,
+                order,
+                to,
+                sender,
+                name,
+                data: data.0,
+                weight: weight as usize,
+            });
+        }
+        for agent in self.leaving {
+            state
+                .mark_removed(agent)
+                .map_err(|_| Format::WORLD.damaged("it removes an agent that it does not have"))?;
+        }
+        state.becoming = self.becoming.into_iter().map(|(agent, to)| (agent, homes[to as usize])).collect();
+        spatial::loaded(&mut state, self.space).map_err(|reason| Format::WORLD.damaged(&reason))?;
+        state.wake_all();
+        Ok(Assembled { state, commands, changes })
+    }
+}
+
+/// The known brain for a saved one. Among several of its name, an unused one of the same shape is best.
+pub(crate) fn namesake<'a>(state: &'a State, shape: &Shape) -> Option<&'a Population> {
+    let namesakes = state.dormant.iter().chain(state.populations.iter().rev());
+    let mut namesakes = namesakes.filter(|known| known.compiled().name == shape.name);
+    let first = namesakes.next()?;
+    if namesakes.clone().next().is_none() {
+        return Some(first);
+    }
+    [first].into_iter().chain(namesakes).find(|known| Shape::of(known.compiled()) == *shape).or(Some(first))
+}
+
+pub(crate) fn unknown_brain(name: &str, state: &State) -> Error {
+    let unknown = Error::unknown("brain", name, state.known().map(|known| known.instance.brain.name()));
+    let advice = "list it in the scene's `brains`, or add it to the world before loading";
+    Error::new(ErrorKind::UnknownName, format!("the save needs a brain that this world lacks; {advice}: {unknown}"))
+}

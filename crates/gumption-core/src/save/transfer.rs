@@ -1,0 +1,135 @@
+//! One agent on its way to another world, or to the same one at a later time.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::image::{SavedMessage, namesake, unknown_brain};
+use super::{Format, tickets};
+use crate::base::error::Result;
+use crate::base::packed::Packed;
+use crate::base::value::{Agent, Table, Value};
+use crate::runtime::brain::{Compiled, Holds};
+use crate::runtime::state::{Block, QueuedMessage};
+use crate::world::migrate::{Mapping, Row, Shape, sources};
+use crate::world::{Call, World};
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Parcel {
+    /// The clock of the world that it left.
+    time: f64,
+    shape: Shape,
+    row: Row,
+    /// The messages on their way to it.
+    letters: Vec<SavedMessage>,
+}
+
+impl World {
+    /// One agent as bytes: its memory, running behaviours, timers and the messages on their way to it. It stays here.
+    pub fn save_agent(&self, agent: Agent) -> Result<Vec<u8>> {
+        let at = self.state.locate(agent)?;
+        let brain = self.state.populations[at.population].compiled();
+        Ok(Format::AGENT.write(&Parcel {
+            time: self.state.time,
+            shape: Shape::of(brain),
+            row: Row::read(brain, self.state.block(at), at.lane),
+            letters: SavedMessage::all(&self.state, |letter| letter.to == Some(agent)),
+        }))
+    }
+
+    /// Adds a saved agent under a new handle, without running any script. Its timers have as long left as they had,
+    /// its open actions start anew, and its handles to other agents are nil. Its brain must be known.
+    pub fn load_agent(&mut self, saved: &[u8]) -> Result<Agent> {
+        self.load_agent_with(saved, |_| None)
+    }
+
+    /// As [`World::load_agent`], with `translate` giving the agent here, if any, for each handle from the other world.
+    pub fn load_agent_with(
+        &mut self,
+        saved: &[u8],
+        mut translate: impl FnMut(Agent) -> Option<Agent>,
+    ) -> Result<Agent> {
+        self.expect_rest("load an agent")?;
+        let Parcel { time, shape, mut row, letters } = Format::AGENT.read(saved)?;
+        let is_timed = time.is_finite() && letters.iter().all(|letter| !letter.due.is_nan());
+        let checked = shape.check().and_then(|()| row.check(&shape));
+        checked
+            .and(is_timed.then_some(()).ok_or("its clock is out of range"))
+            .map_err(|why| Format::AGENT.damaged(why))?;
+        let state = &mut self.state;
+        let brain = namesake(state, &shape).ok_or_else(|| unknown_brain(&shape.name, state))?.instance.brain.clone();
+        state.expect_room()?;
+        let home = state.population_of(&brain)?;
+
+        let (agent, serial) = state.agents.admit();
+        let former = std::mem::replace(&mut row.agent, agent);
+        let at = state.add_row(home, agent);
+        let mut handles = BTreeMap::from([(former, Some(agent))]);
+        let mut translate = |other| *handles.entry(other).or_insert_with(|| translate(other));
+        let is_edited = shape.sources != sources(&brain.compiled);
+        let mapping = Mapping::new(shape, &brain, is_edited);
+        let (cuts, lag) = (mapping.cuts(&row.running), state.time - time);
+        mapping.cut(&mut row, &cuts);
+        row.serial = serial;
+        resettle(&mut row, &mapping, lag, &mut translate);
+        mapping.write(row, state, at);
+        shift_stamps(&brain.compiled, state.block_mut(at), at.lane, lag);
+        for SavedMessage { due, sender, name, data, .. } in letters {
+            let (sender, data) = (sender.and_then(&mut translate), translated(&data.0, &mut translate));
+            state.mail.post(QueuedMessage { due: due + lag, order: 0, to: Some(agent), sender, name, data, weight: 1 });
+        }
+        tickets::reopen(&brain.compiled, state.block_mut(at), at.lane, &mut self.out.commands);
+        let pairs = handles.into_iter().filter_map(|(old, new)| Some((old, new?)));
+        self.note(self.journal.draft(|| Call::LoadAgent(saved.into(), pairs.collect()).alone()));
+        Ok(agent)
+    }
+}
+
+/// Puts the row's handles and deadlines in the terms of a world whose clock is `lag` seconds ahead.
+fn resettle(row: &mut Row, mapping: &Mapping, lag: f64, translate: &mut impl FnMut(Agent) -> Option<Agent>) {
+    let stashed = row.running.iter_mut().flat_map(|running| &mut running.values);
+    row.memory.iter_mut().chain(stashed).for_each(|value| *value = Packed(translated(&value.0, translate)));
+    for running in &mut row.running {
+        for (at, holds) in mapping.holdings(running.node) {
+            let word = &mut running.slots[at];
+            match holds {
+                Holds::Time if *word != 0 => *word = !(f64::from_bits(!*word) + lag).to_bits(),
+                Holds::Agent => *word = Agent::from_bits(*word).and_then(&mut *translate).map_or(0, Agent::to_bits),
+                _ => {}
+            }
+        }
+    }
+    row.backoffs.retain_mut(|backoff| {
+        backoff.until += lag;
+        backoff.target.take().is_none_or(|target| {
+            backoff.target = translate(target);
+            backoff.target.is_some()
+        })
+    });
+    if let Some([_, next, last]) = row.pace.as_mut().filter(|_| !row.fresh) {
+        (*next, *last) = (*next + lag, *last + lag);
+    }
+}
+
+/// Moves the times of cooldowns and of `time_since`.
+fn shift_stamps(brain: &Compiled, block: &mut Block, lane: usize, lag: f64) {
+    for node in &brain.nodes {
+        for column in node.cooldown.iter().map(|(_, until)| until).chain(&node.exit_stamps) {
+            block.memory.numbers_mut(*column)[lane] += lag;
+        }
+    }
+}
+
+fn translated(value: &Value, translate: &mut impl FnMut(Agent) -> Option<Agent>) -> Value {
+    match value {
+        Value::Agent(agent) => translate(*agent).into(),
+        Value::Table(table) => {
+            // A list closes up over the agents that it loses.
+            let items: Table = table.items().iter().map(|item| translated(item, translate)).collect();
+            let items = (1..).map(|index: u32| index.into()).zip(items.items().iter().cloned());
+            let fields = table.fields().map(|(key, value)| (translated(key, translate), translated(value, translate)));
+            Table::from_entries(items.chain(fields).collect()).into()
+        }
+        _ => value.clone(),
+    }
+}

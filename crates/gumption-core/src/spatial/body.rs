@@ -1,0 +1,139 @@
+//! Compiles a brain's `body`, and reads and writes an agent's.
+
+use crate::base::memory::{Column, Declaration};
+use crate::base::value::{Agent, Value, Vector};
+use crate::compile::{Builder, Spec};
+use crate::expr::{Env, Expr};
+use crate::runtime::brain::{BodyParameter, BodySpec, Entry, Senses, Tags};
+use crate::runtime::state::{Address, State};
+
+/// Cells a second, for a body that walks and names no speed.
+const USUAL_SPEED: f64 = 1.0;
+
+impl BodySpec {
+    pub fn compile(builder: &mut Builder, brain: &mut Spec) -> Option<Self> {
+        let entry = brain.get("body")?;
+        let mut spec = Spec::new(builder.as_table(&entry, "`body`").unwrap_or_default());
+        let mut declare = |name: &str, default: Value| {
+            builder.declare_key(Declaration { place: entry.place.clone(), ..Declaration::new(name, default) })
+        };
+        let (position, heading) = (declare("position", Vector::default().into()), declare("heading", 0.0.into()));
+        let speed = BodyParameter::compile(builder, &mut spec, "speed");
+        let body = Self {
+            position,
+            heading,
+            tags: spec.get("tags").map(|tags| Tags::compile(builder, &tags, "`tags`")).unwrap_or_default(),
+            moves: speed.as_ref().is_some_and(|speed| speed.0.as_constant() != Some(&Value::Number(0.0))),
+            speed: speed.unwrap_or(BodyParameter::constant(USUAL_SPEED)),
+            turn_rate: builder.number(&mut spec, "turn_rate", 0.0..=f64::MAX),
+            senses: Senses::compile(builder, &mut spec),
+        };
+        builder.close(spec);
+        Some(body)
+    }
+}
+
+impl State {
+    pub fn body_at(&self, at: Address) -> Option<&BodySpec> {
+        self.populations[at.population].compiled().body.as_ref()
+    }
+
+    /// The agent's row and position, if it is there and has a body.
+    pub(super) fn find_body(&self, agent: Agent) -> Option<(Address, Vector)> {
+        let at = self.agents.find(agent)?;
+        Some((at, self.block(at).memory.vector(self.body_at(at)?.position, at.lane)))
+    }
+
+    /// An agent without a body may have a `position` of its own.
+    pub fn position_of(&self, agent: Agent) -> Option<Vector> {
+        self.find_body(agent).map(|(_, position)| position).or_else(|| {
+            let at = self.agents.find(agent)?;
+            let column = self.populations[at.population].compiled().layout.find("position")?;
+            self.block(at).memory.get(column, at.lane).as_vector()
+        })
+    }
+
+    /// Writes a number from outside the agent's walk, if that changes it.
+    pub(super) fn update_number(&mut self, at: Address, column: Column, number: f64) {
+        let meter = self.populations[at.population].compiled().layout.meter(column);
+        self.update(at, column, meter.map_or(number, |meter| meter.clamp(number)));
+    }
+
+    /// Writes a value that suits the column from outside the agent's walk, if that changes it.
+    pub(super) fn update(&mut self, at: Address, column: Column, value: impl Into<Value>) {
+        let (block, value) = (self.block_mut(at), value.into());
+        if block.memory.get(column, at.lane) != value {
+            block.write(column, at.lane, value);
+        }
+    }
+}
+
+impl Tags {
+    /// One word or a list of them.
+    pub(super) fn compile(builder: &mut Builder, entry: &Entry, what: &str) -> Self {
+        if let Some(Value::String(name)) = entry.plain() {
+            return Self::from_iter([name.clone()]);
+        }
+        let items = builder.as_list(entry, what);
+        items.iter().filter_map(|item| builder.as_text(item, &format!("each of {what}"))).collect()
+    }
+
+    /// A `tags` field that says what to look for.
+    pub(super) fn wanted(builder: &mut Builder, spec: &mut Spec) -> Self {
+        let Some(entry) = builder.required(spec, "tags") else { return Self::default() };
+        let tags = Self::compile(builder, &entry, "`tags`");
+        if matches!(&entry.value, crate::runtime::brain::Def::Table(table) if table.items.is_empty() && table.fields.is_empty())
+        {
+            builder.error(entry.place, "`tags` is empty, so nothing could ever be found");
+        }
+        tags
+    }
+}
+
+impl BodyParameter {
+    pub fn constant(number: f64) -> Self {
+        Self(Expr::constant(number))
+    }
+
+    pub fn compile(builder: &mut Builder, spec: &mut Spec, field: &'static str) -> Option<Self> {
+        let formula = builder.amount(spec, field)?.formula;
+        if formula.expr.looks_outside() || formula.expr.may_fault() || formula.expr.draws_random() {
+            let allowed = "a number, or an expression over the agent's own memory, `config` and `world`";
+            builder.error(formula.place, format!("`{field}` must be {allowed}"));
+        }
+        Some(Self(formula.expr))
+    }
+
+    /// The number now: at least 0, and finite.
+    pub fn read(&self, state: &State, at: Address) -> f64 {
+        let number = self.0.number(&mut BodyColumns { state, at });
+        if number > 0.0 { number.min(f32::MAX.into()) } else { 0.0 }
+    }
+}
+
+struct BodyColumns<'a> {
+    state: &'a State,
+    at: Address,
+}
+
+impl Env for BodyColumns<'_> {
+    fn own(&self, column: Column) -> Value {
+        self.state.block(self.at).memory.get(column, self.at.lane)
+    }
+
+    fn config(&self, index: usize) -> Value {
+        self.state.populations[self.at.population].instance.config[index].clone()
+    }
+
+    fn shared(&self, index: usize) -> Value {
+        self.state.shared.get(self.state.populations[self.at.population].instance.shared[index]).clone()
+    }
+
+    fn now(&self) -> f64 {
+        self.state.time
+    }
+
+    fn me(&self) -> Option<Agent> {
+        Some(self.state.block(self.at).agents[self.at.lane])
+    }
+}

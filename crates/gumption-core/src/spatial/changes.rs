@@ -1,0 +1,166 @@
+//! Finds the journeys that need a path: new ones, and the few to which this tick's changes could matter.
+
+use std::mem::take;
+
+use gumption_grid::{Cell, Grid};
+
+use crate::base::error::Result;
+use crate::base::value::{Agent, Vector};
+use crate::runtime::spatial::{
+    CellChange, PathFailure, PathFollower, Searching, Stage, cell_of, center, distance, flat, least_cost,
+};
+use crate::runtime::state::State;
+use crate::runtime::update::TickContext;
+
+/// Beyond this many changes of one sort in a tick, searching again is cheaper than asking which of them matter.
+pub(super) const MOST_CHANGES: usize = 512;
+/// An opened cell also frees the diagonals beside it, and a goal need not be at the centre of its cell.
+const MARGIN: f64 = 1.5;
+
+struct PathReview<'a> {
+    /// Each edited cell, and whether it has become easier to cross.
+    edits: &'a [(Cell, bool)],
+    things: &'a [CellChange],
+    /// The bits of all their tags.
+    tags: u64,
+}
+
+pub(super) fn review(world: &mut TickContext<'_>) {
+    let things = notice_things(world.state);
+    let facts = &mut world.state.space.facts;
+    let (mut edits, mut followers) = (take(&mut facts.edits), take(&mut facts.followers));
+    let changes =
+        PathReview { edits: &edits, things: &things, tags: things.iter().fold(0, |bits, one| bits | one.tags) };
+    followers.retain(|agent, follower| {
+        let Some((_, position)) = world.state.find_body(*agent) else { return false };
+        if follower.stage != Stage::Going {
+            return true;
+        }
+        match needs_path(world.state, *agent, position, follower, &changes) {
+            Err(setback) => follower.finish(world, *agent, Stage::Failed(setback)),
+            Ok(true) if follower.searching == Searching::No => {
+                follower.searching = Searching::Queued;
+                world.state.space.facts.queue.push_back(*agent);
+            }
+            Ok(_) => {}
+        }
+        true
+    });
+    edits.clear();
+    let space = &mut world.state.space;
+    (space.facts.edits, space.facts.followers, space.scratch.changes) = (edits, followers, things);
+}
+
+/// Compares things and claims with how they were last time, so that nothing depends on how they got here.
+fn notice_things(state: &mut State) -> Vec<CellChange> {
+    let (mut things, mut stirred) = (take(&mut state.space.scratch.changes), take(&mut state.space.index.stirred));
+    let describe = |state: &State, thing| {
+        let (at, position) = state.find_body(thing)?;
+        Some(CellChange { thing, cell: cell_of(position), tags: state.body_at(at)?.tags.bits })
+    };
+    things.clear();
+    for thing in stirred.drain(..) {
+        match describe(state, thing) {
+            Some(CellChange { tags: 0, .. }) => drop(state.space.facts.noticed.remove(&thing)),
+            Some(now)
+                if state.space.facts.noticed.insert(thing, (now.cell, now.tags)) != Some((now.cell, now.tags)) =>
+            {
+                things.push(now);
+            }
+            _ => {}
+        }
+    }
+    state.space.index.stirred = stirred;
+
+    let mut held = take(&mut state.space.scratch.held);
+    held.clear();
+    held.extend(state.claims.iter().map(|(thing, _)| thing));
+    if held != state.space.facts.held {
+        let released = state.space.facts.held.iter().filter(|thing| held.binary_search(thing).is_err());
+        things.extend(released.filter_map(|thing| describe(state, *thing)));
+    }
+    state.space.scratch.held = std::mem::replace(&mut state.space.facts.held, held);
+
+    if !things.is_empty() {
+        let sought = state.space.facts.followers.values().filter_map(|follower| follower.sought.as_ref());
+        let wanted = sought.fold(0, |bits, tags| bits | tags.bits);
+        things.retain(|change| change.tags & wanted != 0);
+    }
+    things
+}
+
+fn needs_path(
+    state: &State,
+    agent: Agent,
+    position: Vector,
+    follower: &mut PathFollower,
+    changes: &PathReview<'_>,
+) -> Result<bool, PathFailure> {
+    let cell = cell_of(position);
+    let grid = state.space.grid().filter(|_| !state.space.game_moves());
+    if std::mem::replace(&mut follower.cell, cell) != cell {
+        follower.drop_path();
+    }
+    let mut goal = follower.goal.and_then(|goal| goal.position(state));
+    if let (Some(tags), Some(thing)) = (&follower.sought, follower.thing())
+        && (goal.is_none() || !state.is_available(thing, tags, agent))
+    {
+        (follower.goal, goal, follower.is_stale) = (None, None, true);
+        follower.stop_short();
+    }
+    if goal.is_none() && follower.sought.is_none() {
+        return Err(PathFailure::Gone);
+    }
+    let Some(grid) = grid else {
+        let left = goal.map_or(f64::INFINITY, |goal| position.distance(goal));
+        follower.is_stale |=
+            is_tempted(follower, agent, changes, |at| distance(flat(position), flat(center(at))) < left + MARGIN);
+        return Ok(follower.is_stale || goal.is_none());
+    };
+    let from = follower.ahead().first().copied().unwrap_or(cell);
+    let is_nearer = |at| least_cost(grid.moves(), from, at) < follower.cost_left + follower.within * 2.0 + MARGIN;
+    follower.is_stale |= is_tempted(follower, agent, changes, is_nearer);
+    heed_edits(grid, follower, from, changes.edits);
+
+    let Some(goal) = goal else { return Ok(follower.is_stale || follower.ahead().is_empty()) };
+    if follower.ahead().is_empty() {
+        let is_at_hand = cell_of(goal) == cell && !grid.is_wall(cell);
+        return Ok(!is_at_hand && !follower.is_there(grid, flat(position), flat(goal)));
+    }
+    // A goal that is far away may drift a little before the way there changes.
+    let drift = least_cost(grid.moves(), follower.aimed, cell_of(goal));
+    Ok(follower.is_stale || drift > follower.ahead().len() as f64 / 4.0)
+}
+
+/// Whether a seek should look again for the sake of a thing that has turned up.
+fn is_tempted(
+    follower: &PathFollower,
+    seeker: Agent,
+    changes: &PathReview<'_>,
+    is_nearer: impl Fn(Cell) -> bool,
+) -> bool {
+    let Some(tags) = follower.sought.as_ref().filter(|tags| tags.bits & changes.tags != 0) else { return false };
+    let tempts = |one: &CellChange| {
+        one.tags & tags.bits != 0 && one.thing != seeker && Some(one.thing) != follower.thing() && is_nearer(one.cell)
+    };
+    changes.things.len() > MOST_CHANGES || changes.things.iter().any(tempts)
+}
+
+fn heed_edits(grid: &Grid, follower: &mut PathFollower, from: Cell, edits: &[(Cell, bool)]) {
+    let mut may_be_barred = edits.len() > MOST_CHANGES;
+    follower.is_stale |= may_be_barred;
+    let reach = follower.cost_left + follower.within * 2.0 + MARGIN;
+    for &(cell, is_easier) in edits.iter().filter(|_| edits.len() <= MOST_CHANGES) {
+        let (there, on) = (least_cost(grid.moves(), from, cell), least_cost(grid.moves(), cell, follower.aimed));
+        if is_easier {
+            // A seek may end anywhere.
+            follower.is_stale |= there + if follower.sought.is_some() { 0.0 } else { on } < reach;
+        } else if there <= 2.0 || there + on < reach + MARGIN {
+            may_be_barred = true;
+            follower.is_stale = follower.is_stale || follower.ahead().contains(&cell);
+        }
+    }
+    if may_be_barred {
+        follower.cut_at_walls(grid);
+    }
+}

@@ -1,0 +1,54 @@
+//! Bodies, senses and the grid that they are on.
+//!
+//! A leaf only asks (`requests`) and later reads how its `journey` stands, so its brain sleeps meanwhile. The work is
+//! done by [`step`], after the agents' turns: `changes` finds the journeys that need a path, `routes` shares the search
+//! budget among them, `motion` moves the bodies and `senses` writes what they see and hear.
+
+mod aim;
+mod arrival;
+mod body;
+mod changes;
+mod edit;
+mod motion;
+mod nearby;
+mod requests;
+mod routes;
+mod saving;
+mod search;
+mod seek;
+mod senses;
+
+pub(crate) use aim::{command_finished, look_at, move_to};
+pub use edit::Edit;
+pub(crate) use edit::apply_edit;
+pub(crate) use requests::apply_requests;
+pub(crate) use saving::{Saved, hash, loaded, rebuilt, saved};
+pub(crate) use seek::seek;
+pub use senses::is_clear;
+pub use senses::{Cone, Sightline};
+pub(crate) use senses::{LINE_OF_SIGHT, use_up};
+
+use crate::base::value::Agent;
+use crate::runtime::spatial::Space;
+use crate::runtime::state::State;
+use crate::runtime::update::TickContext;
+
+/// Called while the agent still has its row.
+pub(crate) fn removed(state: &mut State, agent: Agent) {
+    let Space { facts, index, .. } = &mut state.space;
+    index.remove(agent);
+    facts.followers.remove(&agent);
+    facts.facings.remove(&agent);
+    facts.noticed.remove(&agent);
+}
+
+/// Bodies move and sense.
+pub(crate) fn step(world: &mut TickContext<'_>, dt: f64) {
+    apply_requests(world);
+    world.state.index_bodies();
+    changes::review(world);
+    routes::serve(world);
+    motion::walk(world, dt);
+    motion::turn(world.state, dt);
+    senses::sense(world, dt);
+}

@@ -1,0 +1,192 @@
+//! Shares each tick's search budget among the agents that wait for a path, first come first served.
+//!
+//! The queue is dealt to a fixed number of desks, each with a fixed share, so the results are the same on any number of
+//! threads. Only a desk's last search can be left half done, which bounds the memory that searches hold.
+
+use std::mem::take;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use smallvec::SmallVec;
+
+use super::search::{FIRST_REACH, WORK_TO_BEGIN};
+use super::seek;
+use crate::base::value::Agent;
+use crate::runtime::spatial::{
+    CONCURRENT_SEARCHES, Destination, Found, Job, Map, Outcome, PathFailure, PathFollower, SearchBuffers, Searching,
+    Space, Stage, flat,
+};
+use crate::runtime::update::TickContext;
+
+/// How many searches a desk is dealt in a round. Those in one round do not see each other's claims.
+const DEALT: usize = 16;
+
+pub(super) fn serve(world: &mut TickContext<'_>) {
+    let mut budget = i64::from(world.state.limits.path_work_per_tick.max(1));
+    let space = &mut world.state.space;
+    let followers = &space.facts.followers;
+    let is_wanted = |agent| followers.get(&agent).is_some_and(|follower| follower.searching == Searching::Begun);
+    space.facts.jobs.iter_mut().filter(|job| job.agent.is_some_and(|agent| !is_wanted(agent))).for_each(Job::clear);
+    while budget > 0 && world.state.space.has_searches() {
+        // A handler of `can_move_to` may have moved or spawned something.
+        world.state.index_bodies();
+        budget -= match world.state.space.map.clone().filter(|_| !world.state.space.game_moves()) {
+            Some(map) => round(world, &map, budget),
+            None => choose_for_the_game(world),
+        }
+        .max(1);
+    }
+}
+
+impl Space {
+    fn has_searches(&self) -> bool {
+        !self.facts.queue.is_empty() || self.facts.jobs.iter().any(|job| job.agent.is_some())
+    }
+
+    /// The next agent that still wants its search.
+    fn next_in_queue(&mut self) -> Option<Agent> {
+        while let Some(agent) = self.facts.queue.pop_front() {
+            if let Some(follower) =
+                self.facts.followers.get_mut(&agent).filter(|one| one.searching == Searching::Queued)
+            {
+                (follower.searching, follower.is_stale) = (Searching::Begun, false);
+                return Some(agent);
+            }
+        }
+        None
+    }
+
+    fn set_searching(&mut self, agent: Agent, searching: Searching) {
+        if let Some(follower) = self.facts.followers.get_mut(&agent) {
+            follower.searching = searching;
+        }
+    }
+}
+
+/// Gives the work that it took.
+fn round(world: &mut TickContext<'_>, map: &Arc<Map>, budget: i64) -> i64 {
+    let space = &mut world.state.space;
+    let (mut jobs, mut search_buffers) = (take(&mut space.facts.jobs), take(&mut space.scratch.search_buffers));
+    let mut batch = take(&mut space.scratch.batch);
+    search_buffers.resize_with(CONCURRENT_SEARCHES, SearchBuffers::default);
+    let free: SmallVec<[usize; CONCURRENT_SEARCHES]> =
+        (0..CONCURRENT_SEARCHES).filter(|buffers| jobs[*buffers].agent.is_none()).collect();
+    batch.extend(std::iter::from_fn(|| space.next_in_queue()).take(free.len() * DEALT));
+    batch.iter().zip(free.iter().cycle()).for_each(|(agent, buffers)| search_buffers[*buffers].waiting.push(*agent));
+
+    let in_use = jobs
+        .iter_mut()
+        .zip(&mut search_buffers)
+        .filter(|(job, buffers)| job.agent.is_some() || !buffers.waiting.is_empty());
+    let in_use: SmallVec<[_; CONCURRENT_SEARCHES]> = in_use.map(Mutex::new).collect();
+    let (count, share) = (in_use.len(), (budget / in_use.len().max(1) as i64).max(1));
+    let work = |index: usize| {
+        let Some(pair) = in_use.get(index) else { return };
+        let (job, buffers) = &mut *pair.lock().unwrap_or_else(PoisonError::into_inner);
+        buffers.allowance = share;
+        buffers.work(job, world.state, map);
+    };
+    match world.workers.filter(|_| count > 1) {
+        Some(workers) => workers.run(count, &work),
+        None => (0..count).for_each(work),
+    }
+    drop(in_use);
+
+    let space = &mut world.state.space;
+    for (place, agent) in batch.drain(..).enumerate().rev() {
+        if place / free.len() >= search_buffers[free[place % free.len()]].begun {
+            space.set_searching(agent, Searching::Queued);
+            space.facts.queue.push_front(agent);
+        }
+    }
+    (space.facts.jobs, space.scratch.batch) = (jobs, batch);
+    let mut spent = share * count as i64;
+    for buffers in &mut search_buffers {
+        buffers.waiting.clear();
+        buffers.begun = 0;
+        spent -= take(&mut buffers.allowance);
+    }
+    // In the order that they were dealt, so that whoever asked first has the first claim.
+    while search_buffers.iter().any(|buffers| !buffers.outcomes.is_empty()) {
+        search_buffers
+            .iter_mut()
+            .filter_map(|buffers| buffers.outcomes.pop_front())
+            .for_each(|outcome| accept(world, map, outcome));
+    }
+    world.state.space.scratch.search_buffers = search_buffers;
+    spent
+}
+
+/// Lends out the journey of an agent whose search has ended. If `settle` gives false, it goes to the back of the queue.
+fn conclude(
+    world: &mut TickContext<'_>,
+    agent: Agent,
+    settle: impl FnOnce(&mut TickContext<'_>, &mut PathFollower) -> bool,
+) {
+    // A copy, because a handler of `can_move_to` may ask for the agent's path.
+    let Some(mut follower) = world.state.space.facts.followers.get(&agent).cloned() else { return };
+    follower.searching = Searching::No;
+    if follower.stage == Stage::Going && !settle(world, &mut follower) {
+        follower.searching = Searching::Queued;
+        world.state.space.facts.queue.push_back(agent);
+    }
+    world.state.space.facts.followers.insert(agent, follower);
+}
+
+fn accept(world: &mut TickContext<'_>, map: &Map, Outcome { agent, found }: Outcome) {
+    conclude(world, agent, |world, follower| {
+        let Some((_, position)) = world.state.find_body(agent) else { return true };
+        let Some((cells, end)) = found else {
+            // A body between two cells finishes its step, and gives up if there is still no way from there.
+            follower.stop_short();
+            if follower.ahead().is_empty() {
+                follower.finish(world, agent, Stage::Failed(PathFailure::Unreachable));
+            }
+            return true;
+        };
+        if end.thing.is_some_and(|thing| !choose(world, agent, follower, thing)) {
+            return false;
+        }
+        follower.aimed = end.aimed;
+        if follower.stage == Stage::Going && !follower.take_path(&map.grid, flat(position), cells) {
+            follower.drop_path();
+            return false;
+        }
+        true
+    });
+}
+
+/// Makes the thing the seek's goal. Gives false if it has gone or been claimed since the search began.
+fn choose(world: &mut TickContext<'_>, agent: Agent, follower: &mut PathFollower, thing: Agent) -> bool {
+    if !follower.sought.as_ref().is_some_and(|tags| world.state.is_available(thing, tags, agent)) {
+        return false;
+    }
+    if follower.goal.replace(Destination::Agent(thing)) != Some(Destination::Agent(thing))
+        && !seek::chosen(world, agent, follower.owner, thing)
+    {
+        follower.finish(world, agent, Stage::Failed(PathFailure::Refused));
+    }
+    true
+}
+
+/// The game knows the ways, so a seek takes what is nearest in a straight line. Gives the work that it took.
+fn choose_for_the_game(world: &mut TickContext<'_>) -> i64 {
+    let mut work = WORK_TO_BEGIN;
+    let Some(agent) = world.state.space.next_in_queue() else { return work };
+    conclude(world, agent, |world, follower| {
+        let mut found = take(&mut world.state.space.scratch.found);
+        let state = &*world.state;
+        let reaches = [1.0, 4.0, 16.0, 64.0, f64::INFINITY].map(|times| FIRST_REACH * times);
+        let nearest = reaches.into_iter().find_map(|reach| {
+            state.gather_tagged(state.position_of(agent)?, reach, follower.sought.as_ref(), &mut found);
+            work += found.len() as i64;
+            found.iter().find(|one| state.is_free_for(one.agent, agent)).copied()
+        });
+        world.state.space.scratch.found = found;
+        match nearest {
+            Some(Found { agent: thing, .. }) => drop(choose(world, agent, follower, thing)),
+            None => follower.finish(world, agent, Stage::Failed(PathFailure::Unreachable)),
+        }
+        true
+    });
+    work
+}

@@ -1,0 +1,138 @@
+//! Sight and hearing. All that an agent has sensed is in its own columns, so saves and reloads carry it unasked.
+
+mod hearing;
+mod recall;
+mod sight;
+
+use std::mem::take;
+
+pub(crate) use recall::use_up;
+pub use sight::Cone;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::Result;
+use crate::base::value::{Agent, Vector};
+use crate::compile::{Builder, Spec};
+use crate::runtime::brain::{Def, Hearing, Senses, Sight};
+use crate::runtime::spatial::{Look, Space, flat};
+use crate::runtime::state::State;
+use crate::runtime::update::{AgentContext, Output, Reach, TickContext};
+
+/// The name of the game's function. No script would spell it by accident.
+pub(crate) const LINE_OF_SIGHT: &str = "line of sight";
+
+/// A line along which something would be seen or heard. See [`World::set_line_of_sight`](crate::World::set_line_of_sight).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sightline {
+    /// Who looks or listens, unless a scene or a test asks.
+    pub observer: Option<Agent>,
+    /// Where it begins.
+    pub from: Vector,
+    /// Where it ends.
+    pub to: Vector,
+    /// The body at its end, if it ends at one.
+    pub target: Option<Agent>,
+}
+
+impl Sightline {
+    #[doc(hidden)]
+    pub fn new(observer: Option<Agent>, from: Vector, to: Vector, target: Option<Agent>) -> Self {
+        Self { observer, from, to, target }
+    }
+}
+
+impl Senses {
+    pub fn compile(builder: &mut Builder, body: &mut Spec) -> Self {
+        Self {
+            sights: each(builder, body, "sight", Sight::compile),
+            hearings: each(builder, body, "hearing", Hearing::compile),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.sights.is_empty() && self.hearings.is_empty()
+    }
+}
+
+/// Compiles one table, or a list of them. Each is given a name for its hidden columns.
+fn each<T>(
+    builder: &mut Builder,
+    body: &mut Spec,
+    field: &'static str,
+    compile: fn(&mut Builder, &mut Spec, &str) -> T,
+) -> Vec<T> {
+    let (Some(entry), what) = (body.get(field), format!("`{field}`")) else { return Vec::new() };
+    let is_list = matches!(&entry.value, Def::Table(table) if matches!(table.items.first(), Some(first) if first.plain().is_none()));
+    let entries = if is_list { builder.as_list(&entry, &what) } else { vec![entry] };
+    let one = |(number, entry)| {
+        let mut spec = Spec::new(builder.as_table(entry, &what)?);
+        let sense = compile(builder, &mut spec, &format!("{field} {number}"));
+        builder.close(spec);
+        Some(sense)
+    };
+    (1..).zip(&entries).filter_map(one).collect()
+}
+
+/// Whether nothing stands in the way: by the game's word if it has taken that over, else by the grid's walls.
+pub fn is_clear(space: &Space, out: &mut Output, line: Sightline) -> Result<bool> {
+    if space.facts.game_sees {
+        let arguments = [line.from.into(), line.to.into(), line.target.into()];
+        return Ok(out.host.call(LINE_OF_SIGHT, line.observer, &arguments)?.is_truthy());
+    }
+    Ok(space.grid().is_none_or(|grid| grid.line_of_sight(flat(line.from), flat(line.to))))
+}
+
+fn sees_along(world: &mut TickContext<'_>, line: Sightline) -> bool {
+    is_clear(&world.state.space, world.out, line).unwrap_or_else(|_| {
+        let message = "this world leaves line of sight to the game, which has not called `set_line_of_sight`";
+        world.out.record_error(Diagnostic::error(message, None));
+        false
+    })
+}
+
+pub(super) fn sense(world: &mut TickContext<'_>, dt: f64) {
+    let mut looks = take(&mut world.state.space.scratch.looks);
+    let (now, mut any) = (world.state.time, false);
+    for population in &mut world.state.populations {
+        let brain = &*population.instance.brain.compiled;
+        let Some(senses) = brain.body.as_ref().map(|body| &body.senses).filter(|senses| !senses.is_empty()) else {
+            continue;
+        };
+        any = true;
+        for block in &mut population.blocks {
+            senses.hearings.iter().for_each(|hearing| hearing.recall.fade(&brain.layout, block, None, dt));
+            for (number, sight) in senses.sights.iter().enumerate() {
+                sight.recall.fade(&brain.layout, block, Some(sight.seen), dt);
+                let times = block.agents.iter().zip(block.memory.numbers(sight.due));
+                let due = times.filter(|(_, due)| sight.is_due(**due, now));
+                looks.extend(due.map(|(agent, due)| Look { due: *due, agent: *agent, sight: number }));
+            }
+        }
+    }
+    if any {
+        world.state.index_bodies();
+    }
+    // Sounds get at most half of the budget, and whoever has waited longest looks first, so nothing starves.
+    let budget = i64::from(world.state.limits.sense_work_per_tick.max(2));
+    let mut left = (budget - hearing::hear(world, budget / 2)).max(budget / 2);
+    looks.sort_unstable_by(|a, b| a.due.total_cmp(&b.due).then((a.agent, a.sight).cmp(&(b.agent, b.sight))));
+    for look in looks.drain(..) {
+        if left <= 0 {
+            break;
+        }
+        left -= sight::look(world, look.agent, look.sight);
+    }
+    world.state.space.scratch.looks = looks;
+}
+
+impl AgentContext<'_> {
+    /// `self:line_of_sight`.
+    pub fn is_clear(&mut self, line: Sightline) -> Result<bool> {
+        let state: &State = match &self.reach {
+            Reach::Shared(state) => state,
+            Reach::Whole(state) => state,
+        };
+        is_clear(&state.space, self.out, line)
+    }
+}

@@ -1,0 +1,156 @@
+//! The game's calls for reading and writing memory.
+
+use std::sync::Arc;
+
+use super::{Call, World};
+use crate::base::error::{Error, Result};
+use crate::base::memory::{Field, Key, KeyType, Layout};
+use crate::base::packed::Packed;
+use crate::base::simd::LANES;
+use crate::base::value::{Agent, Type, Value};
+use crate::runtime::brain::Brain;
+use crate::runtime::state::Population;
+
+impl World {
+    /// One key of one agent.
+    #[inline]
+    pub fn get<T: KeyType>(&self, agent: Agent, key: &Key<T>) -> Result<T> {
+        self.read(agent, |layout| key.field(layout)).map(T::from_stored)
+    }
+
+    /// Writes one key of one agent. A meter is clamped.
+    #[inline]
+    pub fn set<T: KeyType>(&mut self, agent: Agent, key: &Key<T>, value: T) -> Result<()> {
+        self.write(agent, |layout| key.field(layout), value.into())
+    }
+
+    /// One key of one agent, by name.
+    pub fn value(&self, agent: Agent, key: &str) -> Result<Value> {
+        self.read(agent, |layout| layout.field(key))
+    }
+
+    /// Writes one key of one agent, by name.
+    pub fn set_value(&mut self, agent: Agent, key: &str, value: impl Into<Value>) -> Result<()> {
+        self.write(agent, |layout| layout.field(key), value.into())
+    }
+
+    #[inline]
+    fn read(&self, agent: Agent, find: impl FnOnce(&Layout) -> Result<&Field>) -> Result<Value> {
+        let at = self.state.locate(agent)?;
+        let column = find(&self.state.populations[at.population].compiled().layout)?.column;
+        Ok(self.state.block(at).memory.get(column, at.lane))
+    }
+
+    #[inline]
+    fn write(&mut self, agent: Agent, find: impl FnOnce(&Layout) -> Result<&Field>, value: Value) -> Result<()> {
+        let at = self.state.locate(agent)?;
+        let field = find(&self.state.populations[at.population].compiled().layout)?;
+        let (column, value) = (field.column, self.state.admit(field.declared.accept(value)?)?);
+        let draft =
+            self.journal.draft(|| Call::Write(agent, field.declared.name.clone(), Packed(value.clone())).alone());
+        self.state.block_mut(at).write(column, at.lane, value);
+        self.note(draft);
+        Ok(())
+    }
+
+    /// All of an agent's memory, sorted by key.
+    pub fn memory(&self, agent: Agent) -> Result<impl Iterator<Item = (&str, Value)>> {
+        let at = self.state.locate(agent)?;
+        let keys = self.state.populations[at.population].compiled().layout.keys.iter();
+        Ok(keys.map(move |key| (&*key.declared.name, self.state.block(at).memory.get(key.column, at.lane))))
+    }
+
+    /// One key of all the brain's agents, in the order of [`World::agents_of`].
+    pub fn read_column<T: KeyType>(&self, brain: &Brain, key: &Key<T>) -> Result<impl Iterator<Item = T> + use<'_, T>> {
+        let population = self.state.find_population(brain).map(|index| &self.state.populations[index]);
+        let column = key.field(&population.map_or(&*brain.compiled, Population::compiled).layout)?.column;
+        let blocks = population.into_iter().flat_map(|population| &population.blocks);
+        Ok(blocks
+            .flat_map(move |block| (0..block.len()).map(move |lane| T::from_stored(block.memory.get(column, lane)))))
+    }
+
+    /// Writes one key of all the brain's agents. There must be one value for each, in the order of
+    /// [`World::agents_of`]. After an error nothing has been written.
+    pub fn write_column<T: KeyType>(&mut self, brain: &Brain, key: &Key<T>, values: &[T]) -> Result<()> {
+        let index = self.state.population_of(brain)?;
+        let (instance, count) = (self.state.populations[index].instance.clone(), self.state.populations[index].len());
+        let field = key.field(&instance.brain.compiled.layout)?;
+        if values.len() != count {
+            return Err(Error::invalid(format!(
+                "`{}` has {count} agents, but {} values were given",
+                brain.name(),
+                values.len()
+            )));
+        }
+        if matches!(T::TYPE, Type::String | Type::Table) {
+            values.iter().try_for_each(|value| self.state.limits.admit(&value.clone().into()))?;
+        }
+        let agents = &self.state.agents;
+        for (block, values) in self.state.populations[index].blocks.iter_mut().zip(values.chunks(LANES)) {
+            block.sleep.dirty = true;
+            let values = values.iter().map(|value| value.clone().into());
+            if T::TYPE != Type::Number {
+                let living = |value: Value| {
+                    if value.as_agent().is_some_and(|agent| agents.find(agent).is_none()) { Value::Nil } else { value }
+                };
+                values.enumerate().for_each(|(lane, value)| block.memory.set(field.column, lane, living(value)));
+                continue;
+            }
+            let numbers = block.memory.numbers_mut(field.column);
+            numbers
+                .iter_mut()
+                .zip(values)
+                .for_each(|(number, value): (_, Value)| *number = value.as_number().unwrap_or(0.0));
+            if let Some(meter) = field.declared.meter {
+                self.simd.update(numbers, move |_, number| meter.clamp(number));
+            }
+        }
+        let packed = || values.iter().map(|value| Packed(value.clone().into())).collect();
+        self.note(self.journal.draft(|| Call::WriteColumn(field.declared.name.clone(), packed()).of(brain)));
+        Ok(())
+    }
+
+    /// A key of the memory that brains declare under `world`.
+    pub fn shared(&self, key: &str) -> Result<Value> {
+        Ok(self.state.shared.get(self.state.shared.index(key)?).clone())
+    }
+
+    /// Writes a key of the shared memory.
+    pub fn set_shared(&mut self, key: &str, value: impl Into<Value>) -> Result<()> {
+        let index = self.state.shared.index(key)?;
+        self.state.set_shared(index, value.into())?;
+        self.note(
+            self.journal.draft(|| Call::SetShared(key.into(), Packed(self.state.shared.get(index).clone())).alone()),
+        );
+        Ok(())
+    }
+
+    /// All of the shared memory, in the order that it was declared.
+    pub fn shared_memory(&self) -> impl Iterator<Item = (&str, Value)> {
+        self.state.shared.keys.iter().map(|(declared, value)| (&*declared.name, value.clone()))
+    }
+
+    /// The present value of a brain's `config` key.
+    pub fn config(&self, brain: &Brain, key: &str) -> Result<Value> {
+        let Some(index) = self.state.find_population(brain) else {
+            let declared = brain.compiled.config.iter();
+            let found = declared.clone().find(|one| *one.name == *key).map(|one| one.default.clone());
+            return found.ok_or_else(|| Error::unknown("`config` key", key, declared.map(|one| &*one.name)));
+        };
+        let instance = &self.state.populations[index].instance;
+        Ok(instance.config[instance.config_index(key)?].clone())
+    }
+
+    /// Changes a `config` key for all the brain's agents in this world. Its type must stay the same.
+    pub fn set_config(&mut self, brain: &Brain, key: &str, value: impl Into<Value>) -> Result<()> {
+        let (index, value) = (self.state.population_of(brain)?, self.state.admit(value.into())?);
+        let draft = self.journal.draft(|| Call::SetConfig(key.into(), Packed(value.clone())).of(brain));
+        let population = &mut self.state.populations[index];
+        let position = population.instance.config_index(key)?;
+        Arc::make_mut(&mut population.instance).config[position] =
+            population.compiled().config[position].accept(value)?;
+        population.blocks.iter_mut().for_each(|block| block.sleep.dirty = true);
+        self.note(draft);
+        Ok(())
+    }
+}

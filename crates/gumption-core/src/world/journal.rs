@@ -1,0 +1,114 @@
+//! Notes the game's calls while anyone wants them, and costs one branch a call while nobody does.
+
+use std::mem::replace;
+
+use super::{Input, World};
+use crate::base::error::Result;
+use crate::runtime::state::State;
+use crate::runtime::update::HostAnswers;
+
+#[derive(Default)]
+pub struct Journal {
+    /// Someone wants inputs, and no noted call is under way.
+    listening: bool,
+    kept: Option<Vec<Input>>,
+    sink: Option<Box<dyn InputSink>>,
+}
+
+/// Writes inputs down as they come.
+pub trait InputSink: Send + Sync {
+    /// Takes a call that has just been made, and has left `state`.
+    fn write(&mut self, input: &Input, state: &State);
+
+    /// All that it has written, as a file.
+    fn bytes(&self) -> Result<Vec<u8>>;
+}
+
+impl Journal {
+    /// The call that is about to be made, if anyone wants it. Give it to [`World::note`] once it has succeeded.
+    #[inline(always)]
+    pub fn draft(&self, describe: impl FnOnce() -> Input) -> Option<Box<Input>> {
+        if self.listening { Some(boxed(describe)) } else { None }
+    }
+
+    pub fn sink(&self) -> Option<&dyn InputSink> {
+        self.sink.as_deref()
+    }
+
+    pub fn set_sink(&mut self, sink: Option<Box<dyn InputSink>>) {
+        self.sink = sink;
+        self.listen();
+    }
+
+    fn listen(&mut self) {
+        self.listening = self.kept.is_some() || self.sink.is_some();
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn boxed(describe: impl FnOnce() -> Input) -> Box<Input> {
+    Box::new(describe())
+}
+
+impl World {
+    /// With `true`, every call that changes the world is kept for [`World::drain_inputs`]. A [`Snapshot`] and the
+    /// inputs since, given to [`World::rewind`] and [`World::apply`], make any later moment again.
+    ///
+    /// [`Snapshot`]: crate::Snapshot
+    pub fn keep_inputs(&mut self, keep: bool) {
+        self.journal.kept = keep.then(|| self.journal.kept.take().unwrap_or_default());
+        self.journal.listen();
+    }
+
+    /// The inputs since the last call, in order. They pile up until they are drained.
+    pub fn drain_inputs(&mut self) -> impl Iterator<Item = Input> + '_ {
+        self.journal.kept.iter_mut().flat_map(|kept| kept.drain(..))
+    }
+
+    /// Runs `step`, and gives the calls that it made too.
+    pub(crate) fn with_inputs<T>(&mut self, step: impl FnOnce(&mut Self) -> T) -> (T, Vec<Input>) {
+        let earlier = self.journal.kept.replace(Vec::new());
+        self.journal.listen();
+        let outcome = step(self);
+        let inputs = replace(&mut self.journal.kept, earlier).unwrap_or_default();
+        self.journal.kept.iter_mut().for_each(|kept| kept.extend_from_slice(&inputs));
+        self.journal.listen();
+        (outcome, inputs)
+    }
+
+    #[inline(always)]
+    pub(crate) fn note(&mut self, draft: Option<Box<Input>>) {
+        if let Some(input) = draft {
+            self.file(*input);
+        }
+    }
+
+    #[cold]
+    fn file(&mut self, input: Input) {
+        if let Some(sink) = &mut self.journal.sink {
+            sink.write(&input, &self.state);
+        }
+        self.journal.kept.iter_mut().for_each(|kept| kept.push(input.clone()));
+    }
+
+    /// Makes a call that runs scripts, and notes it with the answers of host functions but without the calls inside it.
+    #[inline]
+    #[doc(hidden)]
+    pub fn noting<T>(&mut self, draft: Option<Box<Input>>, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let Some(mut input) = draft else { return call(self) };
+        let (outcome, tape) = self.unheard(HostAnswers::Taking(Vec::new()), call);
+        if let (Ok(_), HostAnswers::Taking(answers)) = (&outcome, tape) {
+            input.answers = answers;
+            self.file(*input);
+        }
+        outcome
+    }
+
+    pub(crate) fn unheard<T>(&mut self, tape: HostAnswers, call: impl FnOnce(&mut Self) -> T) -> (T, HostAnswers) {
+        let (listening, outer) = (replace(&mut self.journal.listening, false), replace(&mut self.out.host.tape, tape));
+        let outcome = call(self);
+        self.journal.listening = listening;
+        (outcome, replace(&mut self.out.host.tape, outer))
+    }
+}

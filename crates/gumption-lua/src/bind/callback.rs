@@ -1,0 +1,84 @@
+//! A Lua function as a behaviour's callback.
+
+use super::data;
+use super::handle::Handle;
+use crate::load::freeze;
+use crate::shortcut::Shortcut;
+use crate::vm::{CallContext, Item, Lua, Pinned, Slot, VmHandle};
+use gumption_core::base::diagnostic::{Diagnostic, Place};
+use gumption_core::base::error::{Error, Result};
+use gumption_core::base::value::Value;
+use gumption_core::runtime::update::Function;
+use gumption_core::runtime::update::{AgentContext, Arguments, Reply, Script};
+
+struct Callback {
+    vm_handle: VmHandle,
+    function: Pinned,
+    shortcut: Shortcut,
+    place: Option<Place>,
+}
+
+pub(crate) fn from_slot(lua: Lua<'_>, function: Slot) -> Function {
+    let place = lua.definition(function);
+    let callback = Callback {
+        vm_handle: lua.store().vm_handle(),
+        function: freeze::later(lua, function),
+        shortcut: Shortcut::new(lua),
+        place: place.clone(),
+    };
+    Function::of_script(callback, place)
+}
+
+impl Script for Callback {
+    fn call(&self, cx: &mut AgentContext<'_>, arguments: Arguments<'_>) -> Result<Reply, Diagnostic> {
+        let number = match arguments {
+            Arguments::None => None,
+            Arguments::Seconds(seconds) => Some(seconds),
+            Arguments::Reason(reason) => return self.call_with(cx, &[&reason.as_str().into()]),
+            Arguments::Message { data, sender } => return self.call_with(cx, &[data, &sender.into()]),
+        };
+        match self.shortcut.call(&self.vm_handle, self.function, cx, number) {
+            Some(reply) => Ok(reply),
+            None => self.vm_handle.call_quickly(self.function, cx, number).map_err(|error| self.blame(error)),
+        }
+    }
+}
+
+impl Callback {
+    fn call_with(&self, cx: &mut AgentContext<'_>, arguments: &[&Value]) -> Result<Reply, Diagnostic> {
+        let agent = cx.agent();
+        let outcome = self.vm_handle.enter(CallContext::Callback(cx), |lua| {
+            let function = lua.fetch(self.function);
+            lua.push_handle(Handle::Agent(agent));
+            arguments.iter().try_for_each(|argument| data::push(lua, argument))?;
+            reply(lua, lua.call(function))
+        });
+        outcome.map_err(|error| self.blame(error))
+    }
+
+    fn blame(&self, error: Error) -> Diagnostic {
+        first_mistake(error, self.place.as_ref())
+    }
+}
+
+/// The error as one diagnostic, at `place` if it has none of its own.
+#[cold]
+pub(crate) fn first_mistake(error: Error, place: Option<&Place>) -> Diagnostic {
+    let error = error.at(place);
+    error.diagnostics().first().cloned().unwrap_or_else(|| Diagnostic::error("the script failed", place.cloned()))
+}
+
+/// The result, if reading it takes no allocation.
+#[inline(always)]
+pub(crate) fn simple_reply(item: Item) -> Option<Reply> {
+    match item {
+        Item::Handle(Handle::Running) => Some(Reply::Running),
+        Item::Handle(Handle::Pass) => Some(Reply::Pass),
+        _ => data::scalar(item).map(Reply::Value),
+    }
+}
+
+pub(crate) fn reply(lua: Lua<'_>, result: Slot) -> Result<Reply> {
+    let unfit = |error: Error| Error::new(error.kind(), format!("the function's result cannot be used: {error}"));
+    simple_reply(lua.item(result)).map_or_else(|| lua.value(result).map(Reply::Value).map_err(unfit), Ok)
+}

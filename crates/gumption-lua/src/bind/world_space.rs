@@ -1,0 +1,217 @@
+//! Grids, bodies and senses, as scripts see them. A place is a vector, or an agent that has a `position`.
+
+mod grid;
+
+use gumption_grid::{Cell, Grid};
+
+pub(crate) use grid::{SceneGrid, install, scene_grid};
+
+use super::handle::Handle;
+use super::natives::Methods;
+use crate::vm::{Item, Lua, Returns, Role, Slot};
+use gumption_core::base::error::{Error, Result};
+use gumption_core::base::value::{Agent, Table, Text, Vector};
+use gumption_core::runtime::brain::Tags;
+use gumption_core::runtime::spatial::{cell_of, center};
+use gumption_core::runtime::state::State;
+use gumption_core::spatial::{self, Edit, Sightline};
+
+/// Functions under `ai`.
+pub(crate) const FUNCTIONS: Methods = &[("grid", grid::define), ("cell", cell), ("has_tag", has_tag)];
+
+/// Of both `self` and `world`.
+pub(crate) const METHODS: Methods = &[
+    ("is_on_grid", is_on_grid),
+    ("is_wall", is_wall),
+    ("cost", cost),
+    ("bodies_at", bodies_at),
+    ("nearby", nearby),
+    ("nearest", nearest),
+    ("path", path),
+    ("can_reach", can_reach),
+    ("line_of_sight", line_of_sight),
+    ("noise", noise),
+    ("broadcast_within", broadcast_within),
+];
+
+pub(crate) const WORLD_METHODS: Methods = &[
+    ("claimant", claimant),
+    ("set_grid", |lua| edit(lua, Edit::Grid(lua.optional(2, "the argument", grid::map)?))),
+    ("set_wall", set_wall),
+    ("set_cost", set_cost),
+    ("set_game_movement", |lua| edit(lua, Edit::GameMoves(lua.boolean(2, "the argument")?))),
+];
+
+/// Lends the whole state, whichever kind of code is running.
+fn with_state<T>(lua: Lua<'_>, borrow: impl FnOnce(&mut State) -> Result<T>) -> Result<T> {
+    if lua.role() != Role::Callback {
+        return lua.world(|world| borrow(&mut world.state));
+    }
+    lua.with_agent(|cx| {
+        cx.with_state(borrow).unwrap_or_else(|| Err(Error::invalid("this brain may only touch its own memory")))
+    })
+}
+
+fn with_grid<T>(lua: Lua<'_>, read: impl FnOnce(&Grid) -> T) -> Result<T> {
+    lua.view(|state| state.space.expect_grid().map(read))
+}
+
+fn edit(lua: Lua<'_>, edit: Edit) -> Returns {
+    lua.world(|world| world.edit_space(edit)).map(|()| 0)
+}
+
+fn agent_in(lua: Lua<'_>, slot: Slot) -> Option<Agent> {
+    if let Item::Handle(Handle::Agent(agent)) = lua.item(slot) { Some(agent) } else { None }
+}
+
+/// The slot of the place or agent that a method is about: `self`, or else the first argument of `world`.
+fn subject(lua: Lua<'_>) -> Slot {
+    if agent_in(lua, 1).is_some() { 1 } else { 2 }
+}
+
+fn place(lua: Lua<'_>, slot: Slot) -> Result<Vector> {
+    match (lua.item(slot), agent_in(lua, slot)) {
+        (Item::Vector(vector), _) => Ok(vector),
+        (_, Some(agent)) => with_state(lua, |state| {
+            state.locate(agent)?;
+            state
+                .position_of(agent)
+                .ok_or_else(|| Error::invalid(format!("agent {agent} has no `body`, so it is nowhere")))
+        }),
+        _ => Err(lua.mismatch(slot, "a place", "a vector or an agent")),
+    }
+}
+
+fn cell_in(lua: Lua<'_>, slot: Slot) -> Result<Cell> {
+    place(lua, slot).map(cell_of)
+}
+
+/// One tag, a list of them, or nil for any body.
+fn tags(lua: Lua<'_>, slot: Slot) -> Result<Option<Tags>> {
+    let wrong = || lua.mismatch(slot, "the tags", "a string or a list of strings");
+    match lua.item(slot) {
+        Item::Nil => Ok(None),
+        Item::String => Ok(Some(Tags::from_iter([lua.text(slot, "the tag")?]))),
+        Item::Table => {
+            let list = lua.record(slot, "the tags")?;
+            let names = list.items().iter().map(|item| item.as_str().map(Text::from));
+            names.collect::<Option<Tags>>().filter(|_| list.fields().len() == 0).map(Some).ok_or_else(wrong)
+        }
+        _ => Err(wrong()),
+    }
+}
+
+fn cell(lua: Lua<'_>) -> Returns {
+    lua.give(center(cell_in(lua, 1)?))
+}
+
+fn has_tag(lua: Lua<'_>) -> Returns {
+    let (agent, tag) = (lua.optional(1, "the first argument", Lua::agent)?, lua.text(2, "the tag")?);
+    lua.give(lua.view(|state| {
+        let instance = agent.and_then(|agent| Some(&state.populations[state.agents.find(agent)?.population].instance));
+        Ok(instance
+            .is_some_and(|instance| instance.brain.compiled.body.as_ref().is_some_and(|body| body.tags.has(&tag))))
+    })?)
+}
+
+fn is_on_grid(lua: Lua<'_>) -> Returns {
+    let cell = cell_in(lua, 2)?;
+    lua.give(with_grid(lua, |grid| grid.contains(cell))?)
+}
+
+fn is_wall(lua: Lua<'_>) -> Returns {
+    let cell = cell_in(lua, 2)?;
+    lua.give(with_grid(lua, |grid| grid.is_wall(cell))?)
+}
+
+fn cost(lua: Lua<'_>) -> Returns {
+    let cell = cell_in(lua, 2)?;
+    lua.give(with_grid(lua, |grid| u32::from(grid.cost(cell)))?)
+}
+
+fn set_wall(lua: Lua<'_>) -> Returns {
+    edit(lua, Edit::Wall(cell_in(lua, 2)?, lua.optional(3, "the second argument", Lua::boolean)?.unwrap_or(true)))
+}
+
+fn set_cost(lua: Lua<'_>) -> Returns {
+    let (cell, cost) = (cell_in(lua, 2)?, lua.number(3, "the cost")?);
+    if !(1.0..=255.0).contains(&cost) || cost.fract() != 0.0 {
+        return Err(Error::invalid(format!("a cell's cost must be a whole number from 1 to 255, not {cost}")));
+    }
+    edit(lua, Edit::Cost(cell, cost as u8))
+}
+
+fn bodies_at(lua: Lua<'_>) -> Returns {
+    let (cell, tags) = (cell_in(lua, 2)?, tags(lua, 3)?);
+    lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(cell, tags.as_ref())))?))
+}
+
+/// Gives `read` the bodies around the subject, nearest first. An agent is not near itself.
+fn around<T>(lua: Lua<'_>, read: impl FnOnce(&mut dyn Iterator<Item = Agent>) -> T) -> Result<T> {
+    let first = subject(lua);
+    let (middle, itself) = (place(lua, first)?, agent_in(lua, first));
+    let (radius, tags) = (lua.number(first + 1, "the radius")?, tags(lua, first + 2)?);
+    let (count, result) = with_state(lua, |state| {
+        let found = state.nearby(middle, radius, tags.as_ref())?;
+        Ok((found.len(), read(&mut found.iter().map(|one| one.agent).filter(|agent| Some(*agent) != itself))))
+    })?;
+    lua.charge(count).map(|()| result)
+}
+
+fn nearby(lua: Lua<'_>) -> Returns {
+    lua.give(around(lua, |agents| agents.collect::<Table>())?)
+}
+
+fn nearest(lua: Lua<'_>) -> Returns {
+    lua.give(around(lua, |agents| agents.next())?)
+}
+
+fn path(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
+    let agent = lua.agent(first, "the first argument")?;
+    let most = lua.optional(first + 1, "the number of cells", Lua::count)?.map_or(usize::MAX, |most| most as usize);
+    lua.give(lua.view(|state| Ok(state.space.path(agent).iter().take(most).copied().map(center).collect::<Table>()))?)
+}
+
+fn can_reach(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
+    let (from, to) = (cell_in(lua, first)?, cell_in(lua, first + 1)?);
+    lua.give(with_grid(lua, |grid| grid.connected(from, to))?)
+}
+
+fn line_of_sight(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
+    let (from, to) = (place(lua, first)?, place(lua, first + 1)?);
+    let line = Sightline::new(agent_in(lua, first), from, to, agent_in(lua, first + 1));
+    // Tracing a line takes about as long as a step for each few cells.
+    lua.charge((from.distance(to) / 4.0).min(f64::from(Grid::MAX_SIDE)) as usize)?;
+    lua.give(match lua.role() {
+        Role::Callback => lua.with_agent(|cx| cx.is_clear(line)),
+        _ => lua.world(|world| spatial::is_clear(&world.state.space, &mut world.out, line)),
+    }?)
+}
+
+fn noise(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
+    let (position, loudness) = (place(lua, first)?, lua.number(first + 1, "the loudness")?);
+    let name = lua.optional(first + 2, "the noise's name", Lua::text)?.unwrap_or_default();
+    let Some(source) = lua.running_agent() else { return edit(lua, Edit::Noise { position, loudness, name }) };
+    lua.with_agent(|cx| cx.may_output("make a noise"))?;
+    with_state(lua, |state| state.make_noise(Some(source), position, loudness, name)).map(|()| 0)
+}
+
+fn broadcast_within(lua: Lua<'_>) -> Returns {
+    let first = subject(lua);
+    let (around, radius) = (place(lua, first)?, lua.number(first + 1, "the radius")?);
+    let (name, data) = (lua.text(first + 2, "the message's name")?, lua.value(first + 3)?);
+    let Some(sender) = lua.running_agent() else {
+        return edit(lua, Edit::Broadcast { around, radius, name, data: gumption_core::base::packed::Packed(data) });
+    };
+    lua.with_agent(|cx| cx.may_output("broadcast"))?;
+    with_state(lua, |state| state.broadcast_within((around, radius), Some(sender), &name, &data)).map(|()| 0)
+}
+
+fn claimant(lua: Lua<'_>) -> Returns {
+    let agent = lua.agent(2, "the argument")?;
+    lua.give(lua.world(|world| Ok(world.claimant(agent)))?)
+}

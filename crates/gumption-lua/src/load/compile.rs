@@ -1,0 +1,101 @@
+//! Turns a file's text into a function.
+
+use std::sync::Arc;
+
+use super::origin;
+use super::rewrite::rewrite;
+use super::site::Site;
+use crate::bind::maths;
+use crate::bind::proxy::{self, Proxy};
+use crate::guards;
+use crate::shortcut::{self, Sketch};
+use crate::vm::{self, Bytecode, Lua, Slot};
+use gumption_core::base::diagnostic::Diagnostic;
+use gumption_core::base::error::{Error, Result};
+use gumption_core::base::source::{self, unreadable};
+
+const LARGEST_SCRIPT: usize = 8 << 20;
+/// What compiling counts for, beside a step for each byte.
+const STEPS_PER_FILE: usize = 10_000;
+/// Parsers recurse, and Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
+const PARSER_STACK: usize = 256 << 20;
+
+/// The functions that the compiler must call rather than inline.
+pub(crate) fn replaced() -> Vec<String> {
+    let others = guards::NEVER_INLINED.into_iter().chain(["vector.angle"]).map(String::from);
+    maths::INEXACT.iter().map(|name| format!("math.{name}")).chain(others).collect()
+}
+
+/// Runs a parser where it cannot overflow the stack. `None` means that no thread could be started.
+pub(crate) fn on_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option<T> {
+    let builder = std::thread::Builder::new().name("gumption-parser".into()).stack_size(PARSER_STACK);
+    std::thread::scope(|scope| builder.spawn_scoped(scope, parse).ok()?.join().ok())
+}
+
+enum Compiled {
+    Rewritten(Bytecode, Vec<Site>, Vec<Sketch>),
+    /// For the rare file that is huge, or that only Luau can parse. It works, but its tables have no exact places.
+    AsWritten(Bytecode),
+}
+
+/// Compiles a file and pushes it as a function.
+pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Slot> {
+    if bytes.len() > LARGEST_SCRIPT {
+        return Err(unreadable(path, &format_args!("a script may have at most {LARGEST_SCRIPT} bytes")));
+    }
+    let (files, text) = (&lua.store().files, source::decode(path, bytes)?);
+    lua.retain(text.len())?;
+    lua.charge(STEPS_PER_FILE + text.len())?;
+    let (name, file) = files.add(path, text);
+    let (first_site, debuggable, replaced) = (files.sites.borrow().len(), files.debuggable.get(), replaced());
+    let sketches = &lua.store().sketches.all;
+    let first_sketch = (!debuggable).then(|| sketches.borrow().len());
+    let compile = |text: &str| vm::compile(text, debuggable, &replaced);
+    let compiled = on_deep_stack(|| {
+        let as_written = compile(text)?;
+        let rewritten = rewrite(text, first_site, first_sketch);
+        let rewritten =
+            rewritten.and_then(|new| Some(Compiled::Rewritten(compile(&new.text).ok()?, new.sites, new.sketches)));
+        Ok(rewritten.unwrap_or(Compiled::AsWritten(as_written)))
+    });
+    let compiled = compiled.unwrap_or_else(|| compile(text).map(Compiled::AsWritten));
+    let load = |bytecode| lua.load(&name, bytecode).ok_or_else(|| unreadable(path, &"the scripts are out of memory"));
+    let function = match compiled {
+        Err((line, message)) => {
+            let last_line = text.lines().count().max(1) as u32;
+            let message = format!("syntax error: {}", stray_letter(text, line, &message).unwrap_or(message));
+            Err(Error::script(vec![Diagnostic::error(message, files.place(&name, line.min(last_line)))]))
+        }
+        Ok(Compiled::AsWritten(ref bytecode)) => load(bytecode),
+        Ok(Compiled::Rewritten(ref bytecode, sites, drawn)) => {
+            lua.retain(drawn.iter().map(Sketch::size).sum())?;
+            sketches.borrow_mut().extend(drawn);
+            files.sites.borrow_mut().extend(sites.into_iter().map(|site| (file.clone(), Arc::new(site))));
+            let wrapper = load(bytecode)?;
+            lua.push_native(origin::note);
+            lua.push_native(maths::power);
+            lua.push_native(shortcut::offer);
+            lua.push_running_table();
+            proxy::push(lua, Proxy::Memory);
+            Ok(lua.call(wrapper))
+        }
+    }?;
+    lua.note_code(function);
+    crate::debug::loaded(lua, path, text, function);
+    Ok(function)
+}
+
+/// Explains a letter such as `é` in a name, which Luau reports by its number and by what it had expected instead.
+fn stray_letter(text: &str, line: u32, complaint: &str) -> Option<String> {
+    let number = complaint.split_once("Unicode character U+")?.1.split(' ').next()?;
+    let is_accent = |letter: char| ('\u{300}'..='\u{36f}').contains(&letter);
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_' || is_accent(letter);
+    let letter = char::from_u32(u32::from_str_radix(number, 16).ok()?).filter(|letter| is_in_name(*letter))?;
+    // What stands in quotes is not at fault.
+    let code = text.lines().nth((line as usize).checked_sub(1)?)?.split(['"', '\'']).step_by(2);
+    let name = code.flat_map(|part| part.split(|letter| !is_in_name(letter))).find(|word| word.contains(letter));
+    Some(format!(
+        "`{}` cannot be a name; spell it with a to z, digits and `_` only. Strings and comments may have any letters",
+        name.map_or(letter.to_string(), String::from)
+    ))
+}

@@ -1,0 +1,319 @@
+//! Adds to a file's text what Luau does not offer, keeping every line where it is.
+//!
+//! - Each table constructor, and each call such as `ai.wait(3)`, reports its [`Site`], so that mistakes and edits can
+//!   point at a value. Functions that take `self` are spared, since they run every tick.
+//! - In those functions `self.key` goes through a proxy whenever `self` is the running agent. A handle is light
+//!   userdata so that it compares and hashes by value, but Luau has a fast path only for full userdata.
+//! - `a ^ b` and `a ^= b` call a `pow` that gives the same bits on every platform.
+//! - A function that has a [`Sketch`] is offered to `shortcut`, with another that lists the values of its outer names.
+
+mod assigned;
+
+use std::collections::HashMap;
+
+use full_moon::LuaVersion;
+use full_moon::ast::{
+    AnonymousFunction, BinOp, Call, CompoundAssignment, CompoundOp, Expression, FunctionArgs, FunctionBody,
+    FunctionCall, FunctionDeclaration, FunctionName, Index, LocalFunction, Parameter, Prefix, Suffix, TableConstructor,
+    Var, VarExpression,
+};
+use full_moon::node::Node;
+use full_moon::tokenizer::{Token, TokenReference};
+use full_moon::visitors::Visitor;
+
+use self::assigned::Assigned;
+use super::site::Site;
+use super::syntax::{Span, end_by_tokens, end_of, end_of_suffix, is_square, name_of, span_of};
+use crate::shortcut::Sketch;
+use gumption_core::behaviours::language::constructors;
+use gumption_core::compile::Form;
+
+/// A syntax tree can take hundreds of times the bytes of its text.
+const LARGEST_TEXT: usize = 1 << 20;
+
+/// The text of a file that takes the helpers and returns the original file as a function.
+pub(crate) struct Rewritten {
+    pub text: String,
+    pub sites: Vec<Site>,
+    pub sketches: Vec<Sketch>,
+}
+
+/// Sites are numbered from `first_site`, and sketches from `first_sketch` if they are wanted.
+/// Luau must have accepted the text, which bounds its nesting.
+pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>) -> Option<Rewritten> {
+    // No script may be able to name the helpers.
+    let prefix = format!("__g{:x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
+    if text.len() > LARGEST_TEXT || text.contains(&prefix) {
+        return None;
+    }
+    let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
+    let mut assigned = Assigned::default();
+    assigned.visit_ast(&ast);
+    let mut pass = Pass { prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
+    pass.visit_ast(&ast);
+    pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
+    let helpers = ["note", "pow", "offer", "running", "proxy"].map(|name| format!("{prefix}{name}"));
+    let mut out = format!("local {}=...;return function(...) ", helpers.join(","));
+    let mut copied = 0;
+    for (span, replacement) in &pass.edits {
+        out += text.get(copied..span.start as usize)?;
+        out += replacement;
+        copied = span.end as usize;
+    }
+    out += text.get(copied..)?;
+    out += "\nend";
+    Some(Rewritten { text: out, sites: pass.sites, sketches: pass.sketches })
+}
+
+#[derive(Default)]
+struct Pass<'a> {
+    prefix: &'a str,
+    first_site: usize,
+    edits: Vec<(Span, String)>,
+    sites: Vec<Site>,
+    first_sketch: Option<usize>,
+    sketches: Vec<Sketch>,
+    assigned: Assigned,
+    /// The enclosing functions that take `self`.
+    callbacks: Vec<Callback>,
+    /// For the table in `f { }`, where `f` ends: Luau refuses a call whose parenthesis begins a line.
+    callee_ends: HashMap<u32, u32>,
+}
+
+#[derive(Default)]
+struct Callback {
+    /// Each `self` that is followed by a dot.
+    lookups: Vec<Span>,
+    /// Mentions of `self` other than reading it. Any of them might bind the name to something else.
+    other_mentions: i32,
+}
+
+fn is_self(token: &TokenReference) -> bool {
+    name_of(token.token()) == Some("self")
+}
+
+fn takes_self(body: &FunctionBody) -> bool {
+    matches!(body.parameters().iter().next(), Some(Parameter::Name(name)) if is_self(name))
+}
+
+/// The arguments of a call such as `ai.wait(3)`.
+fn positional_arguments(call: &FunctionCall) -> Option<&FunctionArgs> {
+    let mut suffixes = call.suffixes();
+    let (Prefix::Name(library), Suffix::Index(Index::Dot { name, .. }), Suffix::Call(Call::AnonymousCall(arguments))) =
+        (call.prefix(), suffixes.next()?, suffixes.next()?)
+    else {
+        return None;
+    };
+    let (library, name) = (name_of(library.token())?, name_of(name.token())?);
+    let is_positional = || constructors().any(|known| known == (name, Form::Arguments));
+    (library == "ai" && suffixes.next().is_none() && is_positional()).then_some(arguments)
+}
+
+/// The operands and operator of a power, unless Luau computes it exactly by itself.
+fn inexact_power(expression: &Expression) -> Option<(&Expression, &TokenReference, &Expression)> {
+    let Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } = expression else { return None };
+    (!is_square(rhs)).then_some((lhs, caret, rhs))
+}
+
+impl Pass<'_> {
+    fn insert(&mut self, at: u32, text: impl Into<String>) {
+        self.edits.push((at..at, text.into()));
+    }
+
+    /// The start of the call that reports this site.
+    fn note(&mut self, site: Site) -> String {
+        self.sites.push(site);
+        format!("{}note({},", self.prefix, self.first_site + self.sites.len() - 1)
+    }
+
+    fn chain<'s>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'s Suffix>) {
+        let mut previous: Option<&Suffix> = None;
+        for suffix in suffixes {
+            match (suffix, prefix, self.callbacks.last_mut()) {
+                (Suffix::Index(Index::Dot { .. }), Prefix::Name(name), Some(callback))
+                    if previous.is_none() && is_self(name) =>
+                {
+                    callback.lookups.push(span_of(name));
+                }
+                (Suffix::Call(Call::AnonymousCall(arguments)), _, None) => {
+                    if let FunctionArgs::TableConstructor(table) = &**arguments {
+                        let callee = previous.map_or_else(|| span_of(prefix).end, end_of_suffix);
+                        self.callee_ends.insert(span_of(table.braces()).start, callee);
+                    }
+                }
+                (Suffix::Call(Call::MethodCall(call)), _, None) => {
+                    self.callee_ends.insert(span_of(call.args()).start, span_of(call.name()).end);
+                }
+                _ => {}
+            }
+            previous = Some(suffix);
+        }
+    }
+
+    /// The text that ends the call which offers this function, if it has a sketch.
+    fn lister(&mut self, body: &FunctionBody) -> Option<String> {
+        let number = self.first_sketch.filter(|_| self.callbacks.is_empty() && takes_self(body))? + self.sketches.len();
+        let is_fixed = |sketch: &Sketch| !sketch.outer_names.iter().any(|name| self.assigned.0.contains(name));
+        let sketch = Sketch::of(body).filter(is_fixed)?;
+        let names = sketch.outer_names.join(",");
+        self.sketches.push(sketch);
+        Some(format!(",function() return {{{number},{names}}} end)"))
+    }
+
+    /// For `table[key] ^= x`, keeps the table and the key in locals, so that each is evaluated once. Gives the text
+    /// that then stands for the variable.
+    fn hold(&mut self, variable: &Var) -> Option<String> {
+        let prefix = self.prefix;
+        let chain = match variable {
+            Var::Name(name) => return name_of(name).map(String::from),
+            Var::Expression(chain) => chain,
+            _ => return None,
+        };
+        let held = match chain.suffixes().last()? {
+            Suffix::Index(Index::Dot { dot, name }) => {
+                self.insert(span_of(dot).start, format!(";{prefix}table"));
+                format!("{prefix}table.{}", name.token())
+            }
+            Suffix::Index(Index::Brackets { brackets, .. }) => {
+                let ((open, close), held) = (brackets.tokens(), format!("{prefix}table[{prefix}key]"));
+                self.edits.push((span_of(open), format!(";local {prefix}key=(")));
+                self.edits.push((span_of(close), format!(");{held}")));
+                held
+            }
+            _ => return None,
+        };
+        self.insert(span_of(chain.prefix()).start, format!("local {prefix}table="));
+        Some(held)
+    }
+
+    fn mention(&mut self, count: i32) {
+        if let Some(callback) = self.callbacks.last_mut() {
+            callback.other_mentions += count;
+        }
+    }
+}
+
+impl Visitor for Pass<'_> {
+    fn visit_table_constructor(&mut self, table: &TableConstructor) {
+        if !self.callbacks.is_empty() {
+            return;
+        }
+        let site = Site::of_table(table);
+        let start = site.span.start;
+        let (open, note) = (self.callee_ends.remove(&start).unwrap_or(start), self.note(site));
+        self.insert(open, "(");
+        self.insert(start, note);
+    }
+
+    fn visit_table_constructor_end(&mut self, table: &TableConstructor) {
+        if self.callbacks.is_empty() {
+            self.insert(span_of(table.braces()).end, "))");
+        }
+    }
+
+    fn visit_function_call(&mut self, call: &FunctionCall) {
+        self.chain(call.prefix(), call.suffixes());
+        let Some(arguments) = positional_arguments(call).filter(|_| self.callbacks.is_empty()) else { return };
+        let site = Site::of_call(call, arguments);
+        let (start, note) = (site.span.start, self.note(site));
+        self.insert(start, note);
+    }
+
+    fn visit_function_call_end(&mut self, call: &FunctionCall) {
+        if self.callbacks.is_empty() && positional_arguments(call).is_some() {
+            self.insert(span_of(call).end, ")");
+        }
+    }
+
+    fn visit_var_expression(&mut self, variable: &VarExpression) {
+        self.chain(variable.prefix(), variable.suffixes());
+    }
+
+    fn visit_expression(&mut self, expression: &Expression) {
+        if let Some((base, caret, _)) = inexact_power(expression) {
+            self.insert(span_of(base).start, format!(" {}pow(", self.prefix));
+            self.edits.push((span_of(caret), ",".into()));
+        } else if matches!(expression, Expression::Var(Var::Name(name)) if is_self(name)) {
+            self.mention(-1);
+        }
+    }
+
+    fn visit_expression_end(&mut self, expression: &Expression) {
+        if let Some((_, _, exponent)) = inexact_power(expression) {
+            self.insert(end_of(exponent), ")");
+        }
+    }
+
+    fn visit_compound_assignment(&mut self, assignment: &CompoundAssignment) {
+        if let CompoundOp::CaretEqual(_) = assignment.compound_operator() {
+            self.insert(assignment.start_position().map_or(0, |start| start.bytes() as u32), " do ");
+        }
+    }
+
+    fn visit_compound_assignment_end(&mut self, assignment: &CompoundAssignment) {
+        if let CompoundOp::CaretEqual(caret) = assignment.compound_operator()
+            && let Some(held) = self.hold(assignment.lhs())
+        {
+            self.edits.push((span_of(caret), format!("={}pow({held},", self.prefix)));
+            self.insert(end_of(assignment.rhs()), ") end ");
+        }
+    }
+
+    fn visit_anonymous_function(&mut self, function: &AnonymousFunction) {
+        if let Some(lister) = self.lister(function.body()) {
+            self.insert(span_of(function).start, format!("{}offer(", self.prefix));
+            self.insert(span_of(function).end, lister);
+        }
+    }
+
+    fn visit_local_function(&mut self, function: &LocalFunction) {
+        if let Some(lister) = self.lister(function.body()) {
+            let call = format!(" do {}offer({}{lister} end", self.prefix, function.name().token());
+            self.insert(span_of(function).end, call);
+        }
+    }
+
+    fn visit_function_declaration(&mut self, function: &FunctionDeclaration) {
+        let (keyword, name) = (function.function_token(), function.name());
+        let is_plain = name.method_name().is_none()
+            && function.attributes().next().is_none()
+            && keyword.start_position().map(|at| at.line()) == name.end_position().map(|at| at.line());
+        if is_plain && let Some(lister) = self.lister(function.body()) {
+            self.edits.push((span_of(keyword), "do".into()));
+            self.insert(span_of(name).end, format!("={}offer(function", self.prefix));
+            self.insert(span_of(function).end, lister + " end");
+        }
+    }
+
+    fn visit_prefix(&mut self, prefix: &Prefix) {
+        self.mention(-i32::from(matches!(prefix, Prefix::Name(name) if is_self(name))));
+    }
+
+    fn visit_identifier(&mut self, token: &Token) {
+        self.mention(i32::from(name_of(token) == Some("self")));
+    }
+
+    fn visit_function_name(&mut self, name: &FunctionName) {
+        self.mention(i32::from(name.method_name().is_some()));
+    }
+
+    fn visit_function_body(&mut self, body: &FunctionBody) {
+        if takes_self(body) {
+            self.callbacks.push(Callback { other_mentions: -1, ..Callback::default() });
+        }
+    }
+
+    fn visit_function_body_end(&mut self, body: &FunctionBody) {
+        let Some(Callback { lookups, other_mentions: 0 }) = self.callbacks.pop_if(|_| takes_self(body)) else { return };
+        if !lookups.is_empty() {
+            let prefix = self.prefix;
+            let end_of_head =
+                body.return_type().map_or_else(|| span_of(body.parameters_parentheses()).end, end_by_tokens);
+            self.insert(
+                end_of_head,
+                format!(" local {prefix}self=if self=={prefix}running[1] then {prefix}proxy else self;"),
+            );
+            self.edits.extend(lookups.into_iter().map(|span| (span, format!("{prefix}self"))));
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! Where the nodes of a syntax tree stand, and what they are.
+
+use std::ops::Range;
+
+use full_moon::ast::{Expression, Index, Suffix, Var};
+use full_moon::node::Node;
+use full_moon::tokenizer::{Token, TokenType};
+
+/// Bytes of a file's text.
+pub(crate) type Span = Range<u32>;
+
+pub(crate) fn span_of(node: &impl Node) -> Span {
+    node.range().map_or(0..0, |(start, end)| start.bytes() as u32..end.bytes() as u32)
+}
+
+/// For nodes that end in brackets, whose range full_moon cuts short. It takes time by the node's size.
+pub(crate) fn end_by_tokens(node: &impl Node) -> u32 {
+    node.tokens().map(|token| span_of(token).end).max().unwrap_or(0)
+}
+
+pub(crate) fn end_of_suffix(suffix: &Suffix) -> u32 {
+    match suffix {
+        Suffix::Index(Index::Brackets { brackets, .. }) => span_of(brackets).end,
+        Suffix::TypeInstantiation(_) => end_by_tokens(suffix),
+        _ => span_of(suffix).end,
+    }
+}
+
+pub(crate) fn end_of(expression: &Expression) -> u32 {
+    match expression {
+        Expression::BinaryOperator { rhs: last, .. } | Expression::UnaryOperator { expression: last, .. } => {
+            end_of(last)
+        }
+        Expression::IfExpression(choice) => end_of(choice.else_expression()),
+        Expression::TypeAssertion { type_assertion, .. } => end_by_tokens(type_assertion),
+        Expression::Var(Var::Expression(variable)) => variable.suffixes().last().map_or(0, end_of_suffix),
+        _ => expression.end_position().map_or(0, |end| end.bytes() as u32),
+    }
+}
+
+pub(crate) fn span_of_value(value: &Expression) -> Span {
+    value.start_position().map_or(0, |start| start.bytes() as u32)..end_of(value)
+}
+
+pub(crate) fn name_of(token: &Token) -> Option<&str> {
+    if let TokenType::Identifier { identifier } = token.token_type() { Some(identifier) } else { None }
+}
+
+pub(crate) fn is_square(exponent: &Expression) -> bool {
+    matches!(exponent, Expression::Number(number) if number.token().to_string() == "2")
+}

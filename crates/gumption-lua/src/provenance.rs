@@ -1,0 +1,63 @@
+//! What reloads and recordings ask of scripts and scenes.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use gumption_core::runtime::brain::{Load, ScriptState};
+use gumption_core::world::{SceneCall, SceneScript};
+use gumption_core::{Brain, Limits, Result, World};
+
+use crate::vm::Vm;
+use crate::{Scene, Scripts};
+
+impl Scripts {
+    /// Every brain that it has made, in order.
+    #[doc(hidden)]
+    pub fn made_brains(&self) -> Vec<Brain> {
+        self.vm.made_brains()
+    }
+}
+
+impl ScriptState for Vm {
+    fn limits(&self) -> Limits {
+        self.vm_handle().store(|store| store.limits.clone())
+    }
+
+    fn made_brains(&self) -> Vec<Brain> {
+        self.vm_handle()
+            .store(|store| (0..store.brains.borrow().len() as u32).map(|index| store.brain(index)).collect())
+    }
+
+    fn inputs(&self) -> BTreeMap<String, Arc<[u8]>> {
+        self.vm_handle().store(|store| store.files.inputs.borrow().clone())
+    }
+
+    fn loads_after(&self, count: usize) -> Vec<Load> {
+        self.vm_handle().store(|store| store.files.loads.borrow()[count..].to_vec())
+    }
+}
+
+impl SceneScript for Scene {
+    fn name(&self) -> &str {
+        self.name()
+    }
+
+    fn script_state(&self) -> Arc<dyn ScriptState> {
+        self.scripts().vm.clone()
+    }
+
+    fn repeat(&self, call: &SceneCall, world: &mut World) -> Result<()> {
+        match call {
+            SceneCall::Tick(dt) => self.tick(world, *dt),
+            SceneCall::DeclareMemory => self.declare_memory(world),
+            SceneCall::Prepare => self.prepare(world),
+            SceneCall::Start => self.start(world),
+            SceneCall::Reload => self.reload(world).map(drop),
+            SceneCall::UseTool(name, x, y) => self.use_tool(world, name, *x, *y),
+            SceneCall::Report => {
+                self.report(world);
+                Ok(())
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! What Rust keeps beside a Lua state. No borrow of it may be held while a script runs.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Weak};
+
+use crate::bind::lending::Loans;
+use crate::bind::proxy::Proxies;
+use crate::debug::Debuggee;
+use crate::load::files::Files;
+use crate::load::modules::Modules;
+use crate::scene::scene_script::SceneDefinition as SceneScript;
+use crate::scene::testing::Tests;
+use crate::shortcut::Sketches;
+use crate::vm::{Pinned, Vm, VmHandle};
+use gumption_core::base::diagnostic::Diagnostic;
+use gumption_core::base::error::Result;
+use gumption_core::base::limits::Limits;
+use gumption_core::base::source::Source;
+use gumption_core::runtime::brain::Brain;
+
+pub(crate) struct Store {
+    pub source: Arc<dyn Source>,
+    pub limits: Limits,
+    pub owner: RefCell<Option<(Weak<Vm>, VmHandle)>>,
+    pub files: Files,
+    pub modules: Modules,
+    pub tests: Tests,
+    pub loans: Loans,
+    pub proxies: Proxies,
+    pub sketches: Sketches,
+    /// The next number for a field name.
+    pub atoms: Cell<i16>,
+    /// A weak table from each table to where it was written.
+    pub origins: Cell<Pinned>,
+    /// The constructor that each metatable stands for, by its identity.
+    pub kinds: RefCell<HashMap<usize, &'static str>>,
+    pub unfrozen: RefCell<Vec<Pinned>>,
+    pub has_unfrozen: Cell<bool>,
+    /// Every brain made here. None keeps the state alive.
+    pub brains: RefCell<Vec<Brain>>,
+    /// Every scene made here, by the identity of its table.
+    pub scenes: RefCell<HashMap<usize, Arc<SceneScript>>>,
+    pub printed: RefCell<VecDeque<String>>,
+    /// The random stream of code that has no world.
+    pub stream: Cell<u64>,
+    /// During a check, the mistakes that `ai.brain` has let pass.
+    pub excused: RefCell<Option<Vec<Diagnostic>>>,
+    pub debug: Debuggee,
+}
+
+impl Store {
+    pub fn new(source: Arc<dyn Source>, limits: Limits) -> Self {
+        Self {
+            source,
+            limits,
+            owner: RefCell::default(),
+            files: Files::default(),
+            modules: Modules::default(),
+            tests: Tests::default(),
+            loans: Loans::default(),
+            proxies: Proxies::default(),
+            sketches: Sketches::default(),
+            atoms: Cell::new(0),
+            origins: Cell::new(Pinned::NIL),
+            kinds: RefCell::default(),
+            unfrozen: RefCell::default(),
+            has_unfrozen: Cell::new(false),
+            brains: RefCell::default(),
+            scenes: RefCell::default(),
+            printed: RefCell::default(),
+            stream: Cell::new(0),
+            excused: RefCell::default(),
+            debug: Debuggee::default(),
+        }
+    }
+
+    pub fn read(&self, path: &str) -> Result<Option<Vec<u8>>> {
+        self.files.read(&*self.source, path)
+    }
+
+    pub fn vm_handle(&self) -> VmHandle {
+        self.owner.borrow().as_ref().expect("scripts run only while their state is open").1.clone()
+    }
+
+    pub fn vm(&self) -> Option<Arc<Vm>> {
+        self.owner.borrow().as_ref()?.0.upgrade()
+    }
+
+    /// A brain of this state, fit to be kept outside it.
+    pub fn brain(&self, index: u32) -> Brain {
+        let compiled = self.brains.borrow()[index as usize].compiled.clone();
+        Brain { compiled, scripts: self.vm().map(|vm| vm as _) }
+    }
+
+    /// Drops whatever leads back to the state.
+    pub fn clear(&self) {
+        drop((self.owner.take(), self.brains.take(), self.scenes.take()));
+    }
+}

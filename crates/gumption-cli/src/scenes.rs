@@ -79,13 +79,13 @@ impl SceneLocation {
 
 /// `BRAIN.KEY=VALUE`.
 #[derive(Clone, Debug)]
-pub struct ConfigOverride {
+pub struct SetFlag {
     pub brain: String,
     pub key: String,
     pub value: String,
 }
 
-impl FromStr for ConfigOverride {
+impl FromStr for SetFlag {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -95,7 +95,7 @@ impl FromStr for ConfigOverride {
     }
 }
 
-impl ConfigOverride {
+impl SetFlag {
     pub fn name(&self) -> String {
         format!("{}.{}", self.brain, self.key)
     }
@@ -121,7 +121,7 @@ impl ConfigOverride {
 }
 
 /// Starts the scene. The settings come before `on_start`, so that it sees them.
-pub fn start_in(mut world: World, scene: &Scene, settings: &[ConfigOverride]) -> Outcome<World> {
+pub fn start_in(mut world: World, scene: &Scene, settings: &[SetFlag]) -> Outcome<World> {
     scene.prepare(&mut world)?;
     settings.iter().try_for_each(|setting| setting.apply(&mut world).map(drop))?;
     scene.start(&mut world)?;

@@ -4,7 +4,7 @@ use gumption::{Scene, World};
 
 use crate::console::Outcome;
 use crate::saves;
-use crate::scenes::{self, ConfigOverride};
+use crate::scenes::{self, SetFlag};
 
 /// The step of a tick, as `run` and `sweep` take it.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -49,7 +49,7 @@ pub struct Setup {
     threads: Threads,
     /// Change a brain's config value; may be repeated
     #[arg(long = "set", value_name = "BRAIN.KEY=VALUE")]
-    settings: Vec<ConfigOverride>,
+    settings: Vec<SetFlag>,
     #[command(flatten)]
     pub saves: saves::Args,
 }

@@ -21,7 +21,7 @@ const ABSENCE: Duration = Duration::from_secs(120);
 
 /// A local web server that shows one [`World`]. Dropping it stops the server.
 ///
-/// It takes over [`World::watch`], [`World::drain_trace`] and [`World::overhear`]. Commands, log lines and errors stay
+/// It takes over [`World::watch`], [`World::drain_trace`] and the notices of [`World::inspect_mut`]. Commands, log lines and errors stay
 /// the game's to drain.
 pub struct Inspector {
     server: Server,

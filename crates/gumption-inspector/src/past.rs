@@ -159,7 +159,7 @@ impl Past {
         world.drain_errors().for_each(drop);
         world.drain_warnings().for_each(drop);
         world.drain_trace().for_each(drop);
-        world.drain_notices().for_each(drop);
+        world.inspect_mut().drain_notices().for_each(drop);
         Ok(outcome?)
     }
 }

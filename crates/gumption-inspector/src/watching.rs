@@ -83,7 +83,7 @@ impl WatchList {
             return;
         }
         self.histories.insert(agent, History::default());
-        for behaviour in world.running(agent).into_iter().flatten() {
+        for behaviour in world.inspect().running(agent).into_iter().flatten() {
             self.add(agent, HistoryEntry::of(behaviour, world, "entered", "it was running when the watch began"));
         }
     }

@@ -14,7 +14,7 @@ use serde_json::{Map, Value as Json};
 use self::plan::{Plan, Seeds, Shard, SweepRun};
 use crate::console::{self, Failure, Outcome, say};
 use crate::ending::RunResult;
-use crate::scenes::{self, ConfigOverride, SceneLocation};
+use crate::scenes::{self, SceneLocation, SetFlag};
 use crate::setup::TickLength;
 
 const EXAMPLES: &str = "\
@@ -39,7 +39,7 @@ pub struct Args {
     seeds: Seeds,
     /// Values to try for a brain's config key; may be repeated
     #[arg(long = "set", value_name = "BRAIN.KEY=A,B,C")]
-    settings: Vec<ConfigOverride>,
+    settings: Vec<SetFlag>,
     /// Do only the Ith of N equal parts, counting from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,

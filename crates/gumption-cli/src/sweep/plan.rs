@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json};
 
 use crate::console::{Failure, Outcome};
 use crate::json;
-use crate::scenes::ConfigOverride;
+use crate::scenes::SetFlag;
 
 const MOST_RUNS: u128 = 10_000_000;
 
@@ -50,21 +50,21 @@ impl FromStr for Shard {
 
 pub struct SweepRun {
     pub seed: u64,
-    pub settings: Vec<ConfigOverride>,
+    pub settings: Vec<SetFlag>,
     /// The same settings, as the types that their keys have.
     pub values: Map<String, Json>,
 }
 
 pub struct Plan {
     /// For each key, the values to try.
-    axes: Vec<Vec<(ConfigOverride, Json)>>,
+    axes: Vec<Vec<(SetFlag, Json)>>,
     seeds: Seeds,
     shard: Shard,
 }
 
 impl Plan {
     /// Tries every value once, so that a mistake in one shows before any run is made.
-    pub fn new(scene: &Scene, settings: &[ConfigOverride], seeds: Seeds, shard: Shard) -> Outcome<Self> {
+    pub fn new(scene: &Scene, settings: &[SetFlag], seeds: Seeds, shard: Shard) -> Outcome<Self> {
         let mut world = World::new(0);
         scene.prepare(&mut world)?;
         let mut axes = Vec::new();
@@ -72,7 +72,7 @@ impl Plan {
             if settings[..index].iter().any(|earlier| earlier.name() == list.name()) {
                 return Err(Failure::Call(format!("--set names {} twice; give its values as one list", list.name())));
             }
-            let each = list.value.split(',').map(|value| ConfigOverride { value: value.into(), ..list.clone() });
+            let each = list.value.split(',').map(|value| SetFlag { value: value.into(), ..list.clone() });
             let typed = each.map(|setting| Ok((setting.clone(), json::of_value(&setting.apply(&mut world)?))));
             axes.push(typed.collect::<Outcome<Vec<_>>>()?);
         }

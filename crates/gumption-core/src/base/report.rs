@@ -139,7 +139,7 @@ pub struct Message {
     pub time: f64,
 }
 
-/// Something that [`World::overhear`](crate::World::overhear) has caught.
+/// Something that [`Inspection::keep_notices`](crate::inspect::Inspection::keep_notices) has kept.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Notice {

@@ -8,6 +8,7 @@ mod profile;
 mod tuning;
 pub(crate) mod why;
 
+use crate::world::World;
 pub use outline::Behaviour;
 pub use tuning::{Consideration, Dial, Factor, Score, Setting};
 
@@ -15,3 +16,26 @@ pub use crate::base::report::{Message, Notice};
 pub use crate::runtime::update::{BehaviourProfile, BrainProfile};
 pub use crate::spatial::Cone;
 pub use crate::world::{Input, Sound};
+
+/// The calls on a world that only tools need, from [`World::inspect`] or [`World::inspect_mut`].
+///
+/// ```
+/// let world = gumption_core::World::new(0);
+/// assert_eq!(world.inspect().claims().count(), 0);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Inspection<W> {
+    world: W,
+}
+
+impl World {
+    /// For tools: running behaviours and their `data`, messages on their way, and claims.
+    pub fn inspect(&self) -> Inspection<&Self> {
+        Inspection { world: self }
+    }
+
+    /// For tools: what-if scores, and copies of messages, log lines and errors.
+    pub fn inspect_mut(&mut self) -> Inspection<&mut Self> {
+        Inspection { world: self }
+    }
+}

@@ -1,25 +1,28 @@
-//! What a tool may overhear without taking it from the game: messages, log lines and errors.
+//! What a tool may read without taking it from the game: messages, log lines and errors.
 
+use super::Inspection;
 use crate::base::error::Result;
 use crate::base::report::{Message, Notice};
 use crate::base::value::Agent;
 use crate::world::World;
 
-impl World {
+impl<'a> Inspection<&'a mut World> {
     /// Starts or stops keeping [`Notice`]s. The game still drains its log lines and errors as before.
-    pub fn overhear(&mut self, overhears: bool) {
-        self.out.is_overheard = overhears;
+    pub fn keep_notices(self, keep: bool) {
+        self.world.out.keeps_notices = keep;
     }
 
     /// The notices since the last call. If over 100,000 wait, the oldest are dropped.
-    pub fn drain_notices(&mut self) -> impl ExactSizeIterator<Item = Notice> + '_ {
-        self.out.notices.drain(..)
+    pub fn drain_notices(self) -> impl ExactSizeIterator<Item = Notice> + 'a {
+        self.world.out.notices.drain(..)
     }
+}
 
+impl Inspection<&World> {
     /// The messages that are on their way to the agent, in the order that it will get them.
-    pub fn mail(&self, agent: Agent) -> Result<Vec<Message>> {
-        let population = &self.state.populations[self.state.locate(agent)?.population];
-        let mut letters: Vec<_> = self.state.mail.letters.iter().collect();
+    pub fn mail(self, agent: Agent) -> Result<Vec<Message>> {
+        let population = &self.world.state.populations[self.world.state.locate(agent)?.population];
+        let mut letters: Vec<_> = self.world.state.mail.letters.iter().collect();
         letters.retain(|letter| match letter.to {
             Some(to) => to == agent,
             None => letter.sender != Some(agent) && population.listens(&letter.name),
@@ -38,7 +41,7 @@ impl World {
     }
 
     /// Each claimed agent, with the one that holds it.
-    pub fn claims(&self) -> impl Iterator<Item = (Agent, Agent)> {
-        self.state.claims.iter()
+    pub fn claims(self) -> impl Iterator<Item = (Agent, Agent)> {
+        self.world.state.claims.iter()
     }
 }

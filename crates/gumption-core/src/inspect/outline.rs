@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Inspection;
 use crate::base::diagnostic::Place;
 use crate::base::error::Result;
 use crate::base::value::{Agent, Table, Value};
@@ -43,18 +44,18 @@ impl Brain {
     }
 }
 
-impl World {
+impl<'a> Inspection<&'a World> {
     /// The agent's running behaviours, depth first, with the brain and the unnamed ones.
-    pub fn running(&self, agent: Agent) -> Result<impl Iterator<Item = Behaviour<'_>>> {
-        let at = self.state.locate(agent)?;
-        let brain = &self.state.populations[at.population].instance.brain;
-        Ok(self.state.block(at).running(&brain.compiled, at.lane).map(move |id| Behaviour { brain, id }))
+    pub fn running(self, agent: Agent) -> Result<impl Iterator<Item = Behaviour<'a>>> {
+        let at = self.world.state.locate(agent)?;
+        let brain = &self.world.state.populations[at.population].instance.brain;
+        Ok(self.world.state.block(at).running(&brain.compiled, at.lane).map(move |id| Behaviour { brain, id }))
     }
 
     /// The `data` of the agent's running behaviours, outermost first: the behaviour, a key and its value.
-    pub fn data(&self, agent: Agent) -> Result<impl Iterator<Item = (Behaviour<'_>, &str, Value)>> {
-        let at = self.state.locate(agent)?;
-        let memory = &self.state.block(at).memory;
+    pub fn data(self, agent: Agent) -> Result<impl Iterator<Item = (Behaviour<'a>, &'a str, Value)>> {
+        let at = self.world.state.locate(agent)?;
+        let memory = &self.world.state.block(at).memory;
         Ok(self.running(agent)?.flat_map(move |behaviour| {
             let keys = behaviour.node().data.iter();
             keys.map(move |(key, field)| (behaviour, &**key, memory.get(field.column, at.lane)))

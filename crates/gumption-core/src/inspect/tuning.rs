@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Inspection;
 use super::outline::{Behaviour, data};
 use crate::base::diagnostic::Place;
 use crate::base::error::{Error, Result};
@@ -172,16 +173,16 @@ fn definition(value: &Value) -> Entry {
     Entry { value: Def::Table(Arc::new(made)), place: None }
 }
 
-impl World {
+impl Inspection<&mut World> {
     /// The score of each of the agent's options and goals, were its memory as in `supposed`. Nothing is changed.
-    pub fn scores(&mut self, agent: Agent, supposed: &Table) -> Result<Vec<Score>> {
-        let layout = &self.brain_of(agent)?.compiled.layout;
+    pub fn scores(self, agent: Agent, supposed: &Table) -> Result<Vec<Score>> {
+        let layout = &self.world.brain_of(agent)?.compiled.layout;
         let check = |(key, value): (&Value, &Value)| {
             let field = layout.field(key.as_str().unwrap_or_default())?;
-            Ok((field.column, self.state.admit(field.declared.accept(value.clone())?)?))
+            Ok((field.column, self.world.state.admit(field.declared.accept(value.clone())?)?))
         };
         let mut values = supposed.fields().map(check).collect::<Result<Vec<_>>>()?;
-        self.probe(agent, |cx| {
+        self.world.probe(agent, |cx| {
             let mut exchange = |cx: &mut AgentContext<'_>| {
                 for (column, value) in &mut values {
                     let held = cx.own(*column);

@@ -8,7 +8,7 @@ use super::chain::{Chain, ChainLayout, Move, Price};
 use super::estimate::Estimate;
 use super::imagine::SearchEnv;
 use super::states::States;
-use super::{Failure, MOST_STEPS, Progress};
+use super::{MOST_STEPS, PlanFailure, PlanProgress};
 
 /// About 256 MiB.
 const MOST_WORDS: usize = 32 << 20;
@@ -17,7 +17,7 @@ const WORDS_A_RECORD: usize = 8;
 
 /// The best known way to a state.
 #[derive(Clone, Copy)]
-struct Record {
+struct BestWay {
     cost: f64,
     estimate: f64,
     parent: u32,
@@ -38,7 +38,7 @@ struct Usable {
 pub(super) struct Cheapest {
     pub estimate: Estimate,
     states: States,
-    records: Vec<Record>,
+    records: Vec<BestWay>,
     queue: BinaryHeap<Reverse<u128>>,
     usable: Vec<Usable>,
     current: Vec<u64>,
@@ -49,7 +49,7 @@ pub(super) struct Cheapest {
 
 /// Least total first, then nearest to the end, then first met. Totals that differ only by rounding count as equal.
 #[inline]
-fn rank(record: &Record, index: usize) -> Reverse<u128> {
+fn rank(record: &BestWay, index: usize) -> Reverse<u128> {
     const NOISE_BITS: u32 = 10;
     let total = ((record.cost + record.estimate).to_bits() + (1 << (NOISE_BITS - 1))) >> NOISE_BITS;
     Reverse(u128::from(total) << 64 | u128::from((record.estimate as f32).to_bits()) << 32 | index as u128)
@@ -107,7 +107,7 @@ impl Cheapest {
                 }
             }
         }
-        let record = Record { cost: 0.0, estimate, parent: 0, task: 0, steps: 0, is_expanded: false };
+        let record = BestWay { cost: 0.0, estimate, parent: 0, task: 0, steps: 0, is_expanded: false };
         self.states.intern(&self.current[..shape.width]);
         self.records.push(record);
         if estimate.is_finite() {
@@ -116,7 +116,7 @@ impl Cheapest {
     }
 
     /// Expands states, one for each of `allowance`.
-    pub fn advance(&mut self, chain: &Chain, imagined: &mut SearchEnv<'_>, allowance: &mut u32) -> Progress {
+    pub fn advance(&mut self, chain: &Chain, imagined: &mut SearchEnv<'_>, allowance: &mut u32) -> PlanProgress {
         match chain.shape {
             ChainLayout::ONE_WORD => self.advance_as(ChainLayout::ONE_WORD, chain, imagined, allowance),
             shape => self.advance_as(shape, chain, imagined, allowance),
@@ -130,13 +130,13 @@ impl Cheapest {
         chain: &Chain,
         imagined: &mut SearchEnv<'_>,
         allowance: &mut u32,
-    ) -> Progress {
+    ) -> PlanProgress {
         while let Some(&Reverse(first)) = self.queue.peek() {
             let index = first as u32 as usize;
             let record = self.records[index];
             if covers(self.states.get(index, shape.words), &chain.wanted) {
                 self.end = index;
-                return Progress::Found;
+                return PlanProgress::Found;
             }
             let is_too_long = usize::from(record.steps) >= MOST_STEPS;
             self.was_cut_short |= is_too_long;
@@ -145,14 +145,14 @@ impl Cheapest {
                 continue;
             }
             if self.records.len() * (shape.width + WORDS_A_RECORD) > MOST_WORDS {
-                return Progress::Failed(Failure::TooManyStates);
+                return PlanProgress::Failed(PlanFailure::TooManyStates);
             }
-            let Some(left) = allowance.checked_sub(1) else { return Progress::Searching };
+            let Some(left) = allowance.checked_sub(1) else { return PlanProgress::Searching };
             *allowance = left;
             self.queue.pop();
             self.expand(shape, chain, imagined, index);
         }
-        Progress::Failed(if self.was_cut_short { Failure::TooLong } else { Failure::NoPlan })
+        PlanProgress::Failed(if self.was_cut_short { PlanFailure::TooLong } else { PlanFailure::NoPlan })
     }
 
     /// The tasks of the chain that was found, last to first.
@@ -195,8 +195,8 @@ impl Cheapest {
             }
             if found.writes.is_empty() || self.write_slots(chain, found, imagined) {
                 let (parent, task) = (parent as u32, found.task as u32);
-                let way = Record { cost: from.cost + cost, parent, task, steps: from.steps + 1, ..from };
-                self.arrive(shape, chain, Record { is_expanded: false, ..way });
+                let way = BestWay { cost: from.cost + cost, parent, task, steps: from.steps + 1, ..from };
+                self.arrive(shape, chain, BestWay { is_expanded: false, ..way });
             }
         }
     }
@@ -220,7 +220,7 @@ impl Cheapest {
 
     /// Notes a way to the state in `next`.
     #[inline(always)]
-    fn arrive(&mut self, shape: ChainLayout, chain: &Chain, mut way: Record) {
+    fn arrive(&mut self, shape: ChainLayout, chain: &Chain, mut way: BestWay) {
         let index = self.states.intern(&self.next[..shape.width]);
         match self.records.get_mut(index) {
             Some(known) if known.is_expanded || (known.cost, known.steps) <= (way.cost, way.steps) => return,

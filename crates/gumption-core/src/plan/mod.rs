@@ -1,7 +1,7 @@
 //! Plan search over conditions and assignments. It knows nothing of behaviours.
 //!
 //! A [`Domain`] is compiled once. It splits every condition into facts, and works back from each goal to a
-//! `Chain`: the tasks that can matter to it, over states packed into words. A [`Search`] takes methods apart depth
+//! `Chain`: the tasks that can matter to it, over states packed into words. A [`PlanSearch`] takes methods apart depth
 //! first and finds each chain by A*. It can stop after any expansion, and depends on nothing but its [`Start`].
 
 mod bits;
@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use domain::Domain;
 pub use imagine::Start;
 pub use obstacle::Obstacle;
-pub use search::Search;
+pub use search::PlanSearch;
 
 use crate::expr::{Assignment, Expr, Formula};
 
@@ -37,7 +37,7 @@ pub(crate) const MOST_ENTRIES: usize = 32 * MOST_STEPS;
 /// The open and closed lists of a half-done search, which can be rebuilt by doing it again.
 pub struct PausedSearch {
     pub domain: Arc<Domain>,
-    pub search: Box<Search>,
+    pub search: Box<PlanSearch>,
 }
 
 /// A task or a goal as its author wrote it.
@@ -80,7 +80,7 @@ pub enum StepKind {
 
 /// Why a search ended without a plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Failure {
+pub enum PlanFailure {
     /// It is proven that none exists.
     NoPlan,
     TooManyExpansions,
@@ -89,10 +89,10 @@ pub enum Failure {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
+pub enum PlanProgress {
     Searching,
     Found,
-    Failed(Failure),
+    Failed(PlanFailure),
 }
 
 impl Task {

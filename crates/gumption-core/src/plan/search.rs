@@ -8,7 +8,7 @@ use super::cheapest::Cheapest;
 use super::domain::{CompiledPart, Domain};
 use super::imagine::{SearchEnv, SearchError, Start};
 use super::states::is_same;
-use super::{Failure, MOST_ENTRIES, MOST_STEPS, Obstacle, PlanStep, Progress, StepKind};
+use super::{MOST_ENTRIES, MOST_STEPS, Obstacle, PlanFailure, PlanProgress, PlanStep, StepKind};
 use crate::base::value::Value;
 use crate::expr::Env;
 
@@ -19,8 +19,8 @@ const NOTHING: usize = usize::MAX;
 
 /// Its buffers serve one search after another.
 #[derive(Default)]
-pub struct Search {
-    /// Fill this, then call [`Search::begin`].
+pub struct PlanSearch {
+    /// Fill this, then call [`PlanSearch::begin`].
     pub start: Start,
     /// The first mistake that the search met.
     pub fault: Option<SearchError>,
@@ -97,7 +97,7 @@ struct ChoicePoint {
     length: usize,
 }
 
-impl Search {
+impl PlanSearch {
     /// Returns false if `start` was not read for this goal.
     pub fn begin(&mut self, domain: &Domain, goal: usize) -> bool {
         let (about, work) = (domain.goal(goal), &mut self.work);
@@ -125,7 +125,7 @@ impl Search {
     }
 
     /// Spends up to `allowance` more expansions, and gives up if it needs more than `limit` in all.
-    pub fn advance(&mut self, domain: &Domain, live: &mut dyn Env, allowance: u32, limit: u32) -> Progress {
+    pub fn advance(&mut self, domain: &Domain, live: &mut dyn Env, allowance: u32, limit: u32) -> PlanProgress {
         let granted = allowance.min(limit.saturating_sub(self.spent));
         let mut left = granted;
         let (work, mut imagined) = self.imagine(domain, live);
@@ -135,7 +135,7 @@ impl Search {
         };
         self.spent += granted - left;
         match progress {
-            Progress::Searching if self.spent >= limit => Progress::Failed(Failure::TooManyExpansions),
+            PlanProgress::Searching if self.spent >= limit => PlanProgress::Failed(PlanFailure::TooManyExpansions),
             _ => progress,
         }
     }
@@ -144,7 +144,7 @@ impl Search {
     pub fn explain(domain: &Domain, goal: usize, start: Start, live: &mut dyn Env, limit: u32) -> Option<Obstacle> {
         let mut search = Self { start, work: Work { explains: true, ..Work::default() }, ..Self::default() };
         search.begin(domain, goal);
-        let has_none = search.advance(domain, live, limit, limit) == Progress::Failed(Failure::NoPlan);
+        let has_none = search.advance(domain, live, limit, limit) == PlanProgress::Failed(PlanFailure::NoPlan);
         search.work.obstacle.filter(|_| has_none).map(|(_, obstacle)| obstacle)
     }
 
@@ -171,7 +171,7 @@ impl Search {
 
 impl Work {
     /// A plan that is one chain has nothing to go back to.
-    fn advance_flat(&mut self, imagined: &mut SearchEnv<'_>, allowance: &mut u32) -> Progress {
+    fn advance_flat(&mut self, imagined: &mut SearchEnv<'_>, allowance: &mut u32) -> PlanProgress {
         let index = imagined.domain.goal(self.goal).chain;
         let chain = &imagined.domain.chains[index];
         if self.phase == Phase::Forward {
@@ -180,7 +180,7 @@ impl Work {
             self.explain_chain(chain);
         }
         let progress = self.cheapest.advance(chain, imagined, allowance);
-        if progress == Progress::Found {
+        if progress == PlanProgress::Found {
             let backwards = std::iter::once(self.goal).chain(self.cheapest.tasks_backwards());
             self.plan.extend(backwards.map(|task| PlanStep { task, kind: StepKind::Run }));
             self.plan.reverse();
@@ -188,30 +188,34 @@ impl Work {
         progress
     }
 
-    fn advance(&mut self, imagined: &mut SearchEnv<'_>, allowance: &mut u32) -> Progress {
+    fn advance(&mut self, imagined: &mut SearchEnv<'_>, allowance: &mut u32) -> PlanProgress {
         loop {
             if self.length > MOST_STEPS || self.choices.len() > MOST_CHOICES || self.plan.len() > MOST_ENTRIES {
-                return Progress::Failed(Failure::TooLong);
+                return PlanProgress::Failed(PlanFailure::TooLong);
             }
             self.phase = match self.phase {
                 Phase::Forward => {
-                    let Some(&link) = self.links.get(self.agenda) else { return Progress::Found };
+                    let Some(&link) = self.links.get(self.agenda) else { return PlanProgress::Found };
                     self.agenda = link.next;
                     if self.take(link.item, imagined) { Phase::Forward } else { Phase::Choose }
                 }
                 Phase::Choose if self.choices.is_empty() => {
-                    return Progress::Failed(if self.was_cut_short { Failure::TooLong } else { Failure::NoPlan });
+                    return PlanProgress::Failed(if self.was_cut_short {
+                        PlanFailure::TooLong
+                    } else {
+                        PlanFailure::NoPlan
+                    });
                 }
                 Phase::Choose => {
-                    let Some(left) = allowance.checked_sub(1) else { return Progress::Searching };
+                    let Some(left) = allowance.checked_sub(1) else { return PlanProgress::Searching };
                     *allowance = left;
                     self.choose(imagined)
                 }
                 Phase::Chain(chain) => match self.cheapest.advance(&imagined.domain.chains[chain], imagined, allowance)
                 {
-                    Progress::Found => self.adopt_chain(imagined),
-                    Progress::Failed(failure @ (Failure::NoPlan | Failure::TooLong)) => {
-                        self.was_cut_short |= failure == Failure::TooLong;
+                    PlanProgress::Found => self.adopt_chain(imagined),
+                    PlanProgress::Failed(failure @ (PlanFailure::NoPlan | PlanFailure::TooLong)) => {
+                        self.was_cut_short |= failure == PlanFailure::TooLong;
                         self.drop_choice(imagined.domain)
                     }
                     other => return other,

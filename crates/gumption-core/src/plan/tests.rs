@@ -100,23 +100,23 @@ fn domain(tasks: Vec<Task>, range: Option<(f64, f64)>) -> Domain {
 }
 
 /// With `redo`, each slice starts from nothing but what a save would hold.
-fn solve(domain: &Domain, memory: &TestMemory, slice: u32, redo: bool) -> (Result<Vec<PlanStep>, Failure>, u32) {
-    let (mut search, live) = (Search::default(), &mut memory.clone());
+fn solve(domain: &Domain, memory: &TestMemory, slice: u32, redo: bool) -> (Result<Vec<PlanStep>, PlanFailure>, u32) {
+    let (mut search, live) = (PlanSearch::default(), &mut memory.clone());
     search.start.read(domain, domain.first_goal, live, |_, _| ());
     assert!(search.begin(domain, domain.first_goal));
     loop {
         match search.advance(domain, live, slice, 100_000) {
-            Progress::Found => return (Ok(search.plan().to_vec()), search.spent()),
-            Progress::Failed(failure) => return (Err(failure), search.spent()),
-            Progress::Searching if redo => {
+            PlanProgress::Found => return (Ok(search.plan().to_vec()), search.spent()),
+            PlanProgress::Failed(failure) => return (Err(failure), search.spent()),
+            PlanProgress::Searching if redo => {
                 let (mut saved, spent) = (Vec::new(), search.spent());
                 search.start.to_values(&mut saved);
-                search = Search::default();
+                search = PlanSearch::default();
                 search.start = Start::from_values(&saved).unwrap();
                 search.begin(domain, domain.first_goal);
-                assert_eq!(search.advance(domain, live, spent, 100_000), Progress::Searching);
+                assert_eq!(search.advance(domain, live, spent, 100_000), PlanProgress::Searching);
             }
-            Progress::Searching => {}
+            PlanProgress::Searching => {}
         }
     }
 }
@@ -209,7 +209,7 @@ proptest! {
             now = now.after(task);
         }
         prop_assert_eq!(domain.first_broken(whole.0.as_deref().unwrap_or(&[]), &mut memory.clone()), None);
-        prop_assert_eq!(whole.0.map(|_| cost), least_cost(&domain, &memory).ok_or(Failure::NoPlan));
+        prop_assert_eq!(whole.0.map(|_| cost), least_cost(&domain, &memory).ok_or(PlanFailure::NoPlan));
     }
 
     #[test]
@@ -229,7 +229,7 @@ proptest! {
         prop_assert_eq!(&solve(&domain, &memory, 1 + whole.1 / 8, true), &whole);
         prop_assert_eq!(domain.first_broken(whole.0.as_deref().unwrap_or(&[]), &mut memory.clone()), None);
         let primitives = whole.0.map(|plan| plan.iter().map(|step| step.task).filter(|&task| task < 4).collect());
-        prop_assert_eq!(primitives, first_decomposition(&domain.tasks, memory, &[domain.first_goal]).ok_or(Failure::NoPlan));
+        prop_assert_eq!(primitives, first_decomposition(&domain.tasks, memory, &[domain.first_goal]).ok_or(PlanFailure::NoPlan));
     }
 }
 
@@ -246,8 +246,8 @@ fn unrelated_tasks_and_unreachable_goals_take_no_expansions() {
         |goal| vec![task("", "x += 1", "0"), task("b", "a = true", "1"), task("", "c = true; y += 1", "1"), goal];
     let spent = |goal| solve(&domain(tasks(task(goal, "", "0")), None), &TestMemory::blank(), u32::MAX, false);
     assert_eq!(spent("c").1, 1);
-    assert_eq!(spent("a and x > 5"), (Err(Failure::NoPlan), 0));
-    assert_eq!(spent("x < 0"), (Err(Failure::NoPlan), 0));
+    assert_eq!(spent("a and x > 5"), (Err(PlanFailure::NoPlan), 0));
+    assert_eq!(spent("x < 0"), (Err(PlanFailure::NoPlan), 0));
 }
 
 #[test]
@@ -256,7 +256,7 @@ fn the_longest_plan_has_256_steps_before_its_goal() {
         let domain = domain(vec![task("", "x += 1", "1"), task(goal, "", "0")], None);
         solve(&domain, &TestMemory::blank(), 1000, false).0.map(|plan| plan.len())
     };
-    assert_eq!([length("x >= 256"), length("x >= 257")], [Ok(257), Err(Failure::TooLong)]);
+    assert_eq!([length("x >= 256"), length("x >= 257")], [Ok(257), Err(PlanFailure::TooLong)]);
 }
 
 #[test]
@@ -266,5 +266,5 @@ fn recursion_that_comes_full_circle_is_left_and_one_that_grows_is_given_up() {
         let tasks = vec![task("", "a = not a", "1"), compound(&methods), compound(&[(String::new(), vec![1])])];
         solve(&domain(tasks, None), &TestMemory::blank(), 1000, false).0
     };
-    assert_eq!([outcome(vec![0, 1]), outcome(vec![1, 0])], [Err(Failure::NoPlan), Err(Failure::TooLong)]);
+    assert_eq!([outcome(vec![0, 1]), outcome(vec![1, 0])], [Err(PlanFailure::NoPlan), Err(PlanFailure::TooLong)]);
 }

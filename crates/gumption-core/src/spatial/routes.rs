@@ -12,8 +12,8 @@ use super::search::{FIRST_REACH, WORK_TO_BEGIN};
 use super::seek;
 use crate::base::value::Agent;
 use crate::runtime::spatial::{
-    CONCURRENT_SEARCHES, Destination, Found, Job, Map, Outcome, PathFailure, PathFollower, SearchBuffers, Searching,
-    Space, Stage, flat,
+    CONCURRENT_SEARCHES, Destination, Found, Job, Map, PathFailure, PathFollower, SearchBuffers, SearchOutcome,
+    Searching, Space, Stage, flat,
 };
 use crate::runtime::update::TickContext;
 
@@ -132,7 +132,7 @@ fn conclude(
     world.state.space.facts.followers.insert(agent, follower);
 }
 
-fn accept(world: &mut TickContext<'_>, map: &Map, Outcome { agent, found }: Outcome) {
+fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }: SearchOutcome) {
     conclude(world, agent, |world, follower| {
         let Some((_, position)) = world.state.find_body(agent) else { return true };
         let Some((cells, end)) = found else {

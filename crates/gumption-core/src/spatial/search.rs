@@ -6,7 +6,7 @@ use gumption_grid::{Cell, Grid, Progress, Query};
 
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
-    End, Job, Map, Outcome, PathFollower, SearchBuffers, cell_of, flat, is_finite, is_within, rings, square,
+    End, Job, Map, PathFollower, SearchBuffers, SearchOutcome, cell_of, flat, is_finite, is_within, rings, square,
 };
 use crate::runtime::state::State;
 
@@ -120,7 +120,7 @@ impl SearchBuffers {
                 }
             }
         }
-        self.outcomes.push_back(Outcome { agent, found: path.map(gumption_grid::Path::into_cells).zip(end) });
+        self.outcomes.push_back(SearchOutcome { agent, found: path.map(gumption_grid::Path::into_cells).zip(end) });
         job.clear();
     }
 }

@@ -111,7 +111,7 @@ impl InspectorState {
     /// Stops costing the game anything.
     pub fn look_away(&mut self, world: &mut World) {
         if self.seen.0.take().is_some() {
-            world.overhear(false);
+            world.inspect_mut().keep_notices(false);
             self.watching.release(world);
             self.past.clear(world);
             self.branch += 1;
@@ -131,7 +131,7 @@ impl InspectorState {
 
     /// Takes in what has happened since the last update.
     pub fn observe(&mut self, world: &mut World, stage: WorldOwner<'_>) {
-        world.overhear(true);
+        world.inspect_mut().keep_notices(true);
         self.notes.time = world.time();
         let is_new =
             |brain: &&Brain| !self.seen.1.contains(brain) && self.seen.1.iter().any(|old| old.name() == brain.name());
@@ -163,7 +163,7 @@ impl InspectorState {
     /// A crowd can log or fail thousands of times in a tick, so only what the console would keep is made into notes.
     fn take_notices(&mut self, world: &mut World) {
         let (mut lines, mut errors) = (Vec::new(), Vec::new());
-        for notice in world.drain_notices().collect::<Vec<_>>() {
+        for notice in world.inspect_mut().drain_notices().collect::<Vec<_>>() {
             match notice {
                 Notice::Heard(message) => self.watching.heard(&message, world),
                 Notice::Logged(line) => lines.push(line),

@@ -72,7 +72,7 @@ struct Claim {
 }
 
 pub(crate) fn scores(world: &mut World, agent: Agent, supposed: &Table) -> Result<Vec<ScoreView>> {
-    let scores = world.scores(agent, supposed)?.into_iter().map(|score| {
+    let scores = world.inspect_mut().scores(agent, supposed)?.into_iter().map(|score| {
         let readings =
             score.factors.into_iter().map(|one| FactorView { input: one.input, output: one.output }).collect();
         // JSON has no infinity.
@@ -99,7 +99,7 @@ impl Viewer {
             Some((behaviour.index(), Reason { text: shortened(&why.text, 2000), place }))
         });
         let reasons = reasons.collect();
-        let mail = world.mail(agent)?.into_iter().take(MOST_LISTED).map(|message| {
+        let mail = world.inspect().mail(agent)?.into_iter().take(MOST_LISTED).map(|message| {
             let data = if message.data == Value::Nil { String::new() } else { shown(&message.data) };
             MessageView {
                 name: shortened(&message.name, 200),
@@ -108,7 +108,8 @@ impl Viewer {
                 due: message.time,
             }
         });
-        let claims = world.claims().filter(|(held, holder)| [held, holder].contains(&&agent)).take(MOST_LISTED);
+        let claims =
+            world.inspect().claims().filter(|(held, holder)| [held, holder].contains(&&agent)).take(MOST_LISTED);
         let claims = claims.map(|(held, holder)| Claim {
             holder: AgentText(holder),
             held: AgentText(held),
@@ -117,7 +118,7 @@ impl Viewer {
         let claims = claims.collect();
         let (scores, plan) = (scores(world, agent, &Table::new())?, world.plan(agent)?);
         let mut data = BTreeMap::<usize, Vec<EntryView>>::new();
-        for (behaviour, key, value) in world.data(agent)?.take(MOST_ENTRIES) {
+        for (behaviour, key, value) in world.inspect().data(agent)?.take(MOST_ENTRIES) {
             data.entry(behaviour.index()).or_default().push(EntryView(key.into(), value));
         }
         Ok(AgentView {
@@ -127,7 +128,7 @@ impl Viewer {
             label: self.looks[index].label_of(world, agent),
             doing: doing(world, agent, MOST_LISTED),
             position: self.position(world, agent),
-            running: world.running(agent)?.map(Behaviour::index).collect(),
+            running: world.inspect().running(agent)?.map(Behaviour::index).collect(),
             memory: entries(world.memory(agent)?),
             data,
             scores,

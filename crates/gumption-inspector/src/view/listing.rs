@@ -68,7 +68,7 @@ impl<'a> Term<'a> {
                 (value, _) => order.is_eq() && value.is_ok_and(|value| shown(&value) == *wanted),
             },
             Self::Mentions(named, word) => {
-                world.running(agent).into_iter().flatten().any(|each| named[each.index()])
+                world.inspect().running(agent).into_iter().flatten().any(|each| named[each.index()])
                     || look.label_of(world, agent).is_some_and(|label| label.to_lowercase().contains(word))
             }
         }
@@ -78,7 +78,7 @@ impl<'a> Term<'a> {
 /// The names of the agent's innermost running behaviours: `a › b` for one inside the other, `a + b` side by side.
 pub(super) fn doing(world: &World, agent: Agent, most: usize) -> String {
     let named: Vec<Behaviour<'_>> =
-        world.running(agent).into_iter().flatten().skip(1).filter(|each| each.name().is_some()).collect();
+        world.inspect().running(agent).into_iter().flatten().skip(1).filter(|each| each.name().is_some()).collect();
     let (mut text, mut previous) = (String::new(), None);
     for behaviour in &named[named.len().saturating_sub(most)..] {
         if let Some(previous) = previous.replace(*behaviour) {

@@ -89,8 +89,9 @@ impl Variant {
     }
 
     fn applies(&self, world: &World, agent: Agent) -> bool {
-        let is_running =
-            |wanted: &Vec<usize>| world.running(agent).into_iter().flatten().any(|each| wanted.contains(&each.index()));
+        let is_running = |wanted: &Vec<usize>| {
+            world.inspect().running(agent).into_iter().flatten().any(|each| wanted.contains(&each.index()))
+        };
         let has_value = |key: &String| match (world.value(agent, key).unwrap_or_default(), &self.is) {
             (value, Some(wanted)) => value == *wanted,
             (value, None) => !matches!(value, Value::Nil | Value::Boolean(false)),

@@ -21,10 +21,9 @@ fn crowd(brain: &Brain, count: usize) -> (World, Vec<Agent>) {
 }
 
 #[test]
+#[ignore = "needs GUMPTION_TEST_DATA"]
 fn public_problems_reach_their_optimal_cost() {
-    let Some(data) = std::env::var_os("GUMPTION_TEST_DATA") else {
-        return println!("skipped: GUMPTION_TEST_DATA is not set");
-    };
+    let data = std::env::var_os("GUMPTION_TEST_DATA").expect("GUMPTION_TEST_DATA names the public data");
     let folder = PathBuf::from(data).join("plans");
     let files = std::fs::read_dir(&folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
     let mut problems: Vec<String> = files.filter(|name| name.ends_with("_test.lua")).collect();

@@ -9,7 +9,7 @@ use super::{Choice, Planner, notes};
 use crate::base::diagnostic::Diagnostic;
 use crate::behaviours::option_picker::Pick;
 use crate::expr::Env;
-use crate::plan::{Progress, Search, Start};
+use crate::plan::{PlanProgress, PlanSearch, Start};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::AgentContext;
 
@@ -95,19 +95,19 @@ impl Planner {
         self.report_complaint(cx, task);
 
         let choice = match progress {
-            Progress::Searching => {
+            PlanProgress::Searching => {
                 notes::write_search(self, cx, id, goal, search);
                 cx.keep_searching(id);
                 return Some(Choice::Keep);
             }
             // Memory has moved on since the search began. The next update begins another.
-            Progress::Found
+            PlanProgress::Found
                 if !begins && !self.picker.with_target(cx, goal, |cx| self.still_works(cx, search.plan())) =>
             {
                 cx.poll(id);
                 Some(Choice::Keep)
             }
-            Progress::Found => {
+            PlanProgress::Found => {
                 cx.because(|cx| self.picker.winning(cx, goal));
                 let is_fresh = begins && cx.running_child(id).is_none();
                 self.drop_plan(cx, id);
@@ -116,7 +116,7 @@ impl Planner {
                 cx.restless = true;
                 Some(Choice::Adopted { is_fresh })
             }
-            Progress::Failed(failure) => {
+            PlanProgress::Failed(failure) => {
                 cx.back_off_because(self.node(task), goal.target, self.picker.backoff, Some(failure));
                 None
             }
@@ -130,7 +130,7 @@ impl Planner {
     }
 
     /// The half-done search, if it is for this goal. Either way the stash no longer holds one.
-    fn resume_search(&self, cx: &mut AgentContext<'_>, id: NodeId, goal: Pick) -> Option<Box<Search>> {
+    fn resume_search(&self, cx: &mut AgentContext<'_>, id: NodeId, goal: Pick) -> Option<Box<PlanSearch>> {
         let noted = Notes::of(self, cx, id).search().filter(|noted| noted.0 == goal);
         let cache = cx.stash(id).and_then(|stash| stash.cache.as_ref());
         let is_cached = cache.is_some_and(|cache| Arc::ptr_eq(&cache.domain, &self.domain));
@@ -140,10 +140,10 @@ impl Planner {
         if is_cached {
             return cache.map(|cache| cache.search);
         }
-        let mut search = Box::<Search>::default();
+        let mut search = Box::<PlanSearch>::default();
         search.start = start?;
         let is_rebuilt = search.begin(&self.domain, self.goal_task(goal))
-            && search.advance(&self.domain, cx, spent, self.limit) == Progress::Searching;
+            && search.advance(&self.domain, cx, spent, self.limit) == PlanProgress::Searching;
         is_rebuilt.then_some(search)
     }
 }

@@ -28,9 +28,9 @@ struct Draft {
 }
 
 /// Notes every text that shapes a search.
-struct Reader(Xxh3);
+struct PlannerReader(Xxh3);
 
-impl Reader {
+impl PlannerReader {
     fn note(&mut self, what: &str, text: &str) {
         [what, "=", text, "\n"].iter().for_each(|piece| self.0.update(piece.as_bytes()));
     }
@@ -201,7 +201,7 @@ fn count(builder: &mut Builder, spec: &mut Spec, field: &'static str, default: u
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     builder.traits.plans = true;
-    let mut reader = Reader(Xxh3::new());
+    let mut reader = PlannerReader(Xxh3::new());
     let (goal_entries, task_entries) = (builder.list(spec, "goals"), builder.list(spec, "tasks"));
     if goal_entries.is_empty() {
         builder.error(spec.place(), "`ai.planner` has no goals to choose from: give it `goals = { ... }`");

@@ -3,7 +3,7 @@
 use super::Planner;
 use super::notes::Notes;
 use crate::behaviours::option_picker::Pick;
-use crate::plan::{Failure, MOST_STEPS, Search, Start};
+use crate::plan::{MOST_STEPS, PlanFailure, PlanSearch, Start};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic};
 
@@ -49,17 +49,19 @@ impl Planner {
         })
     }
 
-    fn why_unplanned(&self, cx: &mut AgentContext<'_>, goal: Pick, failure: Failure) -> String {
+    fn why_unplanned(&self, cx: &mut AgentContext<'_>, goal: Pick, failure: PlanFailure) -> String {
         match failure {
-            Failure::TooManyExpansions => {
+            PlanFailure::TooManyExpansions => {
                 format!("the search gave up after {} expansions, the planner's `limit`", self.limit)
             }
-            Failure::TooLong => format!("the search gave up at {MOST_STEPS} steps, or at a recursion that has no end"),
-            Failure::TooManyStates => "the search gave up, having filled the memory that one search may use".into(),
-            Failure::NoPlan => {
+            PlanFailure::TooLong => {
+                format!("the search gave up at {MOST_STEPS} steps, or at a recursion that has no end")
+            }
+            PlanFailure::TooManyStates => "the search gave up, having filled the memory that one search may use".into(),
+            PlanFailure::NoPlan => {
                 let (task, mut start) = (self.goal_task(goal), Start::default());
                 self.read_start(cx, task, &mut start);
-                let obstacle = Search::explain(&self.domain, task, start, cx, MOST_EXPANSIONS_TO_EXPLAIN);
+                let obstacle = PlanSearch::explain(&self.domain, task, start, cx, MOST_EXPANSIONS_TO_EXPLAIN);
                 let brain = cx.brain;
                 let name = |task: usize| brain.node(self.node(task)).label().to_owned();
                 let cause = obstacle.map(|obstacle| obstacle.describe(&self.domain, name, cx));

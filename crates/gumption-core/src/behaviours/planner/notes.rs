@@ -6,7 +6,7 @@
 use super::Planner;
 use crate::base::value::Value;
 use crate::behaviours::option_picker::Pick;
-use crate::plan::{PausedSearch, PlanStep, Search, Start, StepKind};
+use crate::plan::{PausedSearch, PlanSearch, PlanStep, Start, StepKind};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::AgentContext;
 
@@ -92,7 +92,13 @@ pub(super) fn write_plan(planner: &Planner, cx: &mut AgentContext<'_>, id: NodeI
     }
 }
 
-pub(super) fn write_search(planner: &Planner, cx: &mut AgentContext<'_>, id: NodeId, goal: Pick, search: Box<Search>) {
+pub(super) fn write_search(
+    planner: &Planner,
+    cx: &mut AgentContext<'_>,
+    id: NodeId,
+    goal: Pick,
+    search: Box<PlanSearch>,
+) {
     let stash = cx.stash_mut(id);
     stash.words.resize(stash.words.len().max(HEADER), 0);
     stash.words[GOAL] = planner.members[planner.goal_task(goal)].tag;

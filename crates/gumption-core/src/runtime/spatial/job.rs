@@ -44,7 +44,7 @@ impl Job {
 }
 
 /// How a search ended: with cells that lead to an end, or with no way.
-pub struct Outcome {
+pub struct SearchOutcome {
     pub agent: Agent,
     pub found: Option<(Vec<Cell>, End)>,
 }
@@ -61,5 +61,5 @@ pub struct SearchBuffers {
     pub begun: usize,
     /// The work left in this round; below 0 if it was overdrawn.
     pub allowance: i64,
-    pub outcomes: VecDeque<Outcome>,
+    pub outcomes: VecDeque<SearchOutcome>,
 }

@@ -7,7 +7,7 @@ use crate::base::command::Ticket;
 use crate::base::memory::{Column, Memory};
 use crate::base::simd::{LANES, Lanes, has_lane, set_lane};
 use crate::base::value::{Agent, Value};
-use crate::plan::{Failure, PausedSearch};
+use crate::plan::{PausedSearch, PlanFailure};
 use crate::runtime::brain::{Compiled, NodeId};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -49,7 +49,7 @@ pub struct Backoff {
     pub until: f64,
     pub doublings: u8,
     /// Why there was no plan, if the child is a goal that never ran.
-    pub unplanned: Option<Failure>,
+    pub unplanned: Option<PlanFailure>,
 }
 
 /// What only some agents need, and so is not in every row.

@@ -3,7 +3,7 @@
 use super::{AgentContext, Because, Status};
 use crate::base::value::Agent;
 use crate::expr::Env;
-use crate::plan::Failure;
+use crate::plan::PlanFailure;
 use crate::runtime::brain::NodeId;
 use crate::runtime::state::Backoff;
 
@@ -25,7 +25,13 @@ impl AgentContext<'_> {
         self.back_off_because(id, target, seconds, None);
     }
 
-    pub fn back_off_because(&mut self, id: NodeId, target: Option<Agent>, seconds: f64, unplanned: Option<Failure>) {
+    pub fn back_off_because(
+        &mut self,
+        id: NodeId,
+        target: Option<Agent>,
+        seconds: f64,
+        unplanned: Option<PlanFailure>,
+    ) {
         let doublings = self.backoff(id, target).map_or(0, |last| (last.doublings + 1).min(MOST_DOUBLINGS));
         let backoff =
             Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings, unplanned };
@@ -38,7 +44,7 @@ impl AgentContext<'_> {
     }
 
     /// Why the goal had no plan, and until when it is passed over for that, if it still is.
-    pub fn lacks_plan(&mut self, id: NodeId, target: Option<Agent>) -> Option<(Failure, f64)> {
+    pub fn lacks_plan(&mut self, id: NodeId, target: Option<Agent>) -> Option<(PlanFailure, f64)> {
         let backoff = self.backoff(id, target).filter(|backoff| !self.reached(backoff.until))?;
         Some((backoff.unplanned?, backoff.until))
     }

@@ -22,13 +22,13 @@ pub struct Output {
     pub warnings: Vec<ScriptError>,
     pub trace: Vec<TraceEvent>,
     pub notices: Vec<Notice>,
-    pub is_overheard: bool,
+    pub keeps_notices: bool,
     /// How many plan searches this tick has left unfinished.
     pub searching: u32,
     pub space: Requests,
     pub evaluated: Evaluated,
     /// The buffers of the last plan search, for the next.
-    pub search: Option<Box<crate::plan::Search>>,
+    pub search: Option<Box<crate::plan::PlanSearch>>,
     /// Only the calling thread's output has these two.
     pub host: Host,
     pub profiler: Option<Box<Profiler>>,
@@ -52,7 +52,7 @@ impl Output {
 
     #[inline]
     fn notice(&mut self, notice: impl FnOnce() -> Notice) {
-        if self.is_overheard {
+        if self.keeps_notices {
             self.notices.push(notice());
         }
     }
@@ -99,6 +99,6 @@ impl Output {
         }
         keep_newest(&mut self.logs);
         keep_newest(&mut self.trace);
-        if self.is_overheard { keep_newest(&mut self.notices) } else { self.notices.clear() }
+        if self.keeps_notices { keep_newest(&mut self.notices) } else { self.notices.clear() }
     }
 }

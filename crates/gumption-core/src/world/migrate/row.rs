@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::packed::Packed;
 use crate::base::simd::has_lane;
 use crate::base::value::Agent;
-use crate::plan::Failure;
+use crate::plan::PlanFailure;
 use crate::runtime::brain::{Compiled, NodeId};
 use crate::runtime::state::{Block, Pace};
 
@@ -44,7 +44,7 @@ pub(crate) struct SavedBackoff {
     pub target: Option<Agent>,
     pub until: f64,
     pub doublings: u8,
-    pub unplanned: Option<Failure>,
+    pub unplanned: Option<PlanFailure>,
 }
 
 impl Row {

@@ -66,4 +66,8 @@ impl<S: Source> Source for TrackingSource<S> {
         self.record().0.insert(path.into(), bytes.clone());
         Ok(bytes)
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        self.source.list(folder)
+    }
 }

@@ -42,6 +42,11 @@ impl Source for ProjectFiles {
         self.seen.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), digest(&contents));
         contents
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let on_disk = self.folder.iter().flat_map(|disk| disk.list(folder));
+        self.given.list(folder).into_iter().chain(on_disk).collect()
+    }
 }
 
 fn digest(contents: &io::Result<Vec<u8>>) -> Option<u64> {

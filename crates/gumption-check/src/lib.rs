@@ -115,7 +115,7 @@ pub fn check(sandbox: &dyn Sandbox, paths: &[&str], neighbours: &[&str]) -> Vec<
     let globals = sandbox.globals();
     let scan = |path: &str| {
         let bytes = sandbox.read(path)?;
-        scan::scan(sandbox, path, decode(path, &bytes).ok()?, &globals)
+        scan::scan(sandbox, path, &decode(path, &bytes).ok()?, &globals)
     };
     project.files = read.iter().filter_map(|path| scan(path)).collect();
     let others: Vec<FileFacts> =

@@ -1,5 +1,6 @@
 //! How files reach the library.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -16,11 +17,22 @@ pub trait Source: Send + Sync {
     ///
     /// The path is relative to the project's root and separated by `/`. The library never passes `.` or `..` in it.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The names of the files in a folder, in any order. The root is `""`.
+    ///
+    /// It is used only to find the project of a Tiled map. The default gives none, and then scripts must name that.
+    fn list(&self, _folder: &str) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 impl<S: Source + ?Sized> Source for Arc<S> {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         (**self).read(path)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        (**self).list(folder)
     }
 }
 
@@ -52,10 +64,9 @@ impl Folder {
     pub fn root(&self) -> &Path {
         &self.root
     }
-}
 
-impl Source for Folder {
-    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+    /// Where a path of the project leads, once links are followed.
+    fn locate(&self, path: &str) -> io::Result<PathBuf> {
         let outside = || io::Error::new(io::ErrorKind::PermissionDenied, "it is outside the project");
         let path = resolve("", path).map_err(|_| outside())?;
         let root = self.root.join(".").canonicalize()?;
@@ -63,14 +74,26 @@ impl Source for Folder {
             io::ErrorKind::NotADirectory => io::ErrorKind::NotFound.into(),
             _ => cause,
         })?;
-        if !file.starts_with(&root) {
-            return Err(outside());
-        }
+        if file.starts_with(&root) { Ok(file) } else { Err(outside()) }
+    }
+}
+
+impl Source for Folder {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        let file = self.locate(path)?;
         // Reading a pipe or a device might never end.
         if !file.is_file() {
             return Err(io::ErrorKind::NotFound.into());
         }
         std::fs::read(file)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let entries = self.locate(folder).and_then(std::fs::read_dir).into_iter().flatten().flatten();
+        entries
+            .filter(|entry| entry.path().is_file())
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .collect()
     }
 }
 
@@ -105,6 +128,12 @@ impl Source for MemorySource {
         let files = self.files.read().unwrap_or_else(PoisonError::into_inner);
         files.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
     }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let files = self.files.read().unwrap_or_else(PoisonError::into_inner);
+        let parts = files.keys().map(|path| path.rsplit_once('/').unwrap_or(("", path)));
+        parts.filter(|(within, _)| *within == folder).map(|(_, name)| name.into()).collect()
+    }
 }
 
 /// The project path that `path` means when it is written in the file `from`. An empty `from` stands for the root.
@@ -137,16 +166,12 @@ pub fn read_if_present(source: &dyn Source, path: &str) -> Result<Option<Vec<u8>
     }
 }
 
-/// The text of a file without its byte-order mark. Line ends stay as they are.
-pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> Result<&'a str> {
-    if bytes.starts_with(&[0xFF, 0xFE]) || bytes.starts_with(&[0xFE, 0xFF]) || bytes.contains(&0) {
-        return Err(unreadable(path, &"it is UTF-16 or not text; save it as UTF-8"));
-    }
-    let text = std::str::from_utf8(bytes).map_err(|cause| {
-        let line = 1 + bytes[..cause.valid_up_to()].iter().filter(|byte| **byte == b'\n').count();
-        Error::new(ErrorKind::File, format!("{path}:{line}: this line is not UTF-8; save the file as UTF-8"))
-    })?;
-    Ok(text.strip_prefix('\u{FEFF}').unwrap_or(text))
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark. The mark goes, and line ends stay as they are.
+pub fn decode<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>> {
+    let (text, encoding, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let Some(at) = text.find('\0').or_else(|| text.find('\u{FFFD}').filter(|_| is_damaged)) else { return Ok(text) };
+    let (line, encoding) = (1 + text[..at].matches('\n').count(), encoding.name());
+    Err(Error::new(ErrorKind::File, format!("{path}:{line}: this is not {encoding} text; save the file as UTF-8")))
 }
 
 pub fn unreadable(path: &str, cause: &dyn std::fmt::Display) -> Error {

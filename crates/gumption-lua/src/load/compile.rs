@@ -43,7 +43,7 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     if bytes.len() > LARGEST_SCRIPT {
         return Err(unreadable(path, &format_args!("a script may have at most {LARGEST_SCRIPT} bytes")));
     }
-    let (files, text) = (&lua.store().files, source::decode(path, bytes)?);
+    let (files, text) = (&lua.store().files, &*source::decode(path, bytes)?);
     lua.retain(text.len())?;
     lua.charge(STEPS_PER_FILE + text.len())?;
     let (name, file) = files.add(path, text);

@@ -75,8 +75,21 @@ fn a_require_that_cannot_work_says_why() {
 }
 
 #[test]
-fn files_that_are_not_utf8_are_refused() {
-    for (bytes, cause) in [(&b"\xFF\xFEr\0e\0"[..], "UTF-16"), (b"\n-- caf\xE9", "a.lua:2")] {
+fn a_script_may_be_utf16() {
+    let text = "\u{FEFF}return ai.brain {\r\n name = 'café', run = ai.wait() }";
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let bytes: Vec<_> = text.encode_utf16().flat_map(order).collect();
+        assert_eq!(Scripts::new(MemorySource::new().with("a.lua", bytes)).brain("a.lua").unwrap().name(), "café");
+    }
+}
+
+#[test]
+fn files_that_are_not_text_are_refused() {
+    for (bytes, cause) in [
+        (&b"\xFF\xFEr\0e"[..], "a.lua:1: this is not UTF-16"),
+        (b"r\0e\0", "a.lua:1: this is not UTF-8"),
+        (b"\n-- caf\xE9", "a.lua:2: this is not UTF-8"),
+    ] {
         let error = Scripts::new(MemorySource::new().with("a.lua", bytes)).brain("a.lua").unwrap_err();
         assert!(error.kind() == ErrorKind::File && error.to_string().contains(cause), "{error}");
     }

@@ -122,6 +122,7 @@ fn nearest_projects(map_file: &LevelFile, files: &LevelFiles<'_>) -> Vec<String>
         let mut names = files.list(&map_file.resolve(&folder))?;
         names.retain(|name| name.to_ascii_lowercase().ends_with(EXTENSION) && !name.starts_with("._"));
         names.sort();
+        names.dedup();
         Some(names.iter().map(|name| map_file.resolve(&format!("{folder}{name}"))).collect::<Vec<_>>())
     });
     projects.into_iter().find(|names| !names.is_empty()).unwrap_or_default()

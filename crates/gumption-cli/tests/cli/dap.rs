@@ -53,7 +53,7 @@ fn it_stops_at_a_breakpoint_and_shows_locals_upvalues_self_and_behaviours() {
     assert_eq!(stack[..4], ["heal:4", "on_update:13", "rest (state):8", "(machine):7"]);
     assert!(stack[4].starts_with("guard (brain of ") && stack[5].starts_with("the game"), "{stack:?}");
     let top = &client.ask("stackTrace", json!({ "threadId": 1, "levels": 1 }))["stackFrames"][0];
-    assert_eq!(top["source"]["path"], json!(project.path("guard.lua").canonicalize().unwrap()));
+    assert_eq!(top["source"]["path"], json!(project.path("guard.lua")));
 
     assert_eq!(client.names(1, &["Locals"]), ["self", "amount", "healed"]);
     assert_eq!(client.value(1, &["Locals", "healed"]), "12");
@@ -116,7 +116,7 @@ fn conditions_hit_counts_and_log_messages_choose_where_to_stop() {
     let breakpoints = json!([
         { "line": 9 },
         { "line": 4, "condition": "healed > 100", "hitCondition": ">= 3" },
-        { "line": 14, "condition": "self.health < 14", "logMessage": "now {self.health} of {nope}" },
+        { "line": 14, "condition": "self.health < 14", "logMessage": "now {({ self.health })[1]} of {nope}" },
         { "line": 3, "hitCondition": "often" },
     ]);
     assert_eq!(client.break_at("guard.lua", breakpoints)[3]["verified"], false);
@@ -150,6 +150,56 @@ fn a_test_can_be_stepped_into_its_world_and_back() {
     client.ask("continue", json!({ "threadId": 1 }));
     let (status, output) = client.finish();
     assert!(status == 1 && output.contains("FAILED fails") && output.ends_with("1 passed, 1 failed\n"), "{output}");
+}
+
+/// A second name for one file stands in for other letter case, which few file systems on Linux ignore.
+#[cfg(unix)]
+#[test]
+fn files_are_matched_by_identity_and_named_as_the_editor_names_them() {
+    use std::os::unix::fs::symlink;
+    for (required, opened) in [
+        ("link", "game/link.lua"),
+        ("link", "game/guard.lua"),
+        ("guard", "game/link.lua"),
+        ("Second", "game/guard.lua"),
+        ("guard", "shortcut/guard.lua"),
+    ] {
+        let scene = SCENE.replace("./guard", &format!("./{required}"));
+        let project = Project::with(&[("game/guard.lua", GUARD), ("game/scene.lua", &scene)]);
+        symlink("guard.lua", project.path("game/link.lua")).unwrap();
+        symlink("game", project.path("shortcut")).unwrap();
+        std::fs::hard_link(project.path("game/guard.lua"), project.path("game/Second.lua")).unwrap();
+        let mut client = Client::start(&project);
+        assert_eq!(client.break_at(opened, json!([{ "line": 4 }]))[0]["verified"], true);
+        client.launch(json!({ "program": project.path("shortcut/scene.lua"), "ticks": 1 }));
+        assert_eq!((client.stopped("breakpoint"), client.stopped_file()), (4, project.path(opened)));
+        client.break_at(opened, json!([]));
+        client.ask("continue", json!({ "threadId": 1 }));
+        assert_eq!(client.finish().0, 0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_without_breakpoints_is_named_through_the_editors_folder() {
+    let project = Project::with(&[("game/guard.lua", GUARD), ("game/scene.lua", SCENE)]);
+    std::os::unix::fs::symlink("game", project.path("shortcut")).unwrap();
+    let mut client = Client::start(&project);
+    client.launch(json!({ "program": project.path("shortcut"), "stopOnEntry": true }));
+    assert_eq!((client.stopped("entry"), client.stopped_file()), (1, project.path("shortcut/scene.lua")));
+    assert_eq!((client.step("stepIn"), client.stopped_file()), (1, project.path("shortcut/guard.lua")));
+    client.disconnect();
+}
+
+#[test]
+fn an_early_breakpoint_outside_the_project_does_not_stay_verified() {
+    let project = Project::with(&[("game/guard.lua", GUARD), ("game/scene.lua", SCENE), ("other.lua", GUARD)]);
+    let mut client = Client::start(&project);
+    let id = client.break_at("other.lua", json!([{ "line": 4 }]))[0]["id"].take();
+    client.launch(json!({ "program": "game", "ticks": 1 }));
+    let changed = client.event("breakpoint")["breakpoint"].take();
+    assert_eq!((&changed["id"], &changed["verified"]), (&id, &json!(false)));
+    assert_eq!(client.finish().0, 0);
 }
 
 #[test]

@@ -1,29 +1,34 @@
 //! The editor's breakpoints, with their conditions, hit counts and log messages.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use gumption::Place;
 use gumption::debug::{Debugger, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::wire::{Answer, Output, Request};
+use super::log_message::fill_in;
+use super::paths;
+use super::wire::{EditorOutput, EditorRequest, Response};
+
+const OUTSIDE: &str = "this file is outside the project";
 
 #[derive(Deserialize)]
-struct Arguments {
-    source: Source,
+struct SetBreakpoints {
+    source: SourcePath,
     #[serde(default)]
-    breakpoints: Vec<Wanted>,
+    breakpoints: Vec<SourceBreakpoint>,
 }
 
 #[derive(Deserialize)]
-struct Source {
+struct SourcePath {
     path: PathBuf,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Wanted {
+struct SourceBreakpoint {
     line: u32,
     condition: Option<String>,
     hit_condition: Option<String>,
@@ -36,19 +41,19 @@ struct Breakpoint {
     condition: Option<String>,
     /// How often it was reached with its condition true, and which of those times count.
     hits: u64,
-    counts: Counts,
+    counts: HitCondition,
     log_message: Option<String>,
 }
 
 #[derive(Clone, Copy)]
-enum Counts {
+enum HitCondition {
     From(u64),
     Only(u64),
     Every(u64),
 }
 
-impl Counts {
-    fn parse(text: &str) -> Answer<Self> {
+impl HitCondition {
+    fn parse(text: &str) -> Response<Self> {
         let (operator, number) = text.split_at(text.find(|letter: char| letter.is_ascii_digit()).unwrap_or(0));
         match (operator.trim(), number.trim().parse::<u64>()) {
             ("" | "=" | "==", Ok(number)) => Ok(Self::Only(number)),
@@ -68,13 +73,12 @@ impl Counts {
     }
 }
 
-/// Keyed by full path, since an editor may set them before it says which project it means.
+/// Keyed by the path as the editor spells it, which may come before it says which project it means.
 #[derive(Default)]
 pub(super) struct Breakpoints {
     files: BTreeMap<PathBuf, Vec<Breakpoint>>,
     last_id: u64,
-    /// The project's folder, without symbolic links.
-    pub root: Option<PathBuf>,
+    root: Option<PathBuf>,
     /// What to subtract from a line for an editor that counts from 0.
     pub line_shift: u32,
     pub first_column: u32,
@@ -82,12 +86,12 @@ pub(super) struct Breakpoints {
 
 impl Breakpoints {
     /// Answers `setBreakpoints`.
-    pub fn set(&mut self, request: &Request) -> Answer {
-        let Arguments { source, breakpoints } = request.arguments()?;
-        let file = source.path.canonicalize().unwrap_or(source.path);
+    pub fn set(&mut self, request: &EditorRequest) -> Response {
+        let SetBreakpoints { source, breakpoints } = request.arguments()?;
+        let file = std::path::absolute(&source.path).unwrap_or(source.path);
         let text = match &self.root {
-            Some(root) if !file.starts_with(root) => Err("this file is outside the project".to_owned()),
-            _ if !file.is_file() => Err("there is no such file".into()),
+            _ if !file.is_file() => Err("there is no such file".to_owned()),
+            Some(root) if !paths::is_inside(&file, root) => Err(OUTSIDE.into()),
             _ => std::fs::read_to_string(&file).map_err(|cause| format!("this file cannot be read: {cause}")),
         };
         let (mut placed, mut answers) = (Vec::new(), Vec::new());
@@ -106,7 +110,7 @@ impl Breakpoints {
         Ok(json!({ "breakpoints": answers }))
     }
 
-    fn place(&self, wanted: Wanted, text: &str) -> Answer<Breakpoint> {
+    fn place(&self, wanted: SourceBreakpoint, text: &str) -> Response<Breakpoint> {
         let given = |text: Option<String>| text.filter(|text| !text.trim().is_empty());
         let line = Debugger::breakpoint_line(text, wanted.line.saturating_add(self.line_shift));
         Ok(Breakpoint {
@@ -114,36 +118,61 @@ impl Breakpoints {
             line: line.ok_or("no code follows this line, or the file has a syntax error")?,
             condition: given(wanted.condition),
             hits: 0,
-            counts: given(wanted.hit_condition).map_or(Ok(Counts::From(0)), |text| Counts::parse(&text))?,
+            counts: given(wanted.hit_condition).map_or(Ok(HitCondition::From(0)), |text| HitCondition::parse(&text))?,
             log_message: given(wanted.log_message),
         })
     }
 
+    /// Notes how the editor spells a file that it has set no breakpoints in.
+    pub fn note_spelling(&mut self, file: PathBuf) {
+        self.files.entry(file).or_default();
+    }
+
+    /// Says which project is meant, and takes back the breakpoints that turn out to be outside it.
+    pub fn set_root(&mut self, root: PathBuf, debugger: &Debugger, output: &EditorOutput) {
+        let outside = self.files.iter_mut().filter(|(file, _)| !paths::is_inside(file, &root));
+        for Breakpoint { id, .. } in outside.flat_map(|(_, breakpoints)| breakpoints.drain(..)) {
+            let breakpoint = json!({ "id": id, "verified": false, "reason": "failed", "message": OUTSIDE });
+            output.event("breakpoint", json!({ "reason": "changed", "breakpoint": breakpoint }));
+        }
+        self.root = Some(root.clone());
+        debugger.match_files(move |given, loaded| paths::is_same(given.as_ref(), &root.join(loaded)));
+        self.apply(debugger);
+    }
+
     /// Hands the project's breakpoints to the debugger.
     pub fn apply(&self, debugger: &Debugger) {
-        for (file, breakpoints) in &self.files {
-            let inside = self.root.as_ref().and_then(|root| file.strip_prefix(root).ok()).and_then(Path::to_str);
+        for (file, breakpoints) in self.files.iter().filter(|_| self.root.is_some()) {
             let lines: Vec<u32> = breakpoints.iter().map(|breakpoint| breakpoint.line).collect();
-            inside.inspect(|path| debugger.set_breakpoints(&path.replace('\\', "/"), &lines));
+            debugger.set_breakpoints(&file.to_string_lossy(), &lines);
         }
     }
 
-    /// The protocol's description of a file of the project.
-    pub fn source(&self, path: &str) -> Value {
-        let file = self.root.iter().map(|root| root.join(path).display().to_string()).next();
-        json!({ "name": path, "path": file.as_ref().map(|file| file.trim_start_matches(r"\\?\")) })
+    /// The protocol's description of the file of a place, spelled as the editor spells it or else its project.
+    pub fn source(&self, place: &Place) -> Value {
+        let Some(root) = &self.root else { return json!({ "name": place.file() }) };
+        let loaded = root.join(place.file());
+        let spellings = self.files.iter().filter(|(file, _)| paths::is_same(file, &loaded));
+        let best = spellings.max_by_key(|(_, all)| (all.iter().any(|one| one.line == place.line()), all.len()));
+        let file = best.map(|(file, _)| file.clone()).unwrap_or_else(|| {
+            let root = self.files.keys().find_map(|file| paths::root_in(file, root)).unwrap_or(root);
+            place.file().split('/').fold(root.into(), |folder: PathBuf, part| folder.join(part))
+        });
+        json!({ "name": place.file(), "path": file.to_string_lossy().trim_start_matches(r"\\?\") })
     }
 
     /// The breakpoints on the stopped line that ask to stay stopped. Those with a message log it instead.
-    pub fn hit(&mut self, stop: &mut Stop<'_>, output: &Output) -> Vec<u64> {
-        let (file, line) = (self.root.as_ref().map(|root| root.join(stop.place().file())), stop.place().line());
-        let here = file.and_then(|file| self.files.get_mut(&file)).into_iter().flatten().filter(|one| one.line == line);
-        here.filter_map(|breakpoint| breakpoint.stops(stop, output).then_some(breakpoint.id)).collect()
+    pub fn hit(&mut self, stop: &mut Stop<'_>, output: &EditorOutput) -> Vec<u64> {
+        let Some(root) = &self.root else { return Vec::new() };
+        let (loaded, line) = (root.join(stop.place().file()), stop.place().line());
+        let all = self.files.iter_mut().flat_map(|(file, all)| all.iter_mut().map(move |one| (file, one)));
+        let here = all.filter(|(file, one)| one.line == line && paths::is_same(file, &loaded));
+        here.filter_map(|(_, breakpoint)| breakpoint.stops(stop, output).then_some(breakpoint.id)).collect()
     }
 }
 
 impl Breakpoint {
-    fn stops(&mut self, stop: &mut Stop<'_>, output: &Output) -> bool {
+    fn stops(&mut self, stop: &mut Stop<'_>, output: &EditorOutput) -> bool {
         match self.condition.as_ref().map(|condition| stop.evaluate(0, condition)) {
             Some(Ok(value)) if !value.is_truthy() => return false,
             Some(Err(error)) => {
@@ -153,20 +182,11 @@ impl Breakpoint {
             _ => self.hits += 1,
         }
         let counts = self.counts.include(self.hits);
-        self.log_message.as_ref().filter(|_| counts).inspect(|message| output.print("console", fill_in(message, stop)));
+        if let Some(message) = self.log_message.as_ref().filter(|_| counts) {
+            let value =
+                |lua: &str| stop.evaluate(0, lua).map_or_else(|error| format!("<{error}>"), |found| found.value);
+            output.print("console", fill_in(message, value));
+        }
         counts && self.log_message.is_none()
     }
-}
-
-/// Replaces each `{expression}` by its value.
-fn fill_in(mut message: &str, stop: &mut Stop<'_>) -> String {
-    let mut line = String::new();
-    while let Some((before, (expression, after))) =
-        message.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)))
-    {
-        line += before;
-        line += &stop.evaluate(0, expression).map_or_else(|error| format!("<{error}>"), |variable| variable.value);
-        message = after;
-    }
-    line + message
 }

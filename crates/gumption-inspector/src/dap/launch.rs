@@ -13,13 +13,13 @@ use serde_json::json;
 
 use super::lock;
 use super::stopped::Editor;
-use super::wire::{Answer, Request};
+use super::wire::{EditorRequest, Response};
 
 const STACK_SIZE: usize = 8 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Arguments {
+struct LaunchArguments {
     program: PathBuf,
     #[serde(default)]
     cwd: PathBuf,
@@ -38,23 +38,25 @@ struct Arguments {
 }
 
 pub(super) struct Launch {
-    arguments: Arguments,
+    /// The file as the editor spells it.
+    pub program: PathBuf,
+    arguments: LaunchArguments,
     folder: Folder,
     path: String,
     dt: f64,
 }
 
 impl Launch {
-    pub fn of(request: &Request) -> Answer<Self> {
-        let arguments: Arguments = request.arguments()?;
+    pub fn of(request: &EditorRequest) -> Response<Self> {
+        let arguments: LaunchArguments = request.arguments()?;
         let named = arguments.cwd.join(&arguments.program);
         let file = if named.is_dir() { named.join("scene.lua") } else { named };
-        let (folder, path) = Folder::project_of(file).map_err(|error| error.to_string())?;
+        let (folder, path) = Folder::project_of(&file).map_err(|error| error.to_string())?;
         let dt = arguments.dt.unwrap_or(1.0 / 60.0);
         if dt <= 0.0 {
             return Err(format!("`dt` must be above 0, not {dt}"));
         }
-        Ok(Self { arguments, folder, path, dt })
+        Ok(Self { program: std::path::absolute(&file).unwrap_or(file), arguments, folder, path, dt })
     }
 
     pub fn root(&self) -> PathBuf {
@@ -132,7 +134,7 @@ impl Launch {
     }
 }
 
-fn finish(editor: &Editor, succeeded: Answer<bool>) {
+fn finish(editor: &Editor, succeeded: Response<bool>) {
     let succeeded = succeeded.inspect_err(|why| editor.output.print("stderr", why));
     editor.output.event("exited", json!({ "exitCode": i32::from(succeeded != Ok(true)) }));
     editor.output.event("terminated", json!({}));

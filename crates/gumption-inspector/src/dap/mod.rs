@@ -5,6 +5,8 @@
 
 mod breakpoints;
 mod launch;
+mod log_message;
+mod paths;
 mod relay;
 mod server;
 mod session;
@@ -15,16 +17,16 @@ use std::io::{self, BufReader, Read, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub use self::server::{DebugOptions, DebugServer};
-use self::session::{Purpose, Session};
-use self::stopped::Desk;
+use self::session::{DebugSession, SessionKind};
+use self::stopped::EditorSlot;
 
 /// Where a game listens, and `attach` tries, unless they are told otherwise.
 const DEFAULT_PORT: u16 = 4711;
 
 /// Talks to one editor until it disconnects or its input ends. It fails if the input is not framed as the protocol says.
 pub fn serve(input: impl Read, output: impl Write + Send + 'static) -> io::Result<()> {
-    let desk = Arc::new(Desk::default());
-    Session::new(Purpose::Adapter, desk.clone(), desk.debugger(), output).run(&mut BufReader::new(input))
+    let slot = Arc::new(EditorSlot::default());
+    DebugSession::new(SessionKind::Adapter, slot.clone(), slot.debugger(), output).run(&mut BufReader::new(input))
 }
 
 /// What these locks guard stays usable whatever a panic cut short.

@@ -11,12 +11,12 @@ use serde_json::{Value, json};
 
 use super::DEFAULT_PORT;
 use super::stopped::Editor;
-use super::wire::{self, Answer, Request};
+use super::wire::{self, EditorRequest, Response};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Deserialize)]
-struct Arguments {
+struct AttachArguments {
     port: Option<u16>,
 }
 
@@ -29,8 +29,8 @@ pub(super) struct Relay {
 
 impl Relay {
     /// Attaches, and repeats to the game what the editor has set up so far.
-    pub fn connect(attach: &Request, early: &[Request]) -> Answer<Self> {
-        let port = attach.arguments::<Arguments>()?.port.unwrap_or(DEFAULT_PORT);
+    pub fn connect(attach: &EditorRequest, early: &[EditorRequest]) -> Response<Self> {
+        let port = attach.arguments::<AttachArguments>()?.port.unwrap_or(DEFAULT_PORT);
         let unreachable = |cause: io::Error| format!("no game's debug server answers on port {port}: {cause}");
         let game = TcpStream::connect_timeout(&(Ipv4Addr::LOCALHOST, port).into(), PATIENCE).map_err(unreachable)?;
         game.set_nodelay(true).and_then(|()| game.set_read_timeout(Some(PATIENCE))).map_err(unreachable)?;
@@ -49,7 +49,7 @@ impl Relay {
         Ok(relay)
     }
 
-    fn ask(&mut self, request: &Request, answers: &mut BufReader<TcpStream>) -> io::Result<Value> {
+    fn ask(&mut self, request: &EditorRequest, answers: &mut BufReader<TcpStream>) -> io::Result<Value> {
         self.pass_on(request)?;
         loop {
             match next(answers).ok_or(io::ErrorKind::UnexpectedEof)? {
@@ -59,8 +59,8 @@ impl Relay {
         }
     }
 
-    pub fn pass_on(&mut self, request: &Request) -> io::Result<()> {
-        let Request { seq, command, arguments } = request;
+    pub fn pass_on(&mut self, request: &EditorRequest) -> io::Result<()> {
+        let EditorRequest { seq, command, arguments } = request;
         wire::write(
             &mut self.game,
             &json!({ "seq": seq, "type": "request", "command": command, "arguments": arguments }),

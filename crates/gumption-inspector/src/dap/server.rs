@@ -10,14 +10,14 @@ use std::{fmt, thread};
 
 use gumption::debug::Debugger;
 
-use super::session::{Purpose, Session};
-use super::stopped::Desk;
+use super::session::{DebugSession, SessionKind};
+use super::stopped::EditorSlot;
 use super::{DEFAULT_PORT, lock};
 use crate::Error;
 use crate::token::AccessToken;
 
 const MOST_CONNECTIONS: usize = 8;
-/// How long a stranger may stay silent, and how long an editor that reads nothing may hold up the game.
+/// How long a client without the token may stay silent, and how long an editor that reads nothing may hold up the game.
 const PATIENCE: Duration = Duration::from_secs(5);
 
 /// The settings of a [`DebugServer`]. Each has a default.
@@ -60,14 +60,14 @@ impl DebugOptions {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct DebugServer {
-    host: Arc<Host>,
+    host: Arc<ServerShared>,
     port: u16,
 }
 
-struct Host {
+struct ServerShared {
     root: PathBuf,
     token: AccessToken,
-    desk: Arc<Desk>,
+    slot: Arc<EditorSlot>,
     debugger: Debugger,
     /// The open connections by their number, or `None` once the server is dropped.
     connections: Mutex<Option<BTreeMap<usize, TcpStream>>>,
@@ -78,7 +78,7 @@ impl DebugServer {
     pub fn start(project: impl AsRef<Path>, options: DebugOptions) -> Result<Self, Error> {
         let (project, port) = (project.as_ref(), options.port.unwrap_or(DEFAULT_PORT));
         let token = AccessToken::new(options.token.as_deref())?;
-        let root = project.canonicalize();
+        let root = project.metadata().and_then(|_| std::path::absolute(project));
         let root = root.map_err(|cause| Error::new(format!("cannot find `{}`: {cause}", project.display())))?;
         Self::listen(root, port, token)
             .map_err(|cause| Error::new(format!("cannot listen for a debugger on port {port}: {cause}")))
@@ -86,8 +86,8 @@ impl DebugServer {
 
     fn listen(root: PathBuf, port: u16, token: AccessToken) -> io::Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
-        let (desk, connections) = (Arc::new(Desk::default()), Mutex::new(Some(BTreeMap::new())));
-        let host = Arc::new(Host { root, token, debugger: desk.clone().debugger(), desk, connections });
+        let (slot, connections) = (Arc::new(EditorSlot::default()), Mutex::new(Some(BTreeMap::new())));
+        let host = Arc::new(ServerShared { root, token, debugger: slot.clone().debugger(), slot, connections });
         let server = Self { host: host.clone(), port: listener.local_addr()?.port() };
         thread::Builder::new().name("gumption-debug-server".into()).spawn(move || host.accept(&listener))?;
         Ok(server)
@@ -125,7 +125,7 @@ impl fmt::Debug for DebugServer {
     }
 }
 
-impl Host {
+impl ServerShared {
     fn accept(self: Arc<Self>, listener: &TcpListener) {
         for (number, stream) in listener.incoming().enumerate() {
             let Some(connections) = &mut *lock(&self.connections) else { return };
@@ -134,25 +134,25 @@ impl Host {
                 continue;
             };
             let host = self.clone();
-            let converse = move || {
+            let serve = move || {
                 // A connection that breaks, or that speaks another protocol, is simply closed.
-                let _ = host.converse(&stream);
+                let _ = host.serve(&stream);
                 lock(&host.connections).as_mut().map(|connections| connections.remove(&number));
             };
-            if connections.len() < MOST_CONNECTIONS && thread::Builder::new().spawn(converse).is_ok() {
+            if connections.len() < MOST_CONNECTIONS && thread::Builder::new().spawn(serve).is_ok() {
                 connections.insert(number, kept);
             }
         }
     }
 
-    fn converse(&self, stream: &TcpStream) -> io::Result<()> {
+    fn serve(&self, stream: &TcpStream) -> io::Result<()> {
         stream.set_nodelay(true)?;
         stream.set_read_timeout(Some(PATIENCE))?;
         stream.set_write_timeout(Some(PATIENCE))?;
         let admitted = stream.try_clone()?;
         let on_admission = Box::new(move || drop(admitted.set_read_timeout(None)));
-        let purpose = Purpose::Game { root: self.root.clone(), token: self.token.clone(), on_admission };
-        Session::new(purpose, self.desk.clone(), self.debugger.clone(), stream.try_clone()?)
+        let purpose = SessionKind::Game { root: self.root.clone(), token: self.token.clone(), on_admission };
+        DebugSession::new(purpose, self.slot.clone(), self.debugger.clone(), stream.try_clone()?)
             .run(&mut BufReader::new(stream))
     }
 }

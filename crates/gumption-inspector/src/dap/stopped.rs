@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::breakpoints::Breakpoints;
 use super::lock;
-use super::wire::{Answer, Output, Request};
+use super::wire::{EditorOutput, EditorRequest, Response};
 
 /// All scripts are shown as one thread.
 pub(super) const THREAD: u32 = 1;
@@ -19,7 +19,7 @@ const RUNNING: &str = "the script is running; pause it first";
 
 /// Where stopped scripts find the editor, if one is there.
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct EditorSlot {
     pub editor: Mutex<Option<Arc<Editor>>>,
     /// Worlds on several threads stop one at a time.
     turn: Mutex<()>,
@@ -27,34 +27,34 @@ pub(super) struct Desk {
 
 /// What a session shares with the threads that run scripts.
 pub(super) struct Editor {
-    pub output: Output,
+    pub output: EditorOutput,
     pub breakpoints: Mutex<Breakpoints>,
     /// The way to the thread that is stopped, if one is.
-    pub stopped: Mutex<Option<Sender<Request>>>,
+    pub stopped: Mutex<Option<Sender<EditorRequest>>>,
     /// The next pause is the one that `stopOnEntry` asked for.
     pub is_entering: AtomicBool,
     /// Launched scripts, whose `print` goes to the editor. A game keeps its own.
     pub launched: Mutex<Option<Scripts>>,
 }
 
-impl Desk {
+impl EditorSlot {
     pub fn debugger(self: Arc<Self>) -> Debugger {
         Debugger::new(move |stop| {
             let _turn = lock(&self.turn);
             let editor = lock(&self.editor).clone();
-            editor.map_or(Resume::Continue, |editor| editor.attend(stop))
+            editor.map_or(Resume::Continue, |editor| editor.handle_stop(stop))
         })
     }
 }
 
 impl Editor {
-    pub fn new(output: Output) -> Self {
+    pub fn new(output: EditorOutput) -> Self {
         let (breakpoints, stopped, launched) = Default::default();
         Self { output, breakpoints, stopped, is_entering: AtomicBool::new(false), launched }
     }
 
     /// Passes on a request that only a stopped script can answer.
-    pub fn ask_stopped(&self, request: &Request) {
+    pub fn ask_stopped(&self, request: &EditorRequest) {
         if lock(&self.stopped).as_ref().is_none_or(|stopped| stopped.send(request.clone()).is_err()) {
             self.output.respond(request, Err(RUNNING.into()));
         }
@@ -72,7 +72,7 @@ impl Editor {
         scripts.iter().flat_map(Scripts::drain_printed).for_each(|line| self.output.print("stdout", line));
     }
 
-    fn attend(&self, stop: &mut Stop<'_>) -> Resume {
+    fn handle_stop(&self, stop: &mut Stop<'_>) -> Resume {
         self.show_printed();
         let hit = lock(&self.breakpoints).hit(stop, &self.output);
         let reason = match stop.reason() {
@@ -86,7 +86,7 @@ impl Editor {
         lock(&self.stopped).replace(sender);
         let body = json!({ "reason": reason, "threadId": THREAD, "allThreadsStopped": true, "hitBreakpointIds": hit });
         self.output.event("stopped", body);
-        let mut view = View { editor: self, stop, contents: Vec::new() };
+        let mut view = StopView { editor: self, stop, contents: Vec::new() };
         let mut resume = Resume::Continue;
         while let Some(request) = self.output.is_open().then(|| requests.recv().ok()).flatten() {
             if let Some(asked) = resume_of(&request.command) {
@@ -120,7 +120,7 @@ pub(super) fn needs_a_stop(command: &str) -> bool {
 /// The arguments of all the questions. Frames and references count from 1, and last until the script goes on.
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Question {
+struct StopArguments {
     start_frame: usize,
     levels: usize,
     frame_id: Option<usize>,
@@ -128,15 +128,15 @@ struct Question {
     expression: String,
 }
 
-struct View<'a, 's> {
+struct StopView<'a, 's> {
     editor: &'a Editor,
     stop: &'a mut Stop<'s>,
     contents: Vec<Contents>,
 }
 
-impl View<'_, '_> {
-    fn answer(&mut self, request: &Request) -> Answer {
-        let question: Question = request.arguments()?;
+impl StopView<'_, '_> {
+    fn answer(&mut self, request: &EditorRequest) -> Response {
+        let question: StopArguments = request.arguments()?;
         let frame = question.frame_id.unwrap_or(1).checked_sub(1).filter(|frame| *frame < self.stop.frames().len());
         let frame = frame.ok_or("there is no such frame")?;
         match &*request.command {
@@ -187,7 +187,7 @@ impl View<'_, '_> {
         let mut shown = json!({ "id": id, "name": frame.name, "line": 0, "column": 0, "presentationHint": hint });
         if let Some(place) = &frame.place {
             let files = lock(&self.editor.breakpoints);
-            shown["source"] = files.source(place.file());
+            shown["source"] = files.source(place);
             shown["line"] = json!(place.line().saturating_sub(files.line_shift));
             shown["column"] = json!(files.first_column);
         }

@@ -13,18 +13,18 @@ const LARGEST_HEADER: u64 = 4 << 10;
 const LARGEST_BODY: usize = 16 << 20;
 
 /// The body of a response, or why the request failed.
-pub(super) type Answer<T = Value> = Result<T, String>;
+pub(super) type Response<T = Value> = Result<T, String>;
 
 #[derive(Clone, Deserialize)]
-pub(super) struct Request {
+pub(super) struct EditorRequest {
     pub seq: i64,
     pub command: String,
     #[serde(default)]
     pub arguments: Value,
 }
 
-impl Request {
-    pub fn arguments<T: DeserializeOwned>(&self) -> Answer<T> {
+impl EditorRequest {
+    pub fn arguments<T: DeserializeOwned>(&self) -> Response<T> {
         let arguments = if self.arguments.is_null() { &json!({}) } else { &self.arguments };
         T::deserialize(arguments).map_err(|cause| format!("the arguments of `{}` are wrong: {cause}", self.command))
     }
@@ -62,9 +62,9 @@ pub(super) fn write(output: &mut dyn Write, message: &Value) -> io::Result<()> {
 }
 
 /// The way to the editor, and the number of the last message sent. A failed write closes it for good.
-pub(super) struct Output(Mutex<(Option<Box<dyn Write + Send>>, i64)>);
+pub(super) struct EditorOutput(Mutex<(Option<Box<dyn Write + Send>>, i64)>);
 
-impl Output {
+impl EditorOutput {
     pub fn new(output: impl Write + Send + 'static) -> Self {
         Self(Mutex::new((Some(Box::new(output)), 0)))
     }
@@ -85,7 +85,7 @@ impl Output {
         output.take_if(|output| write(output, &message).is_err());
     }
 
-    pub fn respond(&self, request: &Request, answer: Answer) {
+    pub fn respond(&self, request: &EditorRequest, answer: Response) {
         let mut response = json!({ "type": "response", "request_seq": request.seq, "command": request.command, "success": answer.is_ok() });
         response["body"] = answer.unwrap_or_else(|why| {
             response["message"] = json!(why);

@@ -108,6 +108,11 @@ impl<'a> Client<'a> {
         self.ask("stackTrace", json!({ "threadId": 1 }))["stackFrames"][0]["line"].as_u64().unwrap()
     }
 
+    #[cfg(unix)]
+    pub fn stopped_file(&mut self) -> std::path::PathBuf {
+        self.ask("stackTrace", json!({ "threadId": 1 }))["stackFrames"][0]["source"]["path"].as_str().unwrap().into()
+    }
+
     pub fn step(&mut self, command: &str) -> u64 {
         self.ask(command, json!({ "threadId": 1 }));
         self.stopped("step")

@@ -112,6 +112,18 @@ test("a table given to two constructors is changed by neither", function(world)
   expect({ world:log(), steps.name, either.name }, { { "a", "a", "b" }, nil, "either" })
 end)
 
+test("an argument too many is an error, unless it is nil", function(world)
+  local agent = once(world, {}, function(self)
+    self:log(self:time(nil), 1, 2, 3, 4, 5)
+    self:emit("shout", 3, 4)
+  end)
+  expect({ #world:log(), world:commands() }, { 1, {} })
+  raises("`self:emit(name, data)` takes at most 2 arguments, but got 3", error, world:errors()[1])
+  raises("`world:remove(agent)` takes 1 argument, but got 2", function() world:remove(agent, agent) end)
+  raises("`world:time()` takes no argument, but got 2", function() world:time(nil, false) end)
+  expect(world:count(), 1)
+end)
+
 test("misuse of ai is explained", function()
   local misspelled = "sequnce"
   raises("did you mean `sequence`", function() return ai[misspelled] end)

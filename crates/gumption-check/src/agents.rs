@@ -5,7 +5,7 @@ use crate::finding::{Findings, Rule};
 use crate::lint::Lints;
 use crate::roles::{Roles, UseSite, VariableRole};
 use crate::{Globals, Project};
-use gumption_core::base::diagnostic::{nearest, unknown};
+use gumption_core::base::diagnostic::{extra_argument, nearest, unknown};
 use gumption_core::base::memory::Declaration;
 use gumption_core::base::value::Type;
 use gumption_core::runtime::brain::{Compiled, Def};
@@ -94,7 +94,7 @@ impl MentionChecker<'_> {
                 let known: Vec<&str> = declarations(brain, site, group.unwrap_or("")).iter().map(|key| key.0).collect();
                 (!known.contains(&&*key.text)).then(|| match group {
                     Some(group) => unknown(&format!("`{group}` key"), &key.text, known),
-                    None if self.globals.agent_methods.contains(&&*key.text) => with_a_dot(&mention.name, key),
+                    None if self.globals.agent_methods.contains_key(&&*key.text) => with_a_dot(&mention.name, key),
                     None => unknown("key", &key.text, known.into_iter().chain(["config", "data", "world"])),
                 })
             });
@@ -131,14 +131,20 @@ impl MentionChecker<'_> {
     }
 
     fn agent_method(&mut self, name: &Word, arguments: &[Argument]) {
-        let known = self.globals.agent_methods.clone();
-        if !known.contains(&&*name.text) {
-            // Where no brain has the function, `self` may be a table with methods of its own.
+        let known = &self.globals.agent_methods;
+        // Where no brain has the function, `self` may be a table with methods of its own.
+        let is_agents = || {
             let mut functions = self.project.files.iter().flat_map(|facts| &facts.functions);
-            if !self.sites.is_empty() || !functions.any(|function| function.name.as_ref() == Some(&name.text)) {
-                self.error(Rule::UnknownMethod, name, unknown("method", &name.text, known));
+            !self.sites.is_empty() || !functions.any(|function| function.name.as_ref() == Some(&name.text))
+        };
+        let Some(parameters) = known.get(&*name.text) else {
+            if is_agents() {
+                self.error(Rule::UnknownMethod, name, unknown("method", &name.text, known.keys().copied()));
             }
             return;
+        };
+        if let Some(complaint) = too_many("self", name, parameters, arguments).filter(|_| is_agents()) {
+            self.error(Rule::ExtraArgument, name, complaint);
         }
         if CHANGING.contains(&&*name.text) {
             self.refuse_in_condition(name, &format!("call `self:{}`", name.text));
@@ -160,12 +166,17 @@ impl MentionChecker<'_> {
     }
 
     fn world(&mut self) {
-        let (mention, known) = (self.mention, self.globals.world_methods.clone());
+        let (mention, known) = (self.mention, &self.globals.world_methods);
+        if let Some((name, arguments)) = mention.method()
+            && let Some(complaint) = known.get(&*name.text).and_then(|known| too_many("world", name, known, arguments))
+        {
+            self.error(Rule::ExtraArgument, name, complaint);
+        }
         match (mention.method(), mention.key(0), mention.key(1)) {
-            (Some((name, _)), ..) if !known.contains(&&*name.text) => {
-                self.error(Rule::UnknownMethod, name, unknown("method", &name.text, known));
+            (Some((name, _)), ..) if !known.contains_key(&&*name.text) => {
+                self.error(Rule::UnknownMethod, name, unknown("method", &name.text, known.keys().copied()));
             }
-            (_, Some(field), _) if known.contains(&&*field.text) => {
+            (_, Some(field), _) if known.contains_key(&&*field.text) => {
                 self.error(Rule::UnknownKey, field, with_a_dot(&mention.name, field));
             }
             (_, Some(field), _) if field.text != "memory" => {
@@ -197,6 +208,11 @@ impl MentionChecker<'_> {
             self.findings.warn(Rule::UnheardMessage, self.facts, name, message);
         }
     }
+}
+
+fn too_many(owner: &str, method: &Word, parameters: &[&str], arguments: &[Argument]) -> Option<String> {
+    let last = arguments.iter().rposition(|argument| !matches!(argument, Argument::Nothing))?;
+    extra_argument(owner, &method.text, parameters, last + 1)
 }
 
 fn with_a_dot(owner: &Word, method: &Word) -> String {

@@ -90,6 +90,8 @@ pub(super) enum Argument {
     Variable(usize),
     /// A string, or a choice among strings.
     Words(Vec<Word>),
+    /// `nil`, or `...`, which may be empty.
+    Nothing,
     Other,
 }
 

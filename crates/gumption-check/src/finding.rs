@@ -32,6 +32,8 @@ pub(super) enum Rule {
     UnknownGlobal,
     UnknownKey,
     UnknownMethod,
+    ExtraArgument,
+    LateBehaviour,
     UnknownState,
     WrongType,
     ReadOnly,
@@ -48,10 +50,12 @@ pub(super) enum Rule {
     Misspelled,
 }
 
-const RULES: [(Rule, &str); 15] = [
+const RULES: [(Rule, &str); 17] = [
     (Rule::UnknownGlobal, "unknown-global"),
     (Rule::UnknownKey, "unknown-key"),
     (Rule::UnknownMethod, "unknown-method"),
+    (Rule::ExtraArgument, "extra-argument"),
+    (Rule::LateBehaviour, "late-behaviour"),
     (Rule::UnknownState, "unknown-state"),
     (Rule::WrongType, "wrong-type"),
     (Rule::ReadOnly, "read-only"),

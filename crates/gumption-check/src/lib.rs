@@ -47,6 +47,7 @@ pub use self::names::Globals;
 use self::roles::Roles;
 use crate::lint::Verdict;
 use gumption_core::base::diagnostic::Diagnostic;
+use gumption_core::base::file_names::is_script;
 use gumption_core::base::source::{decode, resolve};
 use gumption_core::runtime::brain::{Brain, Compiled};
 
@@ -108,7 +109,7 @@ pub fn check(sandbox: &dyn Sandbox, paths: &[&str], neighbours: &[&str]) -> Vec<
     let mut read = BTreeSet::new();
     for path in paths {
         let mut loaded = sandbox.load(path);
-        read.extend(loaded.paths.drain(..).filter(|file| file.ends_with(".lua") || file.ends_with(".luau")));
+        read.extend(loaded.paths.drain(..).filter(|file| is_script(file)));
         read.extend(resolve("", path));
         project.add(loaded, &mut findings);
     }

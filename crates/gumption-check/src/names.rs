@@ -15,10 +15,10 @@ pub struct Globals {
     pub members: BTreeMap<String, Vec<String>>,
     /// Globals of plain Luau that are left out on purpose.
     pub withheld: &'static [&'static str],
-    /// The methods of `self`.
-    pub agent_methods: Vec<&'static str>,
-    /// The methods of `world`.
-    pub world_methods: Vec<&'static str>,
+    /// The methods of `self`, each with its parameters, of which the last may be `...`.
+    pub agent_methods: BTreeMap<&'static str, &'static [&'static str]>,
+    /// The methods of `world`, likewise.
+    pub world_methods: BTreeMap<&'static str, &'static [&'static str]>,
 }
 
 impl Globals {

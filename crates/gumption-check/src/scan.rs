@@ -139,6 +139,7 @@ impl Scanner<'_> {
     fn arguments(&self, arguments: &FunctionArgs) -> Vec<Argument> {
         let read = |value: &Expression| match bare(value) {
             Expression::Var(Var::Name(name)) => self.find(&word(name).text).map_or(Argument::Other, Argument::Variable),
+            Expression::Symbol(symbol) if matches!(&*word(symbol).text, "nil" | "...") => Argument::Nothing,
             other => strings(other).map_or(Argument::Other, Argument::Words),
         };
         match arguments {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use gumption::inspect::is_script;
 use gumption::{Finding, Folder, Place, Scripts, Severity};
 use serde_json::{Value, json};
 
@@ -35,7 +36,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let mut projects = BTreeMap::<PathBuf, BTreeSet<String>>::new();
-    for file in files::lua_files(&args.paths, |_| true)?.iter().filter(|file| !is_type_definitions(file)) {
+    for file in files::lua_files(&args.paths, |file| is_script(file))?.iter().filter(|file| !is_type_definitions(file))
+    {
         let (folder, path) = Folder::project_of(file)?;
         projects.entry(folder.root().into()).or_default().insert(path);
     }
@@ -72,11 +74,10 @@ fn is_type_definitions(file: &Path) -> bool {
 /// The project's Lua files. A folder without a `gumption.toml` could be anything, so it is not searched below.
 fn neighbours(root: &Path) -> BTreeSet<String> {
     let found = match root.join("gumption.toml").is_file() {
-        true => files::lua_files(&[root.into()], |_| true).unwrap_or_default(),
+        true => files::lua_files(&[root.into()], |file| is_script(file)).unwrap_or_default(),
         false => std::fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
     };
-    let scripts =
-        found.iter().filter(|file| file.extension().is_some_and(|ending| ending == "lua" || ending == "luau"));
+    let scripts = found.iter().filter(|file| is_script(file));
     scripts.filter_map(|file| Some(file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"))).collect()
 }
 

@@ -1,5 +1,6 @@
 //! Finds and reads the files that the user names.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -9,9 +10,9 @@ use crate::console::{Failure, Outcome};
 /// Folders that hold nothing of the user's own.
 const SKIPPED: [&str; 2] = ["node_modules", "target"];
 
-/// The named files, and those under the named folders whose name without `.lua` or `.luau` passes the test, sorted.
-pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&str) -> bool) -> Outcome<Vec<PathBuf>> {
-    let mut found = Vec::new();
+/// The named files, and those under the named folders that are wanted, sorted.
+pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Outcome<Vec<PathBuf>> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
     for path in paths {
         if !path.exists() {
             return Err(Failure::Files(missing(path)));
@@ -22,10 +23,8 @@ pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&str) -> bool) -> Outcome<Ve
         };
         for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(visible) {
             let entry = entry.map_err(|cause| unreadable(path, &cause))?;
-            let name = entry.file_name().to_string_lossy();
-            let stem = name.strip_suffix(".lua").or_else(|| name.strip_suffix(".luau"));
-            let is_wanted = entry.depth() == 0 || stem.is_some_and(&wanted);
-            if is_wanted && entry.path().is_file() && !found.iter().any(|earlier| earlier == entry.path()) {
+            let is_wanted = entry.depth() == 0 || wanted(entry.path());
+            if is_wanted && entry.path().is_file() && seen.insert(entry.path().to_owned()) {
                 found.push(entry.into_path());
             }
         }
@@ -77,7 +76,7 @@ pub fn missing(path: &Path) -> String {
 pub fn nearest(name: &str, known: impl Iterator<Item = String>) -> Option<String> {
     const MOST_SLIPS: usize = 2;
     known
-        .map(|other| (strsim::osa_distance(name, &other), other))
+        .map(|other| (strsim::osa_distance(&name.to_lowercase(), &other.to_lowercase()), other))
         .filter(|near| near.0 <= MOST_SLIPS)
         .min()
         .map(|near| near.1)

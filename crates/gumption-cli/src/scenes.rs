@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 use std::str::FromStr;
 
+use gumption::inspect::scene_in;
 use gumption::{Folder, Scene, Scripts, Source, Value, World};
 
 use crate::console::{Failure, Outcome};
@@ -38,7 +39,7 @@ impl SceneLocation {
     /// A file, a folder with a `scene.lua`, or the name of a built-in scene, in that order.
     pub fn find(name: &str) -> Outcome<Self> {
         let named = Path::new(name);
-        if let Some(file) = [named.to_owned(), named.join(SCENE_FILE)].into_iter().find(|file| file.is_file()) {
+        if let Some(file) = [named.to_owned(), scene_in(named)].into_iter().find(|file| file.is_file()) {
             let (folder, path) = Folder::project_of(file)?;
             return Ok(Self { folder: Some(folder), path });
         }

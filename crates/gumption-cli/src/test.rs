@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gumption::inspect::is_test_script;
 use gumption::{Folder, Scripts, World};
 
 use crate::console::{Failure, Outcome, say};
@@ -27,7 +28,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let (mut passed, mut failed) = (0, 0);
-    for file in files::lua_files(&args.paths, |stem| stem.ends_with("_test"))? {
+    for file in files::lua_files(&args.paths, |file| is_test_script(file))? {
         let (more_passed, more_failed) = run_file(&file, args.filter.as_deref().unwrap_or(""))?;
         passed += more_passed;
         failed += more_failed;

@@ -29,7 +29,7 @@ struct Fresh<'a>(&'a Scripts);
 
 impl Sandbox for Fresh<'_> {
     fn globals(&self) -> Globals {
-        let names = |handle| methods::of(handle).map(|(name, _)| *name).collect();
+        let names = |handle| methods::of(handle).map(|(name, parameters, _)| (*name, *parameters)).collect();
         let mut globals = Globals {
             withheld: &natives::WITHHELD,
             agent_methods: names(Handle::Agent(Agent::new(0, 0))),

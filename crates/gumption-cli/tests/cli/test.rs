@@ -29,3 +29,18 @@ fn a_failure_shows_its_line_and_stops_no_other_test() {
     project.run("test deep --filter absent").expect(1, &["no test was found"]);
     project.run("test a_tset.lua").expect(1, &["did you mean `a_test.lua`"]);
 }
+
+#[test]
+fn letter_case_hides_no_file() {
+    let project = Project::with(&[
+        ("B_TEST.LUA", "local helper = require('./Helper.Luau')\ntest('wrong', function() expect(helper.one, 2) end)"),
+        ("Helper.Luau", "return { one = 1, slip = function() return nowhere end }"),
+        ("Bad.LUA", "local = 1"),
+        ("yard/Scene.LUA", "return ai.scene { name = 'yard' }"),
+    ]);
+    project.run("test .").expect(1, &["B_TEST.LUA:2", "0 passed, 1 failed"]);
+    project.run("check .").expect(1, &["Bad.LUA:1", "4 files checked: 2 errors"]);
+    project.run("check B_TEST.LUA").expect(1, &["Helper.Luau:1"]);
+    project.run("run yard --ticks 1").expect(0, &[]);
+    project.run("check bad.lau").expect(1, &["did you mean `Bad.LUA`"]);
+}

@@ -195,3 +195,19 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let scored = known.into_iter().map(|other| (strsim::osa_distance(&wanted, &plain(other)), other));
     scored.filter(|(distance, _)| *distance <= wanted.len().div_ceil(3) && *distance < wanted.len()).min().map(|n| n.1)
 }
+
+/// What to say of a call of `owner:method` with so many arguments, if they are more than it has parameters for.
+pub fn extra_argument(owner: &str, method: &str, parameters: &[&str], given: usize) -> Option<String> {
+    (given > parameters.len() && parameters.last() != Some(&"...")).then(|| {
+        let takes = match parameters.len() {
+            0 => "no argument".into(),
+            1 => "1 argument".into(),
+            most => format!("at most {most} arguments"),
+        };
+        let advice = match parameters.contains(&"data") {
+            true => "put several values in one table as `data`, or remove the rest",
+            false => "remove the rest",
+        };
+        format!("`{owner}:{method}({})` takes {takes}, but got {given}; {advice}", parameters.join(", "))
+    })
+}

@@ -4,6 +4,7 @@ pub mod command;
 pub mod diagnostic;
 pub mod digest;
 pub mod error;
+pub mod file_names;
 pub mod limits;
 pub mod memory;
 pub mod packed;

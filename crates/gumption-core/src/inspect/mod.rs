@@ -12,6 +12,7 @@ use crate::world::World;
 pub use outline::Behaviour;
 pub use tuning::{Consideration, Dial, Factor, Score, Setting};
 
+pub use crate::base::file_names::{is_script, is_test_script, scene_in};
 pub use crate::base::report::{Message, Notice};
 pub use crate::runtime::update::{BehaviourProfile, BrainProfile};
 pub use crate::spatial::Cone;

@@ -7,6 +7,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gumption::debug::Debugger;
+use gumption::inspect::{is_test_script, scene_in};
 use gumption::{Folder, Scripts, World};
 use serde::Deserialize;
 use serde_json::json;
@@ -50,7 +51,7 @@ impl Launch {
     pub fn of(request: &EditorRequest) -> Response<Self> {
         let arguments: LaunchArguments = request.arguments()?;
         let named = arguments.cwd.join(&arguments.program);
-        let file = if named.is_dir() { named.join("scene.lua") } else { named };
+        let file = if named.is_dir() { scene_in(&named) } else { named };
         let (folder, path) = Folder::project_of(&file).map_err(|error| error.to_string())?;
         let dt = arguments.dt.unwrap_or(1.0 / 60.0);
         if dt <= 0.0 {
@@ -75,7 +76,7 @@ impl Launch {
         let runner = editor.clone();
         let run = move || {
             lock(&runner.launched).replace(scripts.clone());
-            let is_test = self.path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with("_test"));
+            let is_test = is_test_script(&self.path);
             let outcome = if is_test { Ok(self.test(&scripts, &runner)) } else { self.play(&scripts, &runner) };
             runner.show_printed();
             lock(&runner.launched).take();

@@ -39,8 +39,7 @@ fn prepare(project: &Path, change: &FileChange) -> io::Result<(PathBuf, Vec<u8>)
     // Links are resolved first, so that the checks are of the file that would really change.
     let root = project.join(".").canonicalize()?;
     let path = root.join(&change.file).canonicalize()?;
-    let is_lua = path.extension().is_some_and(|extension| extension == "lua" || extension == "luau");
-    if !path.starts_with(&root) || !is_lua || !path.is_file() {
+    if !path.starts_with(&root) || !gumption::inspect::is_script(&path) || !path.is_file() {
         return Err(io::Error::other("it is not one of the project's Lua files"));
     }
     if fs::metadata(&path)?.permissions().readonly() {
@@ -65,9 +64,9 @@ mod tests {
     #[test]
     fn a_byte_order_mark_stays_and_no_draft_is_left() {
         let project = tempfile::tempdir().unwrap();
-        fs::write(project.path().join("a.lua"), "\u{FEFF}old").unwrap();
-        write_all(project.path(), &[change("a.lua")]).unwrap();
-        assert_eq!(fs::read_to_string(project.path().join("a.lua")).unwrap(), "\u{FEFF}new");
+        fs::write(project.path().join("A.LUA"), "\u{FEFF}old").unwrap();
+        write_all(project.path(), &[change("A.LUA")]).unwrap();
+        assert_eq!(fs::read_to_string(project.path().join("A.LUA")).unwrap(), "\u{FEFF}new");
         assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
     }
 

@@ -1,21 +1,21 @@
 //! `self:method(...)` and `host.name(...)`. Slot 1 of a method is `self`.
 
-use super::natives::Methods;
+use super::methods::Method;
 use crate::load::define;
 use crate::vm::{Item, Lua, Returns, Role};
 use gumption_core::base::error::Result;
 use gumption_core::base::value::Value;
 
-pub(crate) const METHODS: Methods = &[
-    ("go", go),
-    ("send", send),
-    ("broadcast", broadcast),
-    ("emit", emit),
-    ("log", log),
-    ("spawn", spawn),
-    ("remove", |lua| lua.with_agent(|cx| cx.remove()).map(|()| 0)),
-    ("become", turn_into),
-    ("time", |lua| lua.give(lua.with_agent(|cx| Ok(cx.now))?)),
+pub(crate) const METHODS: &[Method] = &[
+    ("go", &["state"], go),
+    ("send", &["agent", "name", "data", "delay"], send),
+    ("broadcast", &["name", "data"], broadcast),
+    ("emit", &["name", "data"], emit),
+    ("log", &["..."], log),
+    ("spawn", &["brain", "memory"], spawn),
+    ("remove", &[], |lua| lua.with_agent(|cx| cx.remove()).map(|()| 0)),
+    ("become", &["brain"], turn_into),
+    ("time", &[], |lua| lua.give(lua.with_agent(|cx| Ok(cx.now))?)),
 ];
 
 fn go(lua: Lua<'_>) -> Returns {

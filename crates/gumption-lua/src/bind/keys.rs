@@ -55,7 +55,7 @@ pub(crate) fn get(lua: Lua<'_>, handle: Handle) -> Returns {
 
 /// Explains `self.log(...)`, which looks for a key.
 fn misused(handle: Handle, key: &str, error: Error) -> Error {
-    if error.kind() == gumption_core::ErrorKind::UnknownName && methods::of(handle).any(|(name, _)| *name == key) {
+    if error.kind() == gumption_core::ErrorKind::UnknownName && methods::of(handle).any(|(name, ..)| *name == key) {
         return Error::new(error.kind(), format!("`{key}` is a method; call it with a colon, as in `:{key}(...)`"));
     }
     error

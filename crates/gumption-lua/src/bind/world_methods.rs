@@ -1,6 +1,6 @@
 //! `world:method(...)`, for tests and scenes. Slot 1 of a method is `world`.
 
-use super::natives::Methods;
+use super::methods::Method;
 use super::{lending, show};
 use crate::load::freeze;
 use crate::scene::scene_script;
@@ -15,30 +15,30 @@ use gumption_core::world::World;
 /// What a tick counts towards a test's steps, so that a test that ticks for ever ends.
 const STEPS_PER_TICK: usize = 20;
 
-pub(crate) const METHODS: Methods = &[
-    ("spawn", spawn),
-    ("remove", remove),
-    ("tick", tick),
-    ("time", |lua| lua.give(lua.world(|world| Ok(world.time()))?)),
-    ("ticks", |lua| lua.give(lua.world(|world| Ok(world.ticks() as f64))?)),
-    ("agents", agents),
-    ("count", count),
-    ("send", send),
-    ("broadcast", broadcast),
-    ("ask", ask),
-    ("commands", |lua| lua.give(lua.world(|world| Ok(world.drain_commands().map(describe).collect::<Table>()))?)),
-    ("finish", finish),
-    ("log", log),
-    ("errors", errors),
-    ("active", active),
-    ("plan", plan),
-    ("score", score),
-    ("why", why),
-    ("set_config", set_config),
-    ("set_every", set_every),
-    ("start", start),
-    ("use", use_tool),
-    ("report", report),
+pub(crate) const METHODS: &[Method] = &[
+    ("spawn", &["brain", "memory"], spawn),
+    ("remove", &["agent"], remove),
+    ("tick", &["dt", "count"], tick),
+    ("time", &[], |lua| lua.give(lua.world(|world| Ok(world.time()))?)),
+    ("ticks", &[], |lua| lua.give(lua.world(|world| Ok(world.ticks() as f64))?)),
+    ("agents", &["brain"], agents),
+    ("count", &["brain"], count),
+    ("send", &["agent", "name", "data", "delay"], send),
+    ("broadcast", &["name", "data"], broadcast),
+    ("ask", &["agent", "name", "data"], ask),
+    ("commands", &[], |lua| lua.give(lua.world(|world| Ok(world.drain_commands().map(describe).collect::<Table>()))?)),
+    ("finish", &["ticket", "succeeded"], finish),
+    ("log", &["..."], log),
+    ("errors", &[], errors),
+    ("active", &["agent"], active),
+    ("plan", &["agent"], plan),
+    ("score", &["agent", "name"], score),
+    ("why", &["agent", "name"], why),
+    ("set_config", &["brain", "key", "value"], set_config),
+    ("set_every", &["agent", "seconds"], set_every),
+    ("start", &["scene"], start),
+    ("use", &["tool", "cell"], use_tool),
+    ("report", &[], report),
 ];
 
 /// Lends the world once it holds all that the script has changed in place. Use it for whatever runs scripts, or reads

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::natives::Methods;
+use super::methods::Method;
 use super::world_methods::{expect_test, settled};
 use crate::vm::{Lua, Returns};
 use gumption_core::base::error::Error;
 use gumption_core::save::Tickets;
 
-pub(crate) const METHODS: Methods = &[("save", save), ("load", load), ("hash", hash), ("reload", reload)];
+pub(crate) const METHODS: &[Method] =
+    &[("save", &[], save), ("load", &["save", "options"], load), ("hash", &[], hash), ("reload", &["brain"], reload)];
 
 /// The bytes of a file, since a snapshot holds brains, which would keep the state that holds it alive for ever.
 #[derive(Clone)]

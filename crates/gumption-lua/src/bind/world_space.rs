@@ -7,6 +7,7 @@ use gumption_grid::{Cell, Grid};
 pub(crate) use grid::{SceneGrid, install, scene_grid};
 
 use super::handle::Handle;
+use super::methods::Method;
 use super::natives::Methods;
 use crate::vm::{Item, Lua, Returns, Role, Slot};
 use gumption_core::base::error::{Error, Result};
@@ -20,26 +21,37 @@ use gumption_core::spatial::{self, Edit, Sightline};
 pub(crate) const FUNCTIONS: Methods = &[("grid", grid::define), ("cell", cell), ("has_tag", has_tag)];
 
 /// Of both `self` and `world`.
-pub(crate) const METHODS: Methods = &[
-    ("is_on_grid", is_on_grid),
-    ("is_wall", is_wall),
-    ("cost", cost),
-    ("bodies_at", bodies_at),
-    ("nearby", nearby),
-    ("nearest", nearest),
-    ("path", path),
-    ("can_reach", can_reach),
-    ("line_of_sight", line_of_sight),
-    ("noise", noise),
-    ("broadcast_within", broadcast_within),
+pub(crate) const METHODS: &[Method] = &[
+    ("is_on_grid", &["place"], is_on_grid),
+    ("is_wall", &["place"], is_wall),
+    ("cost", &["place"], cost),
+    ("bodies_at", &["place", "tags"], bodies_at),
 ];
 
-pub(crate) const WORLD_METHODS: Methods = &[
-    ("claimant", claimant),
-    ("set_grid", |lua| edit(lua, Edit::Grid(lua.optional(2, "the argument", grid::map)?))),
-    ("set_wall", set_wall),
-    ("set_cost", set_cost),
-    ("set_game_movement", |lua| edit(lua, Edit::GameMoves(lua.boolean(2, "the argument")?))),
+/// `self` stands in for the first argument that `world` takes.
+pub(crate) const AGENT_METHODS: &[Method] = &[
+    ("nearby", &["radius", "tags"], nearby),
+    ("nearest", &["radius", "tags"], nearest),
+    ("path", &["count"], path),
+    ("can_reach", &["place", "other_place"], can_reach),
+    ("line_of_sight", &["place", "other_place"], line_of_sight),
+    ("noise", &["loudness", "name"], noise),
+    ("broadcast_within", &["radius", "name", "data"], broadcast_within),
+];
+
+pub(crate) const WORLD_METHODS: &[Method] = &[
+    ("nearby", &["place", "radius", "tags"], nearby),
+    ("nearest", &["place", "radius", "tags"], nearest),
+    ("path", &["agent", "count"], path),
+    ("can_reach", &["from", "to"], can_reach),
+    ("line_of_sight", &["from", "to"], line_of_sight),
+    ("noise", &["place", "loudness", "name"], noise),
+    ("broadcast_within", &["place", "radius", "name", "data"], broadcast_within),
+    ("claimant", &["agent"], claimant),
+    ("set_grid", &["grid"], |lua| edit(lua, Edit::Grid(lua.optional(2, "the argument", grid::map)?))),
+    ("set_wall", &["place", "wall"], set_wall),
+    ("set_cost", &["place", "cost"], set_cost),
+    ("set_game_movement", &["by_game"], |lua| edit(lua, Edit::GameMoves(lua.boolean(2, "the argument")?))),
 ];
 
 /// Lends the whole state, whichever kind of code is running.

@@ -53,8 +53,21 @@ struct DebuggerState {
 #[derive(Default)]
 struct Requested {
     breakpoints: BTreeMap<String, BTreeSet<u32>>,
+    is_same_file: Option<Box<FileMatcher>>,
     pause: bool,
     step: Option<Stepping>,
+}
+
+type FileMatcher = dyn Fn(&str, &str) -> bool + Send;
+
+impl Requested {
+    /// The lines that have breakpoints in the file that was loaded under this path, of those that are wanted.
+    fn lines_in(&self, loaded: &str, is_wanted: impl Fn(u32) -> bool) -> BTreeSet<u32> {
+        let is_same = |path: &str| self.is_same_file.as_ref().map_or(path == loaded, |is_same| is_same(path, loaded));
+        let files =
+            self.breakpoints.iter().filter(|(path, lines)| lines.iter().any(|at| is_wanted(*at)) && is_same(path));
+        files.flat_map(|(_, lines)| lines.iter().copied().filter(|line| is_wanted(*line))).collect()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -95,6 +108,13 @@ impl Debugger {
     /// only those that [`Debugger::breakpoint_line`] gives are sure to stop.
     pub fn set_breakpoints(&self, path: &str, lines: &[u32]) {
         self.change(|wishes| drop(wishes.breakpoints.insert(path.into(), lines.iter().copied().collect())));
+    }
+
+    /// Says how to tell whether a path given to [`Debugger::set_breakpoints`] and a path that a script was loaded
+    /// under mean one file, as they may through a link or in other letter case. Until then, and after
+    /// [`Debugger::clear`], they must be equal. The function must not use this debugger.
+    pub fn match_files(&self, is_same: impl Fn(&str, &str) -> bool + Send + 'static) {
+        self.change(|wishes| wishes.is_same_file = Some(Box::new(is_same)));
     }
 
     /// Stops at the next line of Lua that runs.
@@ -211,7 +231,7 @@ pub(crate) fn catch_up(lua: Lua<'_>) {
     for file in &mut *debuggee.files.borrow_mut() {
         let wanted = match wishes.pause || wishes.step.is_some() {
             true => (1..=file.line_count).collect(),
-            false => wishes.breakpoints.get(&file.path).cloned().unwrap_or_default(),
+            false => wishes.lines_in(&file.path, |_| true),
         };
         let remark = |lua: Lua<'_>| {
             let function = lua.fetch(file.function);
@@ -247,9 +267,7 @@ pub(crate) fn at_line(lua: Lua<'_>) {
     let reason = match &*debugger.wishes() {
         Requested { pause: true, .. } => StopReason::Pause,
         Requested { step: Some(step), .. } if step.has_arrived(lua) => StopReason::Step,
-        wishes if wishes.breakpoints.get(place.file()).is_some_and(|lines| lines.contains(&place.line())) => {
-            StopReason::Breakpoint
-        }
+        wishes if !wishes.lines_in(place.file(), |line| line == place.line()).is_empty() => StopReason::Breakpoint,
         _ => return,
     };
     debuggee.is_stopped.set(true);

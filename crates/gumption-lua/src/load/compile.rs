@@ -63,7 +63,10 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     let function = match compiled {
         Err((line, message)) => {
             let last_line = text.lines().count().max(1) as u32;
-            let message = format!("syntax error: {}", stray_letter(text, line, &message).unwrap_or(message));
+            let message = format!(
+                "syntax error: {}",
+                stray_letter(text, line, &message).or_else(|| goto(text, line)).unwrap_or(message)
+            );
             Err(Error::script(vec![Diagnostic::error(message, files.place(&name, line.min(last_line)))]))
         }
         Ok(Compiled::AsWritten(ref bytecode)) => load(bytecode),
@@ -98,4 +101,20 @@ fn stray_letter(text: &str, line: u32, complaint: &str) -> Option<String> {
         "`{}` cannot be a name; spell it with a to z, digits and `_` only. Strings and comments may have any letters",
         name.map_or(letter.to_string(), String::from)
     ))
+}
+
+/// Explains a `goto` or a label, which other Luas have.
+fn goto(text: &str, line: u32) -> Option<String> {
+    let code = text.lines().nth((line as usize).checked_sub(1)?)?.split("--").next()?;
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let is_jump =
+        |words: &[&str]| words[0].rsplit([';', ')']).next() == Some("goto") && words[1].starts_with(is_in_name);
+    let has_jump = |part: &str| part.split_whitespace().collect::<Vec<_>>().windows(2).any(is_jump);
+    let label = code.trim().strip_prefix("::").and_then(|rest| rest.split_once("::"));
+    // What stands in quotes is not at fault.
+    (code.split(['"', '\'']).step_by(2).any(has_jump)
+        || label.is_some_and(|(name, _)| name.trim().chars().all(is_in_name)))
+    .then(|| {
+        "Luau has no `goto` or labels; use `continue` to go on with a loop's next pass, or `break` to leave it".into()
+    })
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::{compile, freeze};
 use crate::vm::{Lua, Pinned, Returns, Role, Slot};
 use gumption_core::base::error::{Error, Result};
+use gumption_core::base::file_names::is_script;
 use gumption_core::base::source::{resolve, unreadable};
 
 const ENDINGS: [&str; 4] = [".lua", ".luau", "/init.lua", "/init.luau"];
@@ -72,8 +73,7 @@ pub(crate) fn run(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<(Slot, Pinne
 
 /// The path that was probably meant by a dotted module name, or by one with backslashes.
 fn respell(name: &str) -> String {
-    let has_ending = name.ends_with(".lua") || name.ends_with(".luau");
-    let is_dotted = !has_ending && !name.contains(['/', '\\']);
+    let is_dotted = !is_script(name) && !name.contains(['/', '\\']);
     let path = name.replace(if is_dotted { '.' } else { '\\' }, "/");
     if path.starts_with("./") || path.starts_with("../") { path } else { format!("./{}", path.trim_start_matches('/')) }
 }
@@ -87,7 +87,7 @@ pub(crate) fn require(lua: Lua<'_>) -> Returns {
         return Err(Error::invalid(format!("a required path begins with `./` or `../`, as in `{}`", respell(&name))));
     }
     let path = resolve(lua.caller().as_ref().map_or("", |place| place.file()), &name)?;
-    let endings: &[&str] = if path.ends_with(".lua") || path.ends_with(".luau") { &[""] } else { &ENDINGS };
+    let endings: &[&str] = if is_script(&path) { &[""] } else { &ENDINGS };
     for ending in endings {
         if push_if_present(lua, format!("{path}{ending}").trim_start_matches('/'))?.is_some() {
             return Ok(1);

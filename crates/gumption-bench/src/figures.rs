@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use gumption::{Folder, MemorySource, Scene, Scripts, World};
+use gumption::{MemorySource, Scripts, World};
 
 use crate::game::{self, Game};
 use crate::race::{self, Contender, DT, Runner, median};
@@ -15,7 +15,7 @@ pub type Figures = Vec<(String, f64)>;
 const WARM_UP: usize = 300;
 
 pub fn measure(quick: bool) -> Result<Figures, String> {
-    let parts = [memory, waiting, scale, threads, snapshots, colony];
+    let parts = [memory, waiting, scale, threads, snapshots];
     Ok(parts.iter().map(|part| part(quick)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
@@ -112,27 +112,5 @@ fn snapshots(quick: bool) -> Result<Figures, String> {
     Ok(vec![
         ("a snapshot of tree, in ticks of hand".into(), in_hand_ticks(saving)),
         ("rolling back to it, in ticks of hand".into(), in_hand_ticks(restoring)),
-    ])
-}
-
-pub fn colony_scene() -> Result<Scene, String> {
-    Scripts::new(Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenes")))
-        .scene("colony/scene.lua")
-        .map_err(text)
-}
-
-fn colony(quick: bool) -> Result<Figures, String> {
-    let (scene, mut world) = (colony_scene()?, World::new(1));
-    scene.start(&mut world).map_err(text)?;
-    let tick = |_| seconds(|| scene.tick(&mut world, DT).expect("a valid step"));
-    let mut ticks: Vec<f64> = (0..if quick { 5 } else { 7_200 }).map(tick).collect();
-    if let Some(error) = world.drain_errors().next() {
-        return Err(error.render());
-    }
-    ticks.sort_by(f64::total_cmp);
-    let (middle, slow) = (ticks[ticks.len() / 2], ticks[ticks.len() * 99 / 100]);
-    Ok(vec![
-        ("colony: ms in the median tick".into(), middle * 1e3),
-        ("colony: the 99th percentile against it".into(), slow / middle),
     ])
 }

@@ -1,5 +1,6 @@
 //! Runs each workload on Gumption and its peers in one process, after proving that they decide alike.
 
+mod callbacks;
 mod chart;
 mod figures;
 mod game;
@@ -7,6 +8,7 @@ mod machine;
 mod paths;
 mod plans;
 mod race;
+mod scenes;
 mod scripted;
 mod soak;
 mod tree;
@@ -33,28 +35,29 @@ struct Row {
     peer_ns: f64,
 }
 
-type Workload = fn(bool) -> Result<Vec<Row>, String>;
+type Workload = fn(&Args) -> Result<Vec<Row>, String>;
 
 const WORKLOADS: &[(&str, Workload)] = &[
-    ("tree", tree::run),
-    ("machine", machine::run),
-    ("utility", utility::run),
-    ("scripted", scripted::run),
-    ("plan_small", plans::plan_small),
-    ("plan_craft", plans::plan_craft),
-    ("path", paths::path),
-    ("path_costs", paths::path_costs),
+    ("tree", |args| tree::run(args.quick)),
+    ("machine", |args| machine::run(args.quick)),
+    ("utility", |args| utility::run(args.quick)),
+    ("scripted", |args| scripted::run(args.quick)),
+    ("callbacks", callbacks::run),
+    ("plan_small", |args| plans::plan_small(args.quick)),
+    ("plan_craft", |args| plans::plan_craft(args.quick)),
+    ("path", |args| paths::path(args.quick)),
+    ("path_costs", |args| paths::path_costs(args.quick)),
 ];
 
 type Survey = fn(bool) -> Result<figures::Figures, String>;
 
 /// What has no peer.
-const SURVEYS: &[(&str, Survey)] = &[("figures", figures::measure), ("soak", soak::run)];
+const SURVEYS: &[(&str, Survey)] = &[("figures", figures::measure), ("scenes", scenes::measure), ("soak", soak::run)];
 
 /// Benchmark Gumption beside its peers
 #[derive(Parser)]
 struct Args {
-    /// The workloads to run; `figures` and `soak` have no peer [default: all]
+    /// The workloads to run; `figures`, `scenes` and `soak` have no peer [default: all]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(WORKLOADS.iter().map(|one| one.0).chain(SURVEYS.iter().map(|one| one.0))))]
     workloads: Vec<String>,
     /// Print one JSON object a line
@@ -63,6 +66,17 @@ struct Args {
     /// Use tiny sizes: this proves that the peers decide alike, and its times mean nothing
     #[arg(long)]
     quick: bool,
+    /// Run only this case of `callbacks`; may be repeated
+    #[arg(long, value_name = "NAME", value_parser = clap::builder::PossibleValuesParser::new(callbacks::names()))]
+    case: Vec<String>,
+    /// Also run `callbacks` on this `gumption` program of another release
+    ///
+    /// To build release 0.1.0:
+    ///   git worktree add ../release 1688ecc
+    ///   cargo build --release --manifest-path ../release/Cargo.toml -p gumption-cli
+    /// and then pass ../release/target/release/gumption
+    #[arg(long, value_name = "PROGRAM", verbatim_doc_comment)]
+    release: Option<PathBuf>,
     /// Also draw the ratios
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
@@ -82,12 +96,12 @@ fn run(args: &Args) -> Result<(), String> {
     let wanted = |name: &str| args.workloads.is_empty() || args.workloads.iter().any(|asked| asked == name);
     let mut rows = Vec::new();
     for (name, workload) in WORKLOADS.iter().filter(|(name, _)| wanted(name)) {
-        for row in workload(args.quick).map_err(|problem| format!("{name}: {problem}"))? {
+        for row in workload(args).map_err(|problem| format!("{name}: {problem}"))? {
             let Row { workload, peer, ours_ns, peer_ns } = &row;
             match args.json {
                 true => println!("{}", serde_json::to_string(&row).map_err(text)?),
                 false => println!(
-                    "{workload:<22} {ours_ns:>12.1} ns   {peer:<12} {peer_ns:>14.1} ns {:>9.2}×",
+                    "{workload:<24} {ours_ns:>12.1} ns   {peer:<12} {peer_ns:>14.1} ns {:>9.2}×",
                     peer_ns / ours_ns
                 ),
             }

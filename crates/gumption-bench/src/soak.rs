@@ -2,8 +2,8 @@
 
 use gumption::{Tickets, World};
 
-use crate::figures::{Figures, colony_scene};
-use crate::{ALLOCATOR, text};
+use crate::figures::Figures;
+use crate::{ALLOCATOR, scenes, text};
 
 const DT: f64 = 0.25;
 const MINUTES_A_SAMPLE: usize = 10;
@@ -11,11 +11,11 @@ const MINUTES_A_SAMPLE: usize = 10;
 /// The memory held at each sample. Any script error or warning is a failure.
 pub fn run(quick: bool) -> Result<Figures, String> {
     let (minutes, ticks_a_minute) = if quick { (1, 4) } else { (60, (60.0 / DT) as usize) };
-    let (mut scene, mut world, mut figures) = (colony_scene()?, World::new(1), Figures::new());
+    let (mut scene, mut world, mut figures) = (scenes::load("colony")?, World::new(1), Figures::new());
     scene.start(&mut world).map_err(text)?;
     for minute in 1..=minutes {
         (0..ticks_a_minute).try_for_each(|_| scene.tick(&mut world, DT)).map_err(text)?;
-        scene = colony_scene()?;
+        scene = scenes::load("colony")?;
         scene.reload(&mut world).map_err(text)?;
         world.load(&world.save(), Tickets::Keep).map_err(text)?;
         let error = world.drain_errors().next();

@@ -16,6 +16,8 @@ pub(super) struct FileFacts {
     pub functions: Vec<FunctionFacts>,
     pub variables: Vec<LocalFacts>,
     pub mentions: Vec<Mention>,
+    /// Each value that may be a function, and where it goes.
+    pub flows: Vec<(Holder, Producer)>,
     /// Names that are neither local nor global, each with what to say of it.
     pub strays: Vec<(Word, String)>,
     /// The messages and shared keys that its tables name, whether or not a brain was made of them.
@@ -95,6 +97,26 @@ pub(super) enum Argument {
     Other,
 }
 
+/// Where a value is kept.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Holder {
+    Variable(usize),
+    /// A field of this name, in any table.
+    Field(String),
+    /// What this function returns.
+    Result(usize),
+    /// The argument at this position, in a call of what the holder holds.
+    Argument(Box<Holder>, usize),
+}
+
+/// Where a value comes from.
+pub(super) enum Producer {
+    Function(usize),
+    Read(Holder),
+    /// The result of calling what the holder holds.
+    Call(Holder),
+}
+
 impl FileFacts {
     /// With only the top level, and nothing known of it.
     pub fn new(path: &str, text: &str) -> Self {
@@ -103,6 +125,7 @@ impl FileFacts {
             functions: vec![FunctionFacts::default()],
             variables: Vec::new(),
             mentions: Vec::new(),
+            flows: Vec::new(),
             strays: Vec::new(),
             heard: Vec::new(),
             shared: Vec::new(),

@@ -25,10 +25,12 @@
 //! ```
 //!
 //! Files are loaded for their brains, and `scan` reads their text into `facts`. `roles` joins the two: which variable
-//! stands for which brain's agent. `names`, `agents`, `brains` and `tags` then judge, and `finding` collects.
+//! stands for which brain's agent, and with `closures` which functions run after loading.
+//! `names`, `agents`, `brains` and `tags` then judge, and `finding` collects.
 
 mod agents;
 mod brains;
+mod closures;
 mod facts;
 mod finding;
 mod lint;

@@ -1,12 +1,13 @@
-//! Globals that do not exist, and state that hides in locals.
+//! Globals that do not exist, behaviours that are made too late, and state that hides in locals.
 
 use std::collections::BTreeMap;
 
 use crate::Project;
-use crate::facts::{Action, Argument, FileFacts, Mention};
+use crate::facts::{Action, Argument, FileFacts, Mention, Word};
 use crate::finding::{Findings, Rule};
 use crate::roles::Roles;
 use gumption_core::base::diagnostic::{nearest, unknown};
+use gumption_core::behaviours::language::behaviour_kinds;
 
 /// What the sandbox offers.
 #[derive(Default)]
@@ -67,6 +68,16 @@ pub(super) fn check(project: &Project, roles: &Roles, globals: &Globals, finding
             if mention.variable.is_none() {
                 globals.check_members(facts, mention, findings);
             }
+            if let Some(kind) =
+                behaviour_made_by(mention).filter(|_| roles.of_behaviours.contains(&(file, mention.function)))
+            {
+                let message = format!(
+                    "`ai.{}` only describes a behaviour, so it does nothing inside a running function; \
+                     put it in the brain's definition, such as beside this function in an `ai.sequence`",
+                    kind.text
+                );
+                findings.error(Rule::LateBehaviour, facts, kind, message);
+            }
             let Some((variable, in_place)) = changed_by(mention).filter(|_| is_late(mention.function)) else {
                 continue;
             };
@@ -83,6 +94,12 @@ pub(super) fn check(project: &Project, roles: &Roles, globals: &Globals, finding
             findings.error(Rule::HiddenState, facts, &mention.name, message);
         }
     }
+}
+
+/// The kind of leaf or chooser that a mention makes.
+fn behaviour_made_by(mention: &Mention) -> Option<&Word> {
+    let is_call = matches!(mention.action, Action::Call(_)) && mention.variable.is_none() && mention.name.text == "ai";
+    mention.key(0).filter(|key| is_call && behaviour_kinds().any(|kind| kind == key.text))
 }
 
 /// The local that a mention changes, and whether it changes the table in it rather than the local itself.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
 use crate::Project;
+use crate::closures::Closures;
 use crate::facts::{Action, Argument, FileFacts, Mention};
 use gumption_core::base::diagnostic::Place;
 use gumption_core::runtime::brain::{Def, Entry, Node, NodeId};
@@ -11,6 +12,7 @@ use gumption_core::runtime::update::Function;
 
 /// Fields that hold behaviours, which are nodes of their own or else unused.
 const OF_CHILDREN: [&str; 9] = ["run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];
+const CALLBACKS: [&str; 3] = ["on_enter", "on_update", "on_exit"];
 const CONDITIONS: [&str; 7] = ["start", "when", "done", "urgency", "blocking", "input", "check"];
 
 /// A file's index, and the index of a function or variable in it.
@@ -40,6 +42,8 @@ pub(super) struct Roles {
     of_variables: BTreeMap<Id, BTreeSet<VariableRole>>,
     /// The functions that a behaviour or a scene may call.
     pub late: BTreeSet<Id>,
+    /// Those of them that a behaviour may call. A scene's functions, unlike these, may still make brains.
+    pub of_behaviours: BTreeSet<Id>,
 }
 
 impl Roles {
@@ -47,6 +51,7 @@ impl Roles {
         let (mut roles, mut given) = (Self::default(), Vec::new());
         for (function, site) in callbacks(project) {
             roles.late.insert(function);
+            roles.of_behaviours.extend(site.is_certain.then_some(function));
             given.extend(parameter(project, function, 0).map(|variable| (variable, VariableRole::Agent(site))));
         }
         for (file, facts) in project.files.iter().enumerate() {
@@ -59,10 +64,15 @@ impl Roles {
                 given.push(((file, function.parameters[0]), role));
                 if !function.is_in_test && (role == VariableRole::SomeAgent || !facts.has_tests) {
                     roles.late.insert((file, index));
+                    // Under another name it may be the method of an object that builds behaviours.
+                    let is_callback = function.name.as_ref().is_some_and(|name| CALLBACKS.contains(&&**name));
+                    roles
+                        .of_behaviours
+                        .extend((role == VariableRole::SomeAgent && is_callback).then_some((file, index)));
                 }
             }
         }
-        let calls = Calls::of(project);
+        let mut calls = Calls::of(project);
         while let Some((variable, role)) = given.pop() {
             let is_stable = !project.files[variable.0].variables[variable.1].is_reassigned;
             if is_stable && roles.of_variables.entry(variable).or_default().insert(role) {
@@ -77,11 +87,32 @@ impl Roles {
                 ));
             }
         }
-        let mut ahead: Vec<Id> = roles.late.iter().copied().collect();
-        while let Some(function) = ahead.pop() {
-            ahead.extend(calls.reaches.get(&function).into_iter().flatten().filter(|next| roles.late.insert(**next)));
-        }
+        calls.spread(&mut roles.late);
+        roles.follow_closures(project, &mut calls);
+        calls.spread(&mut roles.late);
+        calls.spread(&mut roles.of_behaviours);
         roles
+    }
+
+    /// Adds the calls that go through a value which was made while the files loaded.
+    fn follow_closures(&self, project: &Project, calls: &mut Calls) {
+        let mut closures = Closures::of(project);
+        for (file, facts) in project.files.iter().enumerate() {
+            for mention in facts.mentions.iter().filter(|mention| self.behind(file, mention).next().is_none()) {
+                // A running function's own variable holds only what that one call was given.
+                let is_kept = |variable: usize| {
+                    let owner = facts.variables[variable].owner;
+                    owner != mention.function && !self.late.contains(&(file, owner))
+                };
+                if mention.variable.is_some_and(is_kept) {
+                    calls
+                        .reaches
+                        .entry((file, mention.function))
+                        .or_default()
+                        .extend(closures.called_by(file, mention));
+                }
+            }
+        }
     }
 
     /// What the mentioned variable may stand for.
@@ -130,6 +161,14 @@ impl Calls {
             }
         }
         calls
+    }
+
+    /// Adds all that these functions reach.
+    fn spread(&self, functions: &mut BTreeSet<Id>) {
+        let mut ahead: Vec<Id> = functions.iter().copied().collect();
+        while let Some(function) = ahead.pop() {
+            ahead.extend(self.reaches.get(&function).into_iter().flatten().filter(|next| functions.insert(**next)));
+        }
     }
 }
 

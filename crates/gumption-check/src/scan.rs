@@ -1,5 +1,6 @@
 //! Reads a file's text into [`FileFacts`], following Lua's scopes.
 
+mod flows;
 mod syntax;
 
 use std::collections::HashMap;
@@ -10,13 +11,13 @@ use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::{
     Assignment, Block, Call, CompoundAssignment, ElseIf, Expression, Field, FunctionArgs, FunctionBody, FunctionCall,
     FunctionDeclaration, GenericFor, If, Index, LocalAssignment, LocalFunction, NumericFor, Parameter, Prefix, Repeat,
-    Suffix, Var,
+    Return, Suffix, Var,
 };
 use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::Visitor;
 
 use self::syntax::{address, bare, is_conditional, keys_of, literal_type, strings, word};
-use crate::facts::{Action, Argument, FileFacts, FunctionFacts, LocalFacts, Mention, TOP, Word};
+use crate::facts::{Action, Argument, FileFacts, FunctionFacts, Holder, LocalFacts, Mention, TOP, Word};
 use crate::finding::Allowance;
 use crate::{Globals, Sandbox};
 use gumption_core::base::value::Type;
@@ -108,6 +109,7 @@ impl Scanner<'_> {
 
     fn locals(&mut self, names: &Punctuated<TokenReference>, values: &Punctuated<Expression>) {
         let aliases: Vec<_> = values.iter().map(|value| self.alias(value)).collect();
+        let mut producers = values.iter().map(|value| self.producer(value)).collect::<Vec<_>>().into_iter();
         let mut values = values.iter().map(bare).zip(aliases);
         for name in names {
             let (value, alias) = values.next().unzip();
@@ -118,6 +120,8 @@ impl Scanner<'_> {
             if let Some(function) = function {
                 self.facts.functions[function].name = Some(word(name).text);
             }
+            let holder = Holder::Variable(self.facts.variables.len());
+            self.facts.flows.extend(producers.next().flatten().map(|producer| (holder, producer)));
             let variable = self.declare(name);
             (variable.function, variable.alias) = (function, alias.flatten());
             variable.is_table = matches!(value, Some(Expression::TableConstructor(_)));
@@ -351,6 +355,26 @@ impl Visitor for Scanner<'_> {
             "world" => self.facts.shared.extend(keys_of(value)),
             _ => {}
         }
+    }
+
+    fn visit_field_end(&mut self, field: &Field) {
+        if let Field::NameKey { key, value, .. } = field {
+            self.flow(Some(Holder::Field(word(key).text)), value);
+        }
+    }
+
+    fn visit_return_end(&mut self, results: &Return) {
+        results.returns().iter().for_each(|value| self.flow(Some(Holder::Result(self.state.function)), value));
+    }
+
+    fn visit_assignment_end(&mut self, assignment: &Assignment) {
+        for (target, value) in assignment.variables().iter().zip(assignment.expressions()) {
+            self.flow(self.holder(target), value);
+        }
+    }
+
+    fn visit_function_call_end(&mut self, call: &FunctionCall) {
+        self.flow_into_call(call);
     }
 
     fn visit_assignment(&mut self, assignment: &Assignment) {

@@ -112,6 +112,83 @@ fn state_outside_memory_is_found_and_other_locals_are_left_alone() {
 }
 
 #[test]
+fn state_in_a_factorys_closure_is_found_however_a_callback_reaches_it() {
+    let text = r#"local util = require("./util")
+      local function counter()
+        local n = 0
+        return function() n += 1; return n end --! hidden-state `n` memory
+      end
+      local function object()
+        local hits, made = 0, {}
+        function made:bump() hits += 1 end --! hidden-state hits
+        return made
+      end
+      local function stepper()
+        local steps = 0
+        local function step() steps += 1 end --! hidden-state steps
+        return step
+      end
+      local function names()
+        local last = 0
+        return function() last += 1; return "n" .. last end
+      end
+      local function each(list, visit) for _, item in list do visit(item) end end
+      local function patrol(points)
+        local at, sum = 1, 0
+        each(points, function(point) sum += point end)
+        return function(self) at = at % sum + 1 end --! hidden-state `at`
+      end
+      local next_id, thing, name, tools = counter(), object(), names(), { toggle = util.toggler() }
+      return ai.brain { name = name(), run = ai.sequence { util.wrap(stepper()), patrol { 1 }, function(self)
+        next_id(); thing:bump(); tools.toggle(); each({ 1 }, print)
+        util.fresh()()
+      end } }"#;
+    let util = r#"local util = {}
+      function util.wrap(inner) return function(self) inner() end end
+      function util.toggler()
+        local on = false
+        return function() on = not on end --! hidden-state `on`
+      end
+      function util.fresh()
+        local own = 0
+        return function() own += 1 end
+      end
+      return util"#;
+    finds(&[("a.lua", text), ("util.lua", util)]);
+}
+
+#[test]
+fn an_argument_too_many_is_found_for_each_owner() {
+    let text = r#"local function tell(who, ...) who:emit("a", 1, ...); who:remove(who) end --! extra-argument self:remove()
+      local Door = { send = function(self, a, b, c, d, e) end }
+      Door.knock = function(self) self:send(1, 2, 3, 4, 5) end
+      local a = ai.brain { name = "a", body = {}, on_update = function(self)
+        self:log(1, 2, 3, 4, 5, 6); self:time(nil); tell(self)
+        self:nearby(self.position, 3, "food") --! extra-argument self:nearby(radius, tags)
+        return self:line_of_sight(self, self) and self:can_reach(self, self)
+      end }
+      return ai.scene { name = "s", brains = { a }, on_start = function(world)
+        world:nearby(vector.zero, 3, "food")
+        world:spawn(a, {}, 5) --! extra-argument world:spawn(brain, memory) got 3
+      end }"#;
+    finds(&[("a.lua", text)]);
+}
+
+#[test]
+fn a_behaviour_made_by_a_running_function_is_found() {
+    let text = r#"local function pause() return ai.wait(1) end --! late-behaviour ai.wait
+      local function rest() return ai.sequence { function(self) self:log(ai.alive(self)) end, ai.wait(1) } end
+      local Builder = { idle = function(self) return ai.wait(2) end }
+      local unused = { on_enter = function(self) ai.act("wave") end } --! late-behaviour ai.act
+      local a = ai.brain { name = "a", run = ai.sequence { rest(), Builder:idle(), function(me)
+        pause()
+        return ai.selector {} --! late-behaviour ai.selector
+      end } }
+      return ai.scene { name = "s", on_start = function(world) world:spawn(ai.brain { name = "b", run = ai.wait() }) end }"#;
+    finds(&[("a.lua", text)]);
+}
+
+#[test]
 fn good_code_raises_no_alarm() {
     let text = r#"local Queue = {}
       Queue.grow = function(self) self.size = 1 end

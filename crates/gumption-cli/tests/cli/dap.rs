@@ -203,6 +203,18 @@ fn an_early_breakpoint_outside_the_project_does_not_stay_verified() {
 }
 
 #[test]
+fn a_script_in_utf_16_takes_breakpoints() {
+    let project = project();
+    project
+        .write("guard.lua", format!("\u{FEFF}{GUARD}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    let mut client = Client::start(&project);
+    client.break_at("guard.lua", json!([{ "line": 4 }]));
+    client.launch(json!({ "program": "scene.lua", "ticks": 1 }));
+    assert_eq!(client.stopped("breakpoint"), 4);
+    client.disconnect();
+}
+
+#[test]
 fn a_running_scene_can_be_paused() {
     let project = project();
     let mut client = Client::start(&project);

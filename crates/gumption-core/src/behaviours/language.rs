@@ -55,6 +55,11 @@ const GRAMMAR: Grammar = Grammar {
     body: Some(BodySpec::compile),
 };
 
+/// The names under `ai` that make a leaf or a chooser.
+pub fn behaviour_kinds() -> impl Iterator<Item = &'static str> {
+    KINDS.iter().filter(|kind| kind.form.is_some()).map(|kind| kind.name)
+}
+
 /// Everything under `ai` that makes part of a definition. Names under `ai.curve` have a dot.
 pub fn constructors() -> impl Iterator<Item = (&'static str, Form)> {
     let parts = [

@@ -1,10 +1,11 @@
 //! The editor's breakpoints, with their conditions, hit counts and log messages.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gumption::Place;
 use gumption::debug::{Debugger, Stop};
+use gumption::inspect::decode_script;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -92,7 +93,7 @@ impl Breakpoints {
         let text = match &self.root {
             _ if !file.is_file() => Err("there is no such file".to_owned()),
             Some(root) if !paths::is_inside(&file, root) => Err(OUTSIDE.into()),
-            _ => std::fs::read_to_string(&file).map_err(|cause| format!("this file cannot be read: {cause}")),
+            _ => text_of(&file),
         };
         let (mut placed, mut answers) = (Vec::new(), Vec::new());
         for wanted in breakpoints {
@@ -189,4 +190,9 @@ impl Breakpoint {
         }
         counts && self.log_message.is_none()
     }
+}
+
+fn text_of(file: &Path) -> Response<String> {
+    let bytes = std::fs::read(file).map_err(|cause| format!("this file cannot be read: {cause}"))?;
+    decode_script(&file.to_string_lossy(), &bytes).map(String::from).map_err(|error| error.to_string())
 }

@@ -4,7 +4,13 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-const BYTE_ORDER_MARK: &str = "\u{FEFF}";
+/// The ways in which a script may be stored. A file is written back in the one that it has.
+const ENCODINGS: [fn(&str) -> Vec<u8>; 4] = [
+    |text| text.into(),
+    |text| format!("\u{FEFF}{text}").into(),
+    |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+];
 
 /// A file's new text, and the text that it must still have. Neither has a byte-order mark.
 #[derive(Clone)]
@@ -46,11 +52,8 @@ fn prepare(project: &Path, change: &FileChange) -> io::Result<(PathBuf, Vec<u8>)
         return Err(io::Error::other("it is read-only"));
     }
     let bytes = fs::read(&path)?;
-    let mark = bytes
-        .strip_suffix(change.from.as_bytes())
-        .filter(|rest| rest.is_empty() || *rest == BYTE_ORDER_MARK.as_bytes());
-    let mark = mark.ok_or_else(|| io::Error::other("it has changed on disk"))?;
-    Ok((path, [mark, change.to.as_bytes()].concat()))
+    let encode = ENCODINGS.iter().find(|encode| encode(&change.from) == bytes);
+    Ok((path, encode.ok_or_else(|| io::Error::other("it has changed on disk"))?(&change.to)))
 }
 
 #[cfg(test)]
@@ -62,11 +65,18 @@ mod tests {
     }
 
     #[test]
-    fn a_byte_order_mark_stays_and_no_draft_is_left() {
+    fn the_encoding_stays_and_no_draft_is_left() {
         let project = tempfile::tempdir().unwrap();
-        fs::write(project.path().join("A.LUA"), "\u{FEFF}old").unwrap();
-        write_all(project.path(), &[change("A.LUA")]).unwrap();
-        assert_eq!(fs::read_to_string(project.path().join("A.LUA")).unwrap(), "\u{FEFF}new");
+        let files: [[&[u8]; 2]; 3] = [
+            [b"\xEF\xBB\xBFold", b"\xEF\xBB\xBFnew"],
+            [b"\xFF\xFEo\0l\0d\0", b"\xFF\xFEn\0e\0w\0"],
+            [b"\xFE\xFF\0o\0l\0d", b"\xFE\xFF\0n\0e\0w"],
+        ];
+        for [old, new] in files {
+            fs::write(project.path().join("A.LUA"), old).unwrap();
+            write_all(project.path(), &[change("A.LUA")]).unwrap();
+            assert_eq!(fs::read(project.path().join("A.LUA")).unwrap(), new);
+        }
         assert_eq!(fs::read_dir(project.path()).unwrap().count(), 1);
     }
 

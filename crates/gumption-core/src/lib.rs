@@ -26,6 +26,9 @@ pub mod plan;
 pub mod runtime;
 
 #[doc(hidden)]
+pub mod format;
+
+#[doc(hidden)]
 pub mod compile;
 
 #[doc(hidden)]

@@ -48,12 +48,11 @@ impl SceneScript for Scene {
 
     fn repeat(&self, call: &SceneCall, world: &mut World) -> Result<()> {
         match call {
-            SceneCall::Tick(dt) => self.tick(world, *dt),
-            SceneCall::DeclareMemory => self.declare_memory(world),
+            SceneCall::Tick { dt } => self.tick(world, *dt),
             SceneCall::Prepare => self.prepare(world),
             SceneCall::Start => self.start(world),
             SceneCall::Reload => self.reload(world).map(drop),
-            SceneCall::UseTool(name, x, y) => self.use_tool(world, name, *x, *y),
+            SceneCall::UseTool { name, x, y } => self.use_tool(world, name, *x, *y),
             SceneCall::Report => {
                 self.report(world);
                 Ok(())

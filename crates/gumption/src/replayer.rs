@@ -6,11 +6,11 @@ use std::sync::Arc;
 use gumption_core::base::error::{Error, ErrorKind, Result};
 use gumption_core::base::limits::Limits;
 use gumption_core::base::source::{MemorySource, Source};
+use gumption_core::format::{Format, Record, SavedAnswer, SavedLimits, SharedKey, Tuning};
 use gumption_core::record::checksums::Checksums;
-use gumption_core::record::entry::{Record, RecordedWorld, Tuning};
 use gumption_core::runtime::brain::{Brain, Load};
 use gumption_core::runtime::state::{BrainInstance, Population, Shared, State};
-use gumption_core::save::{Difference, Format, Tickets};
+use gumption_core::save::{Difference, Tickets};
 use gumption_core::world::{Call, Input, World};
 use gumption_lua::{Scene, Scripts};
 
@@ -63,7 +63,8 @@ fn numbered<T>(all: &[T], number: u32) -> Result<&T> {
 }
 
 /// A recording brings its own scripts, so it may not also lift the limits that keep them from hanging the replay.
-fn bounded(asked: &Limits) -> Limits {
+fn bounded(asked: &SavedLimits) -> Limits {
+    let asked = Limits::from_names(asked);
     const LEEWAY: u32 = 16;
     let (mut limits, usual) = (asked.clone(), Limits::default());
     limits.steps_per_callback = asked.steps_per_callback.min(usual.steps_per_callback * u64::from(LEEWAY));
@@ -81,11 +82,11 @@ fn bounded(asked: &Limits) -> Limits {
 impl Replayer {
     /// Opens what [`World::recording`] gave. It runs the scripts that are in the recording, in the sandbox.
     pub fn new(recording: &[u8]) -> Result<Self> {
-        let contents = Format::RECORDING.open(recording)?;
-        let (mut rest, mut ticks, mut release) = (contents, 0, String::new());
+        let (contents, _) = Format::RECORDING.open_all(recording)?;
+        let (mut rest, mut ticks, mut release) = (&contents[..], 0, String::new());
         while !rest.is_empty() {
             match Format::RECORDING.take(&mut rest)? {
-                Record::Release(version) => release = version,
+                Record::Start { release: version, .. } => release = version,
                 Record::Check { .. } => ticks += 1,
                 _ => {}
             }
@@ -100,7 +101,7 @@ impl Replayer {
             brains: Vec::new(),
             scenes: Vec::new(),
             scene: None,
-            checksums: Checksums::default(),
+            checksums: Checksums::new(false),
         })
     }
 
@@ -133,14 +134,15 @@ impl Replayer {
             let entry = Format::RECORDING.take(&mut rest)?;
             self.position = contents.len() - rest.len();
             match entry {
-                Record::Release(_) => {}
+                Record::Start { has_version1_checks, .. } => self.checksums = Checksums::new(has_version1_checks),
                 Record::Call { mut call, brains, scene, answers } => {
-                    if let Call::SetLimits(limits) = &mut call {
-                        *limits.0 = bounded(&limits.0);
+                    if let Call::SetLimits { limits } = &mut call {
+                        *limits = bounded(limits).by_name();
                     }
                     let scene = scene.map(|number| numbered(&self.scenes, number).cloned()).transpose()?;
                     self.scene = scene.clone().or(self.scene.take());
                     let scene = scene.map(|scene| Arc::new(scene) as _);
+                    let answers = answers.into_iter().map(SavedAnswer::answer).collect();
                     let input = Input { call, brains: self.brains(&brains)?, scene, outcome: None, answers };
                     world.apply(&input).map_err(|error| {
                         let tick = world.ticks();
@@ -152,10 +154,17 @@ impl Replayer {
                 }
                 Record::Check { hash, buckets } => {
                     self.checksums.update(&buckets);
-                    return Ok(self.check(world, u64::from_le_bytes(hash)));
+                    let difference = (world.hash() != hash).then(|| self.checksums.difference(&world.state)).flatten();
+                    return Ok(difference.map_or(ReplayStep::Matched, |found| ReplayStep::Differs(found.into())));
                 }
-                Record::World(recorded) => self.set_world(world, *recorded)?,
-                Record::Scripts { state, limits, files, loads } => self.load(state, &limits.0, files, loads)?,
+                Record::World { limits, brains, shared, world: saved } => {
+                    world.take_over(saved.assemble(&self.empty_state(&limits, &brains, shared)?)?, Tickets::Keep);
+                }
+                Record::Scripts { state, limits, files, loads } => {
+                    let loaded = self.state(state, &limits)?;
+                    files.into_iter().for_each(|(path, bytes)| loaded.files.insert(&path, bytes.into_vec()));
+                    loads.into_iter().for_each(|load| loaded.load(load));
+                }
                 Record::Brain { state, name, nth, tunings } => {
                     self.brains.push(numbered(&self.states, state)?.brain(&name, nth, &tunings)?);
                 }
@@ -165,55 +174,47 @@ impl Replayer {
         Ok(ReplayStep::Ended)
     }
 
-    fn check(&self, world: &World, recorded: u64) -> ReplayStep {
-        if world.hash() == recorded {
-            return ReplayStep::Matched;
-        }
-        let unplaced = || Difference::in_world(world.ticks(), "the world's hash");
-        ReplayStep::Differs(Box::new(self.checksums.difference(&world.state).unwrap_or_else(unplaced)))
-    }
-
     fn brains(&self, numbers: &[u32]) -> Result<Vec<Brain>> {
         numbers.iter().map(|number| numbered(&self.brains, *number).cloned()).collect()
     }
 
-    fn set_world(&self, world: &mut World, recorded: RecordedWorld) -> Result<()> {
-        let mut then = State { limits: bounded(&recorded.limits.0), ..State::new(0) };
-        if recorded.brains.len().max(recorded.shared.len()) > State::MOST_BRAINS {
+    /// A world without agents that has these limits, brains and `world` keys.
+    fn empty_state(&self, limits: &SavedLimits, brains: &[u32], shared: Vec<SharedKey>) -> Result<State> {
+        let mut state = State { limits: bounded(limits), ..State::new(0) };
+        if brains.len().max(shared.len()) > State::MOST_BRAINS {
             return Err(damaged("it has too many brains or keys"));
         }
-        for key in recorded.shared {
-            then.shared.declare(&key.declaration())?;
+        for key in shared {
+            state.shared.declare(&key.declaration())?;
         }
-        for brain in self.brains(&recorded.brains)? {
-            then.dormant.push(Population::new(Arc::new(BrainInstance::new(&brain, &mut Shared::default())?)));
+        for brain in self.brains(brains)? {
+            state.dormant.push(Population::new(Arc::new(BrainInstance::new(&brain, &mut Shared::default())?)));
         }
-        world.take_over(recorded.image.assemble(&then)?, Tickets::Keep);
-        Ok(())
+        Ok(state)
     }
 
-    fn load(&mut self, state: u32, limits: &Limits, files: Vec<(String, Vec<u8>)>, loads: Vec<Load>) -> Result<()> {
-        if state as usize == self.states.len() {
+    /// The script state of this number, which may be the next new one.
+    fn state(&mut self, number: u32, limits: &SavedLimits) -> Result<&mut Loaded> {
+        if number as usize == self.states.len() {
             let files = MemorySource::new();
             let source = self.source.clone().unwrap_or_else(|| Arc::new(files.clone()));
             let scripts = Scripts::with_limits(source, bounded(limits));
             self.states.push(Loaded { files, scripts, paths: Vec::new(), failure: None });
         }
-        numbered(&self.states, state)?;
-        let loaded = &mut self.states[state as usize];
-        files.into_iter().for_each(|(path, bytes)| loaded.files.insert(&path, bytes));
-        for (path, text) in loads {
-            let outcome = match text {
-                Some(text) => loaded.scripts.brain_from_text(&path, &text).map(drop),
-                None => loaded.scripts.load_all(&path).map(|_| loaded.paths.push(path)),
-            };
-            loaded.failure = loaded.failure.take().or(outcome.err());
-        }
-        Ok(())
+        numbered(&self.states, number)?;
+        Ok(&mut self.states[number as usize])
     }
 }
 
 impl Loaded {
+    fn load(&mut self, (path, text): Load) {
+        let outcome = match text {
+            Some(text) => self.scripts.brain_from_text(&path, &text).map(drop),
+            None => self.scripts.load_all(&path).map(|_| self.paths.push(path)),
+        };
+        self.failure = self.failure.take().or(outcome.err());
+    }
+
     fn lacks(&self, what: &str, name: &str) -> Error {
         let lacking = || {
             Error::new(
@@ -228,7 +229,7 @@ impl Loaded {
         let written = self.scripts.made_brains().into_iter().filter(|made| made.name() == name).nth(nth as usize);
         tunings.iter().try_fold(written.ok_or_else(|| self.lacks("brain", name))?, |brain, tuning| {
             let behaviour = brain.behaviour(&tuning.path).ok_or_else(|| self.lacks("behaviour", &tuning.path))?;
-            behaviour.tuned(tuning.dial(), &tuning.value.0)
+            behaviour.tuned(tuning.dial.dial(), &tuning.value.0)
         })
     }
 

@@ -1,7 +1,6 @@
 //! Bounds on what scripts may use.
 
-use serde::de::Error as _;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use std::collections::BTreeMap;
 
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::value::Value;
@@ -101,33 +100,20 @@ by_name!(
     sense_work_per_tick
 );
 
-/// Limits as recordings hold them: by name, so that a later release can have more.
-#[derive(Clone)]
-pub struct NamedLimits(pub Box<Limits>);
-
-impl NamedLimits {
-    pub fn of(limits: &Limits) -> Self {
-        Self(Box::new(limits.clone()))
-    }
-}
-
-impl Serialize for NamedLimits {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.iter())
-    }
-}
-
-impl<'de> Deserialize<'de> for NamedLimits {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut limits = Box::<Limits>::default();
-        for (name, value) in Vec::<(String, u64)>::deserialize(deserializer)? {
-            limits.set(&name, value).map_err(D::Error::custom)?;
-        }
-        Ok(Self(limits))
-    }
-}
-
 impl Limits {
+    #[doc(hidden)]
+    pub fn by_name(&self) -> BTreeMap<String, u64> {
+        self.iter().map(|(name, value)| (name.into(), value)).collect()
+    }
+
+    /// Another release may have had other limits, so a name or a value that does not fit is passed over.
+    #[doc(hidden)]
+    pub fn from_names(values: &BTreeMap<String, u64>) -> Self {
+        let mut limits = Self::default();
+        values.iter().for_each(|(name, value)| drop(limits.set(name, *value)));
+        limits
+    }
+
     /// What each table entry counts towards [`Limits::data_size`].
     #[doc(hidden)]
     pub const ENTRY_SIZE: usize = 16;

@@ -7,7 +7,6 @@ pub mod error;
 pub mod file_names;
 pub mod limits;
 pub mod memory;
-pub mod packed;
 pub mod report;
 pub mod simd;
 pub mod source;

@@ -20,8 +20,6 @@ mod tests;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 pub use domain::Domain;
 pub use imagine::Start;
 pub use obstacle::Obstacle;
@@ -79,7 +77,7 @@ pub enum StepKind {
 }
 
 /// Why a search ended without a plan.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlanFailure {
     /// It is proven that none exists.
     NoPlan,

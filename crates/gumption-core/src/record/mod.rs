@@ -4,6 +4,6 @@
 //! world after each tick. Reading one takes a script language, so the `gumption` crate does that.
 
 pub mod checksums;
-pub mod entry;
+mod entries;
 mod recorder;
 mod repeat;

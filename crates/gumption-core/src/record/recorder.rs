@@ -4,18 +4,15 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, Weak};
 
 use super::checksums::Checksums;
-use super::entry::{Record, RecordedWorld, SharedKey, Tuning};
 use crate::base::command::Command;
 use crate::base::error::{Error, Result};
-use crate::base::limits::NamedLimits;
 use crate::base::value::Text;
+use crate::format::{Format, Record, SavedWorld, SharedKey, Tuning, append};
 use crate::runtime::brain::{Brain, Compiled, ScriptState};
 use crate::runtime::state::State;
-use crate::save::{Format, Image, append};
 use crate::world::{Call, Input, InputSink, SceneScript, World};
 
 /// It refers to scripts weakly, so that old code is freed after a reload.
-#[derive(Default)]
 pub struct Recorder {
     bytes: Vec<u8>,
     states: Vec<Sent>,
@@ -36,10 +33,19 @@ struct Sent {
 impl World {
     /// Begins to record the world as it is now and every input from here on, in place of any earlier recording.
     pub fn start_recording(&mut self) {
-        let mut recorder = Recorder::default();
-        recorder.push(&Record::Release(env!("CARGO_PKG_VERSION").into()));
+        let mut recorder = Recorder {
+            bytes: Vec::new(),
+            states: Vec::new(),
+            brains: Vec::new(),
+            scenes: Vec::new(),
+            checksums: Checksums::new(false),
+            failure: None,
+        };
+        recorder.push(&Record::Start { release: env!("CARGO_PKG_VERSION").into(), has_version1_checks: false });
         recorder.failure = recorder.write_world(&self.state, &self.out.commands).err();
-        self.out.host.names().for_each(|name| recorder.write(&Call::Register(name.clone()).alone(), &self.state));
+        for name in self.out.host.names().cloned() {
+            recorder.write(&Call::Register { name }.alone(), &self.state);
+        }
         self.journal.set_sink(Some(Box::new(recorder)));
     }
 
@@ -78,28 +84,29 @@ impl Recorder {
         };
         let brains = input.brains.iter().map(|brain| self.brain(current(brain))).collect::<Result<_>>()?;
         let scene = input.scene.as_ref().map(|scene| self.scene(&**scene));
-        self.push(&Record::Call { call: input.call.clone(), brains, scene, answers: input.answers.clone() });
+        let answers = input.answers.iter().map(Into::into).collect();
+        self.push(&Record::Call { call: input.call.clone(), brains, scene, answers });
         if input.is_tick() {
-            let (hash, checksums) = Checksums::of(state);
-            self.push(&Record::Check { hash: hash.to_le_bytes(), buckets: checksums.changes_since(&self.checksums) });
+            let (hash, checksums) = Checksums::of(state, false);
+            self.push(&Record::Check { hash, buckets: checksums.changes_since(&self.checksums).into() });
             self.checksums = checksums;
         }
         Ok(())
     }
 
     fn write_world(&mut self, state: &State, commands: &[Command]) -> Result<()> {
-        let recorded = RecordedWorld {
-            limits: NamedLimits::of(&state.limits),
+        let recorded = Record::World {
+            limits: state.limits.by_name(),
             brains: state.known().map(|known| self.brain(&known.instance.brain)).collect::<Result<_>>()?,
             shared: state.shared.keys.iter().map(|(declared, _)| SharedKey::of(declared)).collect(),
-            image: Image::of(state, commands),
+            world: SavedWorld::of(state, commands).into(),
         };
-        self.push(&Record::World(Box::new(recorded)));
+        self.push(&recorded);
         Ok(())
     }
 
     fn push(&mut self, entry: &Record) {
-        self.bytes = append(std::mem::take(&mut self.bytes), entry);
+        append(&mut self.bytes, entry);
     }
 
     /// The state's number, once all that it has read is in the recording.
@@ -114,13 +121,8 @@ impl Recorder {
         if !loads.is_empty() {
             sent.loads += loads.len();
             let files = scripts.inputs().into_iter().filter(|(path, _)| sent.files.insert(path.clone()));
-            let files = files.map(|(path, bytes)| (path, bytes.to_vec())).collect();
-            self.push(&Record::Scripts {
-                state: number as u32,
-                limits: NamedLimits::of(&scripts.limits()),
-                files,
-                loads,
-            });
+            let files = files.map(|(path, bytes)| (path, bytes.to_vec().into())).collect();
+            self.push(&Record::Scripts { state: number as u32, limits: scripts.limits().by_name(), files, loads });
         }
         number as u32
     }

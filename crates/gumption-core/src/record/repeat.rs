@@ -14,23 +14,23 @@ impl Input {
         let incomplete = || Error::invalid("the input lacks a part");
         let brain = || self.brains.first().ok_or_else(incomplete);
         match &self.call {
-            Call::Tick(dt) => world.tick(*dt)?,
+            Call::Tick { dt } => world.tick(*dt)?,
             Call::Scene(call) => self.scene.as_ref().ok_or_else(incomplete)?.repeat(call, world)?,
             Call::Jump => world.rewind(self.outcome.as_ref().ok_or_else(incomplete)?),
             Call::Reload => drop(world.reload_all(&self.brains)?),
-            Call::Register(name) => world.out.host.stand_in(name),
-            Call::SetLimits(limits) => world.set_limits(Limits::clone(&limits.0)),
+            Call::Register { name } => world.out.host.stand_in(name),
+            Call::SetLimits { limits } => world.set_limits(Limits::from_names(limits)),
             Call::Random => _ = world.random(),
             Call::AddBrain => world.add_brain(brain()?)?,
-            Call::Spawn(memory) => _ = world.spawn_with(brain()?, memory.0.as_table().ok_or_else(incomplete)?)?,
-            Call::LoadAgent(saved, handles) => {
+            Call::Spawn { memory } => _ = world.spawn_with(brain()?, memory.0.as_table().ok_or_else(incomplete)?)?,
+            Call::LoadAgent { saved, handles } => {
                 world.load_agent_with(saved, |old| Some(handles.iter().find(|pair| pair.0 == old)?.1))?;
             }
-            Call::Remove(agent) => world.remove(*agent)?,
-            Call::SetBrain(agent) => world.set_brain(*agent, brain()?)?,
-            Call::SetEvery(agent, seconds) => world.set_every(*agent, *seconds)?,
-            Call::Write(agent, key, value) => world.set_value(*agent, key, value.0.clone())?,
-            Call::WriteColumn(key, values) => {
+            Call::Remove { agent } => world.remove(*agent)?,
+            Call::SetBrain { agent } => world.set_brain(*agent, brain()?)?,
+            Call::SetEvery { agent, seconds } => world.set_every(*agent, *seconds)?,
+            Call::Write { agent, key, value } => world.set_value(*agent, key, value.0.clone())?,
+            Call::WriteColumn { key, values } => {
                 world.add_brain(brain()?)?;
                 let agents: Vec<Agent> = world.agents_of(brain()?).collect();
                 agents
@@ -38,12 +38,12 @@ impl Input {
                     .zip(values)
                     .try_for_each(|(agent, value)| world.set_value(agent, key, value.0.clone()))?;
             }
-            Call::SetShared(key, value) => world.set_shared(key, value.0.clone())?,
-            Call::SetConfig(key, value) => world.set_config(brain()?, key, value.0.clone())?,
-            Call::Send(agent, name, data, delay) => world.send_after(*agent, name, data.0.clone(), *delay)?,
-            Call::Broadcast(name, data) => world.broadcast(name, data.0.clone())?,
-            Call::Ask(agent, name, data) => drop(world.ask(*agent, name, data.0.clone())?),
-            Call::Finish(ticket, succeeded) => _ = world.finish(Ticket::from_bits(*ticket), *succeeded),
+            Call::SetShared { key, value } => world.set_shared(key, value.0.clone())?,
+            Call::SetConfig { key, value } => world.set_config(brain()?, key, value.0.clone())?,
+            Call::Send { agent, name, data, delay } => world.send_after(*agent, name, data.0.clone(), *delay)?,
+            Call::Broadcast { name, data } => world.broadcast(name, data.0.clone())?,
+            Call::Ask { agent, name, data } => drop(world.ask(*agent, name, data.0.clone())?),
+            Call::Finish { ticket, succeeded } => _ = world.finish(Ticket::from_bits(*ticket), *succeeded),
             Call::DrainCommands => world.drain_commands().for_each(drop),
             Call::Space(edit) => world.edit_space(Edit::clone(edit))?,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::cells::{Cell, CellValue, hash_of, visit_cells};
+use super::parts::{PartKind, StatePart, hash_of, visit_parts};
 use crate::base::command::Command;
 use crate::base::digest::of_value;
 use crate::base::value::{Agent, Table, Value};
@@ -27,6 +27,8 @@ pub struct Difference {
     pub expected: Option<Value>,
     /// What it is in the second.
     pub found: Option<Value>,
+    /// Whether nothing before it differs. A recording's checksums cannot tell that among many differences.
+    pub is_first: bool,
 }
 
 impl World {
@@ -38,15 +40,15 @@ impl World {
         if hash_of(expected) == hash_of(found) {
             return None;
         }
-        let mut pairs: BTreeMap<u64, [Option<Cell<'_>>; 2]> = BTreeMap::new();
+        let mut pairs: BTreeMap<u64, [Option<StatePart<'_>>; 2]> = BTreeMap::new();
         for (side, state) in [expected, found].into_iter().enumerate() {
-            visit_cells(state, false, |cell| pairs.entry(cell.id).or_default()[side] = Some(cell));
+            visit_parts(state, false, |one| pairs.entry(one.id).or_default()[side] = Some(one));
         }
         let differing = pairs.into_values().filter(|[a, b]| a.and_then(|a| a.digest) != b.and_then(|b| b.digest));
-        let (cell, [before, after]) =
-            differing.filter_map(|[a, b]| Some((b.or(a)?, [a, b]))).min_by_key(|(cell, _)| cell.rank())?;
-        let show = |own: Option<Cell<'_>>, state| own.unwrap_or(Cell { digest: None, ..cell }).show(state);
-        let described = cell.difference(if after.is_some() { found } else { expected });
+        let (one, [before, after]) =
+            differing.filter_map(|[a, b]| Some((b.or(a)?, [a, b]))).min_by_key(|(one, _)| one.rank())?;
+        let show = |own: Option<StatePart<'_>>, state| own.unwrap_or(StatePart { digest: None, ..one }).show(state);
+        let described = one.difference(if after.is_some() { found } else { expected });
         Some(Difference { tick: found.ticks, expected: show(before, expected), found: show(after, found), ..described })
     }
 
@@ -72,50 +74,50 @@ impl World {
 impl Difference {
     #[doc(hidden)]
     pub fn in_world(tick: u64, what: &str) -> Self {
-        Self { tick, agent: None, brain: None, what: what.into(), expected: None, found: None }
+        Self { tick, agent: None, brain: None, what: what.into(), expected: None, found: None, is_first: true }
     }
 }
 
-impl<'a> Cell<'a> {
+impl<'a> StatePart<'a> {
     /// Sorts the likelier cause before its effects.
     pub(crate) fn rank(&self) -> impl Ord + use<'a> {
-        let part = match self.part {
-            CellValue::Key(field) => (0, &*field.declared.name),
-            CellValue::Shared(name) => (1, name),
-            CellValue::Config(instance, index) => (2, &*instance.brain.compiled.config[index].name),
-            CellValue::Behaviour(brain, id) => (3, &*brain.node(id).path),
-            CellValue::Other(name) => (4, name),
+        let part = match self.kind {
+            PartKind::Key(field) => (0, &*field.declared.name),
+            PartKind::Shared(name) => (1, name),
+            PartKind::Config(instance, index) => (2, &*instance.brain.compiled.config[index].name),
+            PartKind::Behaviour(brain, id) => (3, &*brain.node(id).path),
+            PartKind::Other(name) => (4, name),
         };
         (self.agent.map_or(u32::MAX, Agent::index), part)
     }
 
-    /// Says that this cell of `state` is not as expected.
+    /// Says that this part of `state` is not as expected.
     pub(crate) fn difference(&self, state: &State) -> Difference {
-        let what = match self.part {
-            CellValue::Key(field) => format!("key `{}`", field.declared.name),
-            CellValue::Shared(name) => format!("key `world.{name}`"),
-            CellValue::Config(instance, index) => {
+        let what = match self.kind {
+            PartKind::Key(field) => format!("key `{}`", field.declared.name),
+            PartKind::Shared(name) => format!("key `world.{name}`"),
+            PartKind::Config(instance, index) => {
                 format!("key `config.{}` of `{}`", instance.brain.compiled.config[index].name, instance.brain.name())
             }
-            CellValue::Behaviour(brain, id) if id.index() == 0 => format!("behaviour `{}`", brain.name),
-            CellValue::Behaviour(brain, id) => format!("behaviour `{}`", brain.node(id).path),
-            CellValue::Other(name) => format!("the {name}"),
+            PartKind::Behaviour(brain, id) if id.index() == 0 => format!("behaviour `{}`", brain.name),
+            PartKind::Behaviour(brain, id) => format!("behaviour `{}`", brain.node(id).path),
+            PartKind::Other(name) => format!("the {name}"),
         };
         let at = self.agent.and_then(|agent| state.agents.find(agent));
         let brain = at.map(|at| state.populations[at.population].instance.brain.name().into());
-        Difference { tick: state.ticks, agent: self.agent, brain, what, expected: None, found: self.show(state) }
+        Difference { agent: self.agent, brain, found: self.show(state), ..Difference::in_world(state.ticks, &what) }
     }
 
     fn show(&self, state: &State) -> Option<Value> {
-        match self.part {
-            CellValue::Key(field) => {
+        match self.kind {
+            PartKind::Key(field) => {
                 let at = self.digest.and(state.agents.find(self.agent?))?;
                 Some(state.block(at).memory.get(field.column, at.lane))
             }
-            CellValue::Shared(name) => Some(state.shared.get(state.shared.index(name).ok()?).clone()),
-            CellValue::Config(instance, index) => self.digest.map(|_| instance.config[index].clone()),
-            CellValue::Behaviour(..) => Some(if self.digest.is_some() { "running" } else { "not running" }.into()),
-            CellValue::Other(_) => None,
+            PartKind::Shared(name) => Some(state.shared.get(state.shared.index(name).ok()?).clone()),
+            PartKind::Config(instance, index) => self.digest.map(|_| instance.config[index].clone()),
+            PartKind::Behaviour(..) => Some(if self.digest.is_some() { "running" } else { "not running" }.into()),
+            PartKind::Other(_) => None,
         }
     }
 }
@@ -138,6 +140,7 @@ impl fmt::Display for Difference {
             (None, Some(found)) => write!(f, ": it differs, and is {found} here"),
             (Some(expected), None) => write!(f, ": expected {expected}, found nothing"),
             (None, None) => f.write_str(": it differs"),
-        }
+        }?;
+        if self.is_first { Ok(()) } else { f.write_str("; the checksums cannot tell which agent differs first") }
     }
 }

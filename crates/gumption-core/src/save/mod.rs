@@ -1,23 +1,19 @@
 //! Snapshots, save files and reloads.
 //!
-//! - `cells` sees the world as named cells, for the hash and for `difference`.
-//! - `reload`, `image` (the whole world) and `transfer` (one agent) are built on `migrate`.
-//! - `wire` turns plain data into checked bytes, and `tickets` tells the game what a load means for its actions.
+//! - `parts` sees the world as named parts, for the hash and for `difference`.
+//! - `reload`, `world` (the whole of it) and `transfer` (one agent) are built on `migrate`.
+//! - `tickets` tells the game what a load means for its actions.
 
-mod cells;
 mod difference;
 mod file;
-mod image;
+mod parts;
 mod reload;
 mod snapshot;
 mod tickets;
 mod transfer;
-mod wire;
+mod world;
 
-pub(crate) use cells::{Cell, visit_cells};
 pub use difference::Difference;
 pub use file::write_atomically;
-pub use image::Image;
+pub(crate) use parts::{PartKind, SPACE, StatePart, visit_parts};
 pub use tickets::Tickets;
-pub use wire::Format;
-pub(crate) use wire::append;

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::sync::Arc;
 
-use super::image::ConfigOverride;
 use crate::base::error::{Error, Result};
 use crate::base::memory::Declaration;
 use crate::base::value::Text;
+use crate::format::{ConfigOverride, Schema};
 use crate::runtime::brain::Brain;
 use crate::runtime::state::{Block, BrainInstance, Population, Shared, State};
 use crate::spatial;
-use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, MovingAgent, Shape, exit_unmatched};
+use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, MovingAgent, exit_unmatched};
 use crate::world::{Call, World};
 
 impl World {
@@ -171,5 +171,5 @@ fn adopt(state: &mut State, population: usize, blocks: Vec<Block>) {
 }
 
 fn between(old: &Brain, new: &Brain) -> Mapping {
-    Mapping::new(Shape::of(&old.compiled), new, !old.has_same_code(new))
+    Mapping::new(Schema::of(&old.compiled), new, !old.has_same_code(new))
 }

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::image::{Assembled, Image};
+use super::world::Assembled;
 use super::{Tickets, tickets};
 use crate::base::error::Result;
 use crate::base::simd::{lanes_of, set_lane};
+use crate::format::SavedWorld;
 use crate::runtime::state::{Population, Snapshot, State};
 use crate::world::migrate::Changes;
 use crate::world::{Call, Input, World};
@@ -31,7 +32,7 @@ impl World {
         present.shared = self.state.shared.clone();
         present.dormant = self.state.known().map(Population::emptied).collect();
         add_dormant(&mut present, &snapshot.state);
-        let assembled = Image::of(&snapshot.state, &snapshot.commands).assemble(&present)?;
+        let assembled = SavedWorld::of(&snapshot.state, &snapshot.commands).assemble(&present)?;
         Ok(self.take_over(assembled, tickets))
     }
 
@@ -72,11 +73,11 @@ impl World {
 
 /// Keeps known the brains of `other` that `state` has no version of.
 fn add_dormant(state: &mut State, other: &State) {
-    let are_kin = |a: &Population, b: &Population| {
+    let are_versions = |a: &Population, b: &Population| {
         a.instance.brain == b.instance.brain || a.once_ran(&b.instance.brain) || b.once_ran(&a.instance.brain)
     };
     for population in other.known() {
-        if !state.known().any(|known| are_kin(known, population)) {
+        if !state.known().any(|known| are_versions(known, population)) {
             state.dormant.push(population.emptied());
         }
     }

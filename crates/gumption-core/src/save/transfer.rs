@@ -2,38 +2,26 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
-use super::image::{SavedMessage, namesake, unknown_brain};
-use super::{Format, tickets};
+use super::tickets;
+use super::world::{namesake, unknown_brain};
 use crate::base::error::Result;
-use crate::base::packed::Packed;
 use crate::base::value::{Agent, Table, Value};
+use crate::format::{Format, Row, SavedAgent, SavedMessage, SavedSchedule, SavedValue, Schema};
 use crate::runtime::brain::{Compiled, Holds};
 use crate::runtime::state::{Block, QueuedMessage};
-use crate::world::migrate::{Mapping, Row, Shape, sources};
+use crate::world::migrate::{Mapping, sources};
 use crate::world::{Call, World};
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Parcel {
-    /// The clock of the world that it left.
-    time: f64,
-    shape: Shape,
-    row: Row,
-    /// The messages on their way to it.
-    letters: Vec<SavedMessage>,
-}
 
 impl World {
     /// One agent as bytes: its memory, running behaviours, timers and the messages on their way to it. It stays here.
     pub fn save_agent(&self, agent: Agent) -> Result<Vec<u8>> {
         let at = self.state.locate(agent)?;
         let brain = self.state.populations[at.population].compiled();
-        Ok(Format::AGENT.write(&Parcel {
+        Ok(Format::AGENT.write(&SavedAgent {
             time: self.state.time,
-            shape: Shape::of(brain),
+            schema: Schema::of(brain),
             row: Row::read(brain, self.state.block(at), at.lane),
-            letters: SavedMessage::all(&self.state, |letter| letter.to == Some(agent)),
+            messages: SavedMessage::all(&self.state, |message| message.to == Some(agent)),
         }))
     }
 
@@ -50,14 +38,14 @@ impl World {
         mut translate: impl FnMut(Agent) -> Option<Agent>,
     ) -> Result<Agent> {
         self.expect_rest("load an agent")?;
-        let Parcel { time, shape, mut row, letters } = Format::AGENT.read(saved)?;
-        let is_timed = time.is_finite() && letters.iter().all(|letter| !letter.due.is_nan());
-        let checked = shape.check().and_then(|()| row.check(&shape));
+        let SavedAgent { time, schema, mut row, messages } = Format::AGENT.read(saved)?;
+        let is_timed = time.is_finite() && messages.iter().all(|message| !message.due.is_nan());
+        let checked = schema.check().and_then(|()| row.check(&schema));
         checked
             .and(is_timed.then_some(()).ok_or("its clock is out of range"))
             .map_err(|why| Format::AGENT.damaged(why))?;
         let state = &mut self.state;
-        let brain = namesake(state, &shape).ok_or_else(|| unknown_brain(&shape.name, state))?.instance.brain.clone();
+        let brain = namesake(state, &schema).ok_or_else(|| unknown_brain(&schema.name, state))?.instance.brain.clone();
         state.expect_room()?;
         let home = state.population_of(&brain)?;
 
@@ -66,29 +54,31 @@ impl World {
         let at = state.add_row(home, agent);
         let mut handles = BTreeMap::from([(former, Some(agent))]);
         let mut translate = |other| *handles.entry(other).or_insert_with(|| translate(other));
-        let is_edited = shape.sources != sources(&brain.compiled);
-        let mapping = Mapping::new(shape, &brain, is_edited);
+        let is_edited = schema.sources != sources(&brain.compiled);
+        let mapping = Mapping::new(schema, &brain, is_edited);
         let (cuts, lag) = (mapping.cuts(&row.running), state.time - time);
         mapping.cut(&mut row, &cuts);
         row.serial = serial;
-        resettle(&mut row, &mapping, lag, &mut translate);
+        translate_row(&mut row, &mapping, lag, &mut translate);
         mapping.write(row, state, at);
         shift_stamps(&brain.compiled, state.block_mut(at), at.lane, lag);
-        for SavedMessage { due, sender, name, data, .. } in letters {
+        for SavedMessage { due, sender, name, data, .. } in messages {
             let (sender, data) = (sender.and_then(&mut translate), translated(&data.0, &mut translate));
             state.mail.post(QueuedMessage { due: due + lag, order: 0, to: Some(agent), sender, name, data, weight: 1 });
         }
         tickets::reopen(&brain.compiled, state.block_mut(at), at.lane, &mut self.out.commands);
         let pairs = handles.into_iter().filter_map(|(old, new)| Some((old, new?)));
-        self.note(self.journal.draft(|| Call::LoadAgent(saved.into(), pairs.collect()).alone()));
+        self.note(
+            self.journal.draft(|| Call::LoadAgent { saved: saved.to_vec().into(), handles: pairs.collect() }.alone()),
+        );
         Ok(agent)
     }
 }
 
 /// Puts the row's handles and deadlines in the terms of a world whose clock is `lag` seconds ahead.
-fn resettle(row: &mut Row, mapping: &Mapping, lag: f64, translate: &mut impl FnMut(Agent) -> Option<Agent>) {
+fn translate_row(row: &mut Row, mapping: &Mapping, lag: f64, translate: &mut impl FnMut(Agent) -> Option<Agent>) {
     let stashed = row.running.iter_mut().flat_map(|running| &mut running.values);
-    row.memory.iter_mut().chain(stashed).for_each(|value| *value = Packed(translated(&value.0, translate)));
+    row.memory.iter_mut().chain(stashed).for_each(|value| *value = SavedValue(translated(&value.0, translate)));
     for running in &mut row.running {
         for (at, holds) in mapping.holdings(running.node) {
             let word = &mut running.slots[at];
@@ -106,7 +96,7 @@ fn resettle(row: &mut Row, mapping: &Mapping, lag: f64, translate: &mut impl FnM
             backoff.target.is_some()
         })
     });
-    if let Some([_, next, last]) = row.pace.as_mut().filter(|_| !row.fresh) {
+    if let Some(SavedSchedule { next, last, .. }) = row.schedule.as_mut().filter(|_| !row.fresh) {
         (*next, *last) = (*next + lag, *last + lag);
     }
 }

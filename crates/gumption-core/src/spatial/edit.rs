@@ -1,27 +1,14 @@
-//! Every change that a game can make to the space, as data, so that it can be recorded.
+//! Carries out the changes that a game makes to the space.
 
 use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid, GridError};
-use serde::{Deserialize, Serialize};
 
 use super::changes::MOST_CHANGES;
 use crate::base::error::{Error, Result};
-use crate::base::packed::Packed;
-use crate::base::value::{Text, Vector};
-use crate::runtime::spatial::{Job, Map, Space};
+use crate::format::Edit;
+use crate::runtime::spatial::{Job, Space};
 use crate::runtime::state::State;
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Edit {
-    Grid(Option<Arc<Map>>),
-    Wall(Cell, bool),
-    Cost(Cell, u8),
-    GameMoves(bool),
-    GameSees(bool),
-    Noise { position: Vector, loudness: f64, name: Text },
-    Broadcast { around: Vector, radius: f64, name: Text, data: Packed },
-}
 
 pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
     match edit {
@@ -29,10 +16,10 @@ pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
             state.space.map = map;
             set_off_again(state);
         }
-        Edit::Wall(cell, wall) if state.space.grid_with(cell)?.is_wall(cell) != wall => {
+        Edit::Wall { cell, is_wall: wall } if state.space.grid_with(cell)?.is_wall(cell) != wall => {
             state.space.edit_cell(cell, !wall, |grid| grid.set_wall(cell, wall))?;
         }
-        Edit::Cost(cell, cost) if state.space.grid_with(cell)?.cost(cell) != cost => {
+        Edit::Cost { cell, cost } if state.space.grid_with(cell)?.cost(cell) != cost => {
             let is_easier = cost < state.space.grid_with(cell)?.cost(cell);
             state.space.edit_cell(cell, is_easier, |grid| grid.set_cost(cell, cost))?;
         }
@@ -40,7 +27,7 @@ pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
             state.space.facts.game_moves = game_moves;
             set_off_again(state);
         }
-        Edit::Wall(..) | Edit::Cost(..) | Edit::GameMoves(_) => {}
+        Edit::Wall { .. } | Edit::Cost { .. } | Edit::GameMoves(_) => {}
         Edit::GameSees(game_sees) => state.space.facts.game_sees = game_sees,
         Edit::Noise { position, loudness, name } => state.make_noise(None, position, loudness, name)?,
         Edit::Broadcast { around, radius, name, data } => {

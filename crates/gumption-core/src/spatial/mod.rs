@@ -18,11 +18,11 @@ mod search;
 mod seek;
 mod senses;
 
+pub use crate::format::Edit;
 pub(crate) use aim::{command_finished, look_at, move_to};
-pub use edit::Edit;
 pub(crate) use edit::apply_edit;
 pub(crate) use requests::apply_requests;
-pub(crate) use saving::{Saved, hash, loaded, rebuilt, saved};
+pub(crate) use saving::{digest, loaded, rebuilt, saved};
 pub(crate) use seek::seek;
 pub use senses::is_clear;
 pub use senses::{Cone, Sightline};

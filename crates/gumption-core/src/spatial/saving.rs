@@ -1,45 +1,127 @@
-//! The space as plain data. It names agents by handle alone, so no reload disturbs it.
+//! The space to and from a save, and its digest. It names agents by handle alone, so no reload disturbs it.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
+use gumption_grid::Cell;
 
 use super::aim::is_asked_for;
+use crate::base::digest::{of_agent, of_number, of_text, of_value, of_words};
 use crate::base::error::Result;
-use crate::runtime::spatial::{Index, Map, Noise, Space, SpatialState};
+use crate::base::value::{Agent, Value};
+use crate::format::{SavedEnd, SavedMove, SavedSearch, SavedSound, SavedSpace, SavedThing, SavedTurn, SavedValue};
+use crate::runtime::spatial::{Destination, End, Facing, Index, Job, Noise, PathFollower, Space, SpatialState, Stage};
 use crate::runtime::state::State;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Saved {
-    map: Option<Arc<Map>>,
-    facts: SpatialState,
+/// Makes one struct of another, with these fields as they are and then the rest.
+macro_rules! copy {
+    ($from:ident => $to:ident { $($same:ident),*; $($rest:tt)* }) => { $to { $($same: $from.$same.clone(),)* $($rest)* } };
 }
 
-pub(crate) fn saved(state: &State) -> Saved {
-    Saved { map: state.space.map.clone(), facts: state.space.facts.clone() }
+fn value_of(goal: Destination) -> Value {
+    match goal {
+        Destination::Position(position) => position.into(),
+        Destination::Agent(agent) => agent.into(),
+    }
+}
+
+pub(crate) fn saved(Space { map, facts, .. }: &Space) -> SavedSpace {
+    let moves = facts.followers.iter().map(|(agent, one)| {
+        let (sought, goal) = (one.sought.as_ref().map(|tags| tags.names.clone()), one.goal.map(value_of));
+        let (agent, path) = (*agent, one.path.iter().map(|cell| [cell.x, cell.y]).collect());
+        copy!(one => SavedMove { owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left;
+            agent, sought, goal: SavedValue(goal.into()), path })
+    });
+    let turn = |(agent, one): (&Agent, &Facing)| SavedTurn {
+        agent: *agent,
+        owner: one.owner,
+        goal: SavedValue(value_of(one.goal)),
+        stage: one.stage,
+    };
+    let searches = facts.jobs.iter().map(|job| {
+        let ends = job.ends.iter().map(|&End { cell, thing, aimed }| SavedEnd { cell, thing, aimed }).collect();
+        copy!(job => SavedSearch { agent, from, reach, granted, revision, pinned; ends })
+    });
+    let noticed = facts.noticed.iter().map(|(&agent, &(cell, tags))| SavedThing { agent, cell, tags }).collect();
+    let sounds = facts.sounds.iter().map(|one| copy!(one => SavedSound { name, position, loudness, time, source; }));
+    let (turns, queue) = (facts.facings.iter().map(turn).collect(), facts.queue.iter().copied().collect());
+    copy!(facts => SavedSpace { game_moves, game_sees, edits, held, heard;
+        grid: map.clone(), moves: moves.collect(), turns, queue, searches: searches.collect(), noticed,
+        sounds: sounds.collect() })
 }
 
 /// Checks what a file held, and makes it the state's space.
-pub(crate) fn loaded(state: &mut State, Saved { map, facts }: Saved) -> Result<(), String> {
-    let space = Space { map, facts, ..Space::default() };
+pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'static str> {
+    let followers = saved.moves.iter().map(|one| {
+        let sought = one.sought.as_ref().map(|names| names.iter().cloned().collect());
+        let (goal, path) = (Destination::of(&one.goal.0), one.path.iter().map(|&[x, y]| Cell { x, y }).collect());
+        let follower = copy!(one => PathFollower {
+            owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path });
+        (one.agent, follower)
+    });
+    let facings = saved.turns.iter().filter_map(|SavedTurn { agent, owner, goal, stage }| {
+        Some((*agent, Facing { owner: *owner, goal: Destination::of(&goal.0)?, stage: *stage }))
+    });
+    let mut jobs = saved.searches.iter().map(|one| {
+        let ends = one.ends.iter().map(|&SavedEnd { cell, thing, aimed }| End { cell, thing, aimed }).collect();
+        copy!(one => Job { agent, from, reach, granted, revision, pinned; ends })
+    });
+    let first = std::array::from_fn(|_| jobs.next().unwrap_or_default());
+    if jobs.next().is_some() {
+        return Err("it has too many searches");
+    }
+    let noticed = saved.noticed.iter().map(|one| (one.agent, (one.cell, one.tags))).collect();
+    let sounds = saved.sounds.iter().map(|one| copy!(one => Noise { name, position, loudness, time, source; }));
+    let facts = copy!(saved => SpatialState { game_moves, game_sees, edits, held, heard;
+        followers: followers.collect(), facings: facings.collect(), queue: saved.queue.into(), jobs: first, noticed,
+        sounds: sounds.collect() });
+
+    let space = Space { map: saved.grid, facts, ..Space::default() };
     let facts = &space.facts;
     if !facts.followers.values().all(|follower| follower.fits(space.grid())) {
-        return Err("a path does not fit the grid".into());
+        return Err("a path does not fit the grid");
     }
     if facts.heard > facts.sounds.len() || !facts.sounds.iter().all(Noise::is_valid) {
-        return Err("a sound is malformed".into());
+        return Err("a sound is malformed");
     }
     if space.game_moves() && facts.jobs.iter().any(|job| job.agent.is_some()) {
-        return Err("a path is being searched for without a grid".into());
+        return Err("a path is being searched for without a grid");
     }
     state.space = space;
     rebuilt(state);
     Ok(())
 }
 
-pub(crate) fn hash(state: &State, feed: &mut dyn FnMut(&[u8])) {
-    let space = &state.space;
-    feed(&postcard::to_stdvec(&(space.map.as_ref().map(|map| map.digest()), &space.facts)).unwrap_or_default());
+/// Of all that [`saved`] keeps.
+pub(crate) fn digest(Space { map, facts, .. }: &Space) -> u64 {
+    let cell = |cell: Cell| u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32);
+    let goal = |goal: Option<Destination>| of_value(&goal.map(value_of).into());
+    let stage = |stage| if let Stage::Failed(cause) = stage { 2 + cause as u64 } else { (stage == Stage::Done).into() };
+    let moves = facts.followers.iter().map(|(agent, one)| {
+        let sought = one.sought.as_ref().map_or(1, |tags| of_words(tags.names.iter().map(|name| of_text(name))));
+        let asked = [agent.to_bits(), one.owner, sought, goal(one.goal), of_number(one.within), stage(one.stage)];
+        let search = [one.searching as u64, one.is_stale.into(), cell(one.aimed), cell(one.cell)];
+        let walk = [one.next as u64, one.end as u64, of_number(one.cost_left)];
+        of_words(asked.into_iter().chain(search).chain(walk).chain(one.path.iter().copied().map(cell)))
+    });
+    let turn = |(agent, one): (&Agent, &Facing)| [agent.to_bits(), one.owner, goal(Some(one.goal)), stage(one.stage)];
+    let searches = facts.jobs.iter().flat_map(|job| {
+        let ends = of_words(job.ends.iter().flat_map(|end| [cell(end.cell), of_agent(end.thing), cell(end.aimed)]));
+        let pinned = job.pinned.as_ref().map_or(0, |map| map.digest());
+        [of_agent(job.agent), cell(job.from), ends, of_number(job.reach), job.granted, job.revision, pinned]
+    });
+    let sounds = facts.sounds.iter().flat_map(|Noise { name, position, loudness, time, source }| {
+        [of_text(name), of_value(&(*position).into()), of_number(*loudness), of_number(*time), of_agent(*source)]
+    });
+    of_words([
+        map.as_ref().map_or(0, |map| map.digest()),
+        of_words([facts.game_moves.into(), facts.game_sees.into(), facts.heard as u64]),
+        of_words(moves),
+        of_words(facts.facings.iter().flat_map(turn)),
+        of_words(facts.queue.iter().map(|agent| agent.to_bits())),
+        of_words(searches),
+        of_words(facts.edits.iter().flat_map(|&(edited, is_easier)| [cell(edited), is_easier.into()])),
+        of_words(facts.noticed.iter().flat_map(|(thing, &(at, tags))| [thing.to_bits(), cell(at), tags])),
+        of_words(facts.held.iter().map(|agent| agent.to_bits())),
+        of_words(sounds),
+    ])
 }
 
 /// Rows may have gained or lost a body or changed their tags, and a leaf may have been dropped without its exit.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::{Call, World};
 use crate::base::error::{Error, Result};
 use crate::base::memory::{Field, Key, KeyType, Layout};
-use crate::base::packed::Packed;
 use crate::base::simd::LANES;
 use crate::base::value::{Agent, Type, Value};
+use crate::format::SavedValue;
 use crate::runtime::brain::Brain;
 use crate::runtime::state::Population;
 
@@ -46,8 +46,9 @@ impl World {
         let at = self.state.locate(agent)?;
         let field = find(&self.state.populations[at.population].compiled().layout)?;
         let (column, value) = (field.column, self.state.admit(field.declared.accept(value)?)?);
-        let draft =
-            self.journal.draft(|| Call::Write(agent, field.declared.name.clone(), Packed(value.clone())).alone());
+        let draft = self
+            .journal
+            .draft(|| Call::Write { agent, key: field.declared.name.clone(), value: (&value).into() }.alone());
         self.state.block_mut(at).write(column, at.lane, value);
         self.note(draft);
         Ok(())
@@ -105,8 +106,10 @@ impl World {
                 self.simd.update(numbers, move |_, number| meter.clamp(number));
             }
         }
-        let packed = || values.iter().map(|value| Packed(value.clone().into())).collect();
-        self.note(self.journal.draft(|| Call::WriteColumn(field.declared.name.clone(), packed()).of(brain)));
+        let saved = || values.iter().map(|value| SavedValue(value.clone().into())).collect();
+        self.note(
+            self.journal.draft(|| Call::WriteColumn { key: field.declared.name.clone(), values: saved() }.of(brain)),
+        );
         Ok(())
     }
 
@@ -120,7 +123,8 @@ impl World {
         let index = self.state.shared.index(key)?;
         self.state.set_shared(index, value.into())?;
         self.note(
-            self.journal.draft(|| Call::SetShared(key.into(), Packed(self.state.shared.get(index).clone())).alone()),
+            self.journal
+                .draft(|| Call::SetShared { key: key.into(), value: self.state.shared.get(index).into() }.alone()),
         );
         Ok(())
     }
@@ -144,7 +148,7 @@ impl World {
     /// Changes a `config` key for all the brain's agents in this world. Its type must stay the same.
     pub fn set_config(&mut self, brain: &Brain, key: &str, value: impl Into<Value>) -> Result<()> {
         let (index, value) = (self.state.population_of(brain)?, self.state.admit(value.into())?);
-        let draft = self.journal.draft(|| Call::SetConfig(key.into(), Packed(value.clone())).of(brain));
+        let draft = self.journal.draft(|| Call::SetConfig { key: key.into(), value: (&value).into() }.of(brain));
         let population = &mut self.state.populations[index];
         let position = population.instance.config_index(key)?;
         Arc::make_mut(&mut population.instance).config[position] =

@@ -2,9 +2,9 @@
 
 use super::{Call, World};
 use crate::base::error::{Error, Result};
-use crate::base::packed::Packed;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Table};
+use crate::format::SavedValue;
 use crate::runtime::brain::Brain;
 use crate::runtime::state::Pace;
 
@@ -35,21 +35,21 @@ impl World {
     /// A new agent with some of its memory given.
     pub fn spawn_with(&mut self, brain: &Brain, memory: &Table) -> Result<Agent> {
         let agent = self.state.spawn(brain, memory)?;
-        self.note(self.journal.draft(|| Call::Spawn(Packed(memory.clone().into())).of(brain)));
+        self.note(self.journal.draft(|| Call::Spawn { memory: SavedValue(memory.clone().into()) }.of(brain)));
         Ok(agent)
     }
 
     /// Has the agent exit its behaviours and vanish at the next tick. Until then it is still there.
     pub fn remove(&mut self, agent: Agent) -> Result<()> {
         self.state.mark_removed(agent)?;
-        self.note(self.journal.draft(|| Call::Remove(agent).alone()));
+        self.note(self.journal.draft(|| Call::Remove { agent }.alone()));
         Ok(())
     }
 
     /// Moves the agent to another brain at the top of the next tick, keeping what a reload would keep.
     pub fn set_brain(&mut self, agent: Agent, brain: &Brain) -> Result<()> {
         self.state.ask_to_become(agent, brain)?;
-        self.note(self.journal.draft(|| Call::SetBrain(agent).of(brain)));
+        self.note(self.journal.draft(|| Call::SetBrain { agent }.of(brain)));
         Ok(())
     }
 
@@ -93,7 +93,7 @@ impl World {
         }
         if old.every != seconds {
             block.set_pace(at.lane, new);
-            self.note(self.journal.draft(|| Call::SetEvery(agent, seconds).alone()));
+            self.note(self.journal.draft(|| Call::SetEvery { agent, seconds }.alone()));
         }
         Ok(())
     }

@@ -3,17 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::World;
 use crate::base::error::Result;
-use crate::base::limits::NamedLimits;
-use crate::base::packed::Packed;
-use crate::base::value::{Agent, Text};
+pub use crate::format::{Call, SceneCall};
 use crate::runtime::brain::{Brain, ScriptState};
 use crate::runtime::state::Snapshot;
 use crate::runtime::update::Answer;
-use crate::spatial::Edit;
 
 /// One call that changed a world, with what host functions returned during it. See [`World::keep_inputs`](crate::World::keep_inputs).
 #[derive(Clone)]
@@ -30,49 +25,6 @@ pub struct Input {
     pub outcome: Option<Snapshot>,
     #[doc(hidden)]
     pub answers: Vec<Answer>,
-}
-
-/// Recordings hold the position of each variant, so add new ones at the end.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Call {
-    Tick(f64),
-    Scene(SceneCall),
-    /// A load, a restore or a rewind.
-    Jump,
-    Reload,
-    Register(Text),
-    SetLimits(NamedLimits),
-    Random,
-    AddBrain,
-    Spawn(Packed),
-    /// With what each foreign handle was translated to.
-    LoadAgent(Vec<u8>, Vec<(Agent, Agent)>),
-    Remove(Agent),
-    SetBrain(Agent),
-    SetEvery(Agent, f64),
-    Write(Agent, Text, Packed),
-    WriteColumn(Text, Vec<Packed>),
-    SetShared(Text, Packed),
-    SetConfig(Text, Packed),
-    Send(Agent, Text, Packed, f64),
-    Broadcast(Text, Packed),
-    Ask(Agent, Text, Packed),
-    Finish(u64, bool),
-    /// It matters to a scene, which would have seen the commands.
-    DrainCommands,
-    Space(Box<Edit>),
-}
-
-/// The scene's functions are run again, so what they do is not noted.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum SceneCall {
-    Tick(f64),
-    DeclareMemory,
-    Prepare,
-    Start,
-    Reload,
-    UseTool(Text, i32, i32),
-    Report,
 }
 
 /// A scene, whose calls an input can make again.
@@ -107,14 +59,14 @@ impl SceneCall {
 impl Input {
     /// Whether it is a tick, of the world or of a scene.
     pub fn is_tick(&self) -> bool {
-        matches!(self.call, Call::Tick(_) | Call::Scene(SceneCall::Tick(_)))
+        matches!(self.call, Call::Tick { .. } | Call::Scene(SceneCall::Tick { .. }))
     }
 
     /// Roughly how many bytes it takes, without the strings and tables that it shares with the world.
     pub fn size(&self) -> usize {
         let held = match &self.call {
-            Call::WriteColumn(_, values) => size_of_val(&values[..]),
-            Call::LoadAgent(bytes, _) => bytes.len(),
+            Call::WriteColumn { values, .. } => size_of_val(&values[..]),
+            Call::LoadAgent { saved, .. } => saved.len(),
             _ => self.outcome.as_ref().map_or(0, Snapshot::size),
         };
         size_of::<Self>() + size_of_val(&self.answers[..]) + held

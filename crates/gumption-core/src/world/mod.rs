@@ -22,7 +22,7 @@ pub use journal::InputSink;
 pub use space::Sound;
 
 use crate::base::error::Result;
-use crate::base::limits::{Limits, NamedLimits};
+use crate::base::limits::Limits;
 use crate::base::simd::Simd;
 use crate::base::workers::{Workers, own_pool};
 use crate::runtime::state::{State, draw};
@@ -86,7 +86,7 @@ impl World {
     /// Changes the bounds on scripts and on searches.
     pub fn set_limits(&mut self, limits: Limits) {
         self.state.limits = limits;
-        self.note(self.journal.draft(|| Call::SetLimits(NamedLimits::of(self.limits())).alone()));
+        self.note(self.journal.draft(|| Call::SetLimits { limits: self.limits().by_name() }.alone()));
     }
 
     /// Uses this many threads, the caller's included, for brains that touch only their own memory and for searches.

@@ -3,7 +3,6 @@
 use super::{Call, World};
 use crate::base::command::{Command, Ticket};
 use crate::base::error::Result;
-use crate::base::packed::Packed;
 use crate::base::report::{LogLine, ScriptError};
 use crate::base::value::{Agent, Value};
 use crate::runtime::brain::PendingCommand;
@@ -18,14 +17,14 @@ impl World {
     /// Sends a message, which is handled at the first tick that is at least `delay` seconds from now.
     pub fn send_after(&mut self, agent: Agent, name: &str, data: impl Into<Value>, delay: f64) -> Result<()> {
         let data = data.into();
-        let draft = self.journal.draft(|| Call::Send(agent, name.into(), Packed(data.clone()), delay).alone());
+        let draft = self.journal.draft(|| Call::Send { agent, name: name.into(), data: (&data).into(), delay }.alone());
         self.state.post(Some(agent), None, name.into(), data, delay).map(|()| self.note(draft))
     }
 
     /// Sends a message to every agent whose brain names it in a handler or a transition.
     pub fn broadcast(&mut self, name: &str, data: impl Into<Value>) -> Result<()> {
         let data = data.into();
-        let draft = self.journal.draft(|| Call::Broadcast(name.into(), Packed(data.clone())).alone());
+        let draft = self.journal.draft(|| Call::Broadcast { name: name.into(), data: (&data).into() }.alone());
         self.state.post(None, None, name.into(), data, 0.0).map(|()| self.note(draft))
     }
 
@@ -34,7 +33,8 @@ impl World {
     pub fn ask(&mut self, agent: Agent, name: &str, data: impl Into<Value>) -> Result<Option<Value>> {
         let (at, data) = (self.state.locate(agent)?, data.into());
         self.state.limits.admit(&data)?;
-        self.noting(self.journal.draft(|| Call::Ask(agent, name.into(), Packed(data.clone())).alone()), |world| {
+        let draft = self.journal.draft(|| Call::Ask { agent, name: name.into(), data: (&data).into() }.alone());
+        self.noting(draft, |world| {
             let answer = world.tick_context().update_agent(at, |cx| cx.ask(name, &data, None));
             world.settle();
             Ok(answer)
@@ -66,7 +66,7 @@ impl World {
         block.words_of_mut(brain, at.lane)[slot] = PendingCommand::finished(succeeded);
         block.wake(at.lane);
         crate::spatial::command_finished(&mut self.tick_context(), agent, id, succeeded);
-        self.note(self.journal.draft(|| Call::Finish(ticket.to_bits(), succeeded).alone()));
+        self.note(self.journal.draft(|| Call::Finish { ticket: ticket.to_bits(), succeeded }.alone()));
         true
     }
 
@@ -94,6 +94,6 @@ impl World {
         function: impl FnMut(HostCall<'_>) -> Result<Value, String> + Send + Sync + 'static,
     ) {
         self.out.host.register(name, Box::new(function));
-        self.note(self.journal.draft(|| Call::Register(name.into()).alone()));
+        self.note(self.journal.draft(|| Call::Register { name: name.into() }.alone()));
     }
 }

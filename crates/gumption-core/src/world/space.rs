@@ -6,8 +6,8 @@ use gumption_grid::{Cell, Grid};
 
 use super::{Call, World};
 use crate::base::error::Result;
-use crate::base::packed::Packed;
 use crate::base::value::{Agent, Value, Vector};
+use crate::format::SavedValue;
 use crate::runtime::brain::Tags;
 use crate::runtime::spatial::{Map, Noise};
 use crate::spatial::{Cone, Edit, LINE_OF_SIGHT, Sightline, apply_edit};
@@ -45,12 +45,12 @@ impl World {
 
     /// Places or removes a wall. It fails if there is no grid or the cell is not on it.
     pub fn set_wall(&mut self, cell: Cell, wall: bool) -> Result<()> {
-        self.edit_space(Edit::Wall(cell, wall))
+        self.edit_space(Edit::Wall { cell, is_wall: wall })
     }
 
     /// Sets what entering a cell costs a path, from 1 (the default) to 255. It does not change the speed of bodies.
     pub fn set_cost(&mut self, cell: Cell, cost: u8) -> Result<()> {
-        self.edit_space(Edit::Cost(cell, cost))
+        self.edit_space(Edit::Cost { cell, cost })
     }
 
     /// With `true`, `ai.move_to`, `ai.look_at` and `ai.seek` reach the game as commands even if there is a grid, and the
@@ -106,7 +106,7 @@ impl World {
 
     /// Sends a message to each body within a radius whose brain listens.
     pub fn broadcast_within(&mut self, around: Vector, radius: f64, name: &str, data: impl Into<Value>) -> Result<()> {
-        self.edit_space(Edit::Broadcast { around, radius, name: name.into(), data: Packed(data.into()) })
+        self.edit_space(Edit::Broadcast { around, radius, name: name.into(), data: SavedValue(data.into()) })
     }
 
     /// Makes a sound that carries `loudness` cells across open ground. Bodies hear it at the end of the next tick.

@@ -14,7 +14,7 @@ use crate::world::migrate::change_brains;
 impl World {
     /// Advances the world by `dt` seconds. Script errors do not fail it: see [`World::drain_errors`].
     pub fn tick(&mut self, dt: f64) -> Result<()> {
-        self.noting(self.journal.draft(|| Call::Tick(dt).alone()), |world| world.tick_with(dt, |_| ()))
+        self.noting(self.journal.draft(|| Call::Tick { dt }.alone()), |world| world.tick_with(dt, |_| ()))
     }
 
     /// A tick that calls `before_agents` once the meters have moved.

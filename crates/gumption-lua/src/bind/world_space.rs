@@ -142,7 +142,8 @@ fn cost(lua: Lua<'_>) -> Returns {
 }
 
 fn set_wall(lua: Lua<'_>) -> Returns {
-    edit(lua, Edit::Wall(cell_in(lua, 2)?, lua.optional(3, "the second argument", Lua::boolean)?.unwrap_or(true)))
+    let cell = cell_in(lua, 2)?;
+    edit(lua, Edit::Wall { cell, is_wall: lua.optional(3, "the second argument", Lua::boolean)?.unwrap_or(true) })
 }
 
 fn set_cost(lua: Lua<'_>) -> Returns {
@@ -150,7 +151,7 @@ fn set_cost(lua: Lua<'_>) -> Returns {
     if !(1.0..=255.0).contains(&cost) || cost.fract() != 0.0 {
         return Err(Error::invalid(format!("a cell's cost must be a whole number from 1 to 255, not {cost}")));
     }
-    edit(lua, Edit::Cost(cell, cost as u8))
+    edit(lua, Edit::Cost { cell, cost: cost as u8 })
 }
 
 fn bodies_at(lua: Lua<'_>) -> Returns {
@@ -217,7 +218,7 @@ fn broadcast_within(lua: Lua<'_>) -> Returns {
     let (around, radius) = (place(lua, first)?, lua.number(first + 1, "the radius")?);
     let (name, data) = (lua.text(first + 2, "the message's name")?, lua.value(first + 3)?);
     let Some(sender) = lua.running_agent() else {
-        return edit(lua, Edit::Broadcast { around, radius, name, data: gumption_core::base::packed::Packed(data) });
+        return edit(lua, Edit::Broadcast { around, radius, name, data: (&data).into() });
     };
     lua.with_agent(|cx| cx.may_output("broadcast"))?;
     with_state(lua, |state| state.broadcast_within((around, radius), Some(sender), &name, &data)).map(|()| 0)

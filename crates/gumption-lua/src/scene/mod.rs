@@ -77,11 +77,7 @@ impl Scene {
 
     /// Adds the keys of its `memory` that the world lacks.
     pub(crate) fn declare_memory(&self, world: &mut World) -> Result<()> {
-        self.noted(
-            world,
-            || SceneCall::DeclareMemory,
-            |world| self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop)),
-        )
+        self.script.memory.iter().try_for_each(|declared| world.state.shared.declare(declared).map(drop))
     }
 
     /// Moves a world that runs an earlier version of this scene over to this one: its `memory`, and every brain that
@@ -102,7 +98,7 @@ impl Scene {
                 let mut changes = world.replace_brains(&all, Some(&self.script.memory))?;
                 world.state.scene = Some(self.name().into());
                 listed.iter().try_for_each(|brain| world.add_brain(brain))?;
-                let edited = self.script.grid.as_ref().filter(|grid| grid.digest() != world.state.scene_grid);
+                let edited = self.script.grid.as_ref().filter(|grid| !world.state.has_scene_grid(grid));
                 edited.map_or(Ok(()), |grid| world_space::install(world, grid))?;
                 changes.replaced_grid = edited.is_some();
                 Ok(changes)
@@ -143,7 +139,7 @@ impl Scene {
             self.run(world, self.script.on_update.as_ref(), Some(dt.into()), |_, _| Ok(()));
             world.drain_commands().for_each(drop);
         };
-        self.noted(world, || SceneCall::Tick(dt), |world| world.tick_with(dt, on_update))
+        self.noted(world, || SceneCall::Tick { dt }, |world| world.tick_with(dt, on_update))
     }
 
     /// Uses a tool on the cell in column `x` and row `y`. It fails only if there is no such tool.
@@ -152,7 +148,7 @@ impl Scene {
         let tool = tool.ok_or_else(|| Error::unknown("tool", name, self.tools().iter().map(Tool::name)))?;
         self.noted(
             world,
-            || SceneCall::UseTool(name.into(), x, y),
+            || SceneCall::UseTool { name: name.into(), x, y },
             |world| {
                 self.run(world, Some(&tool.action), Some(Vector::new(x as f32, y as f32, 0.0).into()), |_, _| Ok(()));
                 Ok(())

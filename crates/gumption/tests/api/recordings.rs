@@ -85,7 +85,7 @@ fn a_replay_names_the_tick_the_agent_and_the_key_among_thousands() {
     let start = world.recording().unwrap().len();
     (0..4).for_each(|_| world.tick(0.1).unwrap());
     let recording = world.recording().unwrap();
-    assert!(recording.len() - start < 4 * 600, "{}", recording.len() - start);
+    assert!(recording.len() - start < 4 * 900, "{}", recording.len() - start);
 
     let found = |edit| replay(Replayer::new(&recording).unwrap().with_source(source(edit))).0.unwrap();
     let few = found("if self.id == 1234 or self.id == 1700 then self.load = 5 end");

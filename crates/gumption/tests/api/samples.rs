@@ -1,9 +1,12 @@
 //! The committed sample of each format.
 
+use std::fs;
 use std::path::Path;
+use std::sync::Once;
 
 use gumption::grid::{Cell, Grid, Moves};
 use gumption::{ReplayStep, Replayer, Scene, Scripts, Tickets, Vector, World};
+use gumption_core::format::{Format, Record, SavedAgent, SavedWorld};
 
 use crate::saves::reseal;
 
@@ -82,35 +85,111 @@ pub fn fresh_samples() -> [Vec<u8>; 3] {
     [world.save(), world.save_agent(porter).unwrap(), world.recording().unwrap()]
 }
 
-/// The saves must open in every later release, so a new format gets new files beside them. The recording holds hashes,
-/// which makes this the check that platforms agree. `GUMPTION_WRITE_SAMPLES=1` writes those that are missing.
-#[test]
-fn the_samples_of_format_1_open_and_go_on() {
-    let paths = ["world-1.sav", "agent-1.sav", "run-1.rec"].map(|name| sample_folder().join(name));
+/// The save, the saved agent and the recording of a format. `GUMPTION_WRITE_SAMPLES=1` writes those of format 2 anew,
+/// which is allowed until a release has that format.
+fn samples(format: u32) -> [Vec<u8>; 3] {
+    static WRITE: Once = Once::new();
+    let paths = |format| {
+        [("world", "sav"), ("agent", "sav"), ("run", "rec")]
+            .map(|(name, ending)| sample_folder().join(format!("{name}-{format}.{ending}")))
+    };
     if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
-        let missing = paths.iter().zip(fresh_samples()).filter(|(path, _)| !path.exists());
-        missing.for_each(|(path, bytes)| std::fs::write(path, bytes).unwrap());
+        WRITE.call_once(|| paths(2).iter().zip(fresh_samples()).for_each(|(to, bytes)| fs::write(to, bytes).unwrap()));
     }
-    let [save, agent, recording] = paths.map(|path| std::fs::read(path).unwrap());
-    let ((scene, mut loaded), mut replayed) = (sample_world(), World::new(0));
-    assert!(loaded.load(&save, Tickets::Keep).unwrap().kept_everything());
+    paths(format).map(|path| fs::read(path).unwrap())
+}
+
+#[test]
+fn the_saves_of_every_format_open_and_go_on() {
+    for [save, agent, _] in [1, 2].map(samples) {
+        let (scene, mut loaded) = sample_world();
+        assert!(loaded.load(&save, Tickets::Keep).unwrap().kept_everything());
+        assert_eq!((loaded.ticks(), loaded.agents().count()), (u64::from(TICKS), 10));
+        // The grid is still known as the scene's, so a reload keeps the walls that were built on it.
+        assert!(scene.reload(&mut loaded).unwrap().kept_everything());
+        assert!(loaded.grid().unwrap().is_wall(Cell::new(5, 2)));
+
+        let delivered = |world: &World| world.shared("delivered").unwrap().as_number().unwrap();
+        let (before, porter) = (delivered(&loaded), loaded.load_agent(&agent).unwrap());
+        (0..80).for_each(|_| scene.tick(&mut loaded, 0.25).unwrap());
+        assert!(delivered(&loaded) > before && loaded.contains(porter));
+        assert_eq!(loaded.drain_errors().next(), None);
+    }
+}
+
+/// The recording holds hashes, which makes this the check that platforms agree.
+#[test]
+fn the_recording_of_the_present_format_leads_to_its_save() {
+    let ([save, _, recording], (_, mut loaded), mut replayed) = (samples(2), sample_world(), World::new(0));
     let mut replayer = Replayer::new(&recording).unwrap();
     (0..TICKS).for_each(|_| assert_eq!(replayer.step(&mut replayed), Ok(ReplayStep::Matched)));
     assert_eq!(replayer.step(&mut replayed), Ok(ReplayStep::Ended));
+    loaded.load(&save, Tickets::Keep).unwrap();
     assert_eq!(loaded.difference(&replayed.snapshot()), None);
+}
 
-    let delivered = |world: &World| world.shared("delivered").unwrap().as_number().unwrap();
-    let (before, porter) = (delivered(&loaded), loaded.load_agent(&agent).unwrap());
-    (0..80).for_each(|_| scene.tick(&mut loaded, 0.25).unwrap());
-    assert!(delivered(&loaded) > before && loaded.contains(porter));
-    assert_eq!(loaded.drain_errors().next(), None);
+/// A release that decides otherwise may differ from it, but must still make every call.
+#[test]
+fn the_recording_of_format_1_plays_to_its_end() {
+    let (mut replayer, mut world) = (Replayer::new(&samples(1)[2]).unwrap(), World::new(0));
+    assert_eq!((replayer.release(), replayer.ticks()), ("0.1.0", u64::from(TICKS)));
+    (0..TICKS).for_each(|_| assert_ne!(replayer.step(&mut world).unwrap(), ReplayStep::Ended));
+    assert_eq!(replayer.step(&mut world), Ok(ReplayStep::Ended));
+    assert_eq!((world.ticks(), world.agents().count()), (u64::from(TICKS), 10));
+    assert_eq!(world.drain_errors().next(), None);
+}
+
+/// Its brain only counts, which no release does otherwise.
+#[test]
+fn a_recording_of_format_1_is_still_checked() {
+    let recording = Replayer::new(&fs::read(sample_folder().join("counter-1.rec")).unwrap()).unwrap();
+    let steps = |mut replayer: Replayer| {
+        let mut world = World::new(0);
+        [(); 4].map(|()| replayer.step(&mut world).unwrap())
+    };
+    let [first, second, third, end] = steps(recording.clone());
+    assert_eq!(([first, second, third], end), ([(); 3].map(|()| ReplayStep::Matched), ReplayStep::Ended));
+    let edited =
+        "local counter = ai.brain { name = 'counter', memory = { n = 0 }, run = function(self) self.n = 1 end }
+        return ai.scene { name = 'count', grid = ai.grid { width = 3, height = 2 },
+          on_start = function(world) world:spawn(counter) end }";
+    let [_, second, ..] = steps(recording.with_source(gumption::MemorySource::new().with("scene.lua", edited)));
+    assert!(matches!(second, ReplayStep::Differs(found) if found.what == "key `n`" && found.is_first));
+}
+
+/// A field that was renamed or dropped would be passed over in silence.
+#[test]
+fn every_field_of_every_sample_is_read() {
+    fn read_whole<T: serde::de::DeserializeOwned>(format: Format, file: &[u8]) {
+        let contents = format.open_all(file).unwrap().0;
+        let mut rest = &contents[..];
+        while !rest.is_empty() {
+            let reader = &mut rmp_serde::Deserializer::new(&mut rest);
+            let _: T = serde_ignored::deserialize(reader, |path| panic!("`{path}` is not read")).unwrap();
+        }
+    }
+    for [save, agent, recording] in [1, 2].map(samples) {
+        read_whole::<SavedWorld>(Format::WORLD, &save);
+        read_whole::<SavedAgent>(Format::AGENT, &agent);
+        read_whole::<Record>(Format::RECORDING, &recording);
+    }
+}
+
+#[test]
+fn a_field_that_a_file_lacks_has_its_default() {
+    let early = serde_json::json!({ "time": 2.5, "seed": 7, "space": { "game_moves": true } });
+    let (mut loaded, mut expected) = (World::new(0), World::new(7));
+    loaded.load(&Format::WORLD.write(&early), Tickets::Keep).unwrap();
+    assert_eq!((loaded.time(), loaded.ticks(), loaded.agents().count()), (2.5, 0, 0));
+    assert_eq!(loaded.random(), expected.random());
 }
 
 #[test]
 fn nonsense_with_a_right_checksum_is_refused_or_runs() {
-    let ([save, agent, _], (scene, mut world)) = (fresh_samples(), sample_world());
+    let (files, (scene, mut world)) = ([samples(1), fresh_samples()], sample_world());
     let (mut dice, mut outcomes) = (crate::random_brains::Dice::new(5), [0, 0]);
-    for round in 0..1500 {
+    for round in 0..3000 {
+        let [save, agent, _] = &files[round / 4 % 2];
         let mut bytes = if round % 4 == 0 { agent.clone() } else { save.clone() };
         for _ in 0..=dice.below(2) {
             let at = 24 + dice.below(bytes.len() - 32);

@@ -48,7 +48,7 @@ fn a_bad_file_is_refused_with_its_reason_and_changes_nothing() {
     let mut newer = save.clone();
     newer[12] += 1;
     reseal(&mut newer);
-    refuse(&newer, "newer release: it has format 2, and this release reads format 1");
+    refuse(&newer, "newer release: it has format 3, and this release reads format 2");
 }
 
 #[test]
@@ -179,6 +179,23 @@ fn writing_replaces_a_file_whole_and_leaves_nothing_beside_it() {
     }
     assert_eq!(gumption::write_atomically(folder.path().join("no/slot.sav"), b"").unwrap_err().kind(), ErrorKind::File);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn writing_keeps_permissions_and_symbolic_links() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, slot, link] = ["plain", "slot", "link"].map(|name| folder.path().join(name));
+    let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    fs::write(&plain, "").and_then(|()| symlink("slot", &link)).unwrap();
+    gumption::write_atomically(&link, b"first").unwrap();
+    assert_eq!(mode(&slot), mode(&plain));
+    fs::set_permissions(&slot, fs::Permissions::from_mode(0o640)).unwrap();
+    gumption::write_atomically(&link, b"second").unwrap();
+    assert_eq!((mode(&slot), fs::read(&slot).unwrap(), link.is_symlink()), (0o640, b"second".to_vec(), true));
 }
 
 #[test]

@@ -4,9 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use gumption_grid::Grid;
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
-/// A grid, which snapshots share until it is edited.
+use crate::base::digest::of_words;
+
+/// A grid, which snapshots share until it is edited. A file holds the form that [`Grid`] gives.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct Map {
     pub grid: Grid,
     #[serde(skip)]
@@ -19,7 +23,11 @@ impl Map {
     }
 
     pub fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&self.grid).unwrap_or_default()))
+        *self.digest.get_or_init(|| {
+            let grid = &self.grid;
+            let cells: Vec<[u8; 2]> = grid.cells().map(|cell| [grid.is_wall(cell).into(), grid.cost(cell)]).collect();
+            of_words([grid.width().into(), grid.moves().count().into(), grid.revision(), xxh3_64(cells.as_flattened())])
+        })
     }
 
     /// The grid, to be changed.

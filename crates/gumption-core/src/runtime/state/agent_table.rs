@@ -1,7 +1,5 @@
 //! From a handle to the row that holds its agent.
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::simd::LANES;
 use crate::base::value::Agent;
 
@@ -12,7 +10,7 @@ pub struct Address {
     pub lane: usize,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub struct AgentEntry {
     pub generation: u32,
     /// [`AgentEntry::EMPTY`] while nobody has the entry.

@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::packed::Packed;
 use crate::base::value::{Agent, Text, Value};
 
 /// One call of a host function.
@@ -53,11 +50,11 @@ impl Host {
 }
 
 /// What one call of a host function returned.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Answer {
-    function: Text,
-    agent: Option<Agent>,
-    result: Result<Packed, String>,
+    pub function: Text,
+    pub agent: Option<Agent>,
+    pub result: Result<Value, String>,
 }
 
 /// What becomes of the calls of host functions.
@@ -83,11 +80,11 @@ impl HostAnswers {
             && let Some(at) = answers.iter().position(|one| *one.function == *function && one.agent == agent)
             && let Some(answer) = answers.remove(at)
         {
-            return answer.result.map(|value| value.0);
+            return answer.result;
         }
         let result = call();
         if let Self::Taking(answers) = self {
-            answers.push(Answer { function: function.into(), agent, result: result.clone().map(Packed) });
+            answers.push(Answer { function: function.into(), agent, result: result.clone() });
         }
         result
     }

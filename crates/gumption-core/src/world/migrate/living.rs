@@ -3,12 +3,11 @@
 use std::collections::BTreeMap;
 use std::mem::take;
 
-use super::Shape;
 use super::mapping::{Cause, Cut, Mapping};
-use super::row::{Row, Running};
 use crate::base::report::ExitReason;
 use crate::base::simd::{has_lane, set_lane};
 use crate::base::value::Agent;
+use crate::format::{Row, RunningNode, Schema};
 use crate::runtime::brain::{Compiled, NodeId};
 use crate::runtime::state::{Block, State};
 use crate::runtime::update::{Because, TickContext};
@@ -18,7 +17,7 @@ use crate::spatial;
 pub(crate) fn exit_unmatched(world: &mut TickContext<'_>, agent: Agent, mapping: &Mapping) -> Vec<Cut> {
     let Some(at) = world.state.agents.find(agent) else { return Vec::new() };
     let brain = world.state.populations[at.population].compiled();
-    let cuts = mapping.cuts(&Running::all(brain, world.state.block(at), at.lane));
+    let cuts = mapping.cuts(&RunningNode::all(brain, world.state.block(at), at.lane));
     if !cuts.is_empty() {
         world.update_agent(at, |cx| {
             cx.because(|_| Because::new("the new code has no place for it", &None));
@@ -73,7 +72,7 @@ pub(crate) fn change_brains(world: &mut TickContext<'_>) {
         let Some(at) = world.state.agents.find(agent).filter(|at| at.population != to) else { continue };
         let [old, new] = [at.population, to].map(|index| world.state.populations[index].instance.clone());
         let mapping = mappings.entry((at.population, to));
-        let mapping = mapping.or_insert_with(|| Mapping::new(Shape::of(&old.brain.compiled), &new.brain, true));
+        let mapping = mapping.or_insert_with(|| Mapping::new(Schema::of(&old.brain.compiled), &new.brain, true));
         let cuts = exit_unmatched(world, agent, mapping);
         let traveller = MovingAgent::of(&old.brain.compiled, world.state.block(at), at.lane);
         world.state.remove_row(at);

@@ -1,20 +1,20 @@
-//! The reload rules: how rows of one shape go on in a brain of another.
+//! The reload rules: how rows of one schema go on in a brain of another.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::row::{Row, Running, SavedBackoff};
-use super::shape::{Shape, action};
+use super::schema::action;
 use super::{BrainChanges, Restart};
 use crate::base::command::{Command, CommandKind};
 use crate::base::memory::Column;
 use crate::base::simd::set_lane;
 use crate::base::value::{Agent, Value};
+use crate::format::{Row, RunningNode, SavedBackoff, SavedSchedule, Schema};
 use crate::runtime::brain::{Brain, Holds, NodeId, PendingCommand, ROOT};
 use crate::runtime::state::{Address, Backoff, Counters, Pace, State};
 use crate::runtime::update::STATE_FAULTED;
 
 pub(crate) struct Mapping {
-    pub from: Shape,
+    pub from: Schema,
     pub to: Brain,
     /// For each old column, the new one's place among the layout's fields.
     columns: Vec<Option<usize>>,
@@ -39,7 +39,7 @@ pub(crate) enum Cause {
     Faulted,
 }
 
-/// A place where an agent starts afresh. Nodes are those of the old shape.
+/// A place where an agent starts afresh. Nodes are those of the old schema.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Cut {
     /// Its body begins again. If it is a state that has faulted, it exits and is entered again.
@@ -65,7 +65,7 @@ impl ChangeCounts {
 }
 
 impl Mapping {
-    pub fn new(from: Shape, to: &Brain, retries: bool) -> Self {
+    pub fn new(from: Schema, to: &Brain, retries: bool) -> Self {
         let brain = &*to.compiled;
         let by_path: BTreeMap<&str, NodeId> = brain.ids().map(|id| (&*brain.node(id).path, id)).collect();
         let mut nodes: Vec<Option<Match>> = Vec::with_capacity(from.nodes.len());
@@ -91,8 +91,8 @@ impl Mapping {
     }
 
     /// Where an agent with these running behaviours cannot go on, depth first. No cut is inside another.
-    pub fn cuts(&self, running: &[Running]) -> Vec<Cut> {
-        let cut = |Running { node, slots, .. }: &Running| {
+    pub fn cuts(&self, running: &[RunningNode]) -> Vec<Cut> {
+        let cut = |RunningNode { node, slots, .. }: &RunningNode| {
             let old = &self.from.nodes[usize::from(*node)];
             let is_faulted = self.retries && old.slot("outcome").is_some_and(|at| slots[at] == STATE_FAULTED);
             let (at, cause) = match self.nodes[usize::from(*node)] {
@@ -198,9 +198,11 @@ impl Mapping {
         }
         for SavedBackoff { node, target, until, doublings, unplanned } in row.backoffs {
             let Some(Match { id: node, .. }) = self.nodes[usize::from(node)] else { continue };
+            let unplanned = unplanned.map(|failure| failure.0);
             block.extra_mut(lane).backoffs.push(Backoff { node, target, until, doublings, unplanned });
         }
-        let mut pace = row.pace.map_or_else(Pace::default, |[every, next, last]| Pace { every, next, last });
+        let mut pace =
+            row.schedule.map_or_else(Pace::default, |SavedSchedule { every, next, last }| Pace { every, next, last });
         // An `every` that the game gave this agent stands.
         if pace.every == self.from.every && brain.every != self.from.every {
             pace = Pace::starting(brain.every, row.agent, *time);

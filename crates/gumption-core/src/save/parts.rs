@@ -1,6 +1,6 @@
-//! The world as a set of named cells, which is what hashes and comparisons see.
+//! The world as a set of named parts, which is what hashes and comparisons see.
 //!
-//! Cells leave out whatever is derived (sleep, caches, the index of claims), dead (the slots of behaviours that are not
+//! Parts leave out whatever is derived (sleep, caches, the index of claims), dead (the slots of behaviours that are not
 //! running) or free to change in a load (the serial numbers of tickets).
 
 use crate::base::digest::{mix, of_agent, of_number, of_text, of_value, of_words, then};
@@ -11,28 +11,30 @@ use crate::runtime::brain::{Compiled, NodeId, PendingCommand};
 use crate::runtime::state::{AgentEntry, Block, BrainInstance, Population, State};
 use crate::world::World;
 
-/// What a cell holds.
+pub(crate) const SPACE: &str = "grid, paths and sounds";
+
+/// What a part holds.
 #[derive(Clone, Copy)]
-pub(crate) enum CellValue<'a> {
+pub(crate) enum PartKind<'a> {
     Key(&'a Field),
     Behaviour(&'a Compiled, NodeId),
     Shared(&'a str),
     Config(&'a BrainInstance, usize),
-    /// The runtime's own books, with what to call them.
+    /// The runtime's own state, with what to call them.
     Other(&'static str),
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Cell<'a> {
+pub(crate) struct StatePart<'a> {
     pub agent: Option<Agent>,
-    pub part: CellValue<'a>,
-    /// Made from names and the handle alone, so the same cell has the same id in any world.
+    pub kind: PartKind<'a>,
+    /// Made from names and the handle alone, so the same part has the same id in any world.
     pub id: u64,
-    /// `None` for a cell that counts as absent, such as a behaviour that is not running.
+    /// `None` for a part that counts as absent, such as a behaviour that is not running.
     pub digest: Option<u64>,
 }
 
-impl Cell<'_> {
+impl StatePart<'_> {
     /// What it adds to the world's hash.
     #[inline(always)]
     pub fn weight(&self) -> u64 {
@@ -51,31 +53,31 @@ impl World {
 
 pub(crate) fn hash_of(state: &State) -> u64 {
     let mut sum = 0u64;
-    visit_cells(state, false, |cell| sum = sum.wrapping_add(cell.weight()));
+    visit_parts(state, false, |one| sum = sum.wrapping_add(one.weight()));
     sum
 }
 
-/// Shows every cell: the world's own and then each agent's. With `idle`, also behaviours that are not running.
+/// Shows every part: the world's own and then each agent's. With `idle`, also behaviours that are not running.
 #[inline]
-pub(crate) fn visit_cells<'a>(state: &'a State, idle: bool, mut see: impl FnMut(Cell<'a>)) {
-    world_cells(state, &mut see);
+pub(crate) fn visit_parts<'a>(state: &'a State, idle: bool, mut see: impl FnMut(StatePart<'a>)) {
+    world_parts(state, &mut see);
     // A brain without agents may be known in one process and not in another, so it takes no place in the order.
     for (rank, population) in state.populations.iter().filter(|population| population.len() > 0).enumerate() {
-        agent_cells(population, rank, idle, &mut see);
+        agent_parts(population, rank, idle, &mut see);
     }
 }
 
-fn world_cells<'a>(state: &'a State, see: &mut impl FnMut(Cell<'a>)) {
-    let mut own = |part, id, digest| see(Cell { agent: None, part, id, digest });
+fn world_parts<'a>(state: &'a State, see: &mut impl FnMut(StatePart<'a>)) {
+    let mut own = |kind, id, digest| see(StatePart { agent: None, kind, id, digest });
     for (declared, value) in &state.shared.keys {
         let digest = Some(of_value(value)).filter(|digest| *digest != of_value(&declared.default));
-        own(CellValue::Shared(&declared.name), then(1, of_text(&declared.name)), digest);
+        own(PartKind::Shared(&declared.name), then(1, of_text(&declared.name)), digest);
     }
     for instance in state.populations.iter().map(|population| &*population.instance) {
         for (index, (declared, value)) in instance.brain.compiled.config.iter().zip(&instance.config).enumerate() {
             let digest = Some(of_value(value)).filter(|digest| *digest != of_value(&declared.default));
             own(
-                CellValue::Config(instance, index),
+                PartKind::Config(instance, index),
                 of_words([2, of_text(instance.brain.name()), of_text(&declared.name)]),
                 digest,
             );
@@ -89,10 +91,8 @@ fn world_cells<'a>(state: &'a State, see: &mut impl FnMut(Cell<'a>)) {
     let empty = empty.map(|(number, AgentEntry { generation, .. })| Agent::new(number, generation).to_bits());
     let becoming = state.becoming.iter();
     let becoming = becoming.map(|(agent, to)| agent.to_bits() ^ of_text(state.populations[*to].instance.brain.name()));
-    let mut places = 0;
-    crate::spatial::hash(state, &mut |bytes| places = then(places, xxhash_rust::xxh3::xxh3_64(bytes)));
-    let books = [
-        ("grid, paths and sounds", places),
+    let others = [
+        (SPACE, crate::spatial::digest(&state.space)),
         ("clock", of_words([of_number(state.time), state.ticks])),
         ("random stream", of_words([state.seed, state.draws.into()])),
         ("waiting messages", letters.fold(mix(state.mail.sent), u64::wrapping_add)),
@@ -101,40 +101,40 @@ fn world_cells<'a>(state: &'a State, see: &mut impl FnMut(Cell<'a>)) {
         ("changes of brain", of_words(becoming)),
         ("count of plan searches", state.searching.into()),
     ];
-    for (name, digest) in books {
-        own(CellValue::Other(name), then(3, of_text(name)), Some(digest));
+    for (name, digest) in others {
+        own(PartKind::Other(name), then(3, of_text(name)), Some(digest));
     }
 }
 
-fn agent_cells<'a>(population: &'a Population, rank: usize, idle: bool, see: &mut impl FnMut(Cell<'a>)) {
+fn agent_parts<'a>(population: &'a Population, rank: usize, idle: bool, see: &mut impl FnMut(StatePart<'a>)) {
     let brain = population.compiled();
     // The arguments of an action count with its behaviour, and only while the game has yet to finish it.
     let arguments: Vec<_> = brain.nodes.iter().filter_map(|node| node.pending.as_ref()?.computed_args).collect();
     let fields = brain.layout.fields().filter(|field| !arguments.contains(&field.column));
     let fields: Vec<_> = fields.map(|field| (field, then(4, of_text(&field.declared.name)))).collect();
     let node_ids: Vec<u64> = brain.nodes.iter().map(|node| then(5, of_text(&node.path))).collect();
-    let books = ["brain and place in the order", "random stream", "schedule", "backoffs"];
-    let books = books.map(|name| (CellValue::Other(name), then(6, of_text(name))));
+    let others = ["brain and place in the order", "random stream", "schedule", "backoffs"];
+    let others = others.map(|name| (PartKind::Other(name), then(6, of_text(name))));
     let first_place = mix(then(of_text(&brain.name), rank as u64));
 
     for (index, block) in population.blocks.iter().enumerate() {
         for (lane, agent) in block.agents.iter().enumerate() {
             let salt = mix(agent.to_bits());
-            let mut own = |part, id, digest| see(Cell { agent: Some(*agent), part, id: id ^ salt, digest });
+            let mut own = |kind, id, digest| see(StatePart { agent: Some(*agent), kind, id: id ^ salt, digest });
             for (field, id) in &fields {
                 let digest = match field.column.ty {
                     Type::Number => of_number(block.memory.numbers(field.column)[lane]),
                     Type::Boolean => has_lane(block.memory.flags(field.column), lane).into(),
                     _ => of_value(&block.memory.get(field.column, lane)),
                 };
-                own(CellValue::Key(field), *id, Some(digest));
+                own(PartKind::Key(field), *id, Some(digest));
             }
             for id in block.running(brain, lane) {
-                own(CellValue::Behaviour(brain, id), node_ids[id.index()], Some(of_behaviour(brain, block, lane, id)));
+                own(PartKind::Behaviour(brain, id), node_ids[id.index()], Some(of_behaviour(brain, block, lane, id)));
             }
             if idle {
                 for id in brain.ids().filter(|id| !block.is_running(brain, lane, *id)) {
-                    own(CellValue::Behaviour(brain, id), node_ids[id.index()], None);
+                    own(PartKind::Behaviour(brain, id), node_ids[id.index()], None);
                 }
             }
             let (pace, fresh) = (block.pace(lane), has_lane(block.fresh, lane));
@@ -149,7 +149,7 @@ fn agent_cells<'a>(population: &'a Population, rank: usize, idle: bool, see: &mu
                     .then(|| then(of_words([pace.every, pace.next, pace.last].map(of_number)), fresh.into())),
                 backoffs.reduce(u64::wrapping_add),
             ];
-            books.iter().zip(digests).for_each(|((part, id), digest)| own(*part, *id, digest));
+            others.iter().zip(digests).for_each(|((kind, id), digest)| own(*kind, *id, digest));
         }
     }
 }

@@ -1,86 +1,22 @@
-//! A whole world as plain data that is keyed by names.
+//! A whole world to and from its saved form.
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::Format;
-use crate::base::command::{Command, CommandKind, Ticket};
+use crate::base::command::{Command, Ticket};
 use crate::base::digest::of_value;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limits;
-use crate::base::packed::Packed;
 use crate::base::value::{Agent, Text};
+use crate::format::{
+    ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedValue, SavedWorld, Schema, version1,
+};
+use crate::runtime::spatial::Map;
 use crate::runtime::state::{AgentEntry, AgentTable, BrainInstance, Population, QueuedMessage, State};
 use crate::spatial;
-use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, Row, Shape, sources};
+use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, sources};
 
 /// No counter in a file may be larger, so that none can overflow.
 const LARGEST_COUNT: u64 = 1 << 60;
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Image {
-    seed: u64,
-    time: f64,
-    ticks: u64,
-    draws: u32,
-    searching: u32,
-    shared: Vec<(Text, Packed)>,
-    /// In the order of their turns.
-    groups: Vec<Group>,
-    /// The handle that each empty entry gives next, and its last ticket's serial number. The last is taken first.
-    free: Vec<(Agent, u32)>,
-    first_serial: u32,
-    sent: u64,
-    letters: Vec<SavedMessage>,
-    leaving: Vec<Agent>,
-    becoming: Vec<(Agent, u32)>,
-    /// The commands that the game had not drained.
-    commands: Vec<Order>,
-    scene: Option<Text>,
-    scene_grid: u64,
-    space: spatial::Saved,
-}
-
-/// The agents of one brain.
-#[derive(Clone, Serialize, Deserialize)]
-struct Group {
-    shape: Shape,
-    config: Vec<ConfigOverride>,
-    rows: Vec<Row>,
-}
-
-/// A `config` value that the game has set.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct ConfigOverride {
-    key: Text,
-    /// The digest of the script's default at the time.
-    default: u64,
-    value: Packed,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct SavedMessage {
-    pub due: f64,
-    order: u64,
-    pub to: Option<Agent>,
-    pub sender: Option<Agent>,
-    pub name: Text,
-    pub data: Packed,
-    weight: u32,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-struct Order {
-    /// 0 to start, 1 to cancel and 2 for an event.
-    kind: u8,
-    agent: Agent,
-    name: Text,
-    args: Packed,
-    ticket: Option<u64>,
-}
-
-const KINDS: [CommandKind; 3] = [CommandKind::Start, CommandKind::Cancel, CommandKind::Event];
 
 /// A world that is ready to take the place of the present one.
 pub struct Assembled {
@@ -96,15 +32,15 @@ impl ConfigOverride {
         let all = values.map(|(declared, value)| Self {
             key: declared.name.clone(),
             default: of_value(&declared.default),
-            value: Packed(value.clone()),
+            value: SavedValue(value.clone()),
         });
-        all.filter(|tweak| of_value(&tweak.value.0) != tweak.default).collect()
+        all.filter(|setting| of_value(&setting.value.0) != setting.default).collect()
     }
 
     /// Sets those whose default is still the same, and gives the keys of the others.
-    pub fn apply(tweaks: Vec<Self>, instance: &mut BrainInstance) -> Vec<Text> {
+    pub fn apply(settings: Vec<Self>, instance: &mut BrainInstance) -> Vec<Text> {
         let mut lost = Vec::new();
-        for Self { key, default, value } in tweaks {
+        for Self { key, default, value } in settings {
             let found =
                 instance.brain.compiled.config.iter().zip(&mut instance.config).find(|(one, _)| one.name == key);
             match found {
@@ -121,40 +57,41 @@ impl ConfigOverride {
 }
 
 impl SavedMessage {
-    /// The waiting letters that `wanted` picks, in the order of their sending.
+    /// The waiting messages that `wanted` picks, in the order of their sending.
     pub fn all(state: &State, wanted: impl Fn(&QueuedMessage) -> bool) -> Vec<Self> {
-        let post = |QueuedMessage { due, order, to, sender, name, data, weight }| Self {
+        let saved = |QueuedMessage { due, order, to, sender, name, data, weight }| Self {
             due,
             order,
             to,
             sender,
             name,
-            data: Packed(data),
+            data: SavedValue(data),
             weight: weight as u32,
         };
-        let mut all: Vec<Self> = state.mail.letters.iter().filter(|letter| wanted(letter)).cloned().map(post).collect();
-        all.sort_unstable_by_key(|post| post.order);
+        let mut all: Vec<Self> =
+            state.mail.letters.iter().filter(|message| wanted(message)).cloned().map(saved).collect();
+        all.sort_unstable_by_key(|message| message.order);
         all
     }
 }
 
-impl Image {
+impl SavedWorld {
     pub fn of(state: &State, commands: &[Command]) -> Self {
         let group = |population: &Population| {
             let brain = population.compiled();
             let rows =
                 population.blocks.iter().flat_map(|block| (0..block.len()).map(|lane| Row::read(brain, block, lane)));
-            Group { shape: Shape::of(brain), config: ConfigOverride::all(&population.instance), rows: rows.collect() }
+            Group { schema: Schema::of(brain), config: ConfigOverride::all(&population.instance), rows: rows.collect() }
         };
         let free = |number: &u32| {
             let entry = state.agents.entries[*number as usize];
             (Agent::new(*number, entry.generation), entry.row)
         };
-        let order = |command: &Command| Order {
-            kind: KINDS.iter().position(|kind| *kind == command.kind).unwrap_or(0) as u8,
+        let command = |command: &Command| SavedCommand {
+            kind: command.kind,
             agent: command.agent,
             name: command.name.clone(),
-            args: Packed(command.args.clone()),
+            args: SavedValue(command.args.clone()),
             ticket: command.ticket.map(Ticket::to_bits),
         };
         Self {
@@ -162,42 +99,44 @@ impl Image {
             time: state.time,
             ticks: state.ticks,
             draws: state.draws,
-            searching: state.searching,
-            shared: state.shared.keys.iter().map(|(key, value)| (key.name.clone(), Packed(value.clone()))).collect(),
+            plan_searches: state.searching,
+            shared: state
+                .shared
+                .keys
+                .iter()
+                .map(|(key, value)| (key.name.clone(), SavedValue(value.clone())))
+                .collect(),
             groups: state.populations.iter().map(group).collect(),
             free: state.agents.free.iter().map(free).collect(),
             first_serial: state.agents.first_serial,
             sent: state.mail.sent,
-            letters: SavedMessage::all(state, |_| true),
+            messages: SavedMessage::all(state, |_| true),
             leaving: state.leaving.clone(),
             becoming: state.becoming.iter().map(|(agent, to)| (*agent, *to as u32)).collect(),
-            commands: commands.iter().map(order).collect(),
+            commands: commands.iter().map(command).collect(),
             scene: state.scene.clone(),
             scene_grid: state.scene_grid,
-            space: spatial::saved(state),
+            space: spatial::saved(&state.space),
         }
     }
 
-    /// Refuses contents that no world has, and gives the seats. They all point at row 0 until the rows are written.
+    /// Refuses contents that no world has, and gives their entries. They all point at row 0 until the rows are written.
     fn check(&self) -> Result<AgentTable, &'static str> {
         if !(0.0..f64::from(f32::MAX)).contains(&self.time) || self.ticks.max(self.sent) > LARGEST_COUNT {
             return Err("its clock is out of range");
         }
-        let weight: u64 = self.letters.iter().map(|letter| u64::from(letter.weight)).sum();
-        if weight > i32::MAX as u64 || self.letters.iter().any(|letter| letter.due.is_nan()) {
+        let weight: u64 = self.messages.iter().map(|message| u64::from(message.weight)).sum();
+        if weight > i32::MAX as u64 || self.messages.iter().any(|message| message.due.is_nan()) {
             return Err("a message is out of range");
-        }
-        if self.commands.iter().any(|order| usize::from(order.kind) >= KINDS.len()) {
-            return Err("a command is of no known kind");
         }
         if self.groups.len() > State::MOST_BRAINS
             || self.becoming.iter().any(|(_, to)| *to as usize >= self.groups.len())
         {
             return Err("its list of brains is out of range");
         }
-        for Group { shape, rows, .. } in &self.groups {
-            shape.check()?;
-            rows.iter().try_for_each(|row| row.check(shape))?;
+        for Group { schema, rows, .. } in &self.groups {
+            schema.check()?;
+            rows.iter().try_for_each(|row| row.check(schema))?;
         }
         let living = self.groups.iter().flat_map(|group| &group.rows).map(|row| (row.agent, 0, 0));
         let all = living.chain(self.free.iter().map(|(agent, serial)| (*agent, AgentEntry::EMPTY, *serial)));
@@ -228,13 +167,14 @@ impl Image {
         }
         let mut state =
             State { time: self.time, ticks: self.ticks, draws: self.draws, agents, ..State::new(self.seed) };
-        (state.searching, state.scene_grid, state.limits) = (self.searching, self.scene_grid, present.limits.clone());
+        (state.searching, state.scene_grid, state.limits) =
+            (self.plan_searches, self.scene_grid, present.limits.clone());
         state.scene = self.scene.or_else(|| present.scene.clone());
         state.dormant = present.known().map(Population::emptied).collect();
         state.shared.keys = present.shared.keys.iter().map(|(key, _)| (key.clone(), key.default.clone())).collect();
 
-        let command = |Order { kind, agent, name, args, ticket }| Command {
-            kind: KINDS[usize::from(kind)],
+        let command = |SavedCommand { kind, agent, name, args, ticket }| Command {
+            kind,
             agent,
             name,
             args: args.0,
@@ -244,9 +184,9 @@ impl Image {
         let (mut changes, mut homes) = (Changes::default(), Vec::new());
         for (index, group) in self.groups.into_iter().enumerate() {
             let is_needed = !group.rows.is_empty() || self.becoming.iter().any(|(_, to)| *to as usize == index);
-            let Some(brain) = namesake(&state, &group.shape).map(|known| known.instance.brain.clone()) else {
+            let Some(brain) = namesake(&state, &group.schema).map(|known| known.instance.brain.clone()) else {
                 if is_needed {
-                    return Err(unknown_brain(&group.shape.name, present));
+                    return Err(unknown_brain(&group.schema.name, present));
                 }
                 homes.push(0);
                 continue;
@@ -255,8 +195,8 @@ impl Image {
             homes.push(home);
             let reset_config =
                 ConfigOverride::apply(group.config, Arc::make_mut(&mut state.populations[home].instance));
-            let is_edited = group.shape.sources != sources(&brain.compiled);
-            let (mapping, mut counts) = (Mapping::new(group.shape, &brain, is_edited), ChangeCounts::default());
+            let is_edited = group.schema.sources != sources(&brain.compiled);
+            let (mapping, mut counts) = (Mapping::new(group.schema, &brain, is_edited), ChangeCounts::default());
             for mut row in group.rows {
                 let cuts = mapping.cuts(&row.running);
                 counts.count(&cuts);
@@ -270,7 +210,7 @@ impl Image {
         changes.dropped_shared = state.shared.fill(self.shared.into_iter().map(|(key, value)| (key, value.0)));
         state.shared.forget(|agent| state.agents.find(agent).is_none());
         state.mail.sent = self.sent;
-        for SavedMessage { due, order, to, sender, name, data, weight } in self.letters {
+        for SavedMessage { due, order, to, sender, name, data, weight } in self.messages {
             state.mail.weight += weight as usize;
             state.mail.letters.push(QueuedMessage {
                 due,
@@ -288,21 +228,28 @@ impl Image {
                 .map_err(|_| Format::WORLD.damaged("it removes an agent that it does not have"))?;
         }
         state.becoming = self.becoming.into_iter().map(|(agent, to)| (agent, homes[to as usize])).collect();
-        spatial::loaded(&mut state, self.space).map_err(|reason| Format::WORLD.damaged(&reason))?;
+        spatial::loaded(&mut state, self.space).map_err(|reason| Format::WORLD.damaged(reason))?;
         state.wake_all();
         Ok(Assembled { state, commands, changes })
     }
 }
 
-/// The known brain for a saved one. Among several of its name, an unused one of the same shape is best.
-pub(crate) fn namesake<'a>(state: &'a State, shape: &Shape) -> Option<&'a Population> {
+impl State {
+    /// Whether this is the grid that the scene gave, before any edits.
+    pub fn has_scene_grid(&self, map: &Map) -> bool {
+        map.digest() == self.scene_grid || version1::grid_digest(&map.grid) == Some(self.scene_grid)
+    }
+}
+
+/// The known brain for a saved one. Among several of its name, an unused one of the same schema is best.
+pub(crate) fn namesake<'a>(state: &'a State, schema: &Schema) -> Option<&'a Population> {
     let namesakes = state.dormant.iter().chain(state.populations.iter().rev());
-    let mut namesakes = namesakes.filter(|known| known.compiled().name == shape.name);
+    let mut namesakes = namesakes.filter(|known| known.compiled().name == schema.name);
     let first = namesakes.next()?;
     if namesakes.clone().next().is_none() {
         return Some(first);
     }
-    [first].into_iter().chain(namesakes).find(|known| Shape::of(known.compiled()) == *shape).or(Some(first))
+    [first].into_iter().chain(namesakes).find(|known| Schema::of(known.compiled()) == *schema).or(Some(first))
 }
 
 pub(crate) fn unknown_brain(name: &str, state: &State) -> Error {

@@ -1,40 +1,16 @@
-//! The names of all that a brain keeps for an agent, so that a row can be read without that brain.
+//! Makes a brain's [`Schema`], and checks one from a file.
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::digest::{mix, of_text};
 use crate::base::error::Result;
-use crate::base::value::{Text, Type};
+use crate::base::value::Text;
+use crate::format::{NodeSchema, Schema};
 use crate::runtime::brain::{Compiled, Node};
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Shape {
-    pub name: Text,
-    /// Stands for the text of the files that its behaviours are written in.
-    pub sources: u64,
-    pub every: f64,
-    /// The keys of `memory`, and then the hidden columns, whose names have a colon.
-    pub columns: Vec<(Text, Type)>,
-    /// Depth first.
-    pub nodes: Vec<NodeShape>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct NodeShape {
-    pub path: Text,
-    pub kind: Text,
-    /// The index of an earlier node. The brain's own is 0.
-    pub parent: u16,
-    pub slots: Vec<Text>,
-    /// The name and the signature of its command.
-    pub action: Option<(Text, u64)>,
-}
-
-impl Shape {
+impl Schema {
     pub fn of(brain: &Compiled) -> Self {
-        let node = |node: &Node| NodeShape {
+        let node = |node: &Node| NodeSchema {
             path: node.path.clone(),
             kind: node.kind.into(),
             parent: node.parent.map_or(0, |parent| parent.index() as u16),
@@ -50,7 +26,7 @@ impl Shape {
         }
     }
 
-    /// Refuses what no brain has, so that a shape from a file can be updated without care.
+    /// Refuses what no brain has, so that a schema from a file can be updated without care.
     pub fn check(&self) -> Result<(), &'static str> {
         const DEEPEST: usize = 256;
         let mut depths: Vec<usize> = Vec::new();
@@ -69,7 +45,7 @@ impl Shape {
     }
 }
 
-impl NodeShape {
+impl NodeSchema {
     pub fn slot(&self, name: &str) -> Option<usize> {
         self.slots.iter().position(|slot| **slot == *name)
     }

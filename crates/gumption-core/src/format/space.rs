@@ -1,0 +1,116 @@
+//! The grid, paths and sounds as files hold them.
+
+use std::sync::Arc;
+
+use gumption_grid::Cell;
+use serde::{Deserialize, Serialize};
+
+use super::SavedValue;
+use crate::base::value::{Agent, Text, Vector};
+use crate::runtime::spatial::{Map, PathFailure, Searching, Stage};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedSpace {
+    pub grid: Option<Arc<Map>>,
+    pub game_moves: bool,
+    pub game_sees: bool,
+    pub moves: Vec<SavedMove>,
+    pub turns: Vec<SavedTurn>,
+    pub queue: Vec<Agent>,
+    pub searches: Vec<SavedSearch>,
+    /// With whether each has become easier to cross.
+    pub edits: Vec<(Cell, bool)>,
+    pub noticed: Vec<SavedThing>,
+    pub held: Vec<Agent>,
+    pub sounds: Vec<SavedSound>,
+    pub heard: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedMove {
+    pub agent: Agent,
+    pub owner: u64,
+    pub sought: Option<Arc<[Text]>>,
+    /// A vector, an agent or nil.
+    pub goal: SavedValue,
+    pub within: f64,
+    #[serde(with = "StageNames")]
+    pub stage: Stage,
+    #[serde(with = "SearchingNames")]
+    pub searching: Searching,
+    pub is_stale: bool,
+    pub aimed: Cell,
+    pub cell: Cell,
+    pub path: Vec<[i32; 2]>,
+    pub next: usize,
+    pub end: usize,
+    pub cost_left: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedTurn {
+    pub agent: Agent,
+    pub owner: u64,
+    pub goal: SavedValue,
+    #[serde(with = "StageNames")]
+    pub stage: Stage,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedSearch {
+    pub agent: Option<Agent>,
+    pub from: Cell,
+    pub ends: Vec<SavedEnd>,
+    pub reach: f64,
+    pub granted: u64,
+    pub revision: u64,
+    pub pinned: Option<Arc<Map>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedEnd {
+    pub cell: Cell,
+    pub thing: Option<Agent>,
+    pub aimed: Cell,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedThing {
+    pub agent: Agent,
+    pub cell: Cell,
+    pub tags: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedSound {
+    pub name: Text,
+    pub position: Vector,
+    pub loudness: f64,
+    pub time: f64,
+    pub source: Option<Agent>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Stage")]
+enum StageNames {
+    Going,
+    Done,
+    Failed(#[serde(with = "PathFailureNames")] PathFailure),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "PathFailure")]
+enum PathFailureNames {
+    Unreachable,
+    Gone,
+    Refused,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Searching")]
+enum SearchingNames {
+    No,
+    Queued,
+    Begun,
+}

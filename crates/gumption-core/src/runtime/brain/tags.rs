@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::base::value::Text;
 
 /// A set of words, of which any one is enough for a match.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Tags {
     pub names: Arc<[Text]>,
     /// One bit for each name, by its hash. Sets whose bits do not meet share no name.

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gumption_grid::{Cell, Search};
+use serde::{Deserialize, Serialize};
 
 use super::Map;
 use crate::base::value::Agent;
@@ -11,7 +12,7 @@ use crate::base::value::Agent;
 pub(crate) const CONCURRENT_SEARCHES: usize = 8;
 
 /// A cell in which a path may end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct End {
     pub cell: Cell,
     /// What a seek would choose by ending here.
@@ -21,7 +22,7 @@ pub struct End {
 }
 
 /// A search that is under way, as plain data: its query, and the work that it has been granted.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Job {
     /// `None` between searches.
     pub agent: Option<Agent>,

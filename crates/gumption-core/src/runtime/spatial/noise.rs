@@ -1,10 +1,12 @@
 //! Noises.
 
+use serde::{Deserialize, Serialize};
+
 use super::is_finite;
 use crate::base::value::{Agent, Text, Vector};
 
-/// A `Sound` as the state holds it.
-#[derive(Clone, Debug, PartialEq)]
+/// A `Sound` as the state and saves hold it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Noise {
     pub name: Text,
     pub position: Vector,

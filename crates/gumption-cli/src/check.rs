@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use gumption::inspect::{decode_script, is_script};
+use gumption::inspect::is_script;
 use gumption::{Finding, Folder, Place, Scripts, Severity};
 use serde_json::{Value, json};
 
@@ -67,7 +67,7 @@ fn counted(count: usize, noun: &str) -> String {
 
 /// Such a file is for the editor, and never runs.
 fn is_type_definitions(file: &Path) -> bool {
-    files::read(file).is_ok_and(|bytes| decode_script("", &bytes).is_ok_and(|text| text.starts_with("---@meta")))
+    encoding_rs::UTF_8.decode(&files::start_of(file, 32)).0.starts_with("---@meta")
 }
 
 /// The project's Lua files. A folder without a `gumption.toml` could be anything, so it is not searched below.

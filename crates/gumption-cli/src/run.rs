@@ -5,7 +5,7 @@ use std::time::Instant;
 use crate::console::{self, Failure, Outcome, note, say};
 use crate::ending::{RunResult, logged};
 use crate::scenes::SceneLocation;
-use crate::setup::Setup;
+use crate::setup::RunSetup;
 use crate::{json, live, profile, verify};
 
 const EXAMPLES: &str = "\
@@ -26,7 +26,7 @@ pub struct Args {
     #[arg(default_value = "household")]
     scene: String,
     #[command(flatten)]
-    setup: Setup,
+    setup: RunSetup,
     #[command(flatten)]
     live: live::Args,
 
@@ -53,7 +53,7 @@ pub fn run(args: Args) -> Outcome {
 }
 
 fn headless(args: &Args, origin: &SceneLocation, ticks: u64) -> Outcome {
-    let (scene, Setup { step, saves, .. }) = (&origin.load()?, &args.setup);
+    let (scene, RunSetup { step, saves, .. }) = (&origin.load()?, &args.setup);
     let mut world = args.setup.begin(scene, &origin.path)?;
     if args.profile {
         let began = Instant::now();

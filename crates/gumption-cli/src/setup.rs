@@ -39,7 +39,7 @@ impl Threads {
 
 /// The flags that a live and a headless run share.
 #[derive(Debug, clap::Args)]
-pub struct Setup {
+pub struct RunSetup {
     #[command(flatten)]
     pub step: TickLength,
     /// Sets every random stream
@@ -54,7 +54,7 @@ pub struct Setup {
     pub saves: saves::Args,
 }
 
-impl Setup {
+impl RunSetup {
     /// A world in which the scene from the file at `path` has started or been loaded.
     pub fn begin(&self, scene: &Scene, path: &str) -> Outcome<World> {
         let mut world = World::new(self.seed);

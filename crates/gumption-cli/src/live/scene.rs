@@ -8,11 +8,11 @@ use super::{Args, RealTimeClock};
 use crate::console::{Outcome, note};
 use crate::ending::logged;
 use crate::scenes::SceneLocation;
-use crate::setup::Setup;
+use crate::setup::RunSetup;
 
 struct Live<'a> {
     origin: &'a SceneLocation,
-    setup: &'a Setup,
+    setup: &'a RunSetup,
     scene: Scene,
     world: World,
     /// The world before its first tick, to tell whether an edit changes that.
@@ -23,7 +23,7 @@ struct Live<'a> {
 }
 
 /// Runs until the process is stopped.
-pub fn run(args: &Args, origin: &SceneLocation, setup: &Setup) -> Outcome {
+pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup) -> Outcome {
     let scene = origin.load()?;
     let root = origin.folder.as_ref().map(|folder| folder.root());
     // Before a long start, so that no edit during it is missed.

@@ -59,6 +59,6 @@ fn the_library_knows_the_same_icons_as_the_page() {
     };
     let drawn = between("crates/gumption-inspector/page/icons.js", "const pictures = {", "};");
     let drawn: Vec<_> = drawn.lines().filter_map(|line| Some(line.trim().split_once(": [")?.0)).collect();
-    let known = between("crates/gumption/src/compile/look.rs", "ICONS: &str = \"", "\"").replace('\\', "");
+    let known = between("crates/gumption-core/src/compile/look.rs", "ICONS: &str = \"", "\"").replace('\\', "");
     assert_eq!(known.split_whitespace().collect::<Vec<_>>(), drawn);
 }

@@ -23,7 +23,9 @@ fn quoted_words() -> BTreeSet<String> {
             && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
     };
     let words = |text: String| text.split('"').filter(is_word).map(String::from).collect::<Vec<_>>();
-    texts_under("crates/gumption/src")
+    ["crates/gumption-core/src", "crates/gumption-lua/src"]
+        .into_iter()
+        .flat_map(texts_under)
         .flat_map(words)
         .filter(|word| !KEYWORDS.split(' ').any(|key| key == word))
         .collect()

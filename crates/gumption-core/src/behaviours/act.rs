@@ -40,9 +40,9 @@ impl NodeLogic for Act {
             self.pending.set_argument(cx, key, value);
         }
         // From here on it only waits for the game, which wakes the agent.
-        let restless = cx.restless;
+        let stays_awake = cx.stays_awake;
         self.pending.start(cx);
-        cx.restless = restless;
+        cx.stays_awake = stays_awake;
         Status::Running
     }
 }

@@ -46,7 +46,7 @@ impl BlockScores {
     }
 
     /// Scores the block, and gives the lanes in which a challenger now wins or the running child is vetoed.
-    pub fn upsets(
+    pub fn lanes_to_wake(
         &self,
         scores: &ScoreSet,
         columns: &mut Columns<'_>,

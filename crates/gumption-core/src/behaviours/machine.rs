@@ -211,9 +211,9 @@ impl NodeLogic for Machine {
             }
         }
         cx.update_state(state.id);
-        if transition.is_some() && !cx.restless {
+        if transition.is_some() && !cx.stays_awake {
             // Looking at the new state's transitions now sets the watches that another update would.
-            cx.restless |= self.due(cx, state).is_some();
+            cx.stays_awake |= self.due(cx, state).is_some();
         }
         match state.ending.filter(|_| !self.is_top && cx.state_result(state.id).is_some()) {
             Some(succeeded) if !cx.is_frozen(state.id) => Status::of(succeeded),

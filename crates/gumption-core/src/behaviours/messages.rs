@@ -35,7 +35,7 @@ impl AgentContext<'_> {
         self.climb(ROOT, &mut Incoming { name, data, sender, is_query: false, answer: None });
         self.asked.extend(waiting);
         self.change_states();
-        self.restless = true;
+        self.stays_awake = true;
     }
 
     /// What the innermost handler that does not pass returns, or `None` if there is none.

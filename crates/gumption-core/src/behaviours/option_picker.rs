@@ -116,7 +116,7 @@ impl OptionPicker {
     pub fn best(&self, cx: &mut AgentContext<'_>, running: Option<Pick>, tried: &[Pick]) -> Option<Pick> {
         if let Some((every, slot)) = self.every {
             cx.set_deadline(slot, cx.now + every);
-            cx.restless |= cx.reached(cx.now + every);
+            cx.stays_awake |= cx.reached(cx.now + every);
         }
         // With `every`, a change in the scores must wait for the timer anyway.
         let watches = self.every.is_none() || running.is_none();
@@ -181,11 +181,11 @@ impl OptionPicker {
         read: impl FnOnce(&mut AgentContext<'w>) -> T,
     ) -> T {
         let Some(each) = &self.eaches[pick.index] else { return read(cx) };
-        let (held, pristine) = (cx.own(each.into), std::mem::take(&mut cx.pristine));
+        let (held, is_unwritten) = (cx.own(each.into), std::mem::take(&mut cx.is_unwritten));
         cx.block.memory.set(each.into, cx.lane, pick.target.into());
         let result = read(cx);
         cx.block.memory.set(each.into, cx.lane, held);
-        cx.pristine = pristine;
+        cx.is_unwritten = is_unwritten;
         result
     }
 

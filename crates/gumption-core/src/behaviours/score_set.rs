@@ -146,7 +146,7 @@ impl ScoreSet {
     pub fn bid(&self, cx: &mut AgentContext<'_>, index: usize) -> f64 {
         let bid = &self.bids[index];
         if let Watch::Index(watch) = bid.watch
-            && let Some(known) = cx.out.evaluated.bid(watch, cx.lane).filter(|_| cx.pristine)
+            && let Some(known) = cx.out.evaluated.bid(watch, cx.lane).filter(|_| cx.is_unwritten)
         {
             return known;
         }
@@ -193,7 +193,7 @@ impl ScoreSet {
 
 impl Watcher for ScoreSet {
     /// Scores the block, and gives the lanes in which a challenger now wins or the running child is vetoed.
-    fn upsets(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64 {
-        self.block_scores.upsets(self, columns, sleep, evaluated)
+    fn lanes_to_wake(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64 {
+        self.block_scores.lanes_to_wake(self, columns, sleep, evaluated)
     }
 }

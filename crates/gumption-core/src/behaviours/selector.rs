@@ -19,7 +19,7 @@ impl Branch {
                 TriggerPart::Check(condition) => cx.holds(condition),
             });
         if !open {
-            cx.forgive(self.id, None);
+            cx.clear_backoff(self.id, None);
         }
         open
     }
@@ -54,11 +54,11 @@ impl NodeLogic for Selector {
             match if std::mem::take(&mut taken_over) { cx.start(branch.id) } else { cx.run(branch.id) } {
                 Status::Running => return Status::Running,
                 Status::Success => {
-                    cx.forgive(branch.id, None);
+                    cx.clear_backoff(branch.id, None);
                     return Status::Success;
                 }
                 Status::Failure if branch.is_triggered(cx) => cx.back_off(branch.id, None, self.backoff),
-                Status::Failure | Status::Closed => cx.forgive(branch.id, None),
+                Status::Failure | Status::Closed => cx.clear_backoff(branch.id, None),
             }
         }
         Status::Failure

@@ -30,7 +30,7 @@ impl World {
         self.state.time += dt;
         self.state.ticks += 1;
         self.inbox.collect(&mut self.state.mail, self.state.time);
-        self.bury();
+        self.remove_leaving();
         change_brains(&mut self.tick_context());
         self.move_meters(dt);
         before_agents(self);
@@ -62,7 +62,7 @@ impl World {
     }
 
     /// Winds down the agents that have been removed. They can all still be read until the last has exited.
-    fn bury(&mut self) {
+    fn remove_leaving(&mut self) {
         if self.state.leaving.is_empty() {
             return;
         }

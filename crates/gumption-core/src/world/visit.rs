@@ -92,7 +92,7 @@ impl Visit<'_> {
             if has_lane(due, lane) && !is_first {
                 cx.run(ROOT);
             } else {
-                cx.restless = true;
+                cx.stays_awake = true;
             }
             cx.end();
             if let Some(profiler) = &mut cx.out.profiler {
@@ -134,7 +134,7 @@ impl Visit<'_> {
         let evaluated = &mut cx.out.evaluated;
         let mut changed = block.sleep.changed(self.brain(), &mut columns, evaluated);
         for watcher in self.watchers {
-            changed |= watcher.upsets(&mut columns, &block.sleep, evaluated);
+            changed |= watcher.lanes_to_wake(&mut columns, &block.sleep, evaluated);
         }
         block.sleep.awake |= changed;
         (block.sleep.dirty, block.sleep.shared_seen) = (false, shared.version);

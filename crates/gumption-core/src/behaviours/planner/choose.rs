@@ -109,12 +109,12 @@ impl Planner {
             }
             PlanProgress::Found => {
                 cx.because(|cx| self.picker.winning(cx, goal));
-                let is_fresh = begins && cx.running_child(id).is_none();
+                let is_checked = begins && cx.running_child(id).is_none();
                 self.drop_plan(cx, id);
                 self.picker.adopt(cx, goal);
                 notes::write_plan(self, cx, id, search.plan());
-                cx.restless = true;
-                Some(Choice::Adopted { is_fresh })
+                cx.stays_awake = true;
+                Some(Choice::Adopted { is_checked })
             }
             PlanProgress::Failed(failure) => {
                 cx.back_off_because(self.node(task), goal.target, self.picker.backoff, Some(failure));

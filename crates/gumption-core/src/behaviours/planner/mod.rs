@@ -45,9 +45,9 @@ struct Member {
 enum Choice {
     /// The plan, or the lack of one, stays as it is.
     Keep,
-    /// There is a new plan. It is fresh if memory has not changed since it was checked.
+    /// There is a new plan. It counts as checked while memory is as the search saw it.
     Adopted {
-        is_fresh: bool,
+        is_checked: bool,
     },
     NoneLeft,
 }
@@ -188,7 +188,7 @@ impl Planner {
                 cx.count_run(member.node);
             }
         }
-        cx.restless = true;
+        cx.stays_awake = true;
         let left = if status == Status::Success { Notes::of(self, cx, id).steps().len() - 1 } else { 0 };
         notes::keep_steps(cx, id, left);
         match status {
@@ -206,7 +206,7 @@ impl Planner {
 
 impl NodeLogic for Planner {
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        let (mut may_choose, mut is_fresh) = (true, false);
+        let (mut may_choose, mut is_checked) = (true, false);
         // Each pass ends a step, drops the plan or makes the update's one choice, so the loop is finite.
         loop {
             let running = cx.running_child(id);
@@ -227,8 +227,8 @@ impl NodeLogic for Planner {
                 may_choose = false;
                 match self.choose(cx, id, plan.map(|(goal, _)| goal)) {
                     Choice::Keep => {}
-                    Choice::Adopted { is_fresh: fresh } => {
-                        is_fresh = fresh;
+                    Choice::Adopted { is_checked: checked } => {
+                        is_checked = checked;
                         continue;
                     }
                     Choice::NoneLeft => {
@@ -239,7 +239,7 @@ impl NodeLogic for Planner {
             }
 
             let Some((goal, mut step)) = plan else { return Status::Running };
-            if running.is_none() && !std::mem::take(&mut is_fresh) {
+            if running.is_none() && !std::mem::take(&mut is_checked) {
                 let Some(next) = self.revise(cx, id).then(|| self.next_step(cx, id)).flatten() else {
                     self.drop_plan(cx, id);
                     return Status::Running;

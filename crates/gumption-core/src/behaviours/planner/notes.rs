@@ -74,7 +74,7 @@ impl<'a> Notes<'a> {
 pub(super) fn keep_steps(cx: &mut AgentContext<'_>, id: NodeId, count: usize) {
     if cx.stash(id).is_some_and(|stash| stash.words.len() > HEADER + 2 * count) {
         cx.stash_mut(id).words.truncate(HEADER + 2 * count);
-        cx.restless = true;
+        cx.stays_awake = true;
     }
 }
 

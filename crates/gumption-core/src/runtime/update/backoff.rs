@@ -40,7 +40,7 @@ impl AgentContext<'_> {
             .retain(|old| (old.node, old.target) != (id, target) && old.target.is_none_or(|old| self.is_alive(old)));
         backoffs.push(backoff);
         self.block.extra_mut(self.lane).backoffs = backoffs;
-        self.restless = true;
+        self.stays_awake = true;
     }
 
     /// Why the goal had no plan, and until when it is passed over for that, if it still is.
@@ -50,7 +50,7 @@ impl AgentContext<'_> {
     }
 
     #[inline]
-    pub fn forgive(&mut self, id: NodeId, target: Option<Agent>) {
+    pub fn clear_backoff(&mut self, id: NodeId, target: Option<Agent>) {
         if self.backoff(id, target).is_some() {
             self.block.extra_mut(self.lane).backoffs.retain(|backoff| (backoff.node, backoff.target) != (id, target));
         }
@@ -60,7 +60,7 @@ impl AgentContext<'_> {
     #[inline]
     pub fn note_ending(&mut self, id: NodeId, target: Option<Agent>, status: Status, seconds: f64) {
         match status {
-            Status::Success => self.forgive(id, target),
+            Status::Success => self.clear_backoff(id, target),
             Status::Failure => self.back_off(id, target, seconds),
             Status::Running | Status::Closed => {}
         }

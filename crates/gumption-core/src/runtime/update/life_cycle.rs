@@ -194,7 +194,7 @@ impl AgentContext<'_> {
         let node = self.brain.node(id);
         self.end_body(id, node, reason);
         node.slots.iter().filter(|named| named.of_body).for_each(|named| self.set_slot(named.slot, 0));
-        self.restless = true;
+        self.stays_awake = true;
     }
 
     #[inline]
@@ -246,7 +246,7 @@ impl AgentContext<'_> {
         }
         if let Some((timeout, slot)) = &node.timeout {
             let Some(deadline) = self.deadline(*slot, timeout) else { return false };
-            self.restless |= self.reached(deadline);
+            self.stays_awake |= self.reached(deadline);
         }
         self.logic(id).enter(self, id);
         true

@@ -69,7 +69,7 @@ impl AgentContext<'_> {
         if !self.read_only {
             let number = self.brain.layout.meter(column).map_or(number, |meter| meter.clamp(number));
             self.block.memory.numbers_mut(column)[self.lane] = number;
-            (self.restless, self.pristine) = (true, false);
+            (self.stays_awake, self.is_unwritten) = (true, false);
         }
         !self.read_only
     }
@@ -104,7 +104,7 @@ impl AgentContext<'_> {
 
     pub fn write_shared(&mut self, index: usize, value: Value) -> Result<()> {
         self.may_change("write `world`")?;
-        (self.restless, self.pristine) = (true, false);
+        (self.stays_awake, self.is_unwritten) = (true, false);
         self.change(|state| state.set_shared(index, value))
     }
 

@@ -71,9 +71,9 @@ pub struct AgentContext<'a> {
     /// The behaviour whose function or expression is running.
     pub node: NodeId,
     /// Something changed or is polled, so the next update may go differently.
-    pub restless: bool,
+    pub stays_awake: bool,
     /// The agent has written nothing since the block's conditions were evaluated.
-    pub pristine: bool,
+    pub is_unwritten: bool,
     /// The earliest time that was asked for.
     pub wake: f64,
     pub traced: bool,
@@ -113,8 +113,8 @@ impl<'a> AgentContext<'a> {
             base: 0,
             dt: 0.0,
             node: ROOT,
-            restless: false,
-            pristine: false,
+            stays_awake: false,
+            is_unwritten: false,
             wake: f64::INFINITY,
             traced: false,
             cause: None,
@@ -135,7 +135,7 @@ impl<'a> AgentContext<'a> {
     #[inline]
     pub fn begin(&mut self, lane: usize, dt: f64) {
         (self.lane, self.base, self.dt) = (lane, lane * self.brain.stride, dt);
-        (self.restless, self.pristine, self.wake) = (false, true, f64::INFINITY);
+        (self.stays_awake, self.is_unwritten, self.wake) = (false, true, f64::INFINITY);
         (self.outputs, self.work_left, self.cause) = (0, self.work_limit.into(), None);
         self.traced = has_lane(self.block.traced, lane);
         self.asked.clear();
@@ -161,7 +161,7 @@ impl<'a> AgentContext<'a> {
     #[inline]
     pub fn end(&mut self) {
         let sleep = &mut self.block.sleep;
-        set_lane(&mut sleep.awake, self.lane, self.restless);
+        set_lane(&mut sleep.awake, self.lane, self.stays_awake);
         set_lane(&mut sleep.urgent, self.lane, !self.asked.is_empty());
         sleep.set_alarm(self.lane, self.wake);
     }
@@ -202,7 +202,7 @@ impl<'a> AgentContext<'a> {
     /// Keeps the agent awake on behalf of this behaviour.
     #[inline]
     pub fn poll(&mut self, id: NodeId) {
-        self.restless = true;
+        self.stays_awake = true;
         if let Some(profiler) = &mut self.out.profiler {
             profiler.polled(id);
         }
@@ -227,7 +227,7 @@ impl<'a> AgentContext<'a> {
     #[inline]
     pub fn store(&mut self, column: Column, value: impl Into<Value>) {
         self.block.memory.set(column, self.lane, value.into());
-        (self.restless, self.pristine) = (true, false);
+        (self.stays_awake, self.is_unwritten) = (true, false);
     }
 
     #[inline]
@@ -238,7 +238,7 @@ impl<'a> AgentContext<'a> {
     #[inline]
     pub fn set_slot(&mut self, slot: Slot, word: u64) {
         self.set_slot_quietly(slot, word);
-        self.restless = true;
+        self.stays_awake = true;
     }
 
     /// For a change that needs no further update.
@@ -277,7 +277,7 @@ impl<'a> AgentContext<'a> {
     #[inline]
     pub(super) fn set_running(&mut self, id: NodeId, running: bool) {
         set_lane(&mut self.block.words[self.base + self.brain.slot_count + id.index() / 64], id.index() % 64, running);
-        self.restless |= !self.brain.node(id).is_steady;
+        self.stays_awake |= !self.brain.node(id).is_steady;
     }
 
     /// The first running node with an index in `from..end`.

@@ -13,7 +13,7 @@ pub enum Status {
     Running,
     Success,
     Failure,
-    /// Its gate was closed, or its `when` lapsed. The parent sees a failure, but holds no grudge.
+    /// Its gate was closed, or its `when` lapsed. The parent sees a failure, but starts no backoff.
     Closed,
 }
 
@@ -42,12 +42,12 @@ impl Because {
 /// asked for comes. That is what lets the agent sleep; anything else must call [`AgentContext::poll`].
 pub trait NodeLogic: Any + Send + Sync {
     /// The body may also be updated without this, when it begins again.
-    fn enter(&self, _walk: &mut AgentContext<'_>, _id: NodeId) {}
+    fn enter(&self, _cx: &mut AgentContext<'_>, _id: NodeId) {}
 
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status;
 
     /// Called before running children are interrupted. It may come twice, the second time with the slots cleared.
-    fn leave(&self, _walk: &mut AgentContext<'_>, _id: NodeId, _reason: ExitReason) {}
+    fn leave(&self, _cx: &mut AgentContext<'_>, _id: NodeId, _reason: ExitReason) {}
 
     /// The conditions, besides the gate, on which it takes over in a selector.
     fn trigger(&self, _tree: Tree<'_>, _parts: &mut Vec<TriggerPart>) {}
@@ -64,17 +64,17 @@ pub trait NodeLogic: Any + Send + Sync {
     }
 
     /// Why this child is not running while the body is. `None` leaves it to the child's gate and backoff.
-    fn why_not(&self, _walk: &mut AgentContext<'_>, _id: NodeId, _child: NodeId) -> Option<Because> {
+    fn why_not(&self, _cx: &mut AgentContext<'_>, _id: NodeId, _child: NodeId) -> Option<Because> {
         None
     }
 
     /// The steps left of its plan, the running one first, if it plans.
-    fn plan(&self, _walk: &mut AgentContext<'_>, _id: NodeId) -> Option<Vec<NodeId>> {
+    fn plan(&self, _cx: &mut AgentContext<'_>, _id: NodeId) -> Option<Vec<NodeId>> {
         None
     }
 
     /// A child with `commit` that is under way without running itself, as a goal is during its plan.
-    fn committed_child(&self, _walk: &AgentContext<'_>, _id: NodeId) -> Option<NodeId> {
+    fn committed_child(&self, _cx: &AgentContext<'_>, _id: NodeId) -> Option<NodeId> {
         None
     }
 }

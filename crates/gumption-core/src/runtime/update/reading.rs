@@ -20,7 +20,7 @@ impl AgentContext<'_> {
             }
             return self.evaluate_condition(condition);
         };
-        let known = self.out.evaluated.truth(watch, self.lane).filter(|_| self.pristine);
+        let known = self.out.evaluated.truth(watch, self.lane).filter(|_| self.is_unwritten);
         let holds = known.unwrap_or_else(|| self.evaluate_condition(condition));
         self.block.sleep.watch(watch, holds, self.lane);
         holds
@@ -116,7 +116,7 @@ impl AgentContext<'_> {
         if matches!(arguments, Arguments::Seconds(_)) {
             self.poll(id);
         }
-        self.restless = true;
+        self.stays_awake = true;
         let outer = std::mem::replace(&mut self.node, id);
         let reply = function.call(self, arguments);
         self.node = outer;
@@ -134,7 +134,7 @@ impl AgentContext<'_> {
         let named = self.brain.lineage(id).find_map(|id| self.brain.node(id).name.clone());
         self.out.errors.push(ScriptError::new(diagnostic, Some(self.agent()), named));
         self.faults += 1;
-        self.restless = true;
+        self.stays_awake = true;
     }
 
     /// The condition's result in words, after `lead`.
@@ -194,7 +194,7 @@ impl Env for AgentContext<'_> {
     }
 
     fn draw(&mut self) -> f64 {
-        self.restless = true;
+        self.stays_awake = true;
         let (seed, agent) = (self.state().seed, self.agent());
         crate::runtime::state::draw(seed, agent.to_bits(), &mut self.block.counters[self.lane].draws)
     }

@@ -23,7 +23,7 @@ impl TickContext<'_> {
             AgentContext::new(&instance, &mut block, (at.population, at.block), Reach::Whole(self.state), self.out);
         cx.begin(at.lane, 0.0);
         let result = action(&mut cx);
-        cx.restless = true;
+        cx.stays_awake = true;
         cx.end();
         *self.state.block_mut(at) = block;
         result

@@ -10,7 +10,7 @@ use crate::runtime::state::{Evaluated, Sleep};
 /// What sleeping agents watch besides conditions, such as a chooser's scores.
 pub trait Watcher: Send + Sync {
     /// Evaluates the block, and gives the lanes that must wake.
-    fn upsets(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64;
+    fn lanes_to_wake(&self, columns: &mut Columns<'_>, sleep: &Sleep, evaluated: &mut Evaluated) -> u64;
 }
 
 /// Nodes with their logic, of a brain that may still be being compiled.

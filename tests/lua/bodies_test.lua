@@ -432,3 +432,25 @@ test("a smaller grid under a walking body harms nothing", function(world)
   world:tick(1, 3)
   expect(world:active(agent), { "lost" })
 end)
+
+test("a function finds bodies where they are now, whoever has just moved, spawned or removed them", function(world)
+  local chick = ai.brain { name = "chick", body = { tags = "chick" } }
+  local hen = ai.brain {
+    name = "hen",
+    body = { tags = "hen" },
+    memory = { number = 0, before = ai.agent, hens = 0, chicks = 0 },
+    on_enter = function(self)
+      self.position = vector.create(500 + self.number, 0)
+      self:spawn(chick, { position = self.position })
+      self.before, self.hens, self.chicks = self:nearest(1, "hen"), #self:nearby(300, "hen"), #self:nearby(300, "chick")
+      if self.number % 2 == 0 then self:remove() end
+    end,
+  }
+  local hens = {}
+  for number = 1, 150 do hens[number] = world:spawn(hen, { number = number }) end
+  world:tick(0.1)
+  for number, one in hens do
+    expect({ one.hens, one.chicks }, { number // 2, number })
+    expect(one.before, if number % 2 == 0 then hens[number - 1] else nil)
+  end
+end)

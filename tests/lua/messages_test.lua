@@ -158,3 +158,21 @@ test("a transition does not keep a message from the handlers above", function(wo
   world:tick(0.1)
   expect({ agent.health, world:active(agent) }, { 70, { "hurt" } })
 end)
+
+test("messages come in the order of their times and then of their sending, however they were sent", function(world)
+  local agent = world:spawn(ai.brain {
+    name = "listener",
+    memory = { heard = "" },
+    on = { note = function(self, text) self.heard ..= text end },
+  })
+  world:send(agent, "note", "e", 0.15)
+  world:send(agent, "note", "a", 0.05)
+  world:tick(0.04)
+  world:send(agent, "note", "1")
+  world:broadcast("note", "2")
+  world:send(agent, "note", "b", 0.05)
+  world:send(agent, "note", "3")
+  world:broadcast("note", "4")
+  world:tick(1)
+  expect(agent.heard, "1234abe")
+end)

@@ -22,12 +22,12 @@ impl Inspection<&World> {
     /// The messages that are on their way to the agent, in the order that it will get them.
     pub fn mail(self, agent: Agent) -> Result<Vec<Message>> {
         let population = &self.world.state.populations[self.world.state.locate(agent)?.population];
-        let mut letters: Vec<_> = self.world.state.mail.letters.iter().collect();
+        let mut letters: Vec<_> = self.world.state.mail.iter().collect();
         letters.retain(|letter| match letter.to {
             Some(to) => to == agent,
             None => letter.sender != Some(agent) && population.listens(&letter.name),
         });
-        letters.sort_unstable_by(|a, b| b.cmp(a));
+        letters.sort_unstable();
         let messages = letters.into_iter().cloned();
         Ok(messages
             .map(|letter| Message {

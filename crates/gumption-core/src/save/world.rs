@@ -68,8 +68,7 @@ impl SavedMessage {
             data: SavedValue(data),
             weight: weight as u32,
         };
-        let mut all: Vec<Self> =
-            state.mail.letters.iter().filter(|message| wanted(message)).cloned().map(saved).collect();
+        let mut all: Vec<Self> = state.mail.iter().filter(|message| wanted(message)).cloned().map(saved).collect();
         all.sort_unstable_by_key(|message| message.order);
         all
     }
@@ -211,16 +210,7 @@ impl SavedWorld {
         state.shared.forget(|agent| state.agents.find(agent).is_none());
         state.mail.sent = self.sent;
         for SavedMessage { due, order, to, sender, name, data, weight } in self.messages {
-            state.mail.weight += weight as usize;
-            state.mail.letters.push(QueuedMessage {
-                due,
-                order,
-                to,
-                sender,
-                name,
-                data: data.0,
-                weight: weight as usize,
-            });
+            state.mail.restore(QueuedMessage { due, order, to, sender, name, data: data.0, weight: weight as usize });
         }
         for agent in self.leaving {
             state

@@ -4,8 +4,8 @@ use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Agent, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
-use crate::runtime::brain::{BodyParameter, BodySpec, Entry, Senses, Tags};
-use crate::runtime::state::{Address, State};
+use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, Entry, Senses, Tags};
+use crate::runtime::state::{Address, Block, State};
 
 /// Cells a second, for a body that walks and names no speed.
 const USUAL_SPEED: f64 = 1.0;
@@ -46,11 +46,8 @@ impl State {
 
     /// An agent without a body may have a `position` of its own.
     pub fn position_of(&self, agent: Agent) -> Option<Vector> {
-        self.find_body(agent).map(|(_, position)| position).or_else(|| {
-            let at = self.agents.find(agent)?;
-            let column = self.populations[at.population].compiled().layout.find("position")?;
-            self.block(at).memory.get(column, at.lane).as_vector()
-        })
+        let at = self.agents.find(agent)?;
+        self.populations[at.population].compiled().position_in(self.block(at), at.lane)
     }
 
     /// Writes a number from outside the agent's walk, if that changes it.
@@ -64,6 +61,16 @@ impl State {
         let (block, value) = (self.block_mut(at), value.into());
         if block.memory.get(column, at.lane) != value {
             block.write(column, at.lane, value);
+        }
+    }
+}
+
+impl Compiled {
+    #[inline]
+    pub(super) fn position_in(&self, block: &Block, lane: usize) -> Option<Vector> {
+        match &self.body {
+            Some(body) => Some(block.memory.vector(body.position, lane)),
+            None => block.memory.get(self.layout.find("position")?, lane).as_vector(),
         }
     }
 }

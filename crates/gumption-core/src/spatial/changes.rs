@@ -53,13 +53,13 @@ pub(super) fn review(world: &mut TickContext<'_>) {
 
 /// Compares things and claims with how they were last time, so that nothing depends on how they got here.
 fn notice_things(state: &mut State) -> Vec<CellChange> {
-    let (mut things, mut stirred) = (take(&mut state.space.scratch.changes), take(&mut state.space.index.stirred));
+    let (mut things, mut moved) = (take(&mut state.space.scratch.changes), take(&mut state.space.index.moved));
     let describe = |state: &State, thing| {
         let (at, position) = state.find_body(thing)?;
         Some(CellChange { thing, cell: cell_of(position), tags: state.body_at(at)?.tags.bits })
     };
     things.clear();
-    for thing in stirred.drain(..) {
+    for thing in moved.drain(..) {
         match describe(state, thing) {
             Some(CellChange { tags: 0, .. }) => drop(state.space.facts.noticed.remove(&thing)),
             Some(now)
@@ -70,7 +70,7 @@ fn notice_things(state: &mut State) -> Vec<CellChange> {
             _ => {}
         }
     }
-    state.space.index.stirred = stirred;
+    state.space.index.moved = moved;
 
     let mut held = take(&mut state.space.scratch.held);
     held.clear();

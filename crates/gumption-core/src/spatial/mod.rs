@@ -22,21 +22,19 @@ pub use crate::format::Edit;
 pub(crate) use aim::{command_finished, look_at, move_to};
 pub(crate) use edit::apply_edit;
 pub(crate) use requests::apply_requests;
-pub(crate) use saving::{digest, loaded, rebuilt, saved};
+pub(crate) use saving::{digest, drop_abandoned, loaded, rebuilt, saved};
 pub(crate) use seek::seek;
 pub use senses::is_clear;
 pub use senses::{Cone, Sightline};
 pub(crate) use senses::{LINE_OF_SIGHT, use_up};
 
 use crate::base::value::Agent;
-use crate::runtime::spatial::Space;
 use crate::runtime::state::State;
 use crate::runtime::update::TickContext;
 
 /// Called while the agent still has its row.
 pub(crate) fn removed(state: &mut State, agent: Agent) {
-    let Space { facts, index, .. } = &mut state.space;
-    index.remove(agent);
+    let facts = &mut state.space.facts;
     facts.followers.remove(&agent);
     facts.facings.remove(&agent);
     facts.noticed.remove(&agent);

@@ -1,20 +1,28 @@
-//! Finding bodies by place and tag. The index must be up to date for all but the `&mut` calls.
+//! Finding bodies by place and tag. The `&self` calls need [`State::prepare_search`] first.
+
+use std::collections::BinaryHeap;
+use std::mem::take;
+use std::ops::ControlFlow;
 
 use gumption_grid::Cell;
 
 use crate::base::error::{Error, Result};
-use crate::base::simd::{has_lane, lanes_of};
+use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Text, Value, Vector};
-use crate::runtime::brain::Tags;
-use crate::runtime::spatial::{Found, Point, cell_of, flat, is_finite};
+use crate::runtime::brain::{TagSet, Tags};
+use crate::runtime::spatial::{Extent, Found, NearestQuery, Point, TreePoint, cell_of, flat};
 use crate::runtime::state::{Population, State};
+use crate::runtime::update::{AgentContext, Reach};
 
-/// With no tags, every body matches.
-fn matches(population: &Population, tags: Option<&Tags>) -> bool {
-    population.compiled().body.as_ref().is_some_and(|body| tags.is_none_or(|tags| body.tags.meets(tags)))
+/// Accepts the populations whose bodies have one of the tags. With no tags, every body matches.
+pub(super) fn tagged<T: TagSet + ?Sized>(tags: Option<&T>) -> impl Fn(&Population) -> bool + Copy {
+    move |population| {
+        population.compiled().body.as_ref().is_some_and(|body| tags.is_none_or(|tags| tags.meets(&body.tags)))
+    }
 }
 
-pub(super) fn check_radius(radius: f64) -> Result<()> {
+#[inline]
+fn check_radius(radius: f64) -> Result<()> {
     if radius >= 0.0 { Ok(()) } else { Err(Error::invalid(format!("a radius must be at least 0, not {radius}"))) }
 }
 
@@ -22,100 +30,134 @@ impl State {
     /// Brings the index up to date with whatever has been written to `position`. No result depends on when it is called.
     pub fn index_bodies(&mut self) {
         let index = &mut self.space.index;
-        let unseen = if std::mem::replace(&mut index.is_filled, true) { 0 } else { u64::MAX };
         for (number, population) in self.populations.iter_mut().enumerate() {
             let Some(body) = &population.instance.brain.compiled.body else { continue };
-            for block in population.blocks.iter_mut().filter(|block| block.memory.vectors_written | unseen != 0) {
-                let written = std::mem::take(&mut block.memory.vectors_written) | unseen;
-                for lane in lanes_of(written & block.present()) {
-                    index.put(
-                        block.agents[lane],
-                        number,
-                        block.memory.vector(body.position, lane),
-                        body.tags.bits != 0,
-                    );
-                }
+            population.blocks.iter_mut().for_each(|block| index.update(number, body, block));
+        }
+        index.is_filled = true;
+    }
+
+    /// Gives a tree to each wanted population that has bodies and lacks one. The index must be up to date.
+    pub(super) fn build_trees(&mut self, wants: impl Fn(&Population) -> bool) {
+        for (number, population) in self.populations.iter().enumerate() {
+            if let Some(body) = &population.compiled().body
+                && !self.space.index.has_tree(number)
+                && wants(population)
+            {
+                self.space.index.build_tree(number, body, &population.blocks);
             }
         }
     }
 
-    /// Visits the population's bodies that are at most `reach` from a point along both axes, bar removed ones.
-    fn visit_square(&self, number: usize, around: Point, reach: f64, mut visit: impl FnMut(Agent, Vector)) {
-        let population = &self.populations[number];
-        let Some(body) = &population.compiled().body else { return };
-        let is_inside = |position| flat(position).iter().zip(around).all(|(at, middle)| (at - middle).abs() <= reach);
-        let Some(entries) = self.space.index.around(number, around, reach, population.len()) else {
-            for block in &population.blocks {
-                let staying = lanes_of(block.present() & !block.leaving);
-                let bodies = staying.map(|lane| (block.agents[lane], block.memory.vector(body.position, lane)));
-                bodies
-                    .filter(|(_, position)| is_inside(*position))
-                    .for_each(|(agent, position)| visit(agent, position));
-            }
-            return;
-        };
-        entries.filter(|(_, position)| is_inside(*position)).for_each(|(agent, position)| {
-            // An agent that has become something without a body leaves its entry behind.
-            let at = self.agents.find(agent).filter(|at| at.population == number);
-            if at.is_some_and(|at| !has_lane(self.block(at).leaving, at.lane)) {
-                visit(agent, position);
-            }
-        });
+    pub(super) fn prepare_search(&mut self, wants: impl Fn(&Population) -> bool) {
+        self.index_bodies();
+        self.build_trees(wants);
     }
 
-    /// Visits the matching bodies that are at most `reach` from a point along both axes, in no fixed order.
-    pub(super) fn visit_tagged(
+    /// The numbers of the wanted populations.
+    #[inline]
+    fn wanted(&self, wants: impl Fn(&Population) -> bool) -> impl Iterator<Item = usize> {
+        (0..self.populations.len()).filter(move |number| wants(&self.populations[*number]))
+    }
+
+    /// Visits the wanted bodies that are at most `reach` from a point along both axes, in no fixed order.
+    #[inline]
+    pub(super) fn visit_square(
         &self,
-        tags: Option<&Tags>,
+        wants: impl Fn(&Population) -> bool,
         around: Point,
         reach: f64,
         mut visit: impl FnMut(Agent, Vector),
     ) {
-        for number in (0..self.populations.len()).filter(|number| matches(&self.populations[*number], tags)) {
-            self.visit_square(number, around, reach, &mut visit);
+        // Rounded outwards, so that boxes can be tested as they are stored.
+        let [left, top] = around.map(|middle| ((middle - reach) as f32).next_down());
+        let [right, bottom] = around.map(|middle| ((middle + reach) as f32).next_up());
+        let meets = |Extent { low, high, .. }: &Extent| {
+            (low.x <= right) & (high.x >= left) & (low.y <= bottom) & (high.y >= top)
+        };
+        let is_inside = |position| flat(position).iter().zip(around).all(|(at, middle)| (at - middle).abs() <= reach);
+        for number in self.wanted(wants) {
+            let _ = self.space.index.trees.visit(number, meets, |&TreePoint { id, position, scale }| {
+                if meets(&Extent::at(position, scale)) && is_inside(position) {
+                    visit(id, position);
+                }
+                ControlFlow::Continue(())
+            });
         }
     }
 
-    /// Fills `found` with the bodies within a radius, of the populations that `wants` accepts, nearest first.
-    pub(super) fn gather(
+    /// The wanted bodies within a radius, nearest first.
+    #[inline]
+    pub(super) fn gather(&mut self, wants: impl Fn(&Population) -> bool, around: Vector, radius: f64) -> &[Found] {
+        let mut found = take(&mut self.space.scratch.found);
+        found.clear();
+        // Distances are taken between `f32`s, and may round down into the radius.
+        self.visit_square(wants, flat(around), radius * 1.000_001, |id, position| {
+            let distance = around.distance(position);
+            if distance <= radius {
+                found.push(Found { distance, id, position });
+            }
+        });
+        found.sort_unstable();
+        self.space.scratch.found = found;
+        &self.space.scratch.found
+    }
+
+    /// Fills `found` with the wanted bodies that the query asks for, nearest first.
+    pub(super) fn find_nearest(
         &self,
-        around: Vector,
-        radius: f64,
         wants: impl Fn(&Population) -> bool,
+        query: &NearestQuery<'_, Agent>,
         found: &mut Vec<Found>,
     ) {
         found.clear();
-        for number in (0..self.populations.len()).filter(|number| wants(&self.populations[*number])) {
-            // Distances are taken between `f32`s, and may round down into the radius.
-            self.visit_square(number, flat(around), radius * 1.000_001, |agent, position| {
-                let distance = around.distance(position);
-                if distance <= radius && is_finite(position) {
-                    found.push(Found { distance, agent, position });
-                }
-            });
-        }
-        found.sort_unstable_by(Found::order);
+        let mut heap = BinaryHeap::from(take(found));
+        self.wanted(wants).for_each(|number| self.space.index.trees.find_nearest(number, query, &mut heap));
+        *found = heap.into_sorted_vec();
     }
 
-    pub(super) fn gather_tagged(&self, around: Vector, radius: f64, tags: Option<&Tags>, found: &mut Vec<Found>) {
-        self.gather(around, radius, |population| matches(population, tags), found);
+    fn nearest_but(
+        &mut self,
+        wants: impl Fn(&Population) -> bool,
+        (around, radius): (Vector, f64),
+        except: Option<Agent>,
+    ) -> Option<Agent> {
+        let (mut found, counts) = (take(&mut self.space.scratch.found), &|one: &Found| Some(one.id) != except);
+        let query = NearestQuery { around, radius, count: 1, after: None, may_count: &|_| true, counts };
+        self.find_nearest(wants, &query, &mut found);
+        self.space.scratch.found = found;
+        self.space.scratch.found.first().map(|one| one.id)
     }
 
     /// The matching bodies within a radius, nearest first.
-    pub fn nearby(&mut self, around: Vector, radius: f64, tags: Option<&Tags>) -> Result<&[Found]> {
+    pub fn nearby<T: TagSet + ?Sized>(&mut self, around: Vector, radius: f64, tags: Option<&T>) -> Result<&[Found]> {
         check_radius(radius)?;
-        self.index_bodies();
-        let mut found = std::mem::take(&mut self.space.scratch.found);
-        self.gather_tagged(around, radius, tags, &mut found);
-        self.space.scratch.found = found;
-        Ok(&self.space.scratch.found)
+        self.prepare_search(tagged(tags));
+        Ok(self.gather(tagged(tags), around, radius))
+    }
+
+    /// The first of [`State::nearby`] that is not `except`.
+    pub fn nearest<T: TagSet + ?Sized>(
+        &mut self,
+        around: Vector,
+        radius: f64,
+        tags: Option<&T>,
+        except: Option<Agent>,
+    ) -> Result<Option<Agent>> {
+        check_radius(radius)?;
+        self.prepare_search(tagged(tags));
+        Ok(self.nearest_but(tagged(tags), (around, radius), except))
     }
 
     /// The matching bodies in a cell, in the order of their handles.
-    pub fn bodies_in(&mut self, cell: Cell, tags: Option<&Tags>) -> Vec<Agent> {
-        self.index_bodies();
+    pub fn bodies_in<T: TagSet + ?Sized>(&mut self, cell: Cell, tags: Option<&T>) -> Vec<Agent> {
+        self.prepare_search(tagged(tags));
+        self.gather_cell(tagged(tags), cell)
+    }
+
+    fn gather_cell(&self, wants: impl Fn(&Population) -> bool, cell: Cell) -> Vec<Agent> {
         let mut agents = Vec::new();
-        self.visit_tagged(tags, cell.center(), 0.5, |agent, at| agents.extend((cell_of(at) == cell).then_some(agent)));
+        self.visit_square(wants, cell.center(), 0.5, |agent, at| agents.extend((cell_of(at) == cell).then_some(agent)));
         agents.sort_unstable();
         agents
     }
@@ -123,7 +165,7 @@ impl State {
     /// Whether a seeker may choose the thing: it is there, has one of the tags, and nobody else holds it.
     pub(super) fn is_available(&self, thing: Agent, tags: &Tags, seeker: Agent) -> bool {
         let is_there = self.agents.find(thing).is_some_and(|at| {
-            matches(&self.populations[at.population], Some(tags)) && !has_lane(self.block(at).leaving, at.lane)
+            tagged(Some(tags))(&self.populations[at.population]) && !has_lane(self.block(at).leaving, at.lane)
         });
         is_there && self.is_free_for(thing, seeker)
     }
@@ -142,14 +184,68 @@ impl State {
     ) -> Result<()> {
         check_radius(radius)?;
         self.limits.admit(data)?;
-        self.index_bodies();
-        let mut found = std::mem::take(&mut self.space.scratch.found);
-        self.gather(around, radius, |population| population.listens(name), &mut found);
-        found.retain(|one| Some(one.agent) != sender);
+        let listens = |population: &Population| population.listens(name);
+        self.prepare_search(listens);
+        self.gather(listens, around, radius);
+        let mut found = take(&mut self.space.scratch.found);
+        found.retain(|one| Some(one.id) != sender);
         let sent = self.expect_room_for_mail(found.len()).and_then(|()| {
-            found.iter().try_for_each(|one| self.post(Some(one.agent), sender, name.clone(), data.clone(), 0.0))
+            found.iter().try_for_each(|one| self.post(Some(one.id), sender, name.clone(), data.clone(), 0.0))
         });
         self.space.scratch.found = found;
         sent
+    }
+}
+
+/// The same questions from an agent's function. They leave its block where it is, and look at no other for writes.
+impl AgentContext<'_> {
+    /// The state without this block, ready to be searched.
+    #[inline]
+    fn searchable(&mut self, wants: impl Fn(&Population) -> bool + Copy) -> Result<&mut State> {
+        let (state, index) = (self.state(), &self.state().space.index);
+        let mut populations = state.populations.iter().enumerate();
+        if !index.follows_turns || populations.any(|(number, all)| !index.has_tree(number) && wants(all)) {
+            self.with_state(|state| state.prepare_search(wants));
+        }
+        let Reach::Whole(state) = &mut self.reach else {
+            return Err(Error::invalid("this brain may only touch its own memory"));
+        };
+        if let Some(body) = &self.brain.body {
+            state.space.index.update(self.home.0, body, self.block);
+        }
+        Ok(state)
+    }
+
+    /// As [`State::position_of`].
+    #[inline]
+    pub fn position_of(&self, agent: Agent) -> Option<Vector> {
+        let state = self.state();
+        let at = state.agents.find(agent)?;
+        let block = if (at.population, at.block) == self.home { &*self.block } else { state.block(at) };
+        state.populations[at.population].compiled().position_in(block, at.lane)
+    }
+
+    /// As [`State::nearby`].
+    #[inline]
+    pub fn nearby<T: TagSet + ?Sized>(&mut self, around: Vector, radius: f64, tags: Option<&T>) -> Result<&[Found]> {
+        check_radius(radius)?;
+        Ok(self.searchable(tagged(tags))?.gather(tagged(tags), around, radius))
+    }
+
+    /// As [`State::nearest`].
+    pub fn nearest<T: TagSet + ?Sized>(
+        &mut self,
+        around: Vector,
+        radius: f64,
+        tags: Option<&T>,
+        except: Option<Agent>,
+    ) -> Result<Option<Agent>> {
+        check_radius(radius)?;
+        Ok(self.searchable(tagged(tags))?.nearest_but(tagged(tags), (around, radius), except))
+    }
+
+    /// As [`State::bodies_in`].
+    pub fn bodies_in<T: TagSet + ?Sized>(&mut self, cell: Cell, tags: Option<&T>) -> Result<Vec<Agent>> {
+        Ok(self.searchable(tagged(tags))?.gather_cell(tagged(tags), cell))
     }
 }

@@ -8,12 +8,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
+use super::nearby::tagged;
 use super::search::{FIRST_REACH, WORK_TO_BEGIN};
 use super::seek;
 use crate::base::value::Agent;
 use crate::runtime::spatial::{
-    CONCURRENT_SEARCHES, Destination, Found, Job, Map, PathFailure, PathFollower, SearchBuffers, SearchOutcome,
-    Searching, Space, Stage, flat,
+    CONCURRENT_SEARCHES, Destination, Job, Map, PathFailure, PathFollower, SearchBuffers, SearchOutcome, Searching,
+    Space, Stage, flat,
 };
 use crate::runtime::update::TickContext;
 
@@ -72,6 +73,11 @@ fn round(world: &mut TickContext<'_>, map: &Arc<Map>, budget: i64) -> i64 {
         (0..CONCURRENT_SEARCHES).filter(|buffers| jobs[*buffers].agent.is_none()).collect();
     batch.extend(std::iter::from_fn(|| space.next_in_queue()).take(free.len() * DEALT));
     batch.iter().zip(free.iter().cycle()).for_each(|(agent, buffers)| search_buffers[*buffers].waiting.push(*agent));
+    for agent in batch.iter().copied().chain(jobs.iter().filter_map(|job| job.agent)) {
+        if let Some(tags) = world.state.space.facts.followers.get(&agent).and_then(|one| one.sought.clone()) {
+            world.state.build_trees(tagged(Some(&tags)));
+        }
+    }
 
     let in_use = jobs
         .iter_mut()
@@ -173,17 +179,16 @@ fn choose_for_the_game(world: &mut TickContext<'_>) -> i64 {
     let mut work = WORK_TO_BEGIN;
     let Some(agent) = world.state.space.next_in_queue() else { return work };
     conclude(world, agent, |world, follower| {
-        let mut found = take(&mut world.state.space.scratch.found);
-        let state = &*world.state;
+        let sought = follower.sought.clone();
+        let (state, wants) = (&mut *world.state, tagged(sought.as_ref()));
+        state.build_trees(wants);
         let reaches = [1.0, 4.0, 16.0, 64.0, f64::INFINITY].map(|times| FIRST_REACH * times);
         let nearest = reaches.into_iter().find_map(|reach| {
-            state.gather_tagged(state.position_of(agent)?, reach, follower.sought.as_ref(), &mut found);
-            work += found.len() as i64;
-            found.iter().find(|one| state.is_free_for(one.agent, agent)).copied()
+            work += state.gather(wants, state.position_of(agent)?, reach).len() as i64;
+            state.space.scratch.found.iter().find(|one| state.is_free_for(one.id, agent)).copied()
         });
-        world.state.space.scratch.found = found;
-        match nearest {
-            Some(Found { agent: thing, .. }) => drop(choose(world, agent, follower, thing)),
+        match nearest.map(|one| one.id) {
+            Some(thing) => drop(choose(world, agent, follower, thing)),
             None => follower.finish(world, agent, Stage::Failed(PathFailure::Unreachable)),
         }
         true

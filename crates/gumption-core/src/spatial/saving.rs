@@ -133,9 +133,14 @@ fn next_digest(Space { map, facts, .. }: &Space) -> u64 {
 
 /// Rows may have gained or lost a body or changed their tags, and a leaf may have been dropped without its exit.
 pub(crate) fn rebuilt(state: &mut State) {
+    drop_abandoned(state);
+    state.space.index = Index::default();
+}
+
+/// Ends the moves and turns whose leaves no longer run.
+pub(crate) fn drop_abandoned(state: &mut State) {
     let mut facts = std::mem::take(&mut state.space.facts);
     facts.followers.retain(|agent, follower| is_asked_for(state, *agent, follower.owner));
     facts.facings.retain(|agent, facing| is_asked_for(state, *agent, facing.owner));
     state.space.facts = facts;
-    state.space.index = Index::default();
 }

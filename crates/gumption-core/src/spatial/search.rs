@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid, Progress, Query};
 
+use super::nearby::tagged;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
-    End, Job, Map, PathFollower, SearchBuffers, SearchOutcome, cell_of, flat, is_finite, is_within, rings, square,
+    End, Job, Map, PathFollower, SearchBuffers, SearchOutcome, cell_of, flat, is_within, rings, square,
 };
 use crate::runtime::state::State;
 
@@ -42,8 +43,8 @@ impl Job {
         let (from, side) = (self.from, f64::from(grid.width().max(grid.height())));
         let (mut reach, mut work) = (least_reach.max(FIRST_REACH), 0);
         loop {
-            state.visit_tagged(Some(tags), from.center(), reach + 0.5, |thing, position| {
-                let is_free = state.is_free_for(thing, agent) && is_finite(position);
+            state.visit_square(tagged(Some(tags)), from.center(), reach + 0.5, |thing, position| {
+                let is_free = state.is_free_for(thing, agent);
                 work += if is_free { self.add_goal(grid, Some(thing), position, follower.within) } else { 1 };
             });
             if !self.ends.is_empty() || reach >= side {

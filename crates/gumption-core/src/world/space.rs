@@ -8,7 +8,6 @@ use super::{Call, World};
 use crate::base::error::Result;
 use crate::base::value::{Agent, Value, Vector};
 use crate::format::SavedValue;
-use crate::runtime::brain::Tags;
 use crate::runtime::spatial::{Map, Noise};
 use crate::spatial::{Cone, Edit, LINE_OF_SIGHT, Sightline, apply_edit};
 
@@ -28,8 +27,8 @@ pub struct Sound {
     pub source: Option<Agent>,
 }
 
-fn tags_of(names: &[&str]) -> Option<Tags> {
-    (!names.is_empty()).then(|| names.iter().map(|name| (*name).into()).collect())
+fn tags_of<'a>(names: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    (!names.is_empty()).then_some(names)
 }
 
 impl World {
@@ -96,12 +95,23 @@ impl World {
         radius: f64,
         tags: &[&str],
     ) -> Result<impl Iterator<Item = Agent> + use<'_>> {
-        Ok(self.state.nearby(around, radius, tags_of(tags).as_ref())?.iter().map(|found| found.agent))
+        Ok(self.state.nearby(around, radius, tags_of(tags))?.iter().map(|found| found.id))
+    }
+
+    /// The first of [`World::nearby`] that is not `except`. It is as quick in a crowd as anywhere.
+    pub fn nearest(
+        &mut self,
+        around: Vector,
+        radius: f64,
+        tags: &[&str],
+        except: Option<Agent>,
+    ) -> Result<Option<Agent>> {
+        self.state.nearest(around, radius, tags_of(tags), except)
     }
 
     /// The bodies in a cell that have one of the tags, as for [`World::nearby`].
     pub fn bodies_at(&mut self, cell: Cell, tags: &[&str]) -> impl Iterator<Item = Agent> + use<'_> {
-        self.state.bodies_in(cell, tags_of(tags).as_ref()).into_iter()
+        self.state.bodies_in(cell, tags_of(tags)).into_iter()
     }
 
     /// Sends a message to each body within a radius whose brain listens.

@@ -112,15 +112,19 @@ impl World {
         self.state.planners = planning.map(|population| population.len() as u32).sum();
         let count = self.state.populations.len();
         for social in [false, true] {
+            self.state.index_bodies();
+            self.state.space.index.follows_turns = social;
             for population in 0..count {
                 if self.state.populations[population].compiled().traits.social == social {
                     self.population_turn(population, dt);
                 }
             }
         }
+        self.state.space.index.follows_turns = false;
     }
 
     fn population_turn(&mut self, population: usize, dt: f64) {
+        self.inbox.begin_turn(&self.state, population);
         let Self { state, out, .. } = self;
         let instance = state.populations[population].instance.clone();
         let visit = Visit {
@@ -141,6 +145,7 @@ impl World {
                     let mut block = take(&mut state.populations[population].blocks[index]);
                     visit.block(&mut block, index, Reach::Whole(state), out);
                     state.populations[population].blocks[index] = block;
+                    state.index_block(population, index);
                 }
             }
         } else {

@@ -40,7 +40,7 @@ impl Visit<'_> {
             && block.sleep.is_quiet(state.time)
             && !block.is_paced()
             && !self.is_stale(block, state)
-            && self.inbox.for_block((self.population, index)).next().is_none()
+            && self.inbox.lanes((self.population, index), &block.agents) == 0
     }
 
     /// Whether something that the block's watches depend on may have changed.
@@ -71,8 +71,7 @@ impl Visit<'_> {
             cx.block.sleep.awake = present;
         }
 
-        let mut letters = self.inbox.for_block(cx.home).peekable();
-        let with_mail = letters.clone().fold(0, |lanes, (lane, _)| lanes | (1 << lane));
+        let with_mail = self.inbox.lanes(cx.home, &cx.block.agents);
         let mut waiting = ((cx.block.sleep.awake & due) | cx.block.sleep.urgent | with_mail) & present;
         // Those that are not due stay awake, so no lane that is updated needs its old watches.
         cx.block.sleep.unwatch(waiting);
@@ -86,8 +85,9 @@ impl Visit<'_> {
             } else if !cx.asked.is_empty() {
                 cx.change_states();
             }
-            while let Some((_, letter)) = letters.next_if(|(to, _)| *to == lane) {
-                cx.deliver(&letter.name, &letter.data, letter.sender);
+            if has_lane(with_mail, lane) {
+                let messages = self.inbox.for_agent(cx.home, lane, cx.agent());
+                messages.for_each(|message| cx.deliver(&message.name, &message.data, message.sender));
             }
             if has_lane(due, lane) && !is_first {
                 cx.run(ROOT);

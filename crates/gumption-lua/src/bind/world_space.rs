@@ -166,7 +166,7 @@ fn around<T>(lua: Lua<'_>, read: impl FnOnce(&mut dyn Iterator<Item = Agent>) ->
     let (radius, tags) = (lua.number(first + 1, "the radius")?, tags(lua, first + 2)?);
     let (count, result) = with_state(lua, |state| {
         let found = state.nearby(middle, radius, tags.as_ref())?;
-        Ok((found.len(), read(&mut found.iter().map(|one| one.agent).filter(|agent| Some(*agent) != itself))))
+        Ok((found.len(), read(&mut found.iter().map(|one| one.id).filter(|agent| Some(*agent) != itself))))
     })?;
     lua.charge(count).map(|()| result)
 }
@@ -176,7 +176,10 @@ fn nearby(lua: Lua<'_>) -> Returns {
 }
 
 fn nearest(lua: Lua<'_>) -> Returns {
-    lua.give(around(lua, |agents| agents.next())?)
+    let first = subject(lua);
+    let (middle, itself) = (place(lua, first)?, agent_in(lua, first));
+    let (radius, tags) = (lua.number(first + 1, "the radius")?, tags(lua, first + 2)?);
+    lua.give(with_state(lua, |state| state.nearest(middle, radius, tags.as_ref(), itself))?)
 }
 
 fn path(lua: Lua<'_>) -> Returns {

@@ -32,7 +32,7 @@ pub use pending_command::PendingCommand;
 pub use reading::Reading;
 pub use reading::Watch;
 pub use script_state::{Load, ScriptState};
-pub use tags::Tags;
+pub use tags::{TagSet, Tags};
 
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::{Error, Result};

@@ -19,12 +19,29 @@ impl Tags {
         &self.names
     }
 
+    #[inline]
     pub fn has(&self, name: &str) -> bool {
         self.names.iter().any(|own| **own == *name)
     }
+}
 
-    pub fn meets(&self, other: &Self) -> bool {
-        self.bits & other.bits != 0 && other.names.iter().any(|name| self.has(name))
+/// Tags to look for.
+pub trait TagSet {
+    /// Whether a body with these tags has one of them.
+    fn meets(&self, tags: &Tags) -> bool;
+}
+
+impl TagSet for Tags {
+    #[inline]
+    fn meets(&self, tags: &Tags) -> bool {
+        self.bits & tags.bits != 0 && self.names().meets(tags)
+    }
+}
+
+impl<Name: AsRef<str>> TagSet for [Name] {
+    #[inline]
+    fn meets(&self, tags: &Tags) -> bool {
+        self.iter().any(|name| tags.has(name.as_ref()))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod index;
 mod job;
+mod kd_tree;
 mod map;
 mod noise;
 mod path_follower;
@@ -21,6 +22,7 @@ pub use job::End;
 pub use job::Job;
 pub use job::SearchBuffers;
 pub use job::SearchOutcome;
+pub use kd_tree::{Extent, KdTrees, NearestQuery, Neighbour, PointId, TreePoint};
 pub use map::Map;
 pub use noise::Noise;
 pub use path_follower::Destination;

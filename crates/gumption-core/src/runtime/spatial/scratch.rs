@@ -2,8 +2,8 @@
 
 use gumption_grid::Cell;
 
-use super::SearchBuffers;
-use crate::base::value::{Agent, Vector};
+use super::{Neighbour, SearchBuffers};
+use crate::base::value::Agent;
 
 /// Kept from tick to tick only so that a tick need not allocate or search again. A copy starts empty.
 #[derive(Default)]
@@ -30,18 +30,8 @@ pub struct CellChange {
     pub tags: u64,
 }
 
-#[derive(Clone, Copy)]
-pub struct Found {
-    pub distance: f64,
-    pub agent: Agent,
-    pub position: Vector,
-}
-
-impl Found {
-    pub fn order(&self, other: &Self) -> std::cmp::Ordering {
-        self.distance.total_cmp(&other.distance).then(self.agent.cmp(&other.agent))
-    }
-}
+/// A body that a search has found.
+pub type Found = Neighbour<Agent>;
 
 /// One sight of one agent that is due.
 pub struct Look {

@@ -1,8 +1,11 @@
 //! Messages on their way.
 
-use std::cmp::Ordering;
+use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
+use super::{Population, State, is_due};
+use crate::base::error::{Error, Result};
+use crate::base::limits::Limits;
 use crate::base::value::{Agent, Text, Value};
 
 #[derive(Clone, Debug)]
@@ -19,10 +22,10 @@ pub struct QueuedMessage {
     pub weight: usize,
 }
 
-/// The letter to deliver first is the greatest, as the heap needs.
+/// The order of delivery.
 impl Ord for QueuedMessage {
     fn cmp(&self, other: &Self) -> Ordering {
-        other.due.total_cmp(&self.due).then(other.order.cmp(&self.order))
+        self.due.total_cmp(&other.due).then(self.order.cmp(&other.order))
     }
 }
 
@@ -42,16 +45,91 @@ impl Eq for QueuedMessage {}
 
 #[derive(Clone, Default)]
 pub struct MessageQueue {
-    pub letters: BinaryHeap<QueuedMessage>,
+    /// Those sent without a delay since the last tick began, which are in order as they come.
+    prompt: Vec<QueuedMessage>,
+    timed: BinaryHeap<Reverse<QueuedMessage>>,
     pub sent: u64,
-    /// The sum of the letters' weights.
-    pub weight: usize,
+    /// The sum of the messages' weights.
+    weight: usize,
 }
 
 impl MessageQueue {
-    pub fn post(&mut self, letter: QueuedMessage) {
+    /// Gives the message its `order`, and adds it.
+    pub fn post(&mut self, message: QueuedMessage) {
         self.sent += 1;
-        self.weight += letter.weight;
-        self.letters.push(QueuedMessage { order: self.sent, ..letter });
+        self.restore(QueuedMessage { order: self.sent, ..message });
+    }
+
+    /// Adds a message that has its `order`.
+    pub fn restore(&mut self, message: QueuedMessage) {
+        self.weight += message.weight;
+        self.timed.push(Reverse(message));
+    }
+
+    /// All that wait, in no fixed order.
+    pub fn iter(&self) -> impl Iterator<Item = &QueuedMessage> {
+        self.prompt.iter().chain(self.timed.iter().map(|timed| &timed.0))
+    }
+
+    /// Replaces the contents of `due` with the messages whose time has come, in the order of delivery.
+    pub fn take_due(&mut self, now: f64, due: &mut Vec<QueuedMessage>) {
+        due.clear();
+        let next_timed = |timed: &mut BinaryHeap<Reverse<QueuedMessage>>| {
+            timed.peek().is_some_and(|next| is_due(next.0.due, now)).then(|| timed.pop())?.map(|next| next.0)
+        };
+        let mut timed = std::iter::from_fn(|| next_timed(&mut self.timed)).peekable();
+        if timed.peek().is_none() {
+            std::mem::swap(due, &mut self.prompt);
+        } else {
+            for prompt in self.prompt.drain(..) {
+                due.extend(std::iter::from_fn(|| timed.next_if(|earlier| *earlier < prompt)));
+                due.push(prompt);
+            }
+            due.extend(timed);
+        }
+        self.weight -= due.iter().map(|message| message.weight).sum::<usize>();
+    }
+}
+
+impl State {
+    /// Refuses this many more waiting messages if there is no room for them.
+    #[inline]
+    pub fn expect_room_for_mail(&self, count: usize) -> Result<()> {
+        let most = self.limits.waiting_messages;
+        if self.mail.weight + count > most {
+            return Err(Limits::reached("too many messages are waiting", most, "waiting_messages"));
+        }
+        Ok(())
+    }
+
+    /// Sends a message to one agent, which touches no agent's row, or to all that listen.
+    #[inline]
+    pub fn post(
+        &mut self,
+        to: Option<Agent>,
+        sender: Option<Agent>,
+        name: Text,
+        data: Value,
+        delay: f64,
+    ) -> Result<()> {
+        if !(0.0..f64::INFINITY).contains(&delay) {
+            return Err(Error::invalid(format!("a delay is a finite number of seconds of at least 0, not {delay}")));
+        }
+        if name.len() > self.limits.data_size {
+            self.limits.admit(&name.clone().into())?;
+        }
+        self.limits.admit(&data)?;
+        let listeners = self.populations.iter().filter(|population| population.listens(&name));
+        let weight = if to.is_some() { 1 } else { listeners.map(Population::len).sum::<usize>().max(1) };
+        self.expect_room_for_mail(weight)?;
+        let mail = &mut self.mail;
+        (mail.sent, mail.weight) = (mail.sent + 1, mail.weight + weight);
+        let message = QueuedMessage { due: self.time + delay, order: mail.sent, to, sender, name, data, weight };
+        if delay == 0.0 {
+            mail.prompt.push(message)
+        } else {
+            mail.timed.push(Reverse(message))
+        }
+        Ok(())
     }
 }

@@ -202,6 +202,7 @@ impl State {
         let at = self.locate(agent)?;
         set_lane(&mut self.block_mut(at).newborn, at.lane, true);
         self.newborn.push(agent);
+        self.index_block(at.population, at.block);
         Ok(agent)
     }
 
@@ -214,8 +215,18 @@ impl State {
 
     /// Drops a row, moving the population's last one into its place. The entry of the agent in it is left as it is.
     pub fn remove_row(&mut self, at: Address) {
+        self.space.index.forget(self.block(at).agents[at.lane]);
         if let Some(moved) = self.populations[at.population].swap_remove(at.block, at.lane) {
             self.agents.place(moved, at.population, at.block * LANES + at.lane);
+        }
+    }
+
+    /// Brings the spatial index up to date with the positions that have been written in one block.
+    #[inline]
+    pub fn index_block(&mut self, population: usize, block: usize) {
+        let Population { instance, blocks, .. } = &mut self.populations[population];
+        if let Some(body) = &instance.brain.compiled.body {
+            self.space.index.update(population, body, &mut blocks[block]);
         }
     }
 
@@ -224,6 +235,7 @@ impl State {
         if !has_lane(self.block(at).leaving, at.lane) {
             set_lane(&mut self.block_mut(at).leaving, at.lane, true);
             self.leaving.push(agent);
+            self.space.index.trees.remove(agent);
         }
         Ok(())
     }
@@ -234,36 +246,6 @@ impl State {
         // An agent's requests in one update are adjacent, and only its last counts.
         self.becoming.pop_if(|(asker, _)| *asker == agent);
         self.becoming.push((agent, population));
-        Ok(())
-    }
-
-    /// Refuses this many more waiting messages if there is no room for them.
-    pub fn expect_room_for_mail(&self, count: usize) -> Result<()> {
-        let most = self.limits.waiting_messages;
-        if self.mail.weight + count > most {
-            return Err(Limits::reached("too many messages are waiting", most, "waiting_messages"));
-        }
-        Ok(())
-    }
-
-    /// Sends a message to one agent, or to all that listen.
-    pub fn post(
-        &mut self,
-        to: Option<Agent>,
-        sender: Option<Agent>,
-        name: Text,
-        data: Value,
-        delay: f64,
-    ) -> Result<()> {
-        if !(0.0..f64::INFINITY).contains(&delay) {
-            return Err(Error::invalid(format!("a delay is a finite number of seconds of at least 0, not {delay}")));
-        }
-        self.limits.admit(&name.clone().into())?;
-        self.limits.admit(&data)?;
-        let listeners = self.populations.iter().filter(|population| population.listens(&name));
-        let weight = if to.is_some() { 1 } else { listeners.map(Population::len).sum::<usize>().max(1) };
-        self.expect_room_for_mail(weight)?;
-        self.mail.post(QueuedMessage { due: self.time + delay, order: 0, to, sender, name, data, weight });
         Ok(())
     }
 

@@ -42,7 +42,7 @@ impl Snapshot {
         size_of::<State>()
             + self.state.populations.iter().map(population).sum::<usize>()
             + self.state.agents.entries.len() * size_of::<AgentEntry>()
-            + self.state.mail.letters.len() * size_of::<QueuedMessage>()
+            + self.state.mail.iter().count() * size_of::<QueuedMessage>()
             + self.commands.len() * size_of::<Command>()
     }
 }

@@ -11,6 +11,10 @@ use crate::expr::Env;
 use crate::runtime::brain::Brain;
 use crate::runtime::state::State;
 
+fn not_social() -> Error {
+    Error::invalid("this brain may only touch its own memory")
+}
+
 impl AgentContext<'_> {
     pub fn limits(&self) -> &Limits {
         &self.state().limits
@@ -41,7 +45,7 @@ impl AgentContext<'_> {
     }
 
     fn change<R>(&mut self, change: impl FnOnce(&mut State) -> Result<R>) -> Result<R> {
-        self.with_state(change).unwrap_or_else(|| Err(Error::invalid("this brain may only touch its own memory")))
+        self.with_state(change).unwrap_or_else(|| Err(not_social()))
     }
 
     /// Writes one of the agent's own columns, checking the type and clamping a meter.
@@ -118,7 +122,7 @@ impl AgentContext<'_> {
     pub fn send(&mut self, to: Agent, name: Text, data: Value, delay: f64) -> Result<()> {
         self.may_output("send a message")?;
         let sender = Some(self.agent());
-        self.change(|state| state.post(Some(to), sender, name, data, delay))
+        self.state_mut().ok_or_else(not_social)?.post(Some(to), sender, name, data, delay)
     }
 
     pub fn broadcast(&mut self, name: Text, data: Value) -> Result<()> {

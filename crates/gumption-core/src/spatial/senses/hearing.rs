@@ -32,7 +32,7 @@ impl Hearing {
     fn listen(&self, world: &mut TickContext<'_>, sound: &Noise, listener: &Found) {
         let source = sound.source.filter(|source| world.state.agents.find(*source).is_some());
         let line =
-            Sightline { observer: Some(listener.agent), from: listener.position, to: sound.position, target: source };
+            Sightline { observer: Some(listener.id), from: listener.position, to: sound.position, target: source };
         let walls = match world.state.space.grid() {
             _ if self.through_walls == 1.0 => 0,
             Some(grid) if !world.state.space.facts.game_sees => grid.walls_between(flat(line.from), flat(line.to)),
@@ -40,7 +40,7 @@ impl Hearing {
         };
         let reach = sound.loudness * self.sensitivity * libm::pow(self.through_walls, walls.into());
         let state = &mut *world.state;
-        let Some(at) = state.agents.find(listener.agent).filter(|_| reach > 0.0 && listener.distance <= reach) else {
+        let Some(at) = state.agents.find(listener.id).filter(|_| reach > 0.0 && listener.distance <= reach) else {
             return;
         };
         let (level, tick) = (1.0 - listener.distance / reach, state.ticks as f64);
@@ -95,7 +95,7 @@ pub(super) fn hear(world: &mut TickContext<'_>, budget: i64) -> i64 {
 }
 
 fn spread(world: &mut TickContext<'_>, sound: &Noise) -> i64 {
-    let (mut found, mut work) = (take(&mut world.state.space.scratch.found), 0);
+    let mut work = 0;
     for number in 0..world.state.populations.len() {
         let population = &world.state.populations[number];
         let Some(instance) = population
@@ -110,14 +110,14 @@ fn spread(world: &mut TickContext<'_>, sound: &Noise) -> i64 {
         let hearings = instance.brain.compiled.body.iter().flat_map(|body| &body.senses.hearings);
         for hearing in hearings.filter(|hearing| hearing.names.as_ref().is_none_or(|names| names.has(&sound.name))) {
             let reach = sound.loudness * hearing.sensitivity;
-            world.state.gather(sound.position, reach, |other| Arc::ptr_eq(&other.instance, &instance), &mut found);
+            let wants = |other: &crate::runtime::state::Population| Arc::ptr_eq(&other.instance, &instance);
+            world.state.build_trees(wants);
+            world.state.gather(wants, sound.position, reach);
+            let found = take(&mut world.state.space.scratch.found);
             work += found.len() as i64;
-            found
-                .iter()
-                .filter(|one| Some(one.agent) != sound.source)
-                .for_each(|one| hearing.listen(world, sound, one));
+            found.iter().filter(|one| Some(one.id) != sound.source).for_each(|one| hearing.listen(world, sound, one));
+            world.state.space.scratch.found = found;
         }
     }
-    world.state.space.scratch.found = found;
     work
 }

@@ -11,6 +11,7 @@ use crate::runtime::brain::{BodyParameter, Sight, Tags};
 use crate::runtime::spatial::{Found, TOUCHING, distance, flat};
 use crate::runtime::state::{Address, SLACK, State};
 use crate::runtime::update::TickContext;
+use crate::spatial::nearby::tagged;
 
 /// Seconds between looks.
 const USUAL_EVERY: f64 = 0.1;
@@ -73,12 +74,12 @@ impl Sight {
     }
 
     fn write(&self, state: &mut State, at: Address, seen: &[Found]) {
-        state.update(at, self.seen, seen.first().map(|nearest| nearest.agent));
+        state.update(at, self.seen, seen.first().map(|nearest| nearest.id));
         if let Some(nearest) = seen.first() {
-            self.recall.note(state, at, Some(nearest.agent), nearest.position);
+            self.recall.note(state, at, Some(nearest.id), nearest.position);
         }
         let Some(all) = self.all else { return };
-        let list = seen.iter().map(|one| Value::Agent(one.agent));
+        let list = seen.iter().map(|one| Value::Agent(one.id));
         let old = state.block(at).memory.get(all, at.lane);
         if !old.as_table().is_some_and(|old| list.clone().eq(old.items().iter().cloned())) {
             state.block_mut(at).write(all, at.lane, list.collect::<Table>().into());
@@ -92,9 +93,10 @@ pub fn look(world: &mut TickContext<'_>, agent: Agent, number: usize) -> i64 {
     let instance = world.state.populations[at.population].instance.clone();
     let Some(body) = &instance.brain.compiled.body else { return 1 };
     let sight = &body.senses.sights[number];
+    world.state.build_trees(tagged(Some(&sight.tags)));
+    world.state.gather(tagged(Some(&sight.tags)), from, sight.range.read(world.state, at));
     let mut found = take(&mut world.state.space.scratch.found);
     let state = &*world.state;
-    state.gather_tagged(from, sight.range.read(state, at), Some(&sight.tags), &mut found);
     let mut work = 1 + found.len() as i64;
 
     if !found.is_empty() {
@@ -102,15 +104,15 @@ pub fn look(world: &mut TickContext<'_>, agent: Agent, number: usize) -> i64 {
         let is_ahead = in_cone(from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at));
         let used = memory.get(sight.used, at.lane);
         found.retain(|one| {
-            one.agent != agent
+            one.id != agent
                 && (one.distance <= sight.near || is_ahead(one.position))
-                && !used.as_table().is_some_and(|used| is_used_up(used, one.agent, one.position))
+                && !used.as_table().is_some_and(|used| is_used_up(used, one.id, one.position))
         });
     }
     let mut room = sight.most;
     found.retain(|one| {
         work += i64::from(room > 0);
-        let line = Sightline { observer: Some(agent), from, to: one.position, target: Some(one.agent) };
+        let line = Sightline { observer: Some(agent), from, to: one.position, target: Some(one.id) };
         let is_seen = room > 0 && sees_along(world, line);
         room -= usize::from(is_seen);
         is_seen

@@ -79,5 +79,5 @@ pub(crate) fn change_brains(world: &mut TickContext<'_>) {
         traveller.arrive(world.state, to, mapping, &cuts);
     }
     spatial::apply_requests(world);
-    spatial::rebuilt(world.state);
+    spatial::drop_abandoned(world.state);
 }

@@ -81,7 +81,12 @@ fn what_is_left_of_a_path_is_the_cheapest_there_is_whatever_has_changed() {
 #[test]
 fn the_index_finds_what_a_scan_finds() {
     let (mut dice, mut world, food) = (Dice::new(5), World::new(1), food());
-    let anywhere = |dice: &mut Dice| [800, 800, 20].map(|span| (dice.below(span) - span / 2) as f32 / 10.0);
+    // A third are in one spot, and a third on whole cells, where many are equally near.
+    let anywhere = |dice: &mut Dice| match dice.below(3) {
+        0 => [3.0, 3.0, 0.0],
+        1 => [12, 12, 1].map(|span| dice.below(span) as f32),
+        _ => [800, 800, 20].map(|span| (dice.below(span) - span / 2) as f32 / 10.0),
+    };
     let spot = |dice: &mut Dice| Some(anywhere(dice)).map(|[x, y, z]| Vector::new(x, y, z)).unwrap();
     let mut all: Vec<_> = (0..1500).map(|_| place(&mut world, &food, spot(&mut dice))).collect();
     let key = food.key::<Vector>("position").unwrap();
@@ -95,7 +100,7 @@ fn the_index_finds_what_a_scan_finds() {
             }
         }
         run(&mut world, round % 2);
-        if round % 50 == 0 {
+        if round % 20 == 0 {
             let everywhere: Vec<_> = (0..world.agent_count()).map(|_| spot(&mut dice)).collect();
             world.write_column(&food, &key, &everywhere).unwrap();
         }
@@ -111,6 +116,8 @@ fn the_index_finds_what_a_scan_finds() {
         let mut scanned: Vec<_> = all.iter().copied().filter(|agent| distance(agent) <= radius).collect();
         scanned.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then(a.cmp(b)));
         assert_eq!(world.nearby(around, radius, &["food"]).unwrap().collect::<Vec<_>>(), scanned);
+        assert_eq!(world.nearest(around, radius, &["food"], None).unwrap(), scanned.first().copied());
+        assert_eq!(world.nearest(around, radius, &[], scanned.first().copied()).unwrap(), scanned.get(1).copied());
     }
 }
 

@@ -29,17 +29,23 @@ pub(super) fn check(project: &Project, roles: &Roles, globals: &Globals, finding
     }
 }
 
-/// The keys of a group that a behaviour can see, the nearest first.
-fn declarations<'a>(brain: &'a Compiled, site: UseSite, group: &str) -> Vec<(&'a str, &'a Declaration)> {
-    let named = |declared: &'a Declaration| (&*declared.name, declared);
+/// The keys of a group that a behaviour can see.
+fn key_names<'a>(brain: &'a Compiled, site: UseSite, group: Option<&str>) -> Vec<&'a str> {
     match group {
-        "config" => brain.config.iter().map(named).collect(),
-        "world" => brain.shared.iter().map(named).collect(),
-        "data" => {
-            let visible = brain.lineage(site.node).flat_map(|id| &brain.node(id).data);
-            visible.map(|(name, field)| (&**name, &field.declared)).collect()
-        }
-        _ => brain.layout.keys.iter().map(|field| named(&field.declared)).collect(),
+        Some("config") => brain.config.names().collect(),
+        Some("world") => brain.shared.names().collect(),
+        Some(_) => brain.lineage(site.node).flat_map(|id| &brain.node(id).data).map(|(name, _)| &**name).collect(),
+        None => brain.layout.names().collect(),
+    }
+}
+
+/// The one of those that has this name.
+fn declaration<'a>(brain: &'a Compiled, site: UseSite, group: Option<&str>, key: &str) -> Option<&'a Declaration> {
+    match group {
+        Some("config") => brain.config.find(key),
+        Some("world") => brain.shared.find(key),
+        Some(_) => brain.lineage(site.node).find_map(|id| brain.node(id).data_field(key)).map(|field| &field.declared),
+        None => brain.layout.position(key).map(|at| &brain.layout.keys[at].declared),
     }
 }
 
@@ -91,11 +97,11 @@ impl MentionChecker<'_> {
             self.shared_key(key);
         } else {
             self.at_each_site(Rule::UnknownKey, key, |brain, site| {
-                let known: Vec<&str> = declarations(brain, site, group.unwrap_or("")).iter().map(|key| key.0).collect();
-                (!known.contains(&&*key.text)).then(|| match group {
-                    Some(group) => unknown(&format!("`{group}` key"), &key.text, known),
+                let known = || key_names(brain, site, group);
+                declaration(brain, site, group, &key.text).is_none().then(|| match group {
+                    Some(group) => unknown(&format!("`{group}` key"), &key.text, known()),
                     None if self.globals.agent_methods.contains_key(&&*key.text) => with_a_dot(&mention.name, key),
-                    None => unknown("key", &key.text, known.into_iter().chain(["config", "data", "world"])),
+                    None => unknown("key", &key.text, known().into_iter().chain(["config", "data", "world"])),
                 })
             });
         }
@@ -110,8 +116,7 @@ impl MentionChecker<'_> {
         self.refuse_in_condition(key, &format!("write `{}`", key.text));
         if let Some(given) = given.filter(|_| mention.keys.len() == depth + 1) {
             self.at_each_site(Rule::WrongType, key, |brain, site| {
-                let (_, declared) =
-                    declarations(brain, site, group.unwrap_or("")).into_iter().find(|one| one.0 == key.text)?;
+                let declared = declaration(brain, site, group, &key.text)?;
                 (declared.ty != given)
                     .then(|| declared.mismatch(if given == Type::Agent { "nil" } else { given.noun() }).to_string())
             });

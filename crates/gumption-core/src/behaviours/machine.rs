@@ -1,6 +1,8 @@
 //! `ai.machine`: states and the transitions between them.
 
-use crate::base::diagnostic::{Place, unknown};
+use std::collections::BTreeMap;
+
+use crate::base::diagnostic::Place;
 use crate::base::error::{Error, Result};
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
@@ -341,15 +343,15 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
 
 fn state_index(builder: &mut Builder, entry: &Entry, what: &str, names: &[Text]) -> Option<usize> {
     let name = builder.as_text(entry, what)?;
-    let index = names.iter().position(|known| *known == name);
+    let index = names.binary_search(&name).ok();
     if index.is_none() {
-        builder.error(entry.place.clone(), unknown("state", &name, names.iter().map(|known| &**known)));
+        builder.error(entry.place.clone(), builder.unknown("state", &name, names.iter().map(|known| &**known)));
     }
     index
 }
 
 fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, names: &[Text]) -> Vec<Transition> {
-    let mut compiled: Vec<Transition> = Vec::new();
+    let (mut compiled, mut timers) = (Vec::new(), BTreeMap::<_, usize>::new());
     for entry in builder.list(owner, field) {
         let Some(mut spec) = builder.as_table(&entry, "a transition").map(Spec::new) else { continue };
         let to = builder.required(&mut spec, "to").filter(|to| to.of_kind("PREVIOUS").is_none());
@@ -357,7 +359,7 @@ fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, nam
         let on = builder.text(&mut spec, "on");
         builder.listens.extend(on.clone());
         // Named by its target, so that adding another transition does not hand this timer to it on a reload.
-        let twins = compiled.iter().filter(|other| other.to == to && other.after.is_some()).count();
+        let twins = timers.entry(to).or_default();
         let timer = format!("{field} to {} {twins}", to.map_or("", |to| &names[to]));
         compiled.push(Transition {
             to,
@@ -367,7 +369,10 @@ fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, nam
             when: builder.condition(&mut spec, "when"),
             place: spec.place(),
         });
-        builder.slot_holds(&timer, Holds::Time);
+        if spec.table.get("after").is_some() {
+            builder.slot_holds(&timer, Holds::Time);
+            *twins += 1;
+        }
         builder.close(spec);
     }
     compiled

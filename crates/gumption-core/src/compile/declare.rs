@@ -1,8 +1,9 @@
 //! Declarations of `memory`, `config`, `world` and `data`.
 
 use super::{Builder, Spec};
+use crate::base::diagnostic::Place;
 use crate::base::limits::Limits;
-use crate::base::memory::{Column, Declaration, Field, Meter};
+use crate::base::memory::{Column, Declaration, Field, Layout, Meter};
 use crate::base::value::{Table, Type, Value};
 use crate::runtime::brain::{Def, Entry};
 
@@ -18,12 +19,12 @@ impl Builder {
             if declared.meter.is_some() || declared.ty == Type::Agent {
                 self.error(declared.place.clone(), "`config` is constant, so it holds no meter or agent");
             }
-            if self.is_new(&declared, self.config.iter().find(|other| other.name == declared.name).cloned()) {
+            if self.is_new(&declared, self.config.find(&declared.name).cloned()) {
                 self.config.push(declared);
             }
         }
         for declared in self.declared(spec, "world") {
-            if self.is_new(&declared, self.shared.iter().find(|other| other.name == declared.name).cloned()) {
+            if self.is_new(&declared, self.shared.find(&declared.name).cloned()) {
                 self.shared.push(declared);
             }
         }
@@ -40,7 +41,7 @@ impl Builder {
         if RESERVED.contains(&&*declared.name) {
             self.error(declared.place.clone(), format!("`{}` is reserved and cannot be a key", declared.name));
         }
-        let earlier = self.layout.field(&declared.name).ok().cloned();
+        let earlier = self.layout.position(&declared.name).map(|at| self.layout.keys[at].clone());
         self.is_new(&declared, earlier.as_ref().map(|field| field.declared.clone()));
         earlier.map_or_else(|| self.add_column(declared, false), |field| field.column)
     }
@@ -54,9 +55,13 @@ impl Builder {
     pub(super) fn add_column(&mut self, declared: Declaration, hidden: bool) -> Column {
         let (ty, place) = (declared.ty, declared.place.clone());
         self.layout.add(declared, hidden).unwrap_or_else(|| {
-            self.give_up(place, format!("a brain has at most {} keys", crate::base::memory::Layout::MOST_COLUMNS));
+            self.refuse_more_keys(place);
             Column { ty, index: 0 }
         })
+    }
+
+    fn refuse_more_keys(&mut self, place: Option<Place>) {
+        self.give_up(place, format!("a brain has at most {} keys", Layout::MOST_COLUMNS));
     }
 
     fn is_new(&mut self, declared: &Declaration, earlier: Option<Declaration>) -> bool {
@@ -68,7 +73,11 @@ impl Builder {
     }
 
     fn declared(&mut self, spec: &mut Spec, field: &'static str) -> Vec<Declaration> {
-        let entries = self.map(spec, field);
+        let mut entries = self.map(spec, field);
+        if entries.len() > Layout::MOST_COLUMNS && matches!(field, "memory" | "data") {
+            self.refuse_more_keys(spec.table.get(field).and_then(|entry| entry.place.clone()));
+            entries.clear();
+        }
         let declare = |(name, entry): (_, Entry)| {
             let (default, meter) = match entry.of_kind("meter") {
                 Some(table) => self.meter(Spec::new(table.clone())),

@@ -87,9 +87,8 @@ fn combine(field: &Text, own: &Entry, inherited: &Entry) -> Option<Entry> {
     if &**field == "transitions" {
         table.items.extend(base.items.iter().cloned());
     } else if MERGED_BY_KEY.contains(&&**field) {
-        for (key, entry) in base.fields.iter().filter(|(key, _)| own_table.get(key).is_none()) {
-            table.set(key, entry.clone());
-        }
+        table.fields.extend(base.fields.iter().filter(|(key, _)| own_table.get(key).is_none()).cloned());
+        table.fields.sort_by(|a, b| a.0.cmp(&b.0));
     }
     Some(Entry { value: Def::Table(Arc::new(table)), place: own.place.clone() })
 }

@@ -9,7 +9,7 @@ pub mod look;
 mod nodes;
 mod readings;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use fields::Spec;
@@ -18,7 +18,7 @@ pub(crate) use grammar::{Grammar, Kind};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
-use crate::base::memory::{Column, Declaration, Layout};
+use crate::base::memory::{Column, Declarations, Layout};
 use crate::base::value::Text;
 use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Node, NodeId, Patch, Reading, Traits};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
@@ -58,8 +58,8 @@ pub struct Builder {
     logic: Vec<Box<dyn NodeLogic>>,
     functions: Vec<Function>,
     pub layout: Layout,
-    pub config: Vec<Declaration>,
-    pub shared: Vec<Declaration>,
+    pub config: Declarations,
+    pub shared: Declarations,
     pub body: Option<BodySpec>,
     pub listens: BTreeSet<Text>,
     pub watchers: Vec<Arc<dyn Watcher>>,
@@ -68,6 +68,8 @@ pub struct Builder {
     watch_count: usize,
     runs: Option<Column>,
     sinces: Vec<Since>,
+    /// The column of each, by its behaviour, whether it counts runs, and the name that it asks about.
+    since_columns: BTreeMap<(NodeId, bool, Text), Column>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     frames: Vec<OpenNode>,
@@ -77,6 +79,8 @@ pub struct Builder {
     every: f64,
     look: Option<Entry>,
     gave_up: bool,
+    /// Any mistake leads to a second pass, so this one need not word them, and goes on however many it meets.
+    is_first_pass: bool,
 }
 
 /// Checks and compiles the table that was given to `ai.brain`.
@@ -93,11 +97,12 @@ pub(crate) fn leniently(grammar: Grammar, table: Arc<DefTable>) -> (Option<Brain
 }
 
 fn build(grammar: Grammar, table: &Arc<DefTable>, patches: Vec<Patch>) -> Builder {
-    let mut builder = Builder { grammar, patches: patches.clone(), ..Builder::default() };
+    let mut builder = Builder { grammar, patches: patches.clone(), is_first_pass: true, ..Builder::default() };
     builder.root(table);
     if !builder.errors.is_empty() {
         // An expression may use a key that only a later behaviour declares, so go again with all of them known.
-        let Builder { layout, config, shared, .. } = builder;
+        let Builder { mut layout, config, shared, .. } = builder;
+        layout.sort();
         builder = Builder { grammar, patches, config, shared, ..Builder::default() };
         for key in layout.keys {
             builder.add_column(key.declared, false);
@@ -114,6 +119,7 @@ impl Builder {
             return Err(Error::script(self.errors));
         }
         let look = self.look.take().and_then(|look| self.as_value(&look)?.as_table().cloned());
+        self.layout.sort();
         // Stamps were added after their nodes were finished.
         self.nodes.iter_mut().for_each(Node::summarise);
         if !self.traits.social && !self.traits.polls {

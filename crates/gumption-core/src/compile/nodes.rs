@@ -18,10 +18,15 @@ const MOST_ERRORS: usize = 100;
 impl Builder {
     pub fn error(&mut self, place: Option<Place>, message: impl Into<String>) {
         let error = Diagnostic::error(message, place.or_else(|| self.open_nodes().find_map(|node| node.place.clone())));
-        if !self.gave_up && !self.errors.contains(&error) {
+        if !self.gave_up && (self.errors.is_empty() || !self.is_first_pass) && !self.errors.contains(&error) {
             self.errors.push(error);
             self.gave_up = self.errors.len() >= MOST_ERRORS;
         }
+    }
+
+    /// Says that a name is unknown. Finding the nearest is slow, so that is left out if nobody will read it.
+    pub fn unknown<'a>(&self, what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+        if self.gave_up || self.is_first_pass { unknown(what, name, []) } else { unknown(what, name, known) }
     }
 
     pub fn warn(&mut self, place: Option<Place>, message: impl Into<String>) {
@@ -81,7 +86,9 @@ impl Builder {
 
     /// Says that the current behaviour's slot of this name holds a time or an agent.
     pub fn slot_holds(&mut self, name: &str, holds: Holds) {
-        self.node().slots.iter_mut().filter(|named| *named.name == *name).for_each(|named| named.holds = holds);
+        if let Some(named) = self.node().slots.iter_mut().rfind(|named| *named.name == *name) {
+            named.holds = holds;
+        }
     }
 
     /// Says that the current behaviour's children may run at the same time, and so cannot share slots.
@@ -191,7 +198,9 @@ impl Builder {
         if self.frames.iter().any(|frame| frame.replaces.as_ref() == Some(name)) {
             return false;
         }
-        let offered = self.frames.iter().flat_map(|frame| &frame.replacements).find(|(key, _)| key == name);
+        let offered = self.frames.iter().find_map(|OpenNode { replacements, .. }| {
+            replacements.binary_search_by(|(key, _)| key.cmp(name)).ok().map(|at| &replacements[at])
+        });
         let Some((_, entry)) = offered.cloned() else { return false };
         self.replaced.insert(name.clone());
         let Some(mut replacement) = self.resolve(&entry, false) else { return false };
@@ -231,7 +240,7 @@ impl Builder {
             for (name, entry) in &own.fields {
                 if !self.replaced.contains(name) {
                     let names = self.nodes.iter().skip(1).filter_map(|node| node.name.as_deref());
-                    self.error(entry.place.clone(), unknown("behaviour to replace", name, names));
+                    self.error(entry.place.clone(), self.unknown("behaviour to replace", name, names));
                 }
             }
         }

@@ -1,7 +1,9 @@
 //! Compiles a behaviour's expressions and resolves the names in them.
 
+use std::collections::BTreeMap;
+
 use super::{Builder, Spec};
-use crate::base::diagnostic::{Place, unknown};
+use crate::base::diagnostic::Place;
 use crate::base::error::Result;
 use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Text, Type, Value};
@@ -137,8 +139,12 @@ impl Builder {
 
     /// Ties each `time_since` and `runs_since` to the nearest behaviour of its name.
     pub(super) fn resolve_sinces(&mut self) {
+        let mut by_name = BTreeMap::<Text, Vec<usize>>::new();
+        for (id, node) in self.nodes.iter().enumerate().filter(|_| !self.sinces.is_empty()) {
+            node.name.iter().for_each(|name| by_name.entry(name.clone()).or_default().push(id));
+        }
         for since in std::mem::take(&mut self.sinces) {
-            match self.nearest_named(since.site, &since.name) {
+            match self.nearest_named(since.site, &since.name, by_name.get(&since.name).map_or(&[], Vec::as_slice)) {
                 Ok(id) if since.counts_runs => self.nodes[id].run_stamps.push(since.column),
                 Ok(id) => self.nodes[id].exit_stamps.push(since.column),
                 Err(mistake) => self.error(since.place, mistake),
@@ -146,11 +152,13 @@ impl Builder {
         }
     }
 
-    fn nearest_named(&self, site: NodeId, name: &str) -> Result<usize, Mistake> {
+    /// `namesakes` are the indices of the behaviours of that name, in order.
+    fn nearest_named(&self, site: NodeId, name: &str, namesakes: &[usize]) -> Result<usize, Mistake> {
         let lineage = |id| std::iter::successors(Some(id), |id: &NodeId| self.nodes[id.index()].parent);
         for scope in lineage(site) {
-            let within = scope.index()..self.nodes[scope.index()].end;
-            let named = within.filter(|id| self.nodes[*id].name.as_deref() == Some(name));
+            let [first, end] =
+                [scope.index(), self.nodes[scope.index()].end].map(|at| namesakes.partition_point(|id| *id < at));
+            let named = namesakes[first..end].iter().copied();
             let mut by_depth: Vec<_> = named.map(|id| (lineage(NodeId::new(id)).count(), id)).collect();
             by_depth.sort_unstable();
             match by_depth[..] {
@@ -162,7 +170,7 @@ impl Builder {
                 [(_, id), ..] => return Ok(id),
             }
         }
-        Err(unknown("behaviour", name, self.nodes.iter().filter_map(|node| node.name.as_deref())))
+        Err(self.unknown("behaviour", name, self.nodes.iter().filter_map(|node| node.name.as_deref())))
     }
 }
 
@@ -174,7 +182,7 @@ struct Names<'a> {
 impl Scope for Names<'_> {
     fn memory(&mut self, key: &str) -> Result<Expr, Mistake> {
         let layout = &self.builder.layout;
-        layout.find(key).map(Expr::own).ok_or_else(|| unknown("key", key, layout.names()))
+        layout.find(key).map(Expr::own).ok_or_else(|| self.builder.unknown("key", key, layout.names()))
     }
 
     fn member(&mut self, group: &str, key: &str) -> Result<Expr, Mistake> {
@@ -185,23 +193,24 @@ impl Scope for Names<'_> {
             "world" => (&builder.shared, Op::Shared),
             _ => {
                 let visible = || builder.open_nodes().flat_map(|node| &node.data);
-                let found = visible().find(|(name, _)| **name == *key).map(|(_, field)| Expr::own(field.column));
-                return found.ok_or_else(|| unknown(&what, key, visible().map(|(name, _)| &**name)));
+                let found =
+                    builder.open_nodes().find_map(|node| node.data_field(key)).map(|field| Expr::own(field.column));
+                return found.ok_or_else(|| builder.unknown(&what, key, visible().map(|(name, _)| &**name)));
             }
         };
-        let index = declared.iter().position(|other| *other.name == *key);
-        let found = index.map(|index| Expr::new(op(index), declared[index].ty));
-        found.ok_or_else(|| unknown(&what, key, declared.iter().map(|other| &*other.name)))
+        let found = declared.position(key).map(|index| Expr::new(op(index), declared[index].ty));
+        found.ok_or_else(|| builder.unknown(&what, key, declared.names()))
     }
 
     /// Both are a difference from a hidden stamp that starts at minus infinity, so they need no operation of their own.
     fn since(&mut self, function: &str, name: &str) -> Expr {
         let (builder, counts_runs) = (&mut *self.builder, function == "runs_since");
         let site = builder.id();
-        let same = |other: &&Since| other.site == site && other.counts_runs == counts_runs && *other.name == *name;
-        let column = builder.sinces.iter().find(same).map(|since| since.column).unwrap_or_else(|| {
+        let key = (site, counts_runs, name.into());
+        let column = builder.since_columns.get(&key).copied().unwrap_or_else(|| {
             let column = builder.hidden(&format!("{function}({name})"), f64::NEG_INFINITY);
             builder.sinces.push(Since { site, counts_runs, name: name.into(), column, place: self.place.clone() });
+            builder.since_columns.insert(key, column);
             column
         });
         if counts_runs && builder.runs.is_none() {

@@ -125,8 +125,9 @@ fn redeclare(
     scene: Option<&[Declaration]>,
 ) -> Result<(Shared, Vec<Text>)> {
     let replaced = state.known().zip(successors).filter(|(_, new)| new.is_some());
-    let replaced: Vec<&Declaration> = replaced.flat_map(|(old, _)| &old.compiled().shared).collect();
-    let is_replaced = |declared: &&Declaration| replaced.iter().any(|old| Arc::ptr_eq(&old.name, &declared.name));
+    let replaced: std::collections::HashSet<_> =
+        replaced.flat_map(|(old, _)| &old.compiled().shared).map(|old| old.name.as_ptr()).collect();
+    let is_replaced = |declared: &&Declaration| replaced.contains(&declared.name.as_ptr());
     let standing = state.shared.keys.iter().map(|(declared, _)| declared);
     let standing = standing.filter(|declared| scene.is_none() && !is_replaced(declared));
     let brains = state.known().zip(successors).map(|(old, new)| new.unwrap_or(&old.instance.brain)).enumerate();
@@ -134,13 +135,14 @@ fn redeclare(
         brains.flat_map(|(index, brain)| brain.compiled.shared.iter().map(move |declared| (index, declared)));
     // A dormant brain declares nothing, but keeps what it has declared.
     let declared =
-        declared.filter(|(index, one)| *index < state.populations.len() || state.shared.index(&one.name).is_ok());
+        declared.filter(|(index, one)| *index < state.populations.len() || state.shared.position(&one.name).is_some());
 
-    let mut shared = Shared { keys: Vec::new(), version: state.shared.version + 1 };
+    let mut shared = Shared::default();
     for declared in scene.unwrap_or_default().iter().chain(standing).chain(declared.map(|(_, declared)| declared)) {
         shared.declare(declared)?;
     }
-    shared.keys.sort_by_key(|(declared, _)| state.shared.index(&declared.name).unwrap_or(usize::MAX));
+    shared.keys.sort_by_key(|(declared, _)| state.shared.position(&declared.name).unwrap_or(usize::MAX));
+    let mut shared = Shared::of(shared.keys.into_iter().map(|(declared, _)| declared), state.shared.version + 1);
     let dropped = shared.fill(state.shared.keys.iter().map(|(declared, value)| (declared.name.clone(), value.clone())));
     Ok((shared, dropped))
 }

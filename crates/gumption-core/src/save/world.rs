@@ -11,7 +11,7 @@ use crate::format::{
     ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedValue, SavedWorld, Schema, version1,
 };
 use crate::runtime::spatial::Map;
-use crate::runtime::state::{AgentEntry, AgentTable, BrainInstance, Population, QueuedMessage, State};
+use crate::runtime::state::{AgentEntry, AgentTable, BrainInstance, Population, QueuedMessage, Shared, State};
 use crate::spatial;
 use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, sources};
 
@@ -41,8 +41,8 @@ impl ConfigOverride {
     pub fn apply(settings: Vec<Self>, instance: &mut BrainInstance) -> Vec<Text> {
         let mut lost = Vec::new();
         for Self { key, default, value } in settings {
-            let found =
-                instance.brain.compiled.config.iter().zip(&mut instance.config).find(|(one, _)| one.name == key);
+            let declared = &instance.brain.compiled.config;
+            let found = declared.position(&key).map(|at| (&declared[at], &mut instance.config[at]));
             match found {
                 Some((one, held)) if of_value(&one.default) == default && value.0.type_of() == Some(one.ty) => {
                     *held = value.0
@@ -170,7 +170,7 @@ impl SavedWorld {
             (self.plan_searches, self.scene_grid, present.limits.clone());
         state.scene = self.scene.or_else(|| present.scene.clone());
         state.dormant = present.known().map(Population::emptied).collect();
-        state.shared.keys = present.shared.keys.iter().map(|(key, _)| (key.clone(), key.default.clone())).collect();
+        state.shared = Shared::of(present.shared.keys.iter().map(|(key, _)| key.clone()), 0);
 
         let command = |SavedCommand { kind, agent, name, args, ticket }| Command {
             kind,

@@ -137,9 +137,9 @@ impl World {
     /// The present value of a brain's `config` key.
     pub fn config(&self, brain: &Brain, key: &str) -> Result<Value> {
         let Some(index) = self.state.find_population(brain) else {
-            let declared = brain.compiled.config.iter();
-            let found = declared.clone().find(|one| *one.name == *key).map(|one| one.default.clone());
-            return found.ok_or_else(|| Error::unknown("`config` key", key, declared.map(|one| &*one.name)));
+            let declared = &brain.compiled.config;
+            let found = declared.find(key).map(|one| one.default.clone());
+            return found.ok_or_else(|| Error::unknown("`config` key", key, declared.names()));
         };
         let instance = &self.state.populations[index].instance;
         Ok(instance.config[instance.config_index(key)?].clone())

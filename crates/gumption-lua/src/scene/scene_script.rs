@@ -125,7 +125,7 @@ fn declarations(lua: Lua<'_>, slot: Slot) -> Result<Vec<Declaration>> {
     let mut table = DefTable { place: memory.place.clone(), ..DefTable::default() };
     table.set(&"name".into(), Entry { value: Def::Plain("scene".into()), place: None });
     table.set(&"world".into(), Entry { place: memory.place.clone(), value: Def::Table(memory) });
-    Ok(language::compile(Arc::new(table))?.compiled.shared.clone())
+    Ok(language::compile(Arc::new(table))?.compiled.shared.to_vec())
 }
 
 /// A table of known fields, whose mistakes point at the field.

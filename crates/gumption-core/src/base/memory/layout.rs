@@ -72,21 +72,23 @@ pub struct Field {
 
 #[derive(Clone, Default)]
 pub struct Layout {
-    /// The keys of `memory`, sorted by name.
+    /// The keys of `memory`. [`Layout::sort`] puts them in the order of their names.
     pub keys: Vec<Field>,
     /// Behaviours' `data` and the runtime's own notes, named `path:what` so that they survive a reload.
     pub hidden: Vec<Field>,
     /// For each number column, its meter.
     pub meters: Vec<Option<Meter>>,
-    /// How many columns there are of each storage class.
-    widths: [usize; 5],
+    /// The positions in `keys`, in the order of the names.
+    by_name: Vec<u16>,
+    /// For each column of each storage class, whether it is hidden, and its position among its like.
+    owners: [Vec<(bool, u16)>; 5],
 }
 
 impl Layout {
     pub const MOST_COLUMNS: usize = 20_000;
 
     pub fn width(&self, ty: Type) -> usize {
-        self.widths[storage_class(ty)]
+        self.owners[storage_class(ty)].len()
     }
 
     /// Gives the key a column, or `None` when the brain has too many.
@@ -95,21 +97,34 @@ impl Layout {
             return None;
         }
         let column = Column { ty: declared.ty, index: self.width(declared.ty) as u16 };
-        self.widths[storage_class(column.ty)] += 1;
         if column.ty == Type::Number {
             self.meters.push(declared.meter);
         }
-        if hidden {
-            self.hidden.push(Field { declared, column });
-        } else {
-            let at = self.keys.partition_point(|key| key.declared.name < declared.name);
-            self.keys.insert(at, Field { declared, column });
+        if !hidden {
+            let (Ok(at) | Err(at)) = self.search(&declared.name);
+            self.by_name.insert(at, self.keys.len() as u16);
         }
+        let fields = if hidden { &mut self.hidden } else { &mut self.keys };
+        self.owners[storage_class(column.ty)].push((hidden, fields.len() as u16));
+        fields.push(Field { declared, column });
         Some(column)
     }
 
+    /// Sorts the keys, once all have been added. Their columns stay.
+    pub fn sort(&mut self) {
+        self.keys.sort_by(|a, b| a.declared.name.cmp(&b.declared.name));
+        for (position, Field { column, .. }) in (0..).zip(&self.keys) {
+            self.by_name[usize::from(position)] = position;
+            self.owners[storage_class(column.ty)][usize::from(column.index)] = (false, position);
+        }
+    }
+
+    fn search(&self, name: &str) -> Result<usize, usize> {
+        self.by_name.binary_search_by(|at| (*self.keys[usize::from(*at)].declared.name).cmp(name))
+    }
+
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.keys.binary_search_by(|key| (*key.declared.name).cmp(name)).ok()
+        Some(self.by_name[self.search(name).ok()?].into())
     }
 
     pub fn find(&self, name: &str) -> Option<Column> {
@@ -131,7 +146,13 @@ impl Layout {
     }
 
     pub fn field_of(&self, column: Column) -> Option<&Field> {
-        self.fields().find(|field| field.column == column)
+        let (hidden, position) = *self.owners[storage_class(column.ty)].get(usize::from(column.index))?;
+        Some(&(if hidden { &self.hidden } else { &self.keys })[usize::from(position)])
+    }
+
+    /// Whether the column is a key of `memory`.
+    pub fn is_key(&self, column: Column) -> bool {
+        self.owners[storage_class(column.ty)].get(usize::from(column.index)).is_some_and(|(hidden, _)| !hidden)
     }
 
     pub fn meter(&self, column: Column) -> Option<&Meter> {

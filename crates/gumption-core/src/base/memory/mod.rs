@@ -1,10 +1,12 @@
 //! Agents' memory as typed columns.
 
 mod columns;
+mod declarations;
 mod key;
 mod layout;
 
 pub use columns::Memory;
+pub use declarations::Declarations;
 pub use key::{Key, KeyType};
 pub use layout::Column;
 pub use layout::Declaration;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{Member, Planner};
-use crate::base::diagnostic::{Place, unknown};
+use crate::base::diagnostic::Place;
 use crate::base::memory::Column;
 use crate::base::value::{Text, Value};
 use crate::behaviours::option_picker::{Candidate, OptionPicker};
@@ -61,7 +61,7 @@ impl PlannerReader {
         let what = format!("`{field}`");
         let Some(entry) = self.imaginable(builder, spec.get(field), &what) else { return Default::default() };
         let assignments = builder.assignments(&entry, &what);
-        let is_memory = |column: Column| builder.layout.keys.iter().any(|key| key.column == column);
+        let is_memory = |column: Column| builder.layout.is_key(column);
         if !assignments.iter().all(|one| matches!(one.target, Target::Own(column) if is_memory(column))) {
             let message =
                 format!("{what} writes the agent's own memory only, not `world` or `data`; use `ai.set` in the body");
@@ -159,7 +159,7 @@ fn link(builder: &mut Builder, drafts: &mut [Draft], first_goal: usize) -> bool 
                     continue;
                 }
                 Some(_) => format!("`{name}` is a goal, and a method can only name tasks"),
-                None => unknown("task", &name, names[..first_goal].iter().map(|name| &**name)),
+                None => builder.unknown("task", &name, names[..first_goal].iter().map(|name| &**name)),
             };
             builder.error(place, mistake);
             is_linked = false;

@@ -36,7 +36,7 @@ pub use tags::{TagSet, Tags};
 
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::{Error, Result};
-use crate::base::memory::{Column, Declaration, Key, KeyType, Layout};
+use crate::base::memory::{Column, Declarations, Key, KeyType, Layout};
 use crate::base::value::{Table, Text, Type};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
 
@@ -63,8 +63,8 @@ pub struct Compiled {
     /// The functions that stand in place of expressions.
     pub functions: Vec<Function>,
     pub layout: Layout,
-    pub config: Vec<Declaration>,
-    pub shared: Vec<Declaration>,
+    pub config: Declarations,
+    pub shared: Declarations,
     pub look: Table,
     pub body: Option<BodySpec>,
     /// Seconds between updates, or 0 for every tick.

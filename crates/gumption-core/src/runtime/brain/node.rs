@@ -82,6 +82,7 @@ pub struct Node {
     pub on_update: Option<Function>,
     /// In the order they are tried: its own, then those of what it extends.
     pub handlers: Vec<(Text, Function)>,
+    /// Sorted by key.
     pub data: Vec<(Text, Field)>,
     /// Columns that get the time of each exit.
     pub exit_stamps: Vec<Column>,
@@ -152,6 +153,11 @@ impl Node {
             || self.claim.is_some()
             || self.outcome.is_some()
             || !(self.data.is_empty() && self.exit_stamps.is_empty() && self.run_stamps.is_empty());
+    }
+
+    /// Its own `data` key of this name.
+    pub fn data_field(&self, key: &str) -> Option<&Field> {
+        self.data.binary_search_by(|(name, _)| (**name).cmp(key)).ok().map(|at| &self.data[at].1)
     }
 
     /// What to call it in a sentence.

@@ -31,8 +31,8 @@ impl BrainInstance {
     }
 
     pub fn config_index(&self, key: &str) -> Result<usize> {
-        let names = self.brain.compiled.config.iter().map(|declared| &*declared.name);
-        names.clone().position(|name| name == key).ok_or_else(|| Error::unknown("`config` key", key, names))
+        let config = &self.brain.compiled.config;
+        config.position(key).ok_or_else(|| Error::unknown("`config` key", key, config.names()))
     }
 }
 

@@ -1,5 +1,8 @@
 //! The memory that all agents share, declared by brains under `world`.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::memory::Declaration;
@@ -9,13 +12,21 @@ use crate::base::value::{Agent, Text, Value};
 pub struct Shared {
     /// Each key as it was first declared, and its value.
     pub keys: Vec<(Declaration, Value)>,
+    by_name: Arc<BTreeMap<Text, usize>>,
     /// Counts changes, so that a block can tell whether its watches are out of date.
     pub version: u64,
 }
 
 impl Shared {
-    fn position(&self, name: &str) -> Option<usize> {
-        self.keys.iter().position(|(declared, _)| *declared.name == *name)
+    /// Keys of different names, at their defaults.
+    pub fn of(declared: impl Iterator<Item = Declaration>, version: u64) -> Self {
+        let keys: Vec<_> = declared.map(|declared| (declared.clone(), declared.default)).collect();
+        let by_name = keys.iter().enumerate().map(|(at, (declared, _))| (declared.name.clone(), at)).collect();
+        Self { keys, by_name: Arc::new(by_name), version }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.by_name.get(name).copied()
     }
 
     pub fn index(&self, name: &str) -> Result<usize> {
@@ -35,6 +46,7 @@ impl Shared {
     pub fn declare(&mut self, declared: &Declaration) -> Result<usize> {
         self.check(declared)?;
         Ok(self.position(&declared.name).unwrap_or_else(|| {
+            Arc::make_mut(&mut self.by_name).insert(declared.name.clone(), self.keys.len());
             self.keys.push((declared.clone(), declared.default.clone()));
             self.keys.len() - 1
         }))

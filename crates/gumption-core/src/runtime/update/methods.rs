@@ -115,7 +115,7 @@ impl AgentContext<'_> {
     /// The nearest `data` key of this name, seen from the behaviour whose function is running.
     pub fn data_field(&self, key: &str) -> Result<&Field> {
         let visible = || self.brain.lineage(self.node).flat_map(|id| &self.brain.node(id).data);
-        let found = visible().find(|(name, _)| **name == *key).map(|(_, field)| field);
+        let found = self.brain.lineage(self.node).find_map(|id| self.brain.node(id).data_field(key));
         found.ok_or_else(|| Error::unknown("`data` key", key, visible().map(|(name, _)| &**name)))
     }
 

@@ -38,7 +38,7 @@ pub fn slow_world() -> World {
     world
 }
 
-/// The file with the length and the checksum that its contents need, so that damage reaches the reader behind them.
+/// The file as one envelope, with the length and the checksum that its contents need, so that damage reaches the reader behind them.
 pub fn resealed(file: &[u8]) -> Vec<u8> {
     let mut file = file.to_vec();
     if let Some(length) = file.len().checked_sub(32) {

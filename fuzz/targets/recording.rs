@@ -10,14 +10,16 @@ use gumption_fuzz::{DT, resealed, slow_world, sow, unsealed};
 const BRAIN: &str = "return ai.brain { name = 'b', body = {}, config = { k = 1 }, world = { w = 0 },
   memory = { n = 0, t = {} }, on = { m = function(self, t) self.t = t return host.f() end }, run = ai.act('a') }";
 
-const SAMPLE: &[u8] = include_bytes!("../../crates/gumption/tests/samples/run-1.rec");
+const SAMPLE: &[u8] = include_bytes!("../../crates/gumption/tests/samples/run-2.rec");
+const VERSION_1: &[u8] = include_bytes!("../../crates/gumption/tests/samples/counter-1.rec");
 
 libfuzzer_sys::fuzz_target!(init: sow("recording", seeds()), |file: &[u8]| {
     replays(file);
 });
 
-fn seeds() -> [Vec<u8>; 3] {
-    let seeds = [of_every_call(), of_the_scene(), Ok(SAMPLE.to_vec())].map(|recording| unsealed(recording.unwrap()));
+fn seeds() -> [Vec<u8>; 4] {
+    let seeds = [of_every_call(), of_the_scene(), Ok(SAMPLE.to_vec()), Ok(VERSION_1.to_vec())];
+    let seeds = seeds.map(|recording| unsealed(recording.unwrap()));
     assert!(seeds.iter().all(|seed| replays(seed)));
     seeds
 }

@@ -5,6 +5,12 @@
 use gumption::{Agent, Scene, Tickets, World};
 use gumption_fuzz::{DT, resealed, slow_world, sow, unsealed};
 
+/// They are of another scene, but are refused only after the reader of their version has been through them.
+const VERSION_1: [&[u8]; 2] = [
+    include_bytes!("../../crates/gumption/tests/samples/world-1.sav"),
+    include_bytes!("../../crates/gumption/tests/samples/agent-1.sav"),
+];
+
 thread_local! {
     static SCENE: Scene = gumption_fuzz::scene();
 }
@@ -33,8 +39,9 @@ fn seeds(scene: &Scene) -> Vec<Vec<u8>> {
     }
     assert_eq!([planned, walked, saw, heard], [true; 4]);
     assert_eq!(world.drain_errors().next(), None);
-    let seeds: Vec<_> = saves.into_iter().map(unsealed).collect();
+    let mut seeds: Vec<_> = saves.into_iter().map(unsealed).collect();
     assert!(seeds.iter().all(|seed| opens(scene, seed)));
+    seeds.extend(VERSION_1.map(<[u8]>::to_vec));
     seeds
 }
 

@@ -135,6 +135,8 @@ namespace Gumption.Interop
         internal static extern uint gumption_save_agent(ulong world, ulong agent, byte** bytes, nuint* length);
         [DllImport(__DllName, EntryPoint = "gumption_load_agent", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_load_agent(ulong world, void* bytes, nuint length, ulong* agent);
+        [DllImport(__DllName, EntryPoint = "gumption_record_to", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_record_to(ulong world, byte* path);
         [DllImport(__DllName, EntryPoint = "gumption_start_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_start_recording(ulong world);
         [DllImport(__DllName, EntryPoint = "gumption_recording", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

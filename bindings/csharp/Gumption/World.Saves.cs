@@ -88,21 +88,28 @@ namespace Gumption
             fixed (byte* bytes = save) return new Agent(Checked(gumption_load_agent(id, bytes, (nuint)save.Length, &agent), &agent));
         }
 
-        /// <summary>Begins to record every input.</summary>
+        /// <summary>Begins to record every input to a file for <c>gumption replay</c>. It grows with each tick, so it outlasts a crash.</summary>
+        public void RecordTo(string path)
+        {
+            using var turn = Enter();
+            Check(gumption_record_to(id, Text(path)));
+        }
+
+        /// <summary>Begins to record every input in memory.</summary>
         public void StartRecording()
         {
             using var turn = Enter();
             Check(gumption_start_recording(id));
         }
 
-        /// <summary>Ends the recording, if there is one, and frees it.</summary>
+        /// <summary>Ends the recording, if there is one, and frees it. It throws if a part of it could not be written.</summary>
         public void StopRecording()
         {
             using var turn = Enter();
             Check(gumption_stop_recording(id));
         }
 
-        /// <summary>The recording so far, as a file for <c>gumption replay</c>.</summary>
+        /// <summary>The recording in memory so far, as a file for <c>gumption replay</c>.</summary>
         public byte[] Recording()
         {
             using var turn = Enter();

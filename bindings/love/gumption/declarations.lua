@@ -260,6 +260,7 @@ GumptionStatus gumption_load(GumptionWorld world,
                              const char **changes);
 GumptionStatus gumption_save_agent(GumptionWorld world, GumptionAgent agent, const uint8_t **bytes, size_t *length);
 GumptionStatus gumption_load_agent(GumptionWorld world, const void *bytes, size_t length, GumptionAgent *agent);
+GumptionStatus gumption_record_to(GumptionWorld world, const char *path);
 GumptionStatus gumption_start_recording(GumptionWorld world);
 GumptionStatus gumption_recording(GumptionWorld world, const uint8_t **bytes, size_t *length);
 GumptionStatus gumption_stop_recording(GumptionWorld world);

@@ -348,6 +348,16 @@ function World:start_recording() use(self, "gumption_start_recording") end
 function World:stop_recording() use(self, "gumption_stop_recording") end
 function World:recording() return get_bytes(self, "gumption_recording", bytes) end
 
+--- Under LÖVE, a path that is not absolute is in the save directory.
+function World:record_to(path)
+  if love and love.filesystem and not (path:find("^[/\\]") or path:find("^%a:")) then
+    -- The first write makes the save directory.
+    assert(love.filesystem.append(path, ""))
+    path = love.filesystem.getSaveDirectory() .. "/" .. path
+  end
+  use(self, "gumption_record_to", path)
+end
+
 function World:load(save, policy)
   local first, length = buffer(self, save)
   return ffi.string(get(text, self, "gumption_load", first, length, tickets(policy)))

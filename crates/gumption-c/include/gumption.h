@@ -571,13 +571,17 @@ GumptionStatus gumption_save_agent(GumptionWorld world, GumptionAgent agent, con
 // Makes an agent, with a new handle, from what gumption_save_agent gave.
 GumptionStatus gumption_load_agent(GumptionWorld world, const void *bytes, size_t length, GumptionAgent *agent);
 
-// Begins to record every input.
+// Begins to record every input to a file for `gumption replay`. The file is replaced, and grows with each tick, so it
+// outlasts a crash. If a later write fails, the recording ends with a warning in the log.
+GumptionStatus gumption_record_to(GumptionWorld world, const char *path);
+
+// Begins to record every input in memory.
 GumptionStatus gumption_start_recording(GumptionWorld world);
 
-// Lends the recording so far, as a file for `gumption replay`.
+// Lends the recording in memory so far, as a file for `gumption replay`.
 GumptionStatus gumption_recording(GumptionWorld world, const uint8_t **bytes, size_t *length);
 
-// Ends the recording, if there is one, and frees it.
+// Ends the recording, if there is one, and frees it. It fails if a part of it could not be written.
 GumptionStatus gumption_stop_recording(GumptionWorld world);
 
 // Lends the log lines, then the warnings and then the script errors since the last call.

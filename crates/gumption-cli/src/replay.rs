@@ -61,6 +61,9 @@ pub fn run(args: Args) -> Outcome {
     if recorded.release() != gumption::VERSION {
         note(format_args!("warning: this was recorded by release {:?}, whose hashes may differ", recorded.release()));
     }
+    if recorded.is_cut_off() {
+        note("warning: the recording is cut off, and plays up to its last whole tick");
+    }
     let (mut replayer, mut world) = (args.open(&recorded)?, World::new(0));
     args.threads.give_to(&mut world)?;
     if args.inspect {
@@ -108,5 +111,6 @@ fn describe(difference: &Difference) -> serde_json::Value {
         "what": difference.what,
         "expected": difference.expected.as_ref().map(json::of_value),
         "found": difference.found.as_ref().map(json::of_value),
+        "is_first": difference.is_first,
     })
 }

@@ -55,6 +55,7 @@ pub fn run(args: Args) -> Outcome {
 fn headless(args: &Args, origin: &SceneLocation, ticks: u64) -> Outcome {
     let (scene, RunSetup { step, saves, .. }) = (&origin.load()?, &args.setup);
     let mut world = args.setup.begin(scene, &origin.path)?;
+    saves.write_recording(&mut world)?;
     if args.profile {
         let began = Instant::now();
         world.start_profile(move || began.elapsed().as_secs_f64());
@@ -76,7 +77,7 @@ fn headless(args: &Args, origin: &SceneLocation, ticks: u64) -> Outcome {
     });
     bar.finish_and_clear();
     // A run that went wrong is the one most worth keeping.
-    let written = saves.finish(&world, origin);
+    let written = saves.finish(&mut world, origin);
     ran?;
     if args.profile {
         note(profile::render(&world.finish_profile(), ticks, began.elapsed().as_secs_f64()));

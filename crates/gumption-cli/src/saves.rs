@@ -22,7 +22,7 @@ pub struct Args {
     /// Save the world after the last tick, or on Ctrl+C
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Record the scripts and every input, for `gumption replay`
+    /// Record the scripts and every input as the run goes, for `gumption replay`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
 }
@@ -48,6 +48,11 @@ impl Args {
             world.start_recording();
         }
         Ok(())
+    }
+
+    /// Moves the recording to its file. A run that cannot start thus leaves an earlier file alone.
+    pub fn write_recording(&self, world: &mut World) -> Outcome {
+        Ok(self.record.iter().try_for_each(|path| world.record_to(path))?)
     }
 
     /// Whether the run goes on from a save.
@@ -77,14 +82,13 @@ impl Args {
     }
 
     /// Writes the files. One that fails does not cost the other.
-    pub fn finish(&self, world: &World, origin: &SceneLocation) -> Outcome {
+    pub fn finish(&self, world: &mut World, origin: &SceneLocation) -> Outcome {
         if let Some((path, names)) = self.save.as_ref().and_then(|path| Some((path, origin.missing_brains(world)?))) {
             let advice = "define it when the files load";
             note(format_args!("warning: `{}` will not open while there is no brain {names}; {advice}", path.display()));
         }
         let saved = self.save.iter().try_for_each(|path| gumption::write_atomically(path, &world.save()));
-        let recorded = self.record.iter().try_for_each(|path| gumption::write_atomically(path, &world.recording()?));
-        Ok(saved.and(recorded)?)
+        Ok(saved.and(world.finish_recording())?)
     }
 }
 

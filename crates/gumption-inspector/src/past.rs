@@ -59,6 +59,7 @@ impl Past {
 
     pub fn clear(&mut self, world: &mut World) {
         world.keep_inputs(false);
+        world.inspect_mut().pause_recording(false);
         *self = Self::new(self.seconds, self.most_bytes);
     }
 
@@ -125,6 +126,7 @@ impl Past {
         }
         world.drain_inputs().for_each(drop);
         self.visit = None;
+        world.inspect_mut().pause_recording(false);
         if self.seconds > 0.0 && self.most_bytes > 0 {
             self.keep(world);
         }
@@ -137,6 +139,7 @@ impl Past {
         if !self.is_away() && !newest.inputs.is_empty() {
             self.keep(world);
         }
+        world.inspect_mut().pause_recording(true);
         let index = self.keyframes.partition_point(|keyframe| keyframe.snapshot.ticks() <= tick).saturating_sub(1);
         let keyframe = &self.keyframes[index];
         let mut applied = match self.visit {
@@ -153,6 +156,7 @@ impl Past {
         }
         self.visit = (index + 1 < self.keyframes.len()).then_some((index, applied));
         self.is_disturbed = false;
+        world.inspect_mut().pause_recording(self.is_away());
         // All of this was reported the first time.
         world.drain_inputs().for_each(drop);
         world.drain_logs().for_each(drop);

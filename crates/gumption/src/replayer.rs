@@ -19,7 +19,8 @@ use gumption_lua::{Scene, Scripts};
 /// It is a position in the recording. A clone of it and a [`Snapshot`](gumption_core::Snapshot) make a point to go back to.
 #[derive(Clone)]
 pub struct Replayer {
-    contents: Arc<[u8]>,
+    contents: Arc<Vec<u8>>,
+    is_cut_off: bool,
     position: usize,
     ticks: u64,
     release: String,
@@ -48,7 +49,7 @@ struct Loaded {
 pub enum ReplayStep {
     /// A tick ran and left the recorded hash.
     Matched,
-    /// A tick ran and left another hash. This is one thing that differs; with few differences it is the first.
+    /// A tick ran and left another hash. This is one thing that differs; see [`Difference::is_first`].
     Differs(Box<Difference>),
     /// No tick is left.
     Ended,
@@ -80,9 +81,9 @@ fn bounded(asked: &SavedLimits) -> Limits {
 }
 
 impl Replayer {
-    /// Opens what [`World::recording`] gave. It runs the scripts that are in the recording, in the sandbox.
+    /// Opens what [`World::record_to`] wrote or [`World::recording`] gave. It runs the scripts that are in the recording, in the sandbox.
     pub fn new(recording: &[u8]) -> Result<Self> {
-        let (contents, _) = Format::RECORDING.open_all(recording)?;
+        let (contents, is_cut_off) = Format::RECORDING.open_all(recording)?;
         let (mut rest, mut ticks, mut release) = (&contents[..], 0, String::new());
         while !rest.is_empty() {
             match Format::RECORDING.take(&mut rest)? {
@@ -93,6 +94,7 @@ impl Replayer {
         }
         Ok(Self {
             contents: contents.into(),
+            is_cut_off,
             position: 0,
             ticks,
             release,
@@ -101,7 +103,7 @@ impl Replayer {
             brains: Vec::new(),
             scenes: Vec::new(),
             scene: None,
-            checksums: Checksums::new(false),
+            checksums: Checksums::default(),
         })
     }
 
@@ -119,6 +121,11 @@ impl Replayer {
     /// The [`VERSION`](gumption_core::VERSION) that made the recording. With another one, hashes may differ.
     pub fn release(&self) -> &str {
         &self.release
+    }
+
+    /// Whether the file ends in the middle of a write, as after a crash. It plays up to the last whole tick.
+    pub fn is_cut_off(&self) -> bool {
+        self.is_cut_off
     }
 
     /// The scene that was last used, if any.

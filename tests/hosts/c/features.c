@@ -232,6 +232,26 @@ static void a_recording_grows(Rig rig) {
     FAILS(gumption_recording(rig.world, &bytes, &late), GUMPTION_ERROR_INVALID_VALUE, "record");
 }
 
+static long size_of(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return -1;
+    fseek(file, 0, SEEK_END);
+    long size = ftell(file);
+    fclose(file);
+    return size;
+}
+
+static void a_recording_grows_in_its_file(Rig rig) {
+    const char *path = "gumption-test.rec";
+    FAILS(gumption_record_to(rig.world, "no/such/folder.rec"), GUMPTION_ERROR_FILE, "folder.rec");
+    OK(gumption_record_to(rig.world, path));
+    long early = size_of(path);
+    OK(gumption_tick(rig.world, 0.1));
+    EXPECT(early > 0 && size_of(path) > early);
+    OK(gumption_stop_recording(rig.world));
+    remove(path);
+}
+
 static void a_reload_keeps_memory_handles_and_old_code_after_a_mistake(Rig rig) {
     const char *changes = "unset";
     GumptionKey health;
@@ -396,6 +416,7 @@ const Test features[] = {
     limits_bound_scripts,
     snapshots_and_saves,
     a_recording_grows,
+    a_recording_grows_in_its_file,
     a_reload_keeps_memory_handles_and_old_code_after_a_mistake,
     a_file_that_failed_loads_once_it_is_mended,
     scenes,

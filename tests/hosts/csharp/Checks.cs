@@ -169,6 +169,13 @@ sealed class Checks(string folder)
         Expect(world.Hash() == hash && Refusal(() => world.Load(save.AsSpan(1))) == ErrorKind.Format);
         world.StartRecording();
         Expect(world.Recording().Length > 0);
+        string path = System.IO.Path.GetTempFileName();
+        world.RecordTo(path);
+        long early = new System.IO.FileInfo(path).Length;
+        world.Tick(0.1);
+        world.StopRecording();
+        Expect(early > 0 && new System.IO.FileInfo(path).Length > early);
+        System.IO.File.Delete(path);
     }
 
     private void Reloads()

@@ -112,6 +112,12 @@ test("saves", function(world, agent)
   world:load(save)
   world:start_recording()
   assert(world:hash() == hash and #world:recording() > 0)
+  world:record_to("run.rec")
+  local early = love.filesystem.getInfo("run.rec").size
+  world:tick(0.1)
+  assert(early > 0 and love.filesystem.getInfo("run.rec").size > early)
+  world:stop_recording()
+  love.filesystem.remove("run.rec")
 end)
 
 test("reloads and scenes", function(world, agent)

@@ -1,4 +1,5 @@
 function love.conf(config)
+  config.identity = "gumption-tests"
   for _, module in ipairs { "audio", "sound", "window", "graphics", "joystick" } do config.modules[module] = false end
 end
 

@@ -107,3 +107,18 @@ fn a_save_of_the_first_version_still_opens() {
     app.command(successor, |entity| _ = entity.finish_action::<Walk>(true));
     assert_eq!((app.step(), app.gumption().agent_count()), (vec!["start rest".into()], 1));
 }
+
+#[test]
+fn a_recording_is_on_disk_after_each_frame() {
+    use bevy_gumption::gumption::{ReplayStep, Replayer, World};
+
+    let path = std::env::temp_dir().join(format!("bevy-gumption-{}.rec", std::process::id()));
+    let mut app = walking_game();
+    app.world_mut().resource_mut::<bevy_gumption::Gumption>().record_to(&path).unwrap();
+    walker(&mut app, 1);
+    (0..3).for_each(|_| app.update());
+    let (mut replayer, mut world) = (Replayer::new(&std::fs::read(&path).unwrap()).unwrap(), World::new(0));
+    (0..replayer.ticks()).for_each(|_| assert_eq!(replayer.step(&mut world), Ok(ReplayStep::Matched)));
+    assert_eq!((world.ticks(), world.agent_count()), (app.gumption().ticks(), 1));
+    std::fs::remove_file(path).unwrap();
+}

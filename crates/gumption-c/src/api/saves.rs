@@ -144,7 +144,14 @@ pub unsafe extern "C" fn gumption_load_agent(
     })
 }
 
-/// Begins to record every input.
+/// Begins to record every input to a file for `gumption replay`. The file is replaced, and grows with each tick, so it
+/// outlasts a crash. If a later write fails, the recording ends with a warning in the log.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_record_to(world: GumptionWorld, path: *const c_char) -> GumptionStatus {
+    with(world, |session| Ok(session.world.record_to(unsafe { pointers::text(path, "path") }?)?))
+}
+
+/// Begins to record every input in memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_start_recording(world: GumptionWorld) -> GumptionStatus {
     with(world, |session| {
@@ -153,7 +160,7 @@ pub extern "C" fn gumption_start_recording(world: GumptionWorld) -> GumptionStat
     })
 }
 
-/// Lends the recording so far, as a file for `gumption replay`.
+/// Lends the recording in memory so far, as a file for `gumption replay`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_recording(
     world: GumptionWorld,
@@ -163,11 +170,8 @@ pub unsafe extern "C" fn gumption_recording(
     unsafe { lend_bytes(world, "recording", (bytes, length), |session| Ok(session.world.recording()?)) }
 }
 
-/// Ends the recording, if there is one, and frees it.
+/// Ends the recording, if there is one, and frees it. It fails if a part of it could not be written.
 #[unsafe(no_mangle)]
 pub extern "C" fn gumption_stop_recording(world: GumptionWorld) -> GumptionStatus {
-    with(world, |session| {
-        session.world.stop_recording();
-        Ok(())
-    })
+    with(world, |session| Ok(session.world.finish_recording()?))
 }

@@ -31,6 +31,7 @@ pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup) -> Outcome {
     let world = setup.begin(&scene, &origin.path)?;
     let inspector = args.open(root.into_iter().fold(Options::new().restartable(true), Options::project))?;
     let mut live = Live { origin, setup, scene, start: world.snapshot(), world, inspector, reported: Vec::new() };
+    setup.saves.write_recording(&mut live.world)?;
     let mut pace = RealTimeClock::new();
     let mut ran = Ok(());
     while ran.is_ok() && !setup.saves.is_interrupted() {
@@ -52,7 +53,7 @@ pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup) -> Outcome {
         live.print_news();
     }
     live.inspector.stop(&mut live.world);
-    setup.saves.finish(&live.world, origin)?;
+    setup.saves.finish(&mut live.world, origin)?;
     Ok(ran?)
 }
 
@@ -69,7 +70,8 @@ impl Live<'_> {
 
     fn restart(&mut self, edited: Scene) {
         match self.setup.begin(&edited, &self.origin.path) {
-            Ok(world) => {
+            Ok(mut world) => {
+                world.continue_recording(&mut self.world);
                 note("Restarted.");
                 (self.start, self.world, self.scene) = (world.snapshot(), world, edited);
                 self.inspector.reset(&mut self.world);

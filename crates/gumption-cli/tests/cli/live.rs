@@ -155,5 +155,25 @@ fn a_renamed_brain_is_reported_and_the_run_with_its_edits_replays() {
     assert_eq!(live.step(1), 32.0);
     live.interrupt();
     live.says("`slot.sav` will not open while there is no brain `guard`");
-    live.project.run("replay run.rec").expect(0, &["5 ticks replayed as recorded"]);
+    live.project.run("replay run.rec").expect(0, &["14 ticks replayed as recorded"]);
+}
+
+#[test]
+fn a_look_back_leaves_no_mark_in_the_recording_and_going_on_from_there_does() {
+    let live = Live::start(&["--record", "run.rec"]);
+    let seek = |tick: u64| live.ask(json!({ "ask": "seek", "tick": tick }));
+    live.step(9);
+    [3, 6, 9].into_iter().for_each(|tick| drop(seek(tick)));
+    assert_eq!(live.step(1), 10.0);
+    live.project.run("replay run.rec").expect(0, &["10 ticks replayed as recorded"]);
+    let file = std::fs::read(live.project.path("run.rec")).unwrap();
+    let (mut replayer, mut world) = (gumption::Replayer::new(&file).unwrap(), gumption::World::new(0));
+    world.keep_inputs(true);
+    (1..=10).for_each(|tick| assert_eq!(replayer.step(&mut world).map(|_| world.ticks()), Ok(tick)));
+    assert_eq!(world.drain_inputs().filter(|input| input.is_tick()).count(), 10);
+
+    seek(4);
+    live.ask(json!({ "ask": "config", "brain": "guard", "key": "pace", "text": "5" }));
+    assert_eq!(live.step(2), 14.0);
+    live.project.run("replay run.rec").expect(0, &["12 ticks replayed as recorded"]);
 }

@@ -1,5 +1,8 @@
 //! `--save`, `--load`, `--record`, `--verify` and `gumption replay`.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
 use gumption::{Folder, Scripts, World};
 
 use crate::project::{Project, in_repository};
@@ -160,6 +163,31 @@ fn a_replay_with_edited_scripts_names_the_first_tick_agent_and_key() {
         .expect(1, &["tick 6, agent #2 (smith), key `nails`: expected 7, found 8"]);
     project.write("rules.lua", "return {");
     project.run("replay run.rec --project scene.lua").expect(1, &["rules.lua:1", "syntax error"]);
+}
+
+#[test]
+fn a_run_that_is_killed_leaves_a_recording_of_its_ticks() {
+    let project = forge();
+    project
+        .write("scene.lua", SCENE.replace("on_update = function(world)", "on_update = function(world) print('tick')"));
+    let mut command = project.command(&["run", "scene.lua", "--ticks", "100000000", "--record", "run.rec"]);
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(lines.by_ref().filter(|line| line.contains("tick")).take(200).count(), 200);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    let printed = 200 + lines.count() as u64;
+    let replayed = project.run("replay run.rec --json").expect(0, &[]).json().remove(0);
+    assert!(replayed["ticks"].as_u64() >= Some(printed), "{printed} ticks ran: {replayed}");
+}
+
+#[test]
+fn a_run_that_cannot_start_leaves_the_last_recording() {
+    let project = forge();
+    ending(&project, "scene.lua --ticks 5 --record run.rec");
+    project.run("run scene.lua --ticks 1 --load none.sav --record run.rec").expect(1, &["none.sav"]);
+    let recording = std::fs::read(project.path("run.rec")).unwrap();
+    project.write("run.rec", &recording[..recording.len() - 9]);
+    project.run("replay run.rec").expect(0, &["is cut off", "4 ticks replayed as recorded"]);
 }
 
 #[test]

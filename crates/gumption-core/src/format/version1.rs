@@ -20,7 +20,7 @@ pub(super) fn upgrade(format: Format, mut old: &[u8]) -> Result<Vec<u8>> {
         Format::AGENT => append(&mut new, &take::<OneAgent>(format, &mut old)?),
         _ => {
             while !old.is_empty() {
-                append(&mut new, &take::<Entry>(format, &mut old)?);
+                append(&mut new, &take::<Record>(format, &mut old)?);
             }
         }
     }
@@ -189,10 +189,10 @@ struct Space {
     grid: Option<Grid>,
     game_moves: bool,
     game_sees: bool,
-    moves: Vec<Move>,
-    turns: Vec<Turn>,
+    moves: Vec<PathFollower>,
+    turns: Vec<Facing>,
     queue: Vec<Agent>,
-    searches: [Search; 8],
+    searches: [Job; 8],
     edits: Vec<(Cell, bool)>,
     noticed: Vec<Thing>,
     held: Vec<Agent>,
@@ -230,11 +230,11 @@ struct Vector {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Move {
+struct PathFollower {
     agent: Agent,
     owner: u64,
     sought: Option<Tags>,
-    goal: Option<Goal>,
+    goal: Option<Destination>,
     within: f64,
     stage: Stage,
     searching: Searching,
@@ -259,7 +259,7 @@ impl Serialize for Tags {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Goal {
+enum Destination {
     Vector([f32; 3]),
     Agent(Agent),
 }
@@ -286,15 +286,15 @@ enum Searching {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Turn {
+struct Facing {
     agent: Agent,
     owner: u64,
-    goal: Goal,
+    goal: Destination,
     stage: Stage,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Search {
+struct Job {
     agent: Option<Agent>,
     from: Cell,
     ends: Vec<End>,
@@ -328,7 +328,7 @@ struct Sound {
 }
 
 #[derive(Serialize, Deserialize)]
-enum Entry {
+enum Record {
     #[serde(serialize_with = "write_start")]
     Start(String),
     Call {
@@ -369,11 +369,11 @@ enum Entry {
 
 fn write_start<S: Serializer>(release: &str, serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
-    struct Start<'a> {
+    struct StartRecord<'a> {
         release: &'a str,
         has_version1_checks: bool,
     }
-    Start { release, has_version1_checks: true }.serialize(serializer)
+    StartRecord { release, has_version1_checks: true }.serialize(serializer)
 }
 
 fn write_hash<S: Serializer>(hash: &[u8; 8], serializer: S) -> Result<S::Ok, S::Error> {
@@ -487,7 +487,7 @@ enum Edit {
 
 /// A value was a flat list of these.
 #[derive(Deserialize)]
-enum Token {
+enum ValuePart {
     Nil,
     Boolean(bool),
     Whole(i32),
@@ -502,37 +502,37 @@ enum Token {
     },
 }
 
-/// A token, with the values inside it if it is a table.
-struct Value(Token, Vec<Value>);
+/// A part, with the values inside it if it is a table.
+struct Value(ValuePart, Vec<Value>);
 
 impl Value {
-    fn take(tokens: &mut impl Iterator<Item = Token>, depth: usize) -> Option<Self> {
+    fn take(parts: &mut impl Iterator<Item = ValuePart>, depth: usize) -> Option<Self> {
         const DEEPEST: usize = 256;
-        let token = tokens.next().filter(|_| depth <= DEEPEST)?;
+        let part = parts.next().filter(|_| depth <= DEEPEST)?;
         let count =
-            if let Token::Table { items, fields } = token { u64::from(items) + 2 * u64::from(fields) } else { 0 };
-        Some(Self(token, (0..count).map(|_| Self::take(tokens, depth + 1)).collect::<Option<_>>()?))
+            if let ValuePart::Table { items, fields } = part { u64::from(items) + 2 * u64::from(fields) } else { 0 };
+        Some(Self(part, (0..count).map(|_| Self::take(parts, depth + 1)).collect::<Option<_>>()?))
     }
 }
 
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut tokens = Vec::<Token>::deserialize(deserializer)?.into_iter();
-        Self::take(&mut tokens, 0).filter(|_| tokens.len() == 0).ok_or_else(|| D::Error::custom("not a value"))
+        let mut parts = Vec::<ValuePart>::deserialize(deserializer)?.into_iter();
+        Self::take(&mut parts, 0).filter(|_| parts.len() == 0).ok_or_else(|| D::Error::custom("not a value"))
     }
 }
 
 impl Serialize for Value {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0 {
-            Token::Nil => serializer.serialize_unit(),
-            Token::Boolean(flag) => serializer.serialize_bool(*flag),
-            Token::Whole(number) => serializer.serialize_i32(*number),
-            Token::Number(number) => serializer.serialize_f64(*number),
-            Token::String(text) => serializer.serialize_str(text),
-            Token::Vector(vector) => Goal::Vector(*vector).serialize(serializer),
-            Token::Agent(agent) => Goal::Agent(*agent).serialize(serializer),
-            Token::Table { items, .. } => {
+            ValuePart::Nil => serializer.serialize_unit(),
+            ValuePart::Boolean(flag) => serializer.serialize_bool(*flag),
+            ValuePart::Whole(number) => serializer.serialize_i32(*number),
+            ValuePart::Number(number) => serializer.serialize_f64(*number),
+            ValuePart::String(text) => serializer.serialize_str(text),
+            ValuePart::Vector(vector) => Destination::Vector(*vector).serialize(serializer),
+            ValuePart::Agent(agent) => Destination::Agent(*agent).serialize(serializer),
+            ValuePart::Table { items, .. } => {
                 let mut array = serializer.serialize_seq(Some(1 + self.1.len()))?;
                 array.serialize_element(&BTreeMap::from([("items", items)]))?;
                 self.1.iter().try_for_each(|inner| array.serialize_element(inner))?;

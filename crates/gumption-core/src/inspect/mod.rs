@@ -27,7 +27,7 @@ pub use crate::world::{Input, Sound};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Inspection<W> {
-    world: W,
+    pub(crate) world: W,
 }
 
 impl World {

@@ -43,6 +43,12 @@ fn inverse(odd: u64) -> u64 {
     (0..4).fold(odd, |guess: u64, _| guess.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(guess))))
 }
 
+impl Default for Checksums {
+    fn default() -> Self {
+        Self::new(false)
+    }
+}
+
 impl Checksums {
     pub fn new(is_version1: bool) -> Self {
         Self { sums: [0; BUCKETS], is_version1 }

@@ -29,17 +29,20 @@ impl World {
 
 /// Writes a file so that it holds either its old contents or all of the new, even if the process or the power fails.
 pub fn write_atomically(path: impl AsRef<Path>, contents: &[u8]) -> Result<()> {
-    let path = path.as_ref();
-    replace(path, contents)
-        .map_err(|cause| Error::new(ErrorKind::File, format!("cannot write `{}`: {cause}", path.display())))
+    replace(path.as_ref(), contents).map(drop).map_err(unwritable(path.as_ref()))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+pub(crate) fn unwritable(path: &Path) -> impl Fn(io::Error) -> Error {
+    move |cause| Error::new(ErrorKind::File, format!("cannot write `{}`: {cause}", path.display()))
+}
+
+/// Gives the file, open at its end.
+pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<File> {
     const MOST_LINKS: usize = 40;
     let old = fs::metadata(path).ok();
     // A pipe or a device has no contents to lose, and must stay what it is.
     if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return fs::write(path, contents);
+        return File::create(path).and_then(|mut file| file.write_all(contents).map(|()| file));
     }
     // Write through a symbolic link, not over it, even if its target is yet to be made.
     let target = |link: &PathBuf| Some(link.with_file_name("").join(link.read_link().ok()?));
@@ -48,5 +51,5 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |name| File::create_new(name))?;
     old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
     draft.write_all(contents).and_then(|()| draft.as_file().sync_all())?;
-    Ok(draft.persist(path).map(drop)?)
+    Ok(draft.persist(path)?)
 }

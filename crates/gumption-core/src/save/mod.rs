@@ -15,5 +15,6 @@ mod world;
 
 pub use difference::Difference;
 pub use file::write_atomically;
+pub(crate) use file::{replace, unwritable};
 pub(crate) use parts::{PartKind, SPACE, StatePart, visit_parts};
 pub use tickets::Tickets;

@@ -1,9 +1,12 @@
 //! Notes the game's calls while anyone wants them, and costs one branch a call while nobody does.
 
 use std::mem::replace;
+use std::path::Path;
 
 use super::{Input, World};
-use crate::base::error::Result;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::error::{Error, Result};
+use crate::base::report::ScriptError;
 use crate::runtime::state::State;
 use crate::runtime::update::HostAnswers;
 
@@ -12,16 +15,22 @@ pub struct Journal {
     /// Someone wants inputs, and no noted call is under way.
     listening: bool,
     kept: Option<Vec<Input>>,
-    sink: Option<Box<dyn InputSink>>,
+    pub(crate) sink: Option<Box<dyn InputSink>>,
 }
 
-/// Writes inputs down as they come.
+/// Writes inputs down as they come. The methods that give an error do so once, when it ends the recording.
 pub trait InputSink: Send + Sync {
     /// Takes a call that has just been made, and has left `state`.
-    fn write(&mut self, input: &Input, state: &State);
+    fn write(&mut self, input: &Input, state: &State) -> Option<Error>;
 
-    /// All that it has written, as a file.
+    fn set_paused(&mut self, is_paused: bool, world: &World) -> Option<Error>;
+
+    /// All that it has written, if that is in memory.
     fn bytes(&self) -> Result<Vec<u8>>;
+
+    fn move_to(&mut self, path: &Path) -> Result<()>;
+
+    fn flush(&mut self) -> Result<()>;
 }
 
 impl Journal {
@@ -29,15 +38,6 @@ impl Journal {
     #[inline(always)]
     pub fn draft(&self, describe: impl FnOnce() -> Input) -> Option<Box<Input>> {
         if self.listening { Some(boxed(describe)) } else { None }
-    }
-
-    pub fn sink(&self) -> Option<&dyn InputSink> {
-        self.sink.as_deref()
-    }
-
-    pub fn set_sink(&mut self, sink: Option<Box<dyn InputSink>>) {
-        self.sink = sink;
-        self.listen();
     }
 
     fn listen(&mut self) {
@@ -84,11 +84,22 @@ impl World {
         }
     }
 
+    pub(crate) fn set_sink(&mut self, sink: Option<Box<dyn InputSink>>) {
+        self.journal.sink = sink;
+        self.journal.listen();
+    }
+
+    pub(crate) fn with_sink(&mut self, call: impl FnOnce(&mut dyn InputSink, &Self) -> Option<Error>) {
+        let Some(mut sink) = self.journal.sink.take() else { return };
+        let warn = |error| Diagnostic::warning(format!("the recording has ended early: {error}"), None);
+        let warning = call(&mut *sink, self).map(|error| ScriptError::new(warn(error), None, None));
+        self.out.warnings.extend(warning);
+        self.journal.sink = Some(sink);
+    }
+
     #[cold]
     fn file(&mut self, input: Input) {
-        if let Some(sink) = &mut self.journal.sink {
-            sink.write(&input, &self.state);
-        }
+        self.with_sink(|sink, world| sink.write(&input, &world.state));
         self.journal.kept.iter_mut().for_each(|kept| kept.push(input.clone()));
     }
 
@@ -97,6 +108,9 @@ impl World {
     #[doc(hidden)]
     pub fn noting<T>(&mut self, draft: Option<Box<Input>>, call: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let Some(mut input) = draft else { return call(self) };
+        if input.is_tick() {
+            self.with_sink(|sink, world| sink.set_paused(false, world));
+        }
         let (outcome, tape) = self.unheard(HostAnswers::Taking(Vec::new()), call);
         if let (Ok(_), HostAnswers::Taking(answers)) = (&outcome, tape) {
             input.answers = answers;

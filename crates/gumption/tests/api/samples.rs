@@ -137,6 +137,10 @@ fn the_recording_of_format_1_plays_to_its_end() {
     assert_eq!(replayer.step(&mut world), Ok(ReplayStep::Ended));
     assert_eq!((world.ticks(), world.agents().count()), (u64::from(TICKS), 10));
     assert_eq!(world.drain_errors().next(), None);
+    let values = |key| world.agents().filter_map(|agent| world.value(agent, key).ok()).collect::<Vec<_>>();
+    assert!(values("title").contains(&"recruit".into()) && values("luck")[0].as_number() > Some(8.0));
+    assert_eq!(world.config(world.brain("porter").unwrap(), "patience"), Ok(3.into()));
+    assert_eq!((world.grid().unwrap().cost(Cell::new(3, 3)), world.limits().path_work_per_tick), (4, 1));
 }
 
 /// Its brain only counts, which no release does otherwise.

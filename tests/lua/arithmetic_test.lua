@@ -1,5 +1,5 @@
 -- Fails if Luau's C++ was compiled with fused multiply-add, which changes results between processors.
--- The cure is LUAU_CXXFLAGS=-ffp-contract=off. Each expected value rounds after every operation.
+-- Each expected value rounds after every operation.
 
 --- `compute` gives Luau's result and the one made step by step. `expect` would forgive a difference in the last bit.
 local function alike(compute)

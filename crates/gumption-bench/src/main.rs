@@ -6,6 +6,7 @@ mod figures;
 mod game;
 mod machine;
 mod paths;
+mod plain_luau;
 mod plans;
 mod race;
 mod scenes;

@@ -1,9 +1,10 @@
 //! `scripted`: the tree of `tree`, whose running action is a Lua function with three reads and three writes.
 
 use gumption::Key;
-use mlua::{Function, Lua, Table};
+use gumption_luau::Pinned;
 
 use crate::game::{self, Game};
+use crate::plain_luau::PlainLuau;
 use crate::race::{self, Contender, DT};
 use crate::waves::{KEYS, Waves};
 use crate::{Row, text, tree};
@@ -12,7 +13,8 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let agents = race::agents(quick);
     let game = Game::new(game::load("scripted")?, agents)?;
     let ours = Ours { left: game.brain.key("left").map_err(text)?, game };
-    let peer = PlainLuau::new(agents).map_err(text)?;
+    let (luau, [tables, tick]) = PlainLuau::new(include_str!("plain_tree.luau"), agents)?;
+    let peer = Peer { luau, agents: tables, tick, ticks: 0 };
     race::race("scripted", quick, &Waves::new(agents, tree::PERIOD), Box::new(ours), vec![("luau", Box::new(peer))])
 }
 
@@ -41,36 +43,40 @@ fn ends_at(ticks: u64, left: f64) -> u32 {
     (ticks as f64 + left) as u32
 }
 
-struct PlainLuau {
-    _lua: Lua,
-    agents: Vec<Table>,
-    tick: Function,
+struct Peer {
+    luau: PlainLuau,
+    agents: Pinned,
+    tick: Pinned,
     ticks: u64,
 }
 
-impl PlainLuau {
-    fn new(count: usize) -> mlua::Result<Self> {
-        let lua = Lua::new();
-        lua.set_compiler(mlua::chunk::Compiler::new().set_optimization_level(2));
-        lua.sandbox(true)?;
-        let (agents, tick) = lua.load(include_str!("plain_tree.luau")).eval::<Function>()?.call(count)?;
-        Ok(Self { _lua: lua, agents, tick, ticks: 0 })
-    }
-}
-
-impl Contender for PlainLuau {
+impl Contender for Peer {
     fn write(&mut self, waves: &Waves) {
-        for (agent, inputs) in self.agents.iter().zip(waves.rows()) {
-            KEYS.iter().zip(inputs).try_for_each(|(key, input)| agent.raw_set(*key, input)).expect("a plain table");
-        }
+        let written = self.luau.run(|lua| {
+            let agents = lua.fetch(self.agents);
+            for (index, inputs) in (1..).zip(waves.rows()) {
+                let agent = lua.get_item(agents, index);
+                for (key, input) in KEYS.iter().zip(inputs) {
+                    lua.push_number(input);
+                    lua.set_field(agent, key);
+                }
+                lua.truncate(agents);
+            }
+        });
+        written.expect("plain tables");
     }
 
     fn tick(&mut self, _: &Waves) {
         self.ticks += 1;
-        self.tick.call::<()>(DT).expect("a tree without errors");
+        self.luau.call(self.tick, DT).expect("a tree without errors");
     }
 
     fn decisions(&mut self) -> Vec<u32> {
-        self.agents.iter().map(|agent| ends_at(self.ticks, agent.raw_get("left").expect("a number"))).collect()
+        let decisions = self.luau.run(|lua| {
+            let agents = lua.fetch(self.agents);
+            let left = |index| lua.number_at(lua.get_field(lua.get_item(agents, index), "left")).expect("a number");
+            (1..=lua.length(agents) as i32).map(|index| ends_at(self.ticks, left(index))).collect()
+        });
+        decisions.expect("plain tables")
     }
 }

@@ -11,11 +11,11 @@
 //! assert_eq!(world.value(agent, "age")?, 0.5.into());
 //! # Ok::<(), gumption_core::Error>(())
 //! ```
+#![forbid(unsafe_code)]
 
 mod bind;
 mod check;
 pub mod debug;
-mod guards;
 mod load;
 mod provenance;
 mod scene;

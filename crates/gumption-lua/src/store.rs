@@ -12,7 +12,7 @@ use crate::load::modules::Modules;
 use crate::scene::scene_script::SceneDefinition as SceneScript;
 use crate::scene::testing::Tests;
 use crate::shortcut::Sketches;
-use crate::vm::{Pinned, Vm, VmHandle};
+use crate::vm::{Calls, Pinned, Vm, VmHandle};
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::error::Result;
 use gumption_core::base::limits::Limits;
@@ -23,14 +23,13 @@ pub(crate) struct Store {
     pub source: Arc<dyn Source>,
     pub limits: Limits,
     pub owner: RefCell<Option<(Weak<Vm>, VmHandle)>>,
+    pub calls: Calls,
     pub files: Files,
     pub modules: Modules,
     pub tests: Tests,
     pub loans: Loans,
     pub proxies: Proxies,
     pub sketches: Sketches,
-    /// The next number for a field name.
-    pub atoms: Cell<i16>,
     /// A weak table from each table to where it was written.
     pub origins: Cell<Pinned>,
     /// The constructor that each metatable stands for, by its identity.
@@ -55,14 +54,14 @@ impl Store {
             source,
             limits,
             owner: RefCell::default(),
+            calls: Calls::default(),
             files: Files::default(),
             modules: Modules::default(),
             tests: Tests::default(),
             loans: Loans::default(),
             proxies: Proxies::default(),
             sketches: Sketches::default(),
-            atoms: Cell::new(0),
-            origins: Cell::new(Pinned::NIL),
+            origins: Cell::default(),
             kinds: RefCell::default(),
             unfrozen: RefCell::default(),
             has_unfrozen: Cell::new(false),

@@ -15,7 +15,7 @@ pub(crate) fn install(lua: Lua<'_>) {
     push_metatable(lua, &[("__index", get), ("__newindex", set), ("__namecall", call_method), ("__tostring", show)]);
     lua.set_metatable(any_handle);
     for (like, name) in Handle::type_names() {
-        lua.name_handles(like, name);
+        lua.name_light(like.encode().0, name);
     }
     proxy::install(lua);
 }

@@ -39,19 +39,27 @@ impl Script for Callback {
         };
         match self.shortcut.call(&self.vm_handle, self.function, cx, number) {
             Some(reply) => Ok(reply),
-            None => self.vm_handle.call_quickly(self.function, cx, number).map_err(|error| self.blame(error)),
+            None => self.run(cx, |lua| {
+                number.inspect(|number| lua.push_number(*number));
+                Ok(())
+            }),
         }
     }
 }
 
 impl Callback {
     fn call_with(&self, cx: &mut AgentContext<'_>, arguments: &[&Value]) -> Result<Reply, Diagnostic> {
+        self.run(cx, |lua| arguments.iter().try_for_each(|argument| data::push(lua, argument)))
+    }
+
+    #[inline(always)]
+    fn run(&self, cx: &mut AgentContext<'_>, push: impl FnOnce(Lua<'_>) -> Result<()>) -> Result<Reply, Diagnostic> {
         let agent = cx.agent();
         let outcome = self.vm_handle.enter(CallContext::Callback(cx), |lua| {
-            let function = lua.fetch(self.function);
+            lua.push_pinned(self.function);
             lua.push_handle(Handle::Agent(agent));
-            arguments.iter().try_for_each(|argument| data::push(lua, argument))?;
-            reply(lua, lua.call(function))
+            push(lua)?;
+            reply(lua, lua.call(1))
         });
         outcome.map_err(|error| self.blame(error))
     }
@@ -70,7 +78,7 @@ pub(crate) fn first_mistake(error: Error, place: Option<&Place>) -> Diagnostic {
 
 /// The result, if reading it takes no allocation.
 #[inline(always)]
-pub(crate) fn simple_reply(item: Item) -> Option<Reply> {
+fn simple_reply(item: Item) -> Option<Reply> {
     match item {
         Item::Handle(Handle::Running) => Some(Reply::Running),
         Item::Handle(Handle::Pass) => Some(Reply::Pass),
@@ -78,7 +86,8 @@ pub(crate) fn simple_reply(item: Item) -> Option<Reply> {
     }
 }
 
-pub(crate) fn reply(lua: Lua<'_>, result: Slot) -> Result<Reply> {
+#[inline(always)]
+fn reply(lua: Lua<'_>, result: Slot) -> Result<Reply> {
     let unfit = |error: Error| Error::new(error.kind(), format!("the function's result cannot be used: {error}"));
     simple_reply(lua.item(result)).map_or_else(|| lua.value(result).map(Reply::Value).map_err(unfit), Ok)
 }

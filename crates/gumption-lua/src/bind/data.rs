@@ -5,9 +5,7 @@ use crate::vm::{Item, Lua, Role, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::limits::Limits;
 use gumption_core::base::value::{Table, Value};
-
-/// Copying or scanning this many bytes counts as one step.
-pub(crate) const BYTES_PER_STEP: usize = 32;
+pub(crate) use gumption_luau::BYTES_PER_STEP;
 
 /// The value, unless it is a string, a table or no data at all.
 #[inline(always)]

@@ -31,9 +31,9 @@ impl Handle {
         [(Self::Agent(Agent::new(0, 0)), c"agent"), (Self::Brain(0), c"brain"), (Self::World, c"world")]
     }
 
-    /// The tag and the bits. Tag 0 is left to pointers that scripts never see.
+    /// The tag and the bits.
     #[inline(always)]
-    pub fn encode(self) -> (i32, u64) {
+    pub fn encode(self) -> (u8, u64) {
         match self {
             Self::Agent(agent) => (1, agent.to_bits()),
             Self::Brain(index) => (2, index.into()),
@@ -50,7 +50,7 @@ impl Handle {
     }
 
     #[inline]
-    pub fn decode(tag: i32, bits: u64) -> Option<Self> {
+    pub fn decode(tag: u8, bits: u64) -> Option<Self> {
         Some(match tag {
             1 => Self::Agent(Agent::from_bits(bits)?),
             2 => Self::Brain(bits as u32),

@@ -1,55 +1,17 @@
 //! The maths that must give the same bits on every platform and every run.
 
 use super::natives::add;
-use crate::vm::{Item, Lua, Returns, Role, Slot};
+use crate::vm::{Lua, Returns, Role, Slot};
 use gumption_core::base::error::Error;
-use gumption_core::expr::MathFunction;
 
-/// Luau leaves these to the platform, whose last bits differ.
+/// Those that Luau and expressions both take from `libm`.
 pub(crate) const INEXACT: [&str; 14] =
     ["acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "log", "log10", "pow", "sin", "sinh", "tan", "tanh"];
 
 pub(crate) fn install(lua: Lua<'_>, globals: Slot) {
     let math = lua.get_field(globals, "math");
-    for (index, function) in MathFunction::all().iter().enumerate().filter(|(_, one)| INEXACT.contains(&one.name)) {
-        lua.push_number(index as f64);
-        lua.push_closure(c"math", portable);
-        lua.set_field(math, function.name);
-    }
     add(lua, math, &[("random", random), ("randomseed", |_| Err(Error::invalid("the seed belongs to the world")))]);
     add(lua, lua.get_field(globals, "vector"), &[("angle", angle)]);
-}
-
-/// Bound to the index of a [`MathFunction`].
-fn portable(lua: Lua<'_>) -> Returns {
-    let given = lua.top() as usize;
-    let function = &MathFunction::all()[lua.number(lua.push_bound(), "")? as usize];
-    lua.pop(1);
-    let mut numbers = [0.0; MathFunction::MOST_ARGUMENTS];
-    let numbers = &mut numbers[..given.clamp(function.least, function.most)];
-    for (slot, number) in (1..).zip(&mut *numbers) {
-        let Item::Number(given) = lua.item(slot) else {
-            return Err(lua.mismatch(slot, &format!("argument {slot} of `math.{}`", function.name), "a number"));
-        };
-        *number = given;
-    }
-    lua.give((function.apply)(numbers))
-}
-
-/// `a ^ b`, in rewritten code.
-pub(crate) fn power(lua: Lua<'_>) -> Returns {
-    if let (Item::Number(base), Item::Number(exponent)) = (lua.item(1), lua.item(2)) {
-        return lua.give(libm::pow(base, exponent));
-    }
-    let tables = [1, 2].into_iter().filter(|slot| lua.item(*slot) == Item::Table);
-    let mut methods = tables.filter_map(|slot| lua.metatable(slot)).map(|meta| lua.get_field(meta, "__pow"));
-    let Some(method) = methods.find(|method| lua.item(*method) != Item::Nil) else {
-        return Err(lua.mismatch(if lua.number(1, "").is_ok() { 2 } else { 1 }, "each side of `^`", "a number"));
-    };
-    lua.push_copy(1);
-    lua.push_copy(2);
-    lua.call(method);
-    Ok(1)
 }
 
 fn angle(lua: Lua<'_>) -> Returns {

@@ -21,7 +21,7 @@ pub(crate) fn of(handle: Handle) -> impl Iterator<Item = &'static Method> {
 }
 
 pub(crate) fn call(lua: Lua<'_>, handle: Handle) -> Returns {
-    let name = lua.method_name();
+    let name = lua.method_name(smallvec::SmallVec::<[u8; 24]>::from_slice);
     let shown = || String::from_utf8_lossy(&name);
     let Some((known, parameters, method)) = of(handle).find(|(known, ..)| known.as_bytes() == &*name) else {
         return Err(match handle {

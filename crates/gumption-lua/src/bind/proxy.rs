@@ -25,6 +25,17 @@ pub(crate) enum Proxy {
     Data,
 }
 
+const TAG: u8 = 1;
+
+impl Proxy {
+    const ALL: [Self; 4] = [Self::Memory, Self::Config, Self::Shared, Self::Data];
+
+    #[inline(always)]
+    pub fn from_payload(payload: u64) -> Self {
+        Self::ALL[payload as usize % 4]
+    }
+}
+
 /// What a field name of `self` means.
 #[derive(Clone, Copy, Default)]
 enum Target {
@@ -48,14 +59,18 @@ pub(crate) fn install(lua: Lua<'_>) {
     push_metatable(
         lua,
         &[
-            ("__index", |lua| keys::get(lua, handle(lua, lua.proxy(1))?)),
-            ("__newindex", |lua| keys::set(lua, handle(lua, lua.proxy(1))?)),
+            ("__index", |lua| keys::get(lua, handle(lua, at(lua, 1))?)),
+            ("__newindex", |lua| keys::set(lua, handle(lua, at(lua, 1))?)),
         ],
     );
-    lua.define_proxies();
-    for proxy in [Proxy::Memory, Proxy::Config, Proxy::Shared, Proxy::Data] {
-        lua.store().proxies.objects[proxy as usize].set(lua.pin(lua.new_proxy(proxy)));
+    lua.define_userdata::<crate::store::Store>(TAG);
+    for proxy in Proxy::ALL {
+        lua.store().proxies.objects[proxy as usize].set(lua.pin(lua.new_userdata(TAG, proxy as u64)));
     }
+}
+
+pub(crate) fn at(lua: Lua<'_>, slot: i32) -> Option<Proxy> {
+    lua.payload(slot, TAG).map(Proxy::from_payload)
 }
 
 #[inline]

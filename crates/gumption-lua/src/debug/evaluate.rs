@@ -3,7 +3,7 @@
 use super::stop::{Stop, Subject};
 use super::variables::{Variable, describe, push_visible};
 use crate::bind::handle::Handle;
-use crate::load::compile::{on_deep_stack, replaced};
+use crate::load::compile::on_deep_stack;
 use crate::vm::{self, Bytecode};
 use gumption_core::base::error::{Error, ErrorKind, Result};
 
@@ -45,7 +45,7 @@ impl Stop<'_> {
 fn compile(text: &str, names: &[&str]) -> Result<Bytecode> {
     let head = format!("local {} = ...; ", if names.is_empty() { "_".into() } else { names.join(", ") });
     let attempt = |lead: &str| {
-        let compile = || vm::compile(&format!("{head}{lead}{text}"), true, &replaced());
+        let compile = || vm::compile(&format!("{head}{lead}{text}"), false);
         let compiled = if text.len() <= SHORT { Some(compile()) } else { on_deep_stack(compile) };
         compiled.unwrap_or(Err((1, "it could not be read".into())))
     };

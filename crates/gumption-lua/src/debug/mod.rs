@@ -247,7 +247,7 @@ pub(crate) fn catch_up(lua: Lua<'_>) {
     }
 }
 
-/// Called before each entry into the state.
+/// Called at the start of each entry into the state.
 pub(crate) fn before_entry(lua: Lua<'_>) {
     catch_up(lua);
     let debuggee = &lua.store().debug;
@@ -255,7 +255,7 @@ pub(crate) fn before_entry(lua: Lua<'_>) {
         && let Some(debugger) = debuggee.debugger()
         && let Some(step) = &mut debugger.wishes().step
     {
-        step.has_ended |= lua.entries() < step.entries;
+        step.has_ended |= lua.entries() <= step.entries;
     }
 }
 
@@ -263,7 +263,9 @@ pub(crate) fn before_entry(lua: Lua<'_>) {
 pub(crate) fn at_line(lua: Lua<'_>) {
     let debuggee = &lua.store().debug;
     let Some(debugger) = debuggee.debugger().filter(|_| !debuggee.is_stopped.get()) else { return };
-    let Some(place) = lua.activation(lua.stack_depth()).and_then(|innermost| innermost.place) else { return };
+    let Some(place) = lua.activation(lua.stack_depth()).and_then(|innermost| lua.place(innermost.line?)) else {
+        return;
+    };
     let reason = match &*debugger.wishes() {
         Requested { pause: true, .. } => StopReason::Pause,
         Requested { step: Some(step), .. } if step.has_arrived(lua) => StopReason::Step,

@@ -126,13 +126,13 @@ fn call(lua: Lua<'_>, depth: i32) -> Option<Frame> {
         return Some(native(format!("the game{}", clock.unwrap_or_default())));
     }
     let activation = lua.activation(depth)?;
-    if activation.place.is_some() {
+    if let Some(place) = activation.line.and_then(|line| lua.place(line)) {
         let name = activation.name.unwrap_or_else(|| "function".into());
-        return Some(Frame { name, kind: FrameKind::Function, place: activation.place, subject: Subject::Call(depth) });
+        return Some(Frame { name, kind: FrameKind::Function, place: Some(place), subject: Subject::Call(depth) });
     }
     // The runtime's own functions share a few names, so the calling line has to say which one this is.
     let named_like = |marks: &[&str]| {
-        let caller = lua.activation(depth - 1)?.place?;
+        let caller = lua.place(lua.activation(depth - 1)?.line?)?;
         let line = &caller.source()[caller.span()];
         let from = &line[marks.iter().find_map(|mark| line.find(mark))?..];
         Some(from[..from.find(['(', ' ', '"', '{'])?].to_owned())

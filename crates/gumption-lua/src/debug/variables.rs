@@ -78,7 +78,7 @@ impl Stop<'_> {
         self.lua.aside(|lua| {
             let named = match thing {
                 Expandable::Locals(depth) => push_named(lua, |nth| lua.push_local(depth, nth)),
-                Expandable::Upvalues(depth) => push_named(lua, |nth| lua.push_upvalue(depth, nth)),
+                Expandable::Upvalues(depth) => push_upvalues(lua, depth),
                 Expandable::Data(id) => push_data(lua, id)?,
                 Expandable::Value(pinned) => push_members(lua, lua.fetch(pinned))?,
             };
@@ -96,7 +96,7 @@ type Named = Vec<(String, Slot)>;
 
 /// The slot itself, or if it holds a proxy a new one with the handle that it stands for.
 fn unproxied(lua: Lua<'_>, slot: Slot) -> Slot {
-    proxy::handle(lua, lua.proxy(slot)).map_or(slot, |handle| {
+    proxy::handle(lua, proxy::at(lua, slot)).map_or(slot, |handle| {
         lua.push_handle(handle);
         lua.top()
     })
@@ -121,9 +121,14 @@ fn push_named(lua: Lua<'_>, push: impl Fn(i32) -> Option<String>) -> Named {
 
 /// Pushes a call's upvalues and then its locals.
 pub(super) fn push_visible(lua: Lua<'_>, depth: i32) -> Named {
-    let mut named = push_named(lua, |nth| lua.push_upvalue(depth, nth));
+    let mut named = push_upvalues(lua, depth);
     named.extend(push_named(lua, |nth| lua.push_local(depth, nth)));
     named
+}
+
+fn push_upvalues(lua: Lua<'_>, depth: i32) -> Named {
+    let function = lua.push_function_at(depth);
+    push_named(lua, |nth| lua.push_upvalue(function?, nth))
 }
 
 fn push_data(lua: Lua<'_>, id: NodeId) -> Result<Named> {

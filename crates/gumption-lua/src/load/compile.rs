@@ -5,9 +5,7 @@ use std::sync::Arc;
 use super::origin;
 use super::rewrite::rewrite;
 use super::site::Site;
-use crate::bind::maths;
 use crate::bind::proxy::{self, Proxy};
-use crate::guards;
 use crate::shortcut::{self, Sketch};
 use crate::vm::{self, Bytecode, Lua, Slot};
 use gumption_core::base::diagnostic::Diagnostic;
@@ -19,12 +17,6 @@ const LARGEST_SCRIPT: usize = 8 << 20;
 const STEPS_PER_FILE: usize = 10_000;
 /// Parsers recurse, and Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
 const PARSER_STACK: usize = 256 << 20;
-
-/// The functions that the compiler must call rather than inline.
-pub(crate) fn replaced() -> Vec<String> {
-    let others = guards::NEVER_INLINED.into_iter().chain(["vector.angle"]).map(String::from);
-    maths::INEXACT.iter().map(|name| format!("math.{name}")).chain(others).collect()
-}
 
 /// Runs a parser where it cannot overflow the stack. `None` means that no thread could be started.
 pub(crate) fn on_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option<T> {
@@ -47,10 +39,10 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     lua.retain(text.len())?;
     lua.charge(STEPS_PER_FILE + text.len())?;
     let (name, file) = files.add(path, text);
-    let (first_site, debuggable, replaced) = (files.sites.borrow().len(), files.debuggable.get(), replaced());
+    let (first_site, debuggable) = (files.sites.borrow().len(), files.debuggable.get());
     let sketches = &lua.store().sketches.all;
     let first_sketch = (!debuggable).then(|| sketches.borrow().len());
-    let compile = |text: &str| vm::compile(text, debuggable, &replaced);
+    let compile = |text: &str| vm::compile(text, !debuggable);
     let compiled = on_deep_stack(|| {
         let as_written = compile(text)?;
         let rewritten = rewrite(text, first_site, first_sketch);
@@ -76,14 +68,12 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
             files.sites.borrow_mut().extend(sites.into_iter().map(|site| (file.clone(), Arc::new(site))));
             let wrapper = load(bytecode)?;
             lua.push_native(origin::note);
-            lua.push_native(maths::power);
             lua.push_native(shortcut::offer);
             lua.push_running_table();
             proxy::push(lua, Proxy::Memory);
             Ok(lua.call(wrapper))
         }
     }?;
-    lua.note_code(function);
     crate::debug::loaded(lua, path, text, function);
     Ok(function)
 }

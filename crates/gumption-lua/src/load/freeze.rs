@@ -30,7 +30,7 @@ pub(crate) fn pending(lua: Lua<'_>) -> Result<()> {
         if lua.item(slot) == Item::Table {
             queue.freeze(slot)?;
         } else if !belongs_to_running_test(lua, slot) {
-            (1..).map_while(|nth| lua.captured(slot, nth)).for_each(|captured| queue.add(captured));
+            (1..).map_while(|nth| lua.push_upvalue(slot, nth)).for_each(|_| queue.add(lua.top()));
         }
         lua.truncate(queue.list);
     }

@@ -5,9 +5,9 @@ use crate::bind::handle::Handle;
 use crate::bind::natives::{Methods, add, seal};
 use crate::bind::{access, maths, show};
 use crate::scene::{expect, testing};
-use crate::vm::Lua;
-use crate::{guards, shortcut};
-use gumption_core::base::error::Result;
+use crate::shortcut;
+use crate::vm::{Item, Lua, Returns, Role};
+use gumption_core::base::error::{Error, Result};
 
 /// Every other global is removed, so a new release of Luau cannot widen the sandbox.
 #[rustfmt::skip]
@@ -28,7 +28,9 @@ pub(crate) fn install(lua: Lua<'_>) -> Result<()> {
         lua.push_nil();
         lua.set_field(globals, name);
     }
-    guards::install(lua, globals)?;
+    lua.get_field(globals, "setmetatable");
+    lua.push_closure(c"setmetatable", set_metatable);
+    lua.set_field(globals, "setmetatable");
     maths::install(lua, globals);
     for library in ["bit32", "math", "string", "table", "utf8", "vector"] {
         lua.freeze(lua.get_field(globals, library));
@@ -46,4 +48,18 @@ pub(crate) fn install(lua: Lua<'_>) -> Result<()> {
     seal(lua, globals, "global");
     lua.trust_globals();
     Ok(())
+}
+
+/// Weak tables would show when the collector ran.
+fn set_metatable(lua: Lua<'_>) -> Returns {
+    if lua.item(2) == Item::Table {
+        if lua.item(lua.get_field(2, "__mode")) != Item::Nil {
+            return Err(Error::invalid("the sandbox does not offer weak tables"));
+        }
+        lua.pop(1);
+        if matches!(lua.role(), Role::Callback | Role::Scene) {
+            lua.freeze(2);
+        }
+    }
+    Ok(lua.forward())
 }

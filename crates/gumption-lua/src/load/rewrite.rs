@@ -4,7 +4,6 @@
 //!   point at a value. Functions that take `self` are spared, since they run every tick.
 //! - In those functions `self.key` goes through a proxy whenever `self` is the running agent. A handle is light
 //!   userdata so that it compares and hashes by value, but Luau has a fast path only for full userdata.
-//! - `a ^ b` and `a ^= b` call a `pow` that gives the same bits on every platform.
 //! - A function that has a [`Sketch`] is offered to `shortcut`, with another that lists the values of its outer names.
 
 mod assigned;
@@ -13,9 +12,8 @@ use std::collections::HashMap;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
-    AnonymousFunction, BinOp, Call, CompoundAssignment, CompoundOp, Expression, FunctionArgs, FunctionBody,
-    FunctionCall, FunctionDeclaration, FunctionName, Index, LocalFunction, Parameter, Prefix, Suffix, TableConstructor,
-    Var, VarExpression,
+    AnonymousFunction, Call, Expression, FunctionArgs, FunctionBody, FunctionCall, FunctionDeclaration, FunctionName,
+    Index, LocalFunction, Parameter, Prefix, Suffix, TableConstructor, Var, VarExpression,
 };
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference};
@@ -23,7 +21,7 @@ use full_moon::visitors::Visitor;
 
 use self::assigned::Assigned;
 use super::site::Site;
-use super::syntax::{Span, end_by_tokens, end_of, end_of_suffix, is_square, name_of, span_of};
+use super::syntax::{Span, end_by_tokens, end_of_suffix, name_of, span_of};
 use crate::shortcut::Sketch;
 use gumption_core::behaviours::language::constructors;
 use gumption_core::compile::Form;
@@ -52,7 +50,7 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     let mut pass = Pass { prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
     pass.visit_ast(&ast);
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let helpers = ["note", "pow", "offer", "running", "proxy"].map(|name| format!("{prefix}{name}"));
+    let helpers = ["note", "offer", "running", "proxy"].map(|name| format!("{prefix}{name}"));
     let mut out = format!("local {}=...;return function(...) ", helpers.join(","));
     let mut copied = 0;
     for (span, replacement) in &pass.edits {
@@ -109,12 +107,6 @@ fn positional_arguments(call: &FunctionCall) -> Option<&FunctionArgs> {
     (library == "ai" && suffixes.next().is_none() && is_positional()).then_some(arguments)
 }
 
-/// The operands and operator of a power, unless Luau computes it exactly by itself.
-fn inexact_power(expression: &Expression) -> Option<(&Expression, &TokenReference, &Expression)> {
-    let Expression::BinaryOperator { lhs, binop: BinOp::Caret(caret), rhs } = expression else { return None };
-    (!is_square(rhs)).then_some((lhs, caret, rhs))
-}
-
 impl Pass<'_> {
     fn insert(&mut self, at: u32, text: impl Into<String>) {
         self.edits.push((at..at, text.into()));
@@ -158,32 +150,6 @@ impl Pass<'_> {
         let names = sketch.outer_names.join(",");
         self.sketches.push(sketch);
         Some(format!(",function() return {{{number},{names}}} end)"))
-    }
-
-    /// For `table[key] ^= x`, keeps the table and the key in locals, so that each is evaluated once. Gives the text
-    /// that then stands for the variable.
-    fn hold(&mut self, variable: &Var) -> Option<String> {
-        let prefix = self.prefix;
-        let chain = match variable {
-            Var::Name(name) => return name_of(name).map(String::from),
-            Var::Expression(chain) => chain,
-            _ => return None,
-        };
-        let held = match chain.suffixes().last()? {
-            Suffix::Index(Index::Dot { dot, name }) => {
-                self.insert(span_of(dot).start, format!(";{prefix}table"));
-                format!("{prefix}table.{}", name.token())
-            }
-            Suffix::Index(Index::Brackets { brackets, .. }) => {
-                let ((open, close), held) = (brackets.tokens(), format!("{prefix}table[{prefix}key]"));
-                self.edits.push((span_of(open), format!(";local {prefix}key=(")));
-                self.edits.push((span_of(close), format!(");{held}")));
-                held
-            }
-            _ => return None,
-        };
-        self.insert(span_of(chain.prefix()).start, format!("local {prefix}table="));
-        Some(held)
     }
 
     fn mention(&mut self, count: i32) {
@@ -230,32 +196,8 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_expression(&mut self, expression: &Expression) {
-        if let Some((base, caret, _)) = inexact_power(expression) {
-            self.insert(span_of(base).start, format!(" {}pow(", self.prefix));
-            self.edits.push((span_of(caret), ",".into()));
-        } else if matches!(expression, Expression::Var(Var::Name(name)) if is_self(name)) {
+        if matches!(expression, Expression::Var(Var::Name(name)) if is_self(name)) {
             self.mention(-1);
-        }
-    }
-
-    fn visit_expression_end(&mut self, expression: &Expression) {
-        if let Some((_, _, exponent)) = inexact_power(expression) {
-            self.insert(end_of(exponent), ")");
-        }
-    }
-
-    fn visit_compound_assignment(&mut self, assignment: &CompoundAssignment) {
-        if let CompoundOp::CaretEqual(_) = assignment.compound_operator() {
-            self.insert(assignment.start_position().map_or(0, |start| start.bytes() as u32), " do ");
-        }
-    }
-
-    fn visit_compound_assignment_end(&mut self, assignment: &CompoundAssignment) {
-        if let CompoundOp::CaretEqual(caret) = assignment.compound_operator()
-            && let Some(held) = self.hold(assignment.lhs())
-        {
-            self.edits.push((span_of(caret), format!("={}pow({held},", self.prefix)));
-            self.insert(end_of(assignment.rhs()), ") end ");
         }
     }
 

@@ -1,135 +1,127 @@
-//! The Luau state and every way into it. All of the script layer's `unsafe` is in this folder.
-//!
-//! Safety argument:
-//! - The state is reached only through [`Core`], which is behind a re-entrant lock, and is closed only when no call is
-//!   under way. There are no coroutines, so there is one Lua thread.
-//! - A Luau error is a C++ exception. Every function that it can cross is declared `C-unwind`, which runs Rust's
-//!   destructors, and no `catch_unwind` stands in its way. Whatever can raise runs below `lua_pcall` or `lua_cpcall`,
-//!   which catch it: a [`Lua`] is handed to safe code only there.
-//! - A Rust panic passes through Luau without repairing its call stack. [`Frame`] notices, and the state is not
-//!   entered again.
-//! - A pointer to a `World` or `AgentContext` is made from a `&mut` that outlives its frame, is hidden from nested frames, and
-//!   is taken out while it is lent, so it is never aliased.
-#![allow(unsafe_code)]
+//! The Luau state of a [`Scripts`](crate::Scripts), and the way into it: whose code runs, and what it may touch.
 
-/// Calls a Luau function on the state.
-macro_rules! raw {
-    ($lua:ident.$function:ident($($argument:expr),*)) => {
-        // SAFETY: a `Lua` has an open, locked state inside a protected call. Pushes grow the stack themselves, and
-        // the methods that use this check each slot and type that Luau takes on trust.
-        unsafe { ffi::$function($lua.state, $($argument),*) }
-    };
-}
-
-mod calls;
-mod effort;
-mod frame;
-mod hooks;
-mod item;
-mod layout;
-mod meter;
-mod native;
-mod patrol;
-mod stack;
-mod tables;
+mod budget;
+mod lua;
 
 use std::cell::{Cell, RefCell};
-use std::ffi::{CString, c_char};
-use std::ptr;
 use std::sync::Arc;
 
-use mlua::ffi;
-use parking_lot::ReentrantMutex;
-
-pub(crate) use self::frame::{CallContext, Role};
-use self::frame::{Frame, Scope};
-pub(crate) use self::item::Item;
-use self::meter::Meter;
-pub(crate) use self::native::{Native, Returns};
-pub(crate) use self::stack::{Lua, Pinned, Slot};
-use crate::store::Store;
 use gumption_core::base::error::{Error, ErrorKind, Result};
+use gumption_core::base::value::Agent;
 use gumption_core::runtime::update::AgentContext;
 use gumption_core::world::World;
+use gumption_luau::{Budget, Context, Ending, Fault, Lendable, Loan, Stack, State};
+pub(crate) use gumption_luau::{Bytecode, Pinned, Slot, compile};
+
+use self::budget::Bounds;
+pub(crate) use self::lua::{Item, Lua, Native, Returns};
+use crate::bind::handle::Handle;
+use crate::bind::{lending, proxy};
+use crate::debug;
+use crate::load::freeze;
+use crate::store::Store;
 
 // Handles are light userdata, which compare and hash by value.
-const _: () = assert!(size_of::<usize>() == 8, "the `lua` feature needs a 64-bit target");
+const _: () = assert!(size_of::<usize>() == 8, "scripts need a 64-bit target");
 
 /// Owns a state, and closes it when dropped. Whatever the state itself holds must refer to it by [`VmHandle`] alone.
-pub(crate) struct Vm {
-    vm_handle: VmHandle,
-}
+pub(crate) struct Vm(VmHandle);
 
 /// A way into a state that does not keep it open.
 #[derive(Clone)]
-pub(crate) struct VmHandle(Arc<ReentrantMutex<Core>>);
+pub(crate) struct VmHandle(State<Store>);
 
-struct Core {
-    /// Null once closed.
-    state: Cell<*mut ffi::lua_State>,
-    meter: Meter,
-    scope: Cell<Scope>,
-    /// What the innermost frame may touch. Null if it has none, or while it is lent.
-    cx: Cell<*mut AgentContext<'static>>,
-    world: Cell<*mut World>,
-    /// How many frames are open.
-    depth: Cell<u32>,
-    poisoned: Cell<bool>,
-    abandoned: Cell<bool>,
-    debugged: Cell<bool>,
+/// What kind of code is running.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The top level of a file.
+    #[default]
+    Load,
+    /// A function that the game called by name.
+    Export,
+    Test,
+    Scene,
+    Callback,
+}
+
+/// A role and what it may touch.
+pub(crate) enum CallContext<'a, 'w> {
+    Load,
+    Export,
+    Test(&'a mut World),
+    Scene(&'a mut World),
+    Callback(&'a mut AgentContext<'w>),
+}
+
+/// What the store knows of the calls that are under way.
+#[derive(Default)]
+pub(crate) struct Calls {
+    innermost: Cell<Frame>,
+    agent: Loan<LentAgent>,
+    world: Loan<LentWorld>,
+    is_debugged: Cell<bool>,
     /// The table whose first item is the running agent; see `rewrite`.
     running: Cell<Pinned>,
     /// The last error raised from Rust, and the text that stands for it in Lua.
     raised: RefCell<Option<(String, Error)>>,
-    store: Store,
 }
 
-// SAFETY: a Luau state has no tie to a thread, and `update` and `world` are null whenever the lock is free.
-unsafe impl Send for Core {}
+#[derive(Clone, Copy, Default)]
+struct Frame {
+    role: Role,
+    agent: Option<Agent>,
+    outer_agent: Option<Agent>,
+    /// How many lent tables belong to outer frames.
+    outer_loans: usize,
+    /// How many frames are open.
+    depth: u32,
+    bounds: Bounds,
+}
+
+struct LentAgent;
+struct LentWorld;
+
+impl Lendable for LentAgent {
+    type Of<'w> = AgentContext<'w>;
+}
+
+impl Lendable for LentWorld {
+    type Of<'w> = World;
+}
 
 impl Vm {
     /// A state with Luau's own libraries, which `furnish` then prepares.
     pub fn new(store: Store, furnish: impl FnOnce(Lua<'_>) -> Result<()>) -> Result<Arc<Self>> {
-        let core = Core {
-            state: Cell::new(ptr::null_mut()),
-            meter: Meter::new(),
-            scope: Cell::new(Scope::OUTSIDE),
-            cx: Cell::new(ptr::null_mut()),
-            world: Cell::new(ptr::null_mut()),
-            depth: Cell::new(0),
-            poisoned: Cell::new(false),
-            abandoned: Cell::new(false),
-            debugged: Cell::new(false),
-            running: Cell::new(Pinned::NIL),
-            raised: RefCell::new(None),
-            store,
-        };
-        let vm = Arc::new(Self { vm_handle: VmHandle(Arc::new(ReentrantMutex::new(core))) });
-        let core = vm.vm_handle.0.lock();
-        core.store.owner.replace(Some((Arc::downgrade(&vm), vm.vm_handle.clone())));
-        core.open()?;
-        core.protect(|lua| {
-            lua.open_libraries();
-            lua.start_patrol();
-            core.running.set(lua.make_running_table());
+        let vm = Arc::new(Self(VmHandle(State::new(store))));
+        let prepare = |lua: Lua<'_>| {
+            lua.store().owner.replace(Some((Arc::downgrade(&vm), vm.0.clone())));
+            lua.store().calls.running.set(lua.pin(lua.new_table(1, 0)));
             furnish(lua)
-        })?;
-        core.meter.set_memory_limit(core.store.limits.lua_memory);
-        drop(core);
-        Ok(vm)
+        };
+        let outcome = vm.0.0.lock().call(&Budget::UNLIMITED, prepare).0;
+        outcome.map(|()| vm)
     }
 
     pub fn vm_handle(&self) -> &VmHandle {
-        &self.vm_handle
+        &self.0
     }
 }
 
 impl Drop for Vm {
     fn drop(&mut self) {
-        let core = self.vm_handle.0.lock();
-        core.abandoned.set(true);
-        if core.depth.get() == 0 {
-            core.close();
+        self.0.0.lock().close();
+    }
+}
+
+/// Puts the outer frame back, also when a panic passes.
+struct Outer<'a>(&'a Store, Frame);
+
+impl Drop for Outer<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.calls.innermost.set(self.1);
+        if std::thread::panicking() {
+            self.0.sketches.stop();
         }
     }
 }
@@ -137,71 +129,191 @@ impl Drop for Vm {
 impl VmHandle {
     /// Reads or changes what Rust keeps beside the state.
     pub fn store<T>(&self, read: impl FnOnce(&Store) -> T) -> T {
-        read(&self.0.lock().store)
+        read(self.0.lock().context())
     }
 
     /// Runs `body` with a fresh budget. A Lua error inside it comes back as `Err`.
+    #[inline(always)]
     pub fn enter<T>(&self, context: CallContext<'_, '_>, body: impl FnOnce(Lua<'_>) -> Result<T>) -> Result<T> {
-        let core = self.0.lock();
-        let frame = Frame::open(&core, context)?;
-        let outcome = core.protect(body);
-        frame.close(outcome)
+        let state = self.0.lock();
+        let (store, calls) = (state.context(), &state.context().calls);
+        let (role, bounds, cx, world) = match context {
+            CallContext::Load => (Role::Load, Bounds::of_load(&store.limits), None, None),
+            CallContext::Export => (Role::Export, Bounds::of_load(&store.limits), None, None),
+            CallContext::Test(world) => (Role::Test, Bounds::of_load(&store.limits), None, Some(world)),
+            CallContext::Scene(world) => (Role::Scene, Bounds::of_load(world.limits()), None, Some(world)),
+            CallContext::Callback(cx) => (Role::Callback, Bounds::of_callback(cx.limits()), Some(cx), None),
+        };
+        let (outer, agent) = (Outer(store, calls.innermost.get()), cx.as_ref().map(|cx| cx.agent()));
+        let (outer_agent, outer_loans, depth) = (outer.1.agent, store.loans.count(), outer.1.depth + 1);
+        calls.innermost.set(Frame { role, agent, outer_agent, outer_loans, depth, bounds });
+        let run = |lua: Lua<'_>| {
+            if lua.store().calls.is_debugged.get() {
+                debug::before_entry(lua);
+            }
+            lua.announce(agent);
+            body(lua)
+        };
+        let budget = bounds.budget(store);
+        let (outcome, usage) = calls.agent.lend(cx, || calls.world.lend(world, || state.call(&budget, run)));
+        match (outcome, usage.stopped_by) {
+            // Luau has words of its own for some limits, and a script may have caught the error and raised another.
+            (Err(error), Some(limit)) => {
+                Err(bounds.complaint(limit, store).at(error.diagnostics().first().and_then(|first| first.place())))
+            }
+            (outcome, _) => outcome,
+        }
     }
 }
 
-impl Core {
-    fn open(&self) -> Result<()> {
-        let this = ptr::from_ref(self).cast_mut().cast();
-        // SAFETY: `self` is inside an `Arc` and closes the state before it goes, so the callbacks can rely on `this`.
-        unsafe {
-            let state = ffi::lua_newstate(meter::allocate, this);
-            if state.is_null() {
-                return Err(Error::new(ErrorKind::Limit, "there is no memory for a Lua state"));
-            }
-            ffi::lua_setthreaddata(state, this);
-            let callbacks = &mut *ffi::lua_callbacks(state);
-            callbacks.interrupt = Some(meter::interrupt);
-            callbacks.onallocate = Some(meter::count_allocation);
-            callbacks.useratom = Some(native::next_atom);
-            self.state.set(state);
+impl Context for Store {
+    type Lua<'a> = Lua<'a>;
+    type Error = Error;
+
+    #[inline(always)]
+    fn wrap<'a>(&'a self, stack: Stack<'a>) -> Lua<'a> {
+        Lua::new(stack, self)
+    }
+
+    #[cold]
+    fn explain(&self, fault: Fault) -> Error {
+        match fault {
+            Fault::Raised(text) => match self.calls.raised.take() {
+                Some((raised, error)) if raised == text => error,
+                _ => self.files.explain(&text),
+            },
+            Fault::Invalid(message) => Error::invalid(message),
+            Fault::Exceeded(limit) => self.calls.innermost.get().bounds.complaint(limit, self),
+            Fault::Unusable => Error::new(
+                ErrorKind::Script,
+                "these scripts were closed, or a panic left them unusable; load them afresh",
+            ),
+        }
+    }
+
+    /// The error is kept whole for the frame that catches it.
+    fn describe(lua: Lua<'_>, error: Error) -> String {
+        let error = error.at(lua.caller().as_ref());
+        let text = error.diagnostics().iter().map(ToString::to_string).collect::<Vec<_>>().join("\n");
+        lua.store().calls.raised.replace(Some((text.clone(), error)));
+        text
+    }
+
+    #[inline(always)]
+    fn finish(lua: Lua<'_>, ending: Ending) -> Result<()> {
+        let (store, frame) = (lua.store(), lua.frame());
+        if store.loans.count() > frame.outer_loans {
+            if ending == Ending::Stopped { lending::forget(lua) } else { lending::settle(lua)? }
+        }
+        if frame.depth > 1 {
+            lua.announce(frame.outer_agent);
+        } else if store.has_unfrozen.get() {
+            lua.unmetered(freeze::pending)?;
         }
         Ok(())
     }
 
-    fn close(&self) {
-        let state = self.state.replace(ptr::null_mut());
-        if !state.is_null() {
-            // SAFETY: no frame is open, and the pointer is gone for good.
-            unsafe { ffi::lua_close(state) };
-        }
-        self.store.clear();
+    #[inline(always)]
+    fn get(lua: Lua<'_>, _tag: u8, payload: u64, atom: usize) -> Result<()> {
+        proxy::get(lua, proxy::Proxy::from_payload(payload), atom)
     }
 
-    /// # Safety
-    /// `state` must have been made by [`Core::open`], and the caller must hold its lock.
+    #[inline(always)]
+    fn set(lua: Lua<'_>, _tag: u8, payload: u64, atom: usize) -> Result<()> {
+        proxy::set(lua, proxy::Proxy::from_payload(payload), atom, lua.number_at(3))
+    }
+
+    fn at_step(lua: Lua<'_>) {
+        debug::catch_up(lua);
+    }
+
+    fn at_line(lua: Lua<'_>) {
+        debug::at_line(lua);
+    }
+
+    fn closed(&self) {
+        self.clear();
+    }
+}
+
+impl Lua<'_> {
+    #[inline(always)]
+    fn frame(self) -> Frame {
+        self.store().calls.innermost.get()
+    }
+
     #[inline]
-    unsafe fn of<'a>(state: *mut ffi::lua_State) -> &'a Self {
-        // SAFETY: `open` stored the pointer.
-        unsafe { &*ffi::lua_getthreaddata(state).cast() }
+    pub fn role(self) -> Role {
+        self.frame().role
+    }
+
+    /// The agent whose callback is running.
+    #[inline]
+    pub fn running_agent(self) -> Option<Agent> {
+        self.frame().agent
+    }
+
+    pub fn outer_loans(self) -> usize {
+        self.frame().outer_loans
+    }
+
+    /// How many entries into the state are under way.
+    pub fn entries(self) -> u32 {
+        self.frame().depth
+    }
+
+    /// Lends the context of the running callback.
+    #[inline(always)]
+    pub fn with_agent<T>(self, borrow: impl FnOnce(&mut AgentContext<'_>) -> Result<T>) -> Result<T> {
+        self.store().calls.agent.with(|cx| match cx {
+            Some(cx) => borrow(cx),
+            None => Err(Error::invalid("this works only inside a behaviour's function")),
+        })
+    }
+
+    /// Lends the world of the running test or scene. Tables that the script changed in place are not yet in it: call
+    /// `lending::settle` first if that matters.
+    pub fn world<T>(self, borrow: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
+        self.store().calls.world.with(|world| match world {
+            Some(world) => borrow(world),
+            None if self.role() == Role::Callback => {
+                Err(Error::invalid("a behaviour cannot use the game's `world`; use the methods of `self`"))
+            }
+            None => Err(Error::invalid("there is no world outside a test, a scene's function or a behaviour")),
+        })
+    }
+
+    /// Runs the debugger's own work on a stack and a budget of its own, so that the script is not charged for it.
+    pub fn aside<T>(self, body: impl FnOnce(Lua<'_>) -> Result<T>) -> Result<T> {
+        Stack::aside::<Store, _>(*self, &Bounds::of_callback(&self.store().limits).budget(self.store()), body)
+    }
+
+    /// The same without any limit, for work that runs no script.
+    #[inline(never)]
+    pub fn unmetered<T>(self, body: impl FnOnce(Lua<'_>) -> Result<T>) -> Result<T> {
+        Stack::aside::<Store, _>(*self, &Budget::UNLIMITED, body)
+    }
+
+    pub fn install_debug_hooks(self) {
+        Stack::install_debug_hooks::<Store>(*self);
+        self.store().calls.is_debugged.set(true);
+        self.store().sketches.stop();
+    }
+
+    /// Pushes the table whose first item is the running agent. It must never be frozen or shown to a script.
+    pub fn push_running_table(self) -> Slot {
+        self.fetch(self.store().calls.running.get())
+    }
+
+    /// Tells rewritten functions which handle is the running agent. NaN equals nothing.
+    #[inline(always)]
+    fn announce(self, agent: Option<Agent>) {
+        let running = self.push_running_table();
+        match agent {
+            Some(agent) => self.push_handle(Handle::Agent(agent)),
+            None => self.push_number(f64::NAN),
+        }
+        self.set_item(running, 1);
+        self.truncate(running - 1);
     }
 }
-
-/// Bytecode, or the line and text of a syntax error. `disabled` names library functions that must not be inlined.
-pub(crate) fn compile(text: &str, debuggable: bool, disabled: &[String]) -> Result<Bytecode, (u32, String)> {
-    let names: Vec<CString> = disabled.iter().filter_map(|name| CString::new(name.as_str()).ok()).collect();
-    let list: Vec<*const c_char> = names.iter().map(|name| name.as_ptr()).chain([ptr::null()]).collect();
-    let mut options = ffi::lua_CompileOptions::default();
-    (options.optimizationLevel, options.debugLevel) = if debuggable { (1, 2) } else { (2, 1) };
-    options.disabledBuiltins = list.as_ptr();
-    // SAFETY: the list ends with null and outlives the call.
-    let bytes = unsafe { ffi::luau_compile(text.as_bytes(), options) };
-    // A zero in place of the version is followed by ":line: message".
-    let Some((0, error)) = bytes.split_first() else { return Ok(Bytecode(bytes)) };
-    let error = String::from_utf8_lossy(error);
-    let located = error.trim_start_matches(':').split_once(": ");
-    let parsed = located.and_then(|(line, message)| Some((line.parse().ok()?, message.to_owned())));
-    Err(parsed.unwrap_or_else(|| (1, error.into_owned())))
-}
-
-/// The compiler's output. Luau trusts bytecode, so it can be made in no other way.
-pub(crate) struct Bytecode(Vec<u8>);

@@ -24,14 +24,13 @@ impl Context for Plain {
 pub struct PlainLuau(State<Plain>);
 
 impl PlainLuau {
-    /// Runs a text that returns a function, and keeps the two results that this gives for the number of agents.
-    pub fn new(text: &str, agents: usize) -> Result<(Self, [Pinned; 2]), String> {
+    /// Runs a text and keeps its two results.
+    pub fn new(text: &str) -> Result<(Self, [Pinned; 2]), String> {
         let (luau, code) = (Self(State::new(Plain)), compile(text, true).map_err(|(_, message)| message)?);
         let results = luau.run(|lua| {
             lua.remove_meter();
             lua.trust_globals();
-            let function = lua.call(lua.load("peer", &code).expect("enough memory"));
-            lua.push_number(agents as f64);
+            let function = lua.load("peer", &code).expect("enough memory");
             lua.call_for_all(function);
             [lua.pin(function), lua.pin(function + 1)]
         })?;

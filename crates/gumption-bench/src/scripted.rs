@@ -13,7 +13,8 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let agents = race::agents(quick);
     let game = Game::new(game::load("scripted")?, agents)?;
     let ours = Ours { left: game.brain.key("left").map_err(text)?, game };
-    let (luau, [tables, tick]) = PlainLuau::new(include_str!("plain_tree.luau"), agents)?;
+    let program = format!("return (function()\n{}end)()({agents})", include_str!("plain_tree.luau"));
+    let (luau, [tables, tick]) = PlainLuau::new(&program)?;
     let peer = Peer { luau, agents: tables, tick, ticks: 0 };
     race::race("scripted", quick, &Waves::new(agents, tree::PERIOD), Box::new(ours), vec![("luau", Box::new(peer))])
 }

@@ -1,15 +1,16 @@
 //! A case on plain tables in plain Luau.
 
-use mlua::{Function, Lua};
+use gumption_luau::Pinned;
 
 use super::{Crowd, FOLDER, Setup, time_ticks};
+use crate::plain_luau::PlainLuau;
 use crate::race::DT;
 use crate::text;
 
 pub struct PlainCrowd {
-    _lua: Lua,
-    tick: Function,
-    report: Function,
+    luau: PlainLuau,
+    tick: Pinned,
+    report: Pinned,
 }
 
 impl PlainCrowd {
@@ -19,20 +20,17 @@ impl PlainCrowd {
         let config = format!("{{ agents = {agents}, size = {size} }}");
         let program =
             format!("{library}\nreturn start(function()\n{crowd}end, function(require)\n{case}end, {config})");
-        let lua = Lua::new();
-        lua.set_compiler(mlua::chunk::Compiler::new().set_optimization_level(2));
-        lua.sandbox(true).map_err(text)?;
-        let (tick, report) = lua.load(program).eval().map_err(text)?;
-        Ok(Self { _lua: lua, tick, report })
+        let (luau, [tick, report]) = PlainLuau::new(&program)?;
+        Ok(Self { luau, tick, report })
     }
 }
 
 impl Crowd for PlainCrowd {
     fn run(&mut self, ticks: usize) -> Result<f64, String> {
-        time_ticks(ticks, || self.tick.call(DT).map_err(text))
+        time_ticks(ticks, || self.luau.call(self.tick, DT).map(drop))
     }
 
     fn sum(&mut self) -> Result<f64, String> {
-        self.report.call(()).map_err(text)
+        self.luau.call(self.report, 0.0)?.ok_or_else(|| "the report has no sum".into())
     }
 }

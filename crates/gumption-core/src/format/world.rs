@@ -89,7 +89,7 @@ pub struct NodeSchema {
 #[derive(Serialize, Deserialize)]
 pub struct Row {
     pub agent: Agent,
-    /// One for each column.
+    /// One for each column. Nil in a column that holds no agents stands for its default.
     pub memory: Vec<SavedValue>,
     /// Depth first.
     pub running: Vec<RunningNode>,

@@ -7,7 +7,7 @@ use super::{BrainChanges, Restart};
 use crate::base::command::{Command, CommandKind};
 use crate::base::memory::Column;
 use crate::base::simd::set_lane;
-use crate::base::value::{Agent, Value};
+use crate::base::value::{Agent, Type, Value};
 use crate::format::{Row, RunningNode, SavedBackoff, SavedSchedule, Schema};
 use crate::runtime::brain::{Brain, Holds, NodeId, PendingCommand, ROOT};
 use crate::runtime::state::{Address, Backoff, Counters, Pace, State};
@@ -165,6 +165,9 @@ impl Mapping {
         let block = &mut populations[at.population].blocks[at.block];
         for (place, value) in self.columns.iter().zip(row.memory) {
             let Some(field) = place.and_then(|place| brain.layout.fields().nth(place)) else { continue };
+            if value.0 == Value::Nil && field.column.ty != Type::Agent {
+                continue;
+            }
             let is_gone = value.0.as_agent().is_some_and(|agent| agents.find(agent).is_none());
             if let Ok(value) = field.declared.accept(if is_gone { Value::Nil } else { value.0 }) {
                 block.write(field.column, lane, value);

@@ -1,8 +1,11 @@
 //! Reads an agent into a [`Row`], and checks one from a file.
 
+use smallvec::SmallVec;
+
 use crate::base::command::Ticket;
 use crate::base::error::Result;
 use crate::base::simd::has_lane;
+use crate::base::value::Value;
 use crate::format::{Row, RunningNode, SavedBackoff, SavedFailure, SavedSchedule, SavedValue, Schema};
 use crate::runtime::brain::{Compiled, NodeId};
 use crate::runtime::state::{Block, Pace};
@@ -17,9 +20,13 @@ impl Row {
             doublings: backoff.doublings,
             unplanned: backoff.unplanned.map(SavedFailure),
         });
+        // The arguments of an action that is not running are set anew when it starts. They can be most of a row.
+        let idle = brain.ids().filter(|id| !block.is_running(brain, lane, *id));
+        let unused: SmallVec<[_; 32]> = idle.filter_map(|id| brain.node(id).pending.as_ref()?.computed_args).collect();
+        let value = |column| if unused.contains(&column) { Value::Nil } else { block.memory.get(column, lane) };
         Self {
             agent: block.agents[lane],
-            memory: brain.layout.fields().map(|field| SavedValue(block.memory.get(field.column, lane))).collect(),
+            memory: brain.layout.fields().map(|field| SavedValue(value(field.column))).collect(),
             running: RunningNode::all(brain, block, lane),
             backoffs: backoffs.collect(),
             draws: block.counters[lane].draws,

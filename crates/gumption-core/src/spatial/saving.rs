@@ -89,15 +89,8 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
     Ok(())
 }
 
-/// As release 0.1.0 has it.
-pub(crate) fn digest(Space { map, facts, .. }: &Space) -> u64 {
-    let map = map.as_ref().map(|map| map.digest());
-    of_words([xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(&(map, facts)).unwrap_or_default())])
-}
-
 /// Of all that [`saved`] keeps.
-#[expect(dead_code)]
-fn next_digest(Space { map, facts, .. }: &Space) -> u64 {
+pub(crate) fn digest(Space { map, facts, .. }: &Space) -> u64 {
     let cell = |cell: Cell| u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32);
     let goal = |goal: Option<Destination>| of_value(&goal.map(value_of).into());
     let stage = |stage| if let Stage::Failed(cause) = stage { 2 + cause as u64 } else { (stage == Stage::Done).into() };

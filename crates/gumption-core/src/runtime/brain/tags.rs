@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use crate::base::value::Text;
 
 /// A set of words, of which any one is enough for a match.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tags {
     pub names: Arc<[Text]>,
     /// One bit for each name, by its hash. Sets whose bits do not meet share no name.

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gumption_grid::{Cell, Search};
-use serde::{Deserialize, Serialize};
 
 use super::Map;
 use crate::base::value::Agent;
@@ -12,7 +11,7 @@ use crate::base::value::Agent;
 pub(crate) const CONCURRENT_SEARCHES: usize = 8;
 
 /// A cell in which a path may end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct End {
     pub cell: Cell,
     /// What a seek would choose by ending here.
@@ -22,7 +21,7 @@ pub struct End {
 }
 
 /// A search that is under way, as plain data: its query, and the work that it has been granted.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct Job {
     /// `None` between searches.
     pub agent: Option<Agent>,

@@ -23,10 +23,6 @@ impl Map {
     }
 
     pub fn digest(&self) -> u64 {
-        *self.digest.get_or_init(|| xxh3_64(&postcard::to_stdvec(&self.grid).unwrap_or_default()))
-    }
-
-    pub fn next_digest(&self) -> u64 {
         *self.digest.get_or_init(|| {
             let grid = &self.grid;
             let cells: Vec<[u8; 2]> = grid.cells().map(|cell| [grid.is_wall(cell).into(), grid.cost(cell)]).collect();

@@ -14,7 +14,6 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use gumption_grid::Cell;
-use serde::{Deserialize, Serialize};
 
 pub use index::Index;
 pub(crate) use job::CONCURRENT_SEARCHES;
@@ -55,7 +54,7 @@ pub struct Space {
 }
 
 /// All that cannot be worked out again, bar the grid.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub struct SpatialState {
     pub game_moves: bool,
     pub game_sees: bool,

@@ -1,12 +1,10 @@
 //! Noises.
 
-use serde::{Deserialize, Serialize};
-
 use super::is_finite;
 use crate::base::value::{Agent, Text, Vector};
 
-/// A `Sound` as the state and saves hold it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A `Sound` as the state holds it.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Noise {
     pub name: Text,
     pub position: Vector,

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid, Moves};
-use serde::{Deserialize, Serialize};
 
 use super::{Point, TOUCHING, distance, is_finite, square};
 use crate::base::value::{Agent, Value, Vector};
 use crate::runtime::brain::Tags;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Destination {
     Position(Vector),
     Agent(Agent),
@@ -25,7 +24,7 @@ impl Destination {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PathFailure {
     Unreachable,
     /// There is no such place: the agent is gone, or the position is not a number.
@@ -45,14 +44,14 @@ impl PathFailure {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Going,
     Done,
     Failed(PathFailure),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Searching {
     No,
     Queued,
@@ -60,7 +59,7 @@ pub enum Searching {
 }
 
 /// It lasts until its leaf exits, so that the leaf can read how it ended.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct PathFollower {
     /// The word in the slot of the leaf that asked for it.
     pub owner: u64,
@@ -86,7 +85,7 @@ pub struct PathFollower {
 }
 
 /// A `look_at`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Facing {
     pub owner: u64,
     pub goal: Destination,

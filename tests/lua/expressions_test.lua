@@ -24,6 +24,18 @@ test("expressions have Lua's precedence, and assignments go from left to right",
   expect({ agent.a, agent.b, agent.c, agent.d }, { -4, -2, 512, -4 })
 end)
 
+test("a function of `vector` gives NaN or nothing through nil, and refuses a wrong type or wrong bounds", function(world)
+  local memory = { target = ai.agent, n = 1, v = vector.one }
+  local agent = spawn(world, memory, ai.set("n = vector.dot(v, target.v); v = vector.abs(target.v)"))
+  world:tick(0.1)
+  expect({ agent.n ~= agent.n, agent.v, world:errors() }, { true, vector.one, {} })
+  spawn(world, memory, ai.set("v = vector.clamp(v, v, -v)"))
+  world:tick(0.1)
+  expect(world:errors()[1]:find("lower bound of `vector.clamp`", 1, true) ~= nil, true)
+  local _, complaint = pcall(spawn, world, memory, ai.set("v = vector.cross(v, n)"))
+  expect(complaint:find("`n` is a number, not a vector", 1, true) ~= nil, true)
+end)
+
 test("a sleeping condition sees a meter, a shared key, config and another agent change", function(world)
   local other = world:spawn(ai.brain { name = "other", memory = { m = ai.meter { rate = 1 } } })
   local brain = ai.brain {

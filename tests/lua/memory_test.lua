@@ -97,11 +97,11 @@ test("writes are checked and clamped whichever way they are made", function(worl
   expect(agent.seen, { 5, 5, 5 })
 end)
 
-test("a table changes in place, and is copied when assigned", function(world)
+test("a table changes in place, and `table.clone` copies it", function(world)
   local agent = once(world, { list = { 1 }, copy = {} }, function(self)
     local alias = self.list
     table.insert(self.list, 2)
-    self.copy = alias
+    self.copy = table.clone(alias)
     table.insert(alias, 3)
   end)
   expect({ agent.list, agent.copy }, { { 1, 2, 3 }, { 1, 2 } })

@@ -78,7 +78,7 @@ case("a table that contains itself", "contains itself", function(self)
   ring.next = ring
   self.list = ring
 end)
-case("a table that is made to contain itself in place", "contains itself", function(self) self.list[1] = self.list end)
+case("a table that is made to contain itself in place", "contain itself", function(self) self.list[1] = self.list end)
 case("a table that is nested too deeply", "data_depth", function(self)
   local nest = {}
   for _ = 1, 1000 do nest = { nest } end
@@ -135,7 +135,7 @@ test("a behaviour cannot write another agent's memory, nor act for it", function
     return world:errors()[1]
   end
   expect(attempt(function() other.health = 0 end):match("send it a message"), "send it a message")
-  expect(attempt(function() other.bag[1] = 0 end):match("readonly"), "readonly")
+  expect(attempt(function() other.bag[1] = 0 end):match("another agent"), "another agent")
   expect(attempt(function() other:remove() end):match("only the agent itself"), "only the agent itself")
   expect({ other.health, other.bag }, { 1, { 1 } })
 end)

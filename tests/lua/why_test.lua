@@ -22,6 +22,29 @@ test("a gate gives the part that is false, with its values", function(world)
   says(world, agent, "later", "`rest` comes earlier")
 end)
 
+test("a simple function is explained with its values, and any other is not called again", function(world)
+  local LIMITS = table.freeze({ low = 20 })
+  local agent = spawn(world, { health = 42, asleep = true, target = ai.agent, seen = {} }, ai.selector {
+    busy("flee", { when = function(self) return self.health < LIMITS.low end }),
+    busy("fight", { when = function(me)
+      if me.asleep then return false end
+      return me.health > 10
+    end }),
+    busy("mock", { when = function(self)
+      local theirs = self.target.health
+      return theirs < self.health
+    end }),
+    busy("search", { when = function(self) return next(self.seen) ~= nil end }),
+    busy("rest"),
+  })
+  agent.target = agent
+  world:tick(0.1)
+  says(world, agent, "flee", "`self.health < LIMITS.low` is false (self.health = 42, LIMITS.low = 20)")
+  says(world, agent, "fight", "`me.asleep` is true")
+  says(world, agent, "mock", "`theirs < self.health` is false (self.target.health = 42, self.health = 42)")
+  says(world, agent, "search", "its function says so")
+end)
+
 test("a cooldown, a backoff and a commitment are each named", function(world)
   local agent = spawn(world, { late = false }, ai.layers {
     busy("urgent", { when = "late" }),

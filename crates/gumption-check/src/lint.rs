@@ -192,7 +192,7 @@ impl<'b> Lints<'b> {
         let mut verdicts = Vec::new();
         for reading in self.0.conditions.iter().chain(of_nodes) {
             let mut parts = vec![&reading.formula.expr];
-            while let Some(part) = parts.pop() {
+            while let Some(part) = parts.pop().filter(|part| !matches!(part.op, Op::WatchedCall(..))) {
                 parts.extend(part.operands());
                 verdicts.extend(self.threshold(reading, part));
             }

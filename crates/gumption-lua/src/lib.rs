@@ -17,10 +17,10 @@ mod bind;
 mod check;
 pub mod debug;
 mod load;
+mod lower;
 mod provenance;
 mod scene;
 mod scripts;
-mod shortcut;
 mod store;
 mod vm;
 

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use gumption_core::runtime::brain::{Load, ScriptState};
 use gumption_core::world::{SceneCall, SceneScript};
-use gumption_core::{Brain, Limits, Result, World};
+use gumption_core::{Brain, Limits, Result, Table, World};
 
-use crate::vm::Vm;
+use crate::bind::tables::constants;
+use crate::load::names;
+use crate::vm::{CallContext, Lua, Vm};
 use crate::{Scene, Scripts};
 
 impl Scripts {
@@ -26,6 +28,11 @@ impl ScriptState for Vm {
     fn made_brains(&self) -> Vec<Brain> {
         self.vm_handle()
             .store(|store| (0..store.brains.borrow().len() as u32).map(|index| store.brain(index)).collect())
+    }
+
+    fn constant(&self, name: &str) -> Option<Table> {
+        let image = |lua: Lua<'_>| names::push(lua, name).map_or(Ok(None), |slot| constants::image(lua, slot));
+        self.vm_handle().enter(CallContext::Export, image).ok()?
     }
 
     fn inputs(&self) -> BTreeMap<String, Arc<[u8]>> {

@@ -1,17 +1,20 @@
 //! What Rust keeps beside a Lua state. No borrow of it may be held while a script runs.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::{Arc, Weak};
 
-use crate::bind::lending::Loans;
-use crate::bind::proxy::Proxies;
+use crate::bind::handle::Handles;
+use crate::bind::methods::MethodIndex;
+use crate::bind::own_keys::Meanings;
+use crate::bind::tables::Tables;
 use crate::debug::Debuggee;
 use crate::load::files::Files;
 use crate::load::modules::Modules;
+use crate::load::names::Names;
+use crate::lower::Sketches;
 use crate::scene::scene_script::SceneDefinition as SceneScript;
 use crate::scene::testing::Tests;
-use crate::shortcut::Sketches;
 use crate::vm::{Calls, Pinned, Vm, VmHandle};
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::error::Result;
@@ -27,14 +30,20 @@ pub(crate) struct Store {
     pub files: Files,
     pub modules: Modules,
     pub tests: Tests,
-    pub loans: Loans,
-    pub proxies: Proxies,
+    pub handles: Handles,
+    pub meanings: Meanings,
+    pub methods: MethodIndex,
+    pub tables: Tables,
+    pub names: Names,
+    /// The addresses of the metatables that are kept for memory's sake.
+    pub classes: RefCell<HashSet<usize>>,
     pub sketches: Sketches,
     /// A weak table from each table to where it was written.
     pub origins: Cell<Pinned>,
     /// The constructor that each metatable stands for, by its identity.
     pub kinds: RefCell<HashMap<usize, &'static str>>,
-    pub unfrozen: RefCell<Vec<Pinned>>,
+    /// What is to be frozen, each with its name.
+    pub unfrozen: RefCell<Vec<(Pinned, String)>>,
     pub has_unfrozen: Cell<bool>,
     /// Every brain made here. None keeps the state alive.
     pub brains: RefCell<Vec<Brain>>,
@@ -58,8 +67,12 @@ impl Store {
             files: Files::default(),
             modules: Modules::default(),
             tests: Tests::default(),
-            loans: Loans::default(),
-            proxies: Proxies::default(),
+            handles: Handles::default(),
+            meanings: Meanings::default(),
+            methods: MethodIndex::default(),
+            tables: Tables::default(),
+            names: Names::default(),
+            classes: RefCell::default(),
             sketches: Sketches::default(),
             origins: Cell::default(),
             kinds: RefCell::default(),

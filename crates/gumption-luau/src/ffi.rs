@@ -105,6 +105,7 @@ renamed! {
 
     lua_type(Thread, c_int) -> c_int;
     lua_isLfunction(Thread, c_int) -> c_int;
+    lua_equal(Thread, c_int, c_int) -> c_int;
     lua_rawequal(Thread, c_int, c_int) -> c_int;
     lua_objlen(Thread, c_int) -> c_int;
     lua_toboolean(Thread, c_int) -> c_int;

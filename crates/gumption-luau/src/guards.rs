@@ -21,9 +21,9 @@ const COMPARED_PER_STEP: usize = 2048;
 /// The functions that the compiler must call rather than inline, since they have a guard here or a context replaces them.
 /// The other inlined forms take constant time.
 #[rustfmt::skip]
-pub(crate) const NEVER_INLINED: [&CStr; 10] = [
+pub(crate) const NEVER_INLINED: [&CStr; 12] = [
     c"setmetatable", c"tonumber", c"rawget", c"rawset", c"unpack", c"table.unpack", c"string.sub", c"math.fmod",
-    c"math.ldexp", c"vector.angle",
+    c"math.ldexp", c"vector.angle", c"type", c"getmetatable",
 ];
 
 /// The library, or nothing for a global; the function; and its guard.

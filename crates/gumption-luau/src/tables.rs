@@ -114,3 +114,17 @@ impl Stack<'_> {
         raw!(self.lua_setmetatable(self.filled(slot)));
     }
 }
+
+/// The two things that a stand-in for a table needs metamethods for.
+impl Stack<'_> {
+    /// Replaces the key on top by `value[key]` as a script would read it.
+    pub fn push_indexed(self, value: Slot) {
+        self.filled(crate::stack::positive(value) + 1);
+        raw!(self.lua_gettable(value));
+    }
+
+    /// As `==`, for slots that are in use.
+    pub fn equal(self, a: Slot, b: Slot) -> bool {
+        raw!(self.lua_equal(self.filled(a), self.filled(b))) != 0
+    }
+}

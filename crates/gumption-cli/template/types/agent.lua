@@ -97,15 +97,17 @@ function Agent:nearest(radius, tags) end
 ---@return vector[]
 function Agent:path(count) end
 
----Whether a path leads there.
+---Whether a path leads there, or from there to `other_place`.
 ---@param place gumption.Place
+---@param other_place? gumption.Place
 ---@return boolean
-function Agent:can_reach(place) end
+function Agent:can_reach(place, other_place) end
 
----Whether no wall is between.
+---Whether no wall is between the agent and `place`, or between the two places.
 ---@param place gumption.Place
+---@param other_place? gumption.Place
 ---@return boolean
-function Agent:line_of_sight(place) end
+function Agent:line_of_sight(place, other_place) end
 
 ---Makes a sound that carries `loudness` cells.
 ---@param loudness number

@@ -76,6 +76,16 @@ fn the_profile_names_what_keeps_agents_awake() {
 }
 
 #[test]
+fn the_profile_lists_message_handlers() {
+    let scene = "local echo = ai.brain { name = 'echo', on_update = function(self) self:send(self, 'ping') end,
+      on = { ping = function() end } }
+      return ai.scene { name = 'cave', brains = { echo }, on_start = function(world) world:spawn(echo) end }";
+    Project::with(&[("cave.lua", scene)])
+        .run("run cave.lua --ticks 10 --profile")
+        .expect(0, &["on ping", "cave.lua:2"]);
+}
+
+#[test]
 fn left_alone_for_ten_minutes_the_resident_keeps_every_need_under_100() {
     let run = || Project::with(&[]).run("run household --ticks 36000 --seed 7 --json").expect(0, &[]).json().remove(0);
     let first = run();

@@ -46,10 +46,14 @@ pub(crate) fn of_value(value: &Value) -> u64 {
         Value::String(text) => (4, of_text(text)),
         Value::Vector(vector) => (5, of_words([vector.x, vector.y, vector.z].map(|part| of_number(part.into())))),
         Value::Agent(agent) => (6, agent.to_bits()),
-        Value::Table(table) => {
-            let fields = table.fields().flat_map(|(key, value)| [key, value]);
-            (7, table.items().iter().chain(fields).map(of_value).fold(table.items().len() as u64, then))
-        }
+        Value::Table(table) => (7, table.digest()),
     };
     then(kind, digest)
+}
+
+/// The digest of a value that saves hold, to tell whether scripts were edited since. So it must never change.
+pub(crate) fn of_saved_value(value: &Value) -> u64 {
+    let Value::Table(table) = value else { return of_value(value) };
+    let fields = table.fields().flat_map(|(key, value)| [key, value]);
+    then(7, table.list().chain(fields).map(of_saved_value).fold(table.length() as u64, then))
 }

@@ -19,7 +19,7 @@ pub struct Limits {
     pub call_depth: u32,
     /// How deep tables may nest in memory and messages, at most 200. Default 32.
     pub data_depth: u32,
-    /// Size of one value in memory or a message: 16 an entry, plus the bytes of its strings. Default 1 MiB.
+    /// Size of one value in memory or a message: 16 an entry, plus the bytes of its strings. Default 64 MiB.
     pub data_size: usize,
     /// Messages, events, log lines and spawns by one agent in one tick. Default 1,000.
     pub outputs_per_agent: u32,
@@ -48,7 +48,7 @@ impl Default for Limits {
             lua_memory: 256 << 20,
             call_depth: 200,
             data_depth: 32,
-            data_size: 1 << 20,
+            data_size: 64 << 20,
             outputs_per_agent: 1_000,
             work_per_update: 1_000_000,
             waiting_messages: 1_000_000,
@@ -114,10 +114,6 @@ impl Limits {
         limits
     }
 
-    /// What each table entry counts towards [`Limits::data_size`].
-    #[doc(hidden)]
-    pub const ENTRY_SIZE: usize = 16;
-
     #[doc(hidden)]
     pub fn reached(what: &str, limit: impl std::fmt::Display, field: &str) -> Error {
         Error::new(ErrorKind::Limit, format!("{what} (the limit `{field}` is {limit})"))
@@ -135,24 +131,17 @@ impl Limits {
     /// Refuses a value that is too deep or too large to keep.
     #[doc(hidden)]
     pub fn admit(&self, value: &Value) -> Result<()> {
-        self.measure(value, 0, &mut 0)
+        self.admit_extent(value.as_table().map_or(0, |table| table.nesting().depth()), value.size())
     }
 
-    fn measure(&self, value: &Value, depth: u32, size: &mut usize) -> Result<()> {
-        match value {
-            Value::String(text) => *size += text.len(),
-            Value::Table(_) if depth >= self.deepest_data() => {
-                return Err(Self::reached("tables are nested too deeply", self.deepest_data(), "data_depth"));
-            }
-            Value::Table(table) => {
-                *size += (table.items().len() + table.fields().len()) * Self::ENTRY_SIZE;
-                for inner in table.items().iter().chain(table.fields().flat_map(|(key, value)| [key, value])) {
-                    self.measure(inner, depth + 1, size)?;
-                }
-            }
-            _ => {}
+    /// The same for any value of this depth and size.
+    #[doc(hidden)]
+    #[inline]
+    pub fn admit_extent(&self, depth: u32, size: usize) -> Result<()> {
+        if depth > self.deepest_data() {
+            return Err(Self::reached("tables are nested too deeply", self.deepest_data(), "data_depth"));
         }
-        if *size > self.data_size {
+        if size > self.data_size {
             return Err(Self::reached("the value is too large", self.data_size, "data_size"));
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! `ai.act`: an action that the game carries out.
 
-use crate::base::digest::of_value;
+use crate::base::digest::of_saved_value;
 use crate::base::value::{Table, Text, Value};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Expr, Use};
@@ -12,7 +12,7 @@ impl PendingCommand {
     pub fn declare(builder: &mut Builder, name: Text, args: Table, computed: bool) -> Self {
         let computed_args = computed.then(|| builder.hidden("args", args.clone()));
         let (slot, constant_args) = (builder.slot("ticket"), args.into());
-        let pending = Self { name, slot, signature: of_value(&constant_args), constant_args, computed_args };
+        let pending = Self { name, slot, signature: of_saved_value(&constant_args), constant_args, computed_args };
         builder.node().pending = Some(pending.clone());
         pending
     }
@@ -68,7 +68,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
         }
     }
     let mut pending = PendingCommand::declare(builder, name, constants, !computed.is_empty());
-    pending.signature = computed.iter().fold(pending.signature, |all, (key, _)| all ^ of_value(key));
+    pending.signature = computed.iter().fold(pending.signature, |all, (key, _)| all ^ of_saved_value(key));
     builder.node().pending = Some(pending.clone());
     Box::new(Act { pending, computed })
 }

@@ -76,13 +76,17 @@ impl AgentContext<'_> {
         if let Some(machine) = machine.filter(|_| !climb.fired) {
             climb.fired = machine.hear_anywhere(self, id, message.name);
         }
-        for (_, handler) in brain.node(id).handlers.iter().filter(|(name, _)| **name == *message.name) {
-            message.answer =
-                match self.call(id, handler, Arguments::Message { data: message.data, sender: message.sender }) {
-                    Some(Reply::Pass) => continue,
-                    Some(Reply::Value(answer)) => Some(answer),
-                    Some(Reply::Running) | None => Some(Value::Nil),
-                };
+        for (name, handler) in brain.node(id).handlers.iter().filter(|(name, _)| **name == *message.name) {
+            let outer = self.out.profiler.as_mut().map(|profiler| profiler.enter_handler(id, name, handler.place()));
+            let reply = self.call(id, handler, Arguments::Message { data: message.data, sender: message.sender });
+            if let (Some(profiler), Some(outer)) = (&mut self.out.profiler, outer) {
+                profiler.leave(outer);
+            }
+            message.answer = match reply {
+                Some(Reply::Pass) => continue,
+                Some(Reply::Value(answer)) => Some(answer),
+                Some(Reply::Running) | None => Some(Value::Nil),
+            };
             climb.handled = true;
             break;
         }

@@ -106,7 +106,7 @@ impl Builder {
 
     /// The entry as plain data.
     pub fn as_value(&mut self, entry: &Entry) -> Option<Value> {
-        let mut room = Limits::default().data_size / Limits::ENTRY_SIZE;
+        let mut room = Limits::default().data_size / Table::ENTRY_SIZE;
         self.plain_data(entry, &mut room)
     }
 

@@ -118,8 +118,7 @@ impl Builder {
 
     pub fn as_function(&mut self, entry: &Entry, what: &str) -> Option<Function> {
         let Def::Function(function) = &entry.value else { return self.mismatch(entry, what, "a function") };
-        self.traits.social = true;
-        Some(function.clone())
+        Some(function.with_lowered(self.lower(function)))
     }
 
     /// A table that no constructor made.

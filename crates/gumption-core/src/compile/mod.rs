@@ -19,7 +19,7 @@ pub(crate) use grammar::{Grammar, Kind};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::memory::{Column, Declarations, Layout};
-use crate::base::value::Text;
+use crate::base::value::{Text, Type};
 use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Node, NodeId, Patch, Reading, Traits};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
 use readings::Since;
@@ -57,6 +57,7 @@ pub struct Builder {
     /// One for each node.
     logic: Vec<Box<dyn NodeLogic>>,
     functions: Vec<Function>,
+    lowered_bytes: usize,
     pub layout: Layout,
     pub config: Declarations,
     pub shared: Declarations,
@@ -135,7 +136,11 @@ impl Builder {
             commits.resize(bit_words, 0);
             commits[index / 64] |= 1 << (index % 64);
         }
+        let data = self.nodes.iter().flat_map(|node| &node.data).map(|(_, field)| field);
+        let keys = self.layout.keys.iter().chain(data).map(|field| field.column);
+        let table_columns = keys.filter(|column| column.ty == Type::Table).collect();
         let compiled = Compiled {
+            table_columns,
             name: self.nodes[0].name.clone().unwrap_or_default(),
             table,
             patches: self.patches,

@@ -7,8 +7,12 @@ use crate::base::diagnostic::Place;
 use crate::base::error::Result;
 use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Text, Type, Value};
-use crate::expr::{self, Arithmetic, Assignment, Expr, Fault, Formula, Mistake, Op, Scope, Target, Use};
+use crate::expr::{self, Arithmetic, Assignment, Expr, Fault, Formula, Lowered, Mistake, Op, Scope, Target, Use};
 use crate::runtime::brain::{Def, Entry, NodeId, Reading, Watch};
+use crate::runtime::update::Function;
+
+/// Each use of a function is lowered apart, so a brain that uses a long one everywhere would take long to compile.
+const MOST_LOWERED_BYTES: usize = 1 << 20;
 
 /// A use of `time_since` or `runs_since`, whose behaviour may not have been compiled yet.
 pub(super) struct Since {
@@ -28,8 +32,12 @@ impl Builder {
                 (text.clone(), self.accept(parsed, entry, text))
             }
             (Def::Function(function), _) => {
-                self.functions.push(function.clone());
-                ("function".into(), Some(Expr::new(Op::Call(self.functions.len() - 1), None)))
+                let (index, lowered) = (self.functions.len(), self.lower(function));
+                let same = lowered.as_ref().and_then(|lowered| watchable(lowered, used));
+                self.functions.push(function.with_lowered(lowered));
+                let ty = same.as_ref().and_then(|same| same.ty);
+                let op = same.map_or(Op::Call(index), |same| Op::WatchedCall(index, Box::new(same)));
+                ("function".into(), Some(Expr::new(op, ty)))
             }
             (Def::Plain(value @ Value::Boolean(_)), Use::Condition | Use::Input)
             | (Def::Plain(value @ Value::Number(_)), Use::Input | Use::Amount)
@@ -47,6 +55,16 @@ impl Builder {
         let expr = expr.unwrap_or(Expr::constant(()));
         self.traits.social |= expr.looks_outside();
         Reading { watch: Watch::Never, formula: Formula { expr, text, place: entry.place.clone() }, node: self.id() }
+    }
+
+    /// The function over the keys that the current behaviour sees, if it is simple enough.
+    pub(super) fn lower(&mut self, function: &Function) -> Option<Lowered> {
+        // The order of the agents must not depend on what is lowered.
+        self.traits.social = true;
+        let source = function.source()?;
+        self.lowered_bytes += source.syntax.text.len();
+        let has_room = self.lowered_bytes <= MOST_LOWERED_BYTES;
+        has_room.then(|| Lowered::new(source, &mut Names { builder: self, place: &None }))?
     }
 
     /// A condition that wakes the agent when its result changes.
@@ -172,6 +190,13 @@ impl Builder {
         }
         Err(self.unknown("behaviour", name, self.nodes.iter().filter_map(|node| node.name.as_deref())))
     }
+}
+
+/// An expression by which the function can be watched.
+fn watchable(function: &Lowered, used: Use) -> Option<Expr> {
+    let (expr, is_total) = function.as_expression()?;
+    let fits = used == Use::Condition || (used == Use::Input && matches!(expr.ty, Some(Type::Number | Type::Boolean)));
+    (fits && is_total).then_some(expr)
 }
 
 struct Names<'a> {

@@ -1,6 +1,6 @@
 //! Evaluates an expression for one agent.
 
-use super::{Arithmetic, Compare, Expr, MathFunction, Op};
+use super::{Arithmetic, Compare, Expr, MathFunction, Op, VectorFunction};
 use crate::base::memory::Column;
 use crate::base::value::{Agent, Type, Value, Vector};
 
@@ -32,6 +32,14 @@ pub trait Env {
         self.own(column).is_truthy()
     }
 
+    fn local(&self, _index: usize) -> Value {
+        Value::Nil
+    }
+
+    fn local_number(&self, _index: usize) -> f64 {
+        f64::NAN
+    }
+
     /// A key of another agent, or nil when that agent is gone.
     fn other(&mut self, _agent: Agent, _key: &str) -> Value {
         Value::Nil
@@ -52,6 +60,9 @@ pub trait Env {
 
     /// Notes a type error that only showed at run time. Evaluation goes on with nil or NaN.
     fn fault(&mut self, _message: String) {}
+
+    /// Notes a nil or a NaN that an expression passes over, but at which a function may raise an error.
+    fn tolerate(&mut self) {}
 }
 
 impl Expr {
@@ -75,6 +86,7 @@ impl Expr {
         match &self.op {
             Op::Constant(Value::Number(number)) => *number,
             Op::Own(column) if column.ty == Type::Number => env.own_number(*column),
+            Op::Local(index) if self.ty == Some(Type::Number) => env.local_number(*index),
             _ => self.computed_number(env),
         }
     }
@@ -105,9 +117,11 @@ impl Expr {
             Op::Own(column) => env.own(*column),
             Op::Config(index) => env.config(*index),
             Op::Shared(index) => env.shared(*index),
+            Op::Local(index) if self.ty == Some(Type::Number) => env.local_number(*index).into(),
+            Op::Local(index) => env.local(*index),
             Op::Now => env.now().into(),
             Op::Me => env.me().into(),
-            Op::Call(function) => env.call(*function),
+            Op::Call(function) | Op::WatchedCall(function, _) => env.call(*function),
             Op::Not(_) | Op::Compare(..) => self.truth(env).into(),
             Op::All(parts) => first_where(parts, false, env),
             Op::Any(parts) => first_where(parts, true, env),
@@ -116,18 +130,32 @@ impl Expr {
             Op::Arithmetic(..) if self.ty == Some(Type::Number) => self.computed_number(env).into(),
             Op::Arithmetic(op, pair) => arithmetic(*op, &pair[0].value(env), &pair[1].value(env), env),
             Op::Length(operand) => match operand.value(env) {
-                Value::Table(table) => (table.items().len() as f64).into(),
+                Value::Table(table) => (table.length() as f64).into(),
                 Value::String(text) => (text.len() as f64).into(),
                 other => wrong(&other, "a list", env).into(),
             },
             Op::Math(function, arguments) => {
                 let numbers: [f64; MathFunction::MOST_ARGUMENTS] = numbers(arguments, env);
-                (function.apply)(&numbers[..arguments.len()]).into()
+                let result = (function.apply)(&numbers[..arguments.len()]);
+                if result.is_nan() {
+                    env.tolerate();
+                }
+                result.into()
             }
             Op::MakeVector(arguments) => {
                 let [x, y, z] = numbers(arguments, env).map(|number| number as f32);
                 Vector::new(x, y, z).into()
             }
+            Op::Vector(function, arguments) => match vectors(function, arguments, env) {
+                Some(vectors) => {
+                    let result = (function.apply)(&vectors[..arguments.len()]);
+                    if result == Value::Nil {
+                        env.fault(format!("the lower bound of `vector.{}` is above the upper one", function.name));
+                    }
+                    result
+                }
+                None => (function.gives == Type::Number).then_some(f64::NAN).into(),
+            },
             Op::Distance(pair) => match (pair[0].position(env), pair[1].position(env)) {
                 (Some(a), Some(b)) => a.distance(b).into(),
                 _ => f64::NAN.into(),
@@ -158,6 +186,29 @@ fn numbers<const N: usize>(arguments: &[Expr], env: &mut impl Env) -> [f64; N] {
     std::array::from_fn(|at| arguments.get(at).map_or(0.0, |argument| argument.number(env)))
 }
 
+fn vectors(
+    function: &VectorFunction,
+    arguments: &[Expr],
+    env: &mut impl Env,
+) -> Option<[Vector; VectorFunction::MOST_ARGUMENTS]> {
+    let mut vectors = [Vector::default(); VectorFunction::MOST_ARGUMENTS];
+    for (at, (argument, vector)) in arguments.iter().zip(&mut vectors).enumerate() {
+        *vector = match argument.value(env) {
+            number if function.takes_number(at) => spread(&as_number(&number, env)),
+            Value::Vector(vector) => vector,
+            other => {
+                wrong(&other, "a vector", env);
+                return None;
+            }
+        };
+    }
+    Some(vectors)
+}
+
+fn spread(number: &f64) -> Vector {
+    Vector::new(*number as f32, *number as f32, *number as f32)
+}
+
 /// Lua's `and` and `or`: the first part whose truth is `stop`, or else the last.
 fn first_where(parts: &[Expr], stop: bool, env: &mut impl Env) -> Value {
     let mut value = Value::Nil;
@@ -172,10 +223,16 @@ fn first_where(parts: &[Expr], stop: bool, env: &mut impl Env) -> Value {
 
 /// Nil is what a read through a missing agent gives, so it is never an error.
 fn wrong(value: &Value, wanted: &str, env: &mut impl Env) -> f64 {
-    if !matches!(value, Value::Nil) {
-        env.fault(format!("expected {wanted}, found {}", value.noun()));
+    match value {
+        Value::Nil => env.tolerate(),
+        _ => env.fault(format!("expected {wanted}, found {}", value.noun())),
     }
     f64::NAN
+}
+
+fn after_nil<T: Default>(env: &mut impl Env) -> T {
+    env.tolerate();
+    T::default()
 }
 
 fn as_number(value: &Value, env: &mut impl Env) -> f64 {
@@ -186,19 +243,18 @@ fn compare(op: Compare, left: &Value, right: &Value, env: &mut impl Env) -> bool
     match (left, right) {
         _ if op.is_equality() => (left == right) == (op == Compare::Equal),
         (Value::String(a), Value::String(b)) => op.apply(a, b),
-        (Value::Nil, _) | (_, Value::Nil) => false,
+        (Value::Nil, _) | (_, Value::Nil) => after_nil(env),
         _ => op.apply(&as_number(left, env), &as_number(right, env)),
     }
 }
 
 fn arithmetic(op: Arithmetic, left: &Value, right: &Value, env: &mut impl Env) -> Value {
     let scales = !matches!(op, Arithmetic::Add | Arithmetic::Subtract);
-    let spread = |number: &f64| Vector::new(*number as f32, *number as f32, *number as f32);
     let (a, b) = match (left, right) {
         (Value::Vector(a), Value::Vector(b)) => (*a, *b),
         (Value::Vector(a), Value::Number(b)) if scales => (*a, spread(b)),
         (Value::Number(a), Value::Vector(b)) if scales => (spread(a), *b),
-        (Value::Nil, _) | (_, Value::Nil) => return Value::Nil,
+        (Value::Nil, _) | (_, Value::Nil) => return after_nil(env),
         _ => return op.apply(as_number(left, env), as_number(right, env)).into(),
     };
     a.zip(b, |a, b| op.apply(a.into(), b.into()) as f32).into()
@@ -214,7 +270,7 @@ fn index(base: &Value, key: &Value, env: &mut impl Env) -> Value {
             Some(Value::Agent(agent)) if !env.is_alive(*agent) => Value::Nil,
             found => found.cloned().unwrap_or_default(),
         },
-        (Value::Nil, _) => Value::Nil,
+        (Value::Nil, _) => after_nil(env),
         _ => {
             env.fault(format!("{} has no field {key}", base.noun()));
             Value::Nil

@@ -47,6 +47,11 @@ impl<'a> Columns<'a> {
                     0
                 }
             }
+            Op::WatchedCall(_, same) => self.truths(same),
+            Op::If(parts) => {
+                let mask = self.truths(&parts[0]);
+                (mask & self.truths(&parts[1])) | (!mask & self.truths(&parts[2]))
+            }
             Op::Not(operand) => !self.truths(operand),
             Op::All(parts) => parts.iter().fold(u64::MAX, |mask, part| mask & self.truths(part)),
             Op::Any(parts) => parts.iter().fold(0, |mask, part| mask | self.truths(part)),
@@ -71,6 +76,7 @@ impl<'a> Columns<'a> {
             Op::Own(column) if column.ty == Type::Number => Operand::Each(self.memory.numbers(*column)),
             Op::Constant(Value::Number(number)) => Operand::Same(*number),
             Op::Constant(_) | Op::Config(_) | Op::Shared(_) | Op::Now => Operand::Same(expr.input(&mut self.lane(0))),
+            Op::WatchedCall(_, same) => self.numbers(same, room),
             _ => Operand::Each(self.compute(expr, room.insert([0.0; LANES]))),
         }
     }

@@ -32,12 +32,13 @@ const FOREIGN: [(&str, &str); 6] = [
     ("{", "an expression cannot make a table; use a function"),
 ];
 
-pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Fault> {
+/// The tokens from the byte `from` on.
+pub(super) fn tokens(text: &str, from: usize) -> Result<Vec<(Token<'_>, Range<usize>)>, Fault> {
     let mut found = Vec::new();
-    let mut rest = text.trim_start();
+    let mut rest = text[from..].trim_start();
     while let Some(first) = rest.chars().next() {
-        if rest.starts_with("--") {
-            rest = rest.split_once('\n').map_or("", |(_, after)| after).trim_start();
+        if let Some(comment) = rest.strip_prefix("--") {
+            rest = after_comment(comment).trim_start();
             continue;
         }
         let start = text.len() - rest.len();
@@ -48,6 +49,16 @@ pub(super) fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Fault
     }
     found.push((Token::End, text.len()..text.len()));
     Ok(found)
+}
+
+/// A comment ends with its line, unless it opens with `[[` or `[=[`.
+fn after_comment(comment: &str) -> &str {
+    let level = comment.strip_prefix('[').and_then(|rest| rest.split_once('['));
+    let parts = match level.filter(|(level, _)| level.bytes().all(|sign| sign == b'=')) {
+        Some((level, rest)) => rest.split_once(&format!("]{level}]")),
+        None => comment.split_once(['\n', '\r']),
+    };
+    parts.map_or("", |(_, after)| after)
 }
 
 fn token(rest: &str, first: char) -> Result<(Token<'_>, usize), Mistake> {

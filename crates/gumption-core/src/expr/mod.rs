@@ -2,11 +2,14 @@
 
 mod eval;
 mod explain;
+mod inline;
 mod lanes;
 mod lex;
+mod lower;
 mod math;
 mod parse;
 mod typing;
+mod vector;
 
 use std::ops::Range;
 
@@ -14,9 +17,12 @@ pub use eval::Env;
 pub(crate) use explain::brief;
 pub use lanes::Columns;
 pub use lanes::Operand;
+pub use lower::{FunctionSource, FunctionSyntax, OuterValue, StatementSyntax};
+pub(crate) use lower::{Lowered, RUNNING, Statement};
 pub use math::MathFunction;
 pub(crate) use parse::{Scope, parse_assignments, parse_expression};
-pub use typing::Use;
+pub use typing::{Use, function_names};
+pub use vector::{VectorFunction, angle};
 
 use crate::base::diagnostic::Place;
 use crate::base::memory::Column;
@@ -41,6 +47,8 @@ pub enum Op {
     Config(usize),
     /// An index into the brain's `world` declarations.
     Shared(usize),
+    /// A local of a lowered function. Those that hold numbers are counted apart.
+    Local(usize),
     Now,
     Me,
     /// A key of another agent, an entry of a table or a component of a vector.
@@ -56,6 +64,7 @@ pub enum Op {
     If(Box<[Expr; 3]>),
     Math(&'static MathFunction, Vec<Expr>),
     MakeVector(Vec<Expr>),
+    Vector(&'static VectorFunction, Vec<Expr>),
     Distance(Box<[Expr; 2]>),
     /// Between two bounds: whole numbers with both ends included, or any number from the first up to the second.
     Random {
@@ -65,6 +74,8 @@ pub enum Op {
     /// A script function in place of an expression; only ever a whole expression.
     /// Of the brain's function with this index.
     Call(usize),
+    /// Like `Call`, with an expression that gives the same result, by which the function is watched.
+    WatchedCall(usize, Box<Expr>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -142,12 +153,25 @@ impl Expr {
 
     pub fn operands(&self) -> &[Expr] {
         match &self.op {
-            Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Now | Op::Me | Op::Call(_) => &[],
-            Op::Length(one) | Op::Not(one) => std::slice::from_ref(one),
+            Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Local(_) => &[],
+            Op::Now | Op::Me | Op::Call(_) => &[],
+            Op::Length(one) | Op::Not(one) | Op::WatchedCall(_, one) => std::slice::from_ref(one),
             Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &two[..],
             Op::Random { bounds, .. } => &bounds[..],
             Op::If(three) => &three[..],
-            Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) => many,
+            Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) | Op::Vector(_, many) => many,
+        }
+    }
+
+    pub fn operands_mut(&mut self) -> &mut [Expr] {
+        match &mut self.op {
+            Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Local(_) => &mut [],
+            Op::Now | Op::Me | Op::Call(_) => &mut [],
+            Op::Length(one) | Op::Not(one) | Op::WatchedCall(_, one) => std::slice::from_mut(one),
+            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &mut two[..],
+            Op::Random { bounds, .. } => &mut bounds[..],
+            Op::If(three) => &mut three[..],
+            Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) | Op::Vector(_, many) => many,
         }
     }
 
@@ -155,13 +179,14 @@ impl Expr {
     pub fn is_same(&self, other: &Self) -> bool {
         let same_op = match (&self.op, &other.op) {
             (Op::Constant(Value::Number(a)), Op::Constant(Value::Number(b))) => a.to_bits() == b.to_bits(),
+            (Op::Constant(Value::Vector(_)) | Op::Local(_) | Op::Call(_) | Op::Random { .. }, _) => false,
             (Op::Constant(a), Op::Constant(b)) => a == b,
             (Op::Own(a), Op::Own(b)) => a == b,
             (Op::Config(a), Op::Config(b)) | (Op::Shared(a), Op::Shared(b)) => a == b,
             (Op::Arithmetic(a, _), Op::Arithmetic(b, _)) => a == b,
             (Op::Compare(a, _), Op::Compare(b, _)) => a == b,
             (Op::Math(a, _), Op::Math(b, _)) => a.name == b.name,
-            (Op::Call(_) | Op::Random { .. }, _) => false,
+            (Op::Vector(a, _), Op::Vector(b, _)) => a.name == b.name,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
         };
         let (ours, theirs) = (self.operands(), other.operands());
@@ -183,11 +208,12 @@ impl Expr {
         })
     }
 
-    /// Whether a type error could show at run time. Only an agent's own update can report one.
+    /// Whether an error could show at run time. Only an agent's own update can report one.
     pub fn may_fault(&self) -> bool {
         self.contains(&|part| match &part.op {
-            Op::Not(_) | Op::All(_) | Op::Any(_) | Op::If(_) => false,
+            Op::Not(_) | Op::All(_) | Op::Any(_) | Op::If(_) | Op::WatchedCall(..) => false,
             Op::Compare(op, _) if op.is_equality() => false,
+            Op::Vector(VectorFunction { name: "clamp", .. }, _) => true,
             _ => part.operands().iter().any(|operand| operand.ty.is_none()),
         })
     }
@@ -207,7 +233,7 @@ impl Arithmetic {
             Self::Divide => a / b,
             Self::FloorDivide => (a / b).floor(),
             Self::Modulo => a - (a / b).floor() * b,
-            Self::Power => libm::pow(a, b),
+            Self::Power => math::power(a, b),
             // Luau's choice when one side is NaN, which `f64::min` and `f64::max` do not make.
             Self::Min => {
                 if b < a {

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::lex::{Token, tokens};
+use super::lower::{FunctionNames, OuterValue, RUNNING};
 use super::typing::Checker;
 use super::{Arithmetic, Assignment, Compare, Expr, Fault, Mistake, Op, Target, Use};
-use crate::base::value::Value;
+use crate::base::value::{Type, Value, Vector};
 
 /// The names that an expression can see.
 pub(crate) trait Scope {
@@ -21,7 +22,7 @@ const DEEPEST: usize = 100;
 const UNARY_PRECEDENCE: u8 = 7;
 
 pub(crate) fn parse_expression(text: &str, used: Use, scope: &mut dyn Scope) -> Result<Expr, Fault> {
-    Parser::new(text, scope)?.run(|parser| {
+    Parser::new(text, 0, scope, None)?.run(|parser| {
         let expr = parser.expression(0)?;
         match parser.peek() {
             Token::End => parser.checker.fit(&expr, used).map(|()| expr),
@@ -32,11 +33,16 @@ pub(crate) fn parse_expression(text: &str, used: Use, scope: &mut dyn Scope) -> 
 }
 
 pub(crate) fn parse_assignments(text: &str, scope: &mut dyn Scope) -> Result<Vec<Assignment>, Fault> {
-    Parser::new(text, scope)?.run(|parser| {
+    Parser::new(text, 0, scope, None)?.run(|parser| {
         let mut assignments = Vec::new();
         while *parser.peek() != Token::End {
             if !parser.eat(";") {
-                assignments.push(parser.assignment()?);
+                let (target, value) = parser.assignment()?;
+                match target.op {
+                    Op::Own(column) => assignments.push(Assignment { target: Target::Own(column), value }),
+                    Op::Shared(index) => assignments.push(Assignment { target: Target::Shared(index), value }),
+                    _ => return Err(parser.cannot_assign(&target)),
+                }
             }
         }
         Ok(assignments)
@@ -74,17 +80,31 @@ fn binary(symbol: &str) -> Option<(Binary, u8, u8)> {
     })
 }
 
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
     depth: usize,
     checker: Checker<'a>,
     scope: &'a mut dyn Scope,
+    /// Set if the text is part of a function, where a key is written `self.key`.
+    function: Option<&'a FunctionNames<'a>>,
 }
 
 impl<'a> Parser<'a> {
-    fn new(text: &'a str, scope: &'a mut dyn Scope) -> Result<Self, Fault> {
-        Ok(Self { tokens: tokens(text)?, next: 0, depth: 0, checker: Checker { text, blamed: None.into() }, scope })
+    /// For the text from the byte `from` on.
+    pub fn new(
+        text: &'a str,
+        from: usize,
+        scope: &'a mut dyn Scope,
+        function: Option<&'a FunctionNames<'a>>,
+    ) -> Result<Self, Fault> {
+        let checker = Checker { text, blamed: None.into(), is_strict: function.is_some() };
+        Ok(Self { tokens: tokens(text, from)?, next: 0, depth: 0, checker, scope, function })
+    }
+
+    /// What `parse` makes of the text, unless it finds a mistake or leaves some.
+    pub fn all<T>(mut self, parse: impl FnOnce(&mut Self) -> Result<T, Mistake>) -> Option<T> {
+        parse(&mut self).ok().filter(|_| *self.peek() == Token::End)
     }
 
     fn run<T>(mut self, parse: impl FnOnce(&mut Self) -> Result<T, Mistake>) -> Result<T, Fault> {
@@ -138,17 +158,13 @@ impl<'a> Parser<'a> {
         if fits(&expr, DEEPEST) { Ok(expr) } else { Err(too_deep()) }
     }
 
-    fn assignment(&mut self) -> Result<Assignment, Mistake> {
+    /// The target, as an expression that reads it, and the value.
+    pub fn assignment(&mut self) -> Result<(Expr, Expr), Mistake> {
         let start = self.start();
         let current = self.postfix()?;
-        let target = match current.op {
-            Op::Own(column) => Target::Own(column),
-            Op::Shared(index) => Target::Shared(index),
-            _ => {
-                let shown = self.checker.blame(&current);
-                return Err(format!("cannot assign to `{shown}`: only to a key of memory, `data` or `world`"));
-            }
-        };
+        if !matches!(current.op, Op::Own(_) | Op::Shared(_) | Op::Local(_)) {
+            return Err(self.cannot_assign(&current));
+        }
         let combine = match *self.peek() {
             Token::Symbol("=") => None,
             Token::Symbol(symbol) => match symbol.strip_suffix('=').and_then(binary) {
@@ -163,10 +179,14 @@ impl<'a> Parser<'a> {
             value = self.finish(start, self.checker.arithmetic(op, current.clone(), value)?)?;
         }
         self.checker.assignable(&current, &value)?;
-        Ok(Assignment { target, value })
+        Ok((current, value))
     }
 
-    fn expression(&mut self, least_power: u8) -> Result<Expr, Mistake> {
+    fn cannot_assign(&self, target: &Expr) -> Mistake {
+        format!("cannot assign to `{}`: only to a key of memory, `data` or `world`", self.checker.blame(target))
+    }
+
+    pub fn expression(&mut self, least_power: u8) -> Result<Expr, Mistake> {
         self.depth += 1;
         if self.depth > DEEPEST {
             return Err(too_deep());
@@ -257,7 +277,12 @@ impl<'a> Parser<'a> {
                 let inner = self.expression(0)?;
                 return self.expect(")").map(|()| inner);
             }
-            Token::Name(_) => return self.named(),
+            Token::Name(_) => {
+                return match self.function {
+                    Some(names) => self.named_in_function(names),
+                    None => self.named(),
+                };
+            }
             _ => return Err(self.unexpected("a value")),
         };
         self.next += 1;
@@ -286,12 +311,42 @@ impl<'a> Parser<'a> {
             return self.call(&function);
         }
         match self.scope.memory(name) {
+            Err(_) if name == "vector" && self.eat(".") => match self.name()? {
+                "zero" => Ok(Expr::constant(Vector::default())),
+                "one" => Ok(Expr::constant(Vector::new(1.0, 1.0, 1.0))),
+                other => self.call(&format!("vector.{other}")),
+            },
             Err(_) if name == "self" && self.eat(".") => match *self.peek() {
                 Token::Name("self") => Err(self.unexpected("a key")),
                 _ => self.named(),
             },
-            Err(_) if name == "self" => Ok(Expr::new(Op::Me, crate::base::value::Type::Agent)),
+            Err(_) if name == "self" => Ok(Expr::new(Op::Me, Type::Agent)),
             found => found,
+        }
+    }
+
+    fn named_in_function(&mut self, names: &FunctionNames<'_>) -> Result<Expr, Mistake> {
+        let mut path = self.name()?.to_owned();
+        if let Some(local) = names.local(&path) {
+            if !matches!(local.op, Op::Me) || !self.eat(".") {
+                return Ok(local);
+            }
+            let key = match self.name()? {
+                group @ ("config" | "world" | "data") => {
+                    let key = self.expect(".").and_then(|()| self.name())?;
+                    self.scope.member(group, key)?
+                }
+                key => self.scope.memory(key)?,
+            };
+            return if key.ty == Some(Type::Table) { Err("tables are left to the script".into()) } else { Ok(key) };
+        }
+        loop {
+            match names.outer.get(&path) {
+                Some(OuterValue::Constant(value)) => return Ok(Expr::constant(value.clone())),
+                Some(OuterValue::Running) => return Ok(Expr::new(Op::Constant(RUNNING.into()), Type::Table)),
+                Some(OuterValue::Function(function)) => return self.call(function),
+                None => path = format!("{path}.{}", self.expect(".").and_then(|()| self.name())?),
+            }
         }
     }
 

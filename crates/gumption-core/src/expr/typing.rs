@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::ops::Range;
 
-use super::{Arithmetic, Compare, Expr, MathFunction, Mistake, Op};
+use super::math::STRICT_CLAMP;
+use super::{Arithmetic, Compare, Expr, MathFunction, Mistake, Op, VectorFunction};
 use crate::base::diagnostic::unknown;
 use crate::base::value::{Type, Value};
 
@@ -20,24 +21,32 @@ pub enum Use {
     Anything,
 }
 
-const OTHER_FUNCTIONS: [&str; 11] = [
+const OTHER_FUNCTIONS: [&str; 10] = [
     "distance",
     "random",
     "time_since",
     "runs_since",
     "vector",
     "vector.create",
-    "vector.magnitude",
     "math.min",
     "math.max",
     "math.clamp",
     "math.random",
 ];
 
+/// The name of every function that an expression can call.
+pub fn function_names() -> impl Iterator<Item = String> {
+    let math = MathFunction::all().iter().map(|function| format!("math.{}", function.name));
+    let vector = VectorFunction::all().iter().map(|function| format!("vector.{}", function.name));
+    math.chain(vector).chain(OTHER_FUNCTIONS.map(String::from))
+}
+
 pub(super) struct Checker<'a> {
     pub text: &'a str,
     /// What a mistake is about, if that is not the last token read.
     pub blamed: Cell<Option<Range<usize>>>,
+    /// The text is part of a function, which must be given up wherever Lua would raise an error.
+    pub is_strict: bool,
 }
 
 fn is_nil(expr: &Expr) -> bool {
@@ -203,12 +212,13 @@ impl Checker<'_> {
 
     pub fn known_function(function: &str) -> Result<(), Mistake> {
         let math = function.strip_prefix("math.").and_then(MathFunction::named);
-        if math.is_some() || OTHER_FUNCTIONS.contains(&function) {
+        let vector = function.strip_prefix("vector.").and_then(VectorFunction::named);
+        if math.is_some() || vector.is_some() || OTHER_FUNCTIONS.contains(&function) {
             return Ok(());
         }
-        let math = MathFunction::all().iter().map(|known| format!("math.{}", known.name));
-        let known: Vec<String> = math.chain(OTHER_FUNCTIONS.map(String::from)).collect();
-        match known.iter().find(|known| known.strip_prefix("math.") == Some(function)) {
+        let known: Vec<String> = function_names().collect();
+        let in_library = |library: &str| known.iter().find(|known| known.strip_prefix(library) == Some(function));
+        match in_library("math.").or_else(|| in_library("vector.")) {
             Some(meant) => Err(format!("unknown function `{function}`; did you mean `{meant}`?")),
             None => Err(unknown("function", function, known.iter().map(String::as_str))),
         }
@@ -216,13 +226,15 @@ impl Checker<'_> {
 
     pub fn call(&self, function: &str, mut arguments: Vec<Expr>) -> Result<Expr, Mistake> {
         let math = function.strip_prefix("math.").and_then(MathFunction::named);
-        let (least, most) = match function {
-            "distance" => (2, 2),
-            "vector.magnitude" => (1, 1),
-            "vector" | "vector.create" => (2, 3),
-            "random" | "math.random" => (0, 2),
-            "math.clamp" => (3, 3),
-            _ => math.map_or((1, usize::MAX), |math| (math.least, math.most)),
+        let vector = function.strip_prefix("vector.").and_then(VectorFunction::named);
+        let (least, most) = match (function, math, vector) {
+            (_, Some(math), _) => (math.least, math.most),
+            (_, _, Some(vector)) => (vector.least, vector.most),
+            ("distance", ..) => (2, 2),
+            ("vector" | "vector.create", ..) => (2, 3),
+            ("random" | "math.random", ..) => (0, 2),
+            ("math.clamp", ..) => (3, 3),
+            _ => (1, usize::MAX),
         };
         if !(least..=most).contains(&arguments.len()) {
             let wanted = match most {
@@ -232,7 +244,10 @@ impl Checker<'_> {
             };
             return Err(format!("`{function}` takes {wanted} arguments, not {}", arguments.len()));
         }
-        let used = if matches!(function, "distance" | "vector.magnitude") { Use::Place } else { Use::Amount };
+        if let Some(vector) = vector {
+            return self.vector_call(vector, arguments);
+        }
+        let used = if function == "distance" { Use::Place } else { Use::Amount };
         arguments.iter().try_for_each(|argument| self.fit(argument, used))?;
         if let Some(math) = math {
             return Ok(Expr::new(Op::Math(math, arguments), Type::Number));
@@ -247,16 +262,37 @@ impl Checker<'_> {
             "random" | "math.random" => Op::Random { whole, bounds: Box::new([before(u32::from(whole).into()), last]) },
             "math.clamp" => {
                 let (low, value) = (before(Value::Nil), before(Value::Nil));
+                let bounds = [low.as_constant(), last.as_constant()].map(|bound| bound.and_then(Value::as_number));
+                if self.is_strict && !matches!(bounds, [Some(low), Some(high)] if low <= high) {
+                    return Ok(Expr::new(Op::Math(&STRICT_CLAMP, vec![value, low, last]), Type::Number));
+                }
                 return self.arithmetic(Arithmetic::Min, self.arithmetic(Arithmetic::Max, value, low)?, last);
             }
             "math.min" | "math.max" => {
-                let op = if function == "math.min" { Arithmetic::Min } else { Arithmetic::Max };
-                let mut all = arguments.into_iter().chain([last]);
+                let is_min = function == "math.min";
+                let (op, beyond) =
+                    if is_min { (Arithmetic::Min, f64::INFINITY) } else { (Arithmetic::Max, -f64::INFINITY) };
+                // A lone argument must be a number too.
+                let partner = arguments.is_empty().then(|| Expr::constant(beyond));
+                let mut all = arguments.into_iter().chain([last]).chain(partner);
                 let first = all.next().unwrap_or(Expr::constant(0));
                 return all.try_fold(first, |so_far, next| self.arithmetic(op, so_far, next));
             }
-            _ => Op::Distance(Box::new([before(crate::base::value::Vector::default().into()), last])),
+            _ => Op::Distance(Box::new([before(Value::Nil), last])),
         };
         Ok(Expr::new(op, Type::Number))
+    }
+
+    fn vector_call(&self, function: &'static VectorFunction, mut arguments: Vec<Expr>) -> Result<Expr, Mistake> {
+        for (at, argument) in arguments.iter().enumerate() {
+            let ty = if function.takes_number(at) { Type::Number } else { Type::Vector };
+            self.require(argument, &[ty], ty.noun())?;
+        }
+        let call = |arguments| Expr::new(Op::Vector(function, arguments), function.gives);
+        while arguments.len() > VectorFunction::MOST_ARGUMENTS {
+            let first_two = call(arguments.drain(..2).collect());
+            arguments.insert(0, first_two);
+        }
+        Ok(call(arguments))
     }
 }

@@ -7,10 +7,10 @@ use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::base::value::{Agent, Table, Value, Vector};
+use crate::base::value::{Agent, Identity, Table, TableMarks, Text, Value, Vector};
 
 /// Nil, booleans, numbers and strings are MessagePack's own, and vectors and agents are [`Tagged`]. A table is an array
-/// of its [`TableHead`], its items, and the key and the value of each field.
+/// of its [`TableHead`], its items with nil for a hole, and the key and the value of each field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedValue(pub Value);
 
@@ -31,6 +31,16 @@ enum Tagged {
 #[serde(default)]
 struct TableHead {
     items: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    class: Option<Text>,
+    /// The name of the scripts' constant that it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    constant: Option<Text>,
+    /// Tables with the same number are one table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    alias: Option<u64>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    frozen: bool,
 }
 
 struct Borrowed<'a>(&'a Value);
@@ -46,9 +56,17 @@ impl Serialize for Borrowed<'_> {
             Value::Vector(Vector { x, y, z }) => Tagged::Vector([*x, *y, *z]).serialize(serializer),
             Value::Agent(agent) => Tagged::Agent(*agent).serialize(serializer),
             Value::Table(table) => {
-                let mut array = serializer.serialize_seq(Some(1 + table.items().len() + 2 * table.fields().len()))?;
-                array.serialize_element(&TableHead { items: table.items().len() as u32 })?;
-                for inner in table.items().iter().chain(table.fields().flat_map(|(key, value)| [key, value])) {
+                let mut array = serializer.serialize_seq(Some(1 + table.length() + 2 * table.fields().len()))?;
+                let TableMarks { class, identity, is_frozen: frozen } = table.marks().clone();
+                let constant = if let Some(Identity::Constant(name)) = identity { Some(name) } else { None };
+                array.serialize_element(&TableHead {
+                    items: table.length() as u32,
+                    class,
+                    constant,
+                    alias: table.alias(),
+                    frozen,
+                })?;
+                for inner in table.list().chain(table.fields().flat_map(|(key, value)| [key, value])) {
                     array.serialize_element(&Borrowed(inner))?;
                 }
                 array.end()
@@ -98,17 +116,17 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
         let short = || Error::custom("a table ends too early");
-        let TableHead { items } = array.next_element()?.ok_or_else(short)?;
+        let TableHead { items, class, constant, alias, frozen } = array.next_element()?.ok_or_else(short)?;
         let mut next = || Ok(array.next_element::<SavedValue>()?.map(|value| value.0));
+        let items = (0..items).map(|_| next()?.ok_or_else(short)).collect::<Result<_, A::Error>>()?;
         let mut entries = Vec::new();
-        for index in 1..=items {
-            entries.push((index.into(), next()?.ok_or_else(short)?));
-        }
         while let Some(key) = next()? {
             entries.push((key, next()?.ok_or_else(short)?));
         }
-        entries.retain(|(_, value)| !matches!(value, Value::Nil));
-        Ok(Table::from_entries(entries).into())
+        let mut table = Table::from_parts(items, entries);
+        let identity = constant.map(Identity::Constant).or(alias.map(Identity::Aliased));
+        table.set_marks(TableMarks { class, identity, is_frozen: frozen });
+        Ok(table.into())
     }
 }
 

@@ -15,7 +15,7 @@ pub use tuning::{Consideration, Dial, Factor, Score, Setting};
 pub use crate::base::file_names::{is_script, is_test_script, scene_in};
 pub use crate::base::report::{Message, Notice};
 pub use crate::base::source::decode as decode_script;
-pub use crate::runtime::update::{BehaviourProfile, BrainProfile};
+pub use crate::runtime::update::{BehaviourProfile, BrainProfile, HandlerProfile};
 pub use crate::spatial::Cone;
 pub use crate::world::{Input, Sound};
 

@@ -268,15 +268,7 @@ impl Lowering {
             expr.op = Op::Config(index);
             return;
         }
-        let operands = match &mut expr.op {
-            Op::Length(one) | Op::Not(one) => std::slice::from_mut(&mut **one),
-            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &mut two[..],
-            Op::Random { bounds, .. } => &mut bounds[..],
-            Op::If(three) => &mut three[..],
-            Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) => many,
-            Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Now | Op::Me | Op::Call(_) => &mut [],
-        };
-        operands.iter_mut().for_each(|operand| self.lower_in_place(operand));
+        expr.operands_mut().iter_mut().for_each(|operand| self.lower_in_place(operand));
     }
 }
 
@@ -298,6 +290,7 @@ fn spelling(expr: &Expr) -> String {
             Op::Arithmetic(op, _) => write!(text, "{op:?}")?,
             Op::Compare(op, _) => write!(text, "{op:?}")?,
             Op::Math(function, _) => text.push_str(function.name),
+            Op::Vector(function, _) => text.push_str(function.name),
             Op::Random { whole, .. } => write!(text, "{whole}")?,
             _ => {}
         }

@@ -95,6 +95,7 @@ impl World {
         }
         state.becoming.iter_mut().for_each(|(_, population)| *population = new_indices[*population]);
         spatial::rebuilt(state);
+        state.renew_constants(state.table_holders().collect::<Vec<_>>());
         state.wake_all();
         Ok(changes)
     }

@@ -66,6 +66,8 @@ impl World {
             let (sender, data) = (sender.and_then(&mut translate), translated(&data.0, &mut translate));
             state.mail.post(QueuedMessage { due: due + lag, order: 0, to: Some(agent), sender, name, data, weight: 1 });
         }
+        state.renumber_aliases(agent);
+        state.renew_constants([Some(agent)]);
         tickets::reopen(&brain.compiled, state.block_mut(at), at.lane, &mut self.out.commands);
         let pairs = handles.into_iter().filter_map(|(old, new)| Some((old, new?)));
         self.note(
@@ -115,10 +117,13 @@ fn translated(value: &Value, translate: &mut impl FnMut(Agent) -> Option<Agent>)
         Value::Agent(agent) => translate(*agent).into(),
         Value::Table(table) => {
             // A list closes up over the agents that it loses.
-            let items: Table = table.items().iter().map(|item| translated(item, translate)).collect();
-            let items = (1..).map(|index: u32| index.into()).zip(items.items().iter().cloned());
+            let items = table.list().map(|item| (item, translated(item, translate)));
+            let items = items.filter(|(old, new)| old.as_agent().is_none() || new.as_agent().is_some());
+            let items = items.map(|(_, new)| new).collect();
             let fields = table.fields().map(|(key, value)| (translated(key, translate), translated(value, translate)));
-            Table::from_entries(items.chain(fields).collect()).into()
+            let mut moved = Table::from_parts(items, fields.collect());
+            moved.set_marks(table.marks().clone());
+            moved.into()
         }
         _ => value.clone(),
     }

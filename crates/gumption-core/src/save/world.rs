@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::command::{Command, Ticket};
-use crate::base::digest::of_value;
+use crate::base::digest::of_saved_value;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limits;
 use crate::base::value::{Agent, Text};
@@ -31,10 +31,10 @@ impl ConfigOverride {
         let values = instance.brain.compiled.config.iter().zip(&instance.config);
         let all = values.map(|(declared, value)| Self {
             key: declared.name.clone(),
-            default: of_value(&declared.default),
+            default: of_saved_value(&declared.default),
             value: SavedValue(value.clone()),
         });
-        all.filter(|setting| of_value(&setting.value.0) != setting.default).collect()
+        all.filter(|setting| of_saved_value(&setting.value.0) != setting.default).collect()
     }
 
     /// Sets those whose default is still the same, and gives the keys of the others.
@@ -44,7 +44,7 @@ impl ConfigOverride {
             let declared = &instance.brain.compiled.config;
             let found = declared.position(&key).map(|at| (&declared[at], &mut instance.config[at]));
             match found {
-                Some((one, held)) if of_value(&one.default) == default && value.0.type_of() == Some(one.ty) => {
+                Some((one, held)) if of_saved_value(&one.default) == default && value.0.type_of() == Some(one.ty) => {
                     *held = value.0
                 }
                 // The value that was tried out has been written into the script.
@@ -219,6 +219,7 @@ impl SavedWorld {
         }
         state.becoming = self.becoming.into_iter().map(|(agent, to)| (agent, homes[to as usize])).collect();
         spatial::loaded(&mut state, self.space).map_err(|reason| Format::WORLD.damaged(reason))?;
+        state.renew_constants(state.table_holders().collect::<Vec<_>>());
         state.wake_all();
         Ok(Assembled { state, commands, changes })
     }

@@ -152,12 +152,10 @@ impl State {
     /// The matching bodies in a cell, in the order of their handles.
     pub fn bodies_in<T: TagSet + ?Sized>(&mut self, cell: Cell, tags: Option<&T>) -> Vec<Agent> {
         self.prepare_search(tagged(tags));
-        self.gather_cell(tagged(tags), cell)
-    }
-
-    fn gather_cell(&self, wants: impl Fn(&Population) -> bool, cell: Cell) -> Vec<Agent> {
         let mut agents = Vec::new();
-        self.visit_square(wants, cell.center(), 0.5, |agent, at| agents.extend((cell_of(at) == cell).then_some(agent)));
+        self.visit_square(tagged(tags), cell.center(), 0.5, |agent, at| {
+            agents.extend((cell_of(at) == cell).then_some(agent))
+        });
         agents.sort_unstable();
         agents
     }
@@ -242,10 +240,5 @@ impl AgentContext<'_> {
     ) -> Result<Option<Agent>> {
         check_radius(radius)?;
         Ok(self.searchable(tagged(tags))?.nearest_but(tagged(tags), (around, radius), except))
-    }
-
-    /// As [`State::bodies_in`].
-    pub fn bodies_in<T: TagSet + ?Sized>(&mut self, cell: Cell, tags: Option<&T>) -> Result<Vec<Agent>> {
-        Ok(self.searchable(tagged(tags))?.gather_cell(tagged(tags), cell))
     }
 }

@@ -94,7 +94,9 @@ impl World {
                 let living = |value: Value| {
                     if value.as_agent().is_some_and(|agent| agents.find(agent).is_none()) { Value::Nil } else { value }
                 };
-                values.enumerate().for_each(|(lane, value)| block.memory.set(field.column, lane, living(value)));
+                values
+                    .enumerate()
+                    .for_each(|(lane, value)| block.memory.set(field.column, lane, living(value).without_aliases()));
                 continue;
             }
             let numbers = block.memory.numbers_mut(field.column);

@@ -7,7 +7,7 @@ use super::{Call, World};
 use crate::base::error::{Error, Result};
 use crate::base::simd::set_lane;
 use crate::runtime::brain::ROOT;
-use crate::runtime::update::{Because, Reach, TickContext};
+use crate::runtime::update::{Because, Function, Reach, TickContext};
 use crate::spatial;
 use crate::world::migrate::change_brains;
 
@@ -127,13 +127,14 @@ impl World {
         self.inbox.begin_turn(&self.state, population);
         let Self { state, out, .. } = self;
         let instance = state.populations[population].instance.clone();
+        let is_stale = |function: &Function| function.has_stale_lowering(&state.limits);
         let visit = Visit {
             instance: &instance,
             watchers: &instance.brain.compiled.watchers,
             population,
             inbox: &self.inbox,
             simd: self.simd,
-            sleeping: self.sleeping,
+            sleeping: self.sleeping && !instance.brain.compiled.functions.iter().any(is_stale),
             dt,
         };
         if let Some(profiler) = &mut out.profiler {

@@ -98,7 +98,7 @@ impl Visit<'_> {
             if let Some(profiler) = &mut cx.out.profiler {
                 profiler.walked();
             }
-            if self.sleeping && self.shared_has_changed(cx.block, cx.state()) {
+            if self.sleeping && (cx.block.sleep.dirty || self.shared_has_changed(cx.block, cx.state())) {
                 // The agents after this one must see its write in this very tick.
                 self.look_at_watches(&mut cx);
                 waiting |= cx.block.sleep.awake & due & (u64::MAX << lane << 1);

@@ -1,23 +1,33 @@
-//! The metatable of handles, which leads to `proxy` where it can, and else to `keys` or `methods`.
+//! The metatables of handles, which lead to `own_keys` where they can, and else to `keys` or `methods`.
 
-use super::handle::Handle;
-use super::keys::{self, KEY, VALUE};
-use super::methods;
-use super::natives::push_metatable;
-use super::proxy::{self, Proxy};
-use crate::vm::{Item, Lua, Returns};
 use gumption_core::base::error::Result;
 
-/// Gives handles their metatable.
+use super::handle::{self, Handle};
+use super::keys::{self, KEY};
+use super::natives::{Methods, push_metatable};
+use super::{methods, own_keys};
+use crate::store::Store;
+use crate::vm::{Item, Lua, Returns};
+
+const EVENTS: Methods = &[("__index", get), ("__newindex", set), ("__namecall", call_method), ("__tostring", show)];
+
 pub(crate) fn install(lua: Lua<'_>) {
+    methods::install(lua);
     lua.push_handle(Handle::World);
-    let any_handle = lua.top();
-    push_metatable(lua, &[("__index", get), ("__newindex", set), ("__namecall", call_method), ("__tostring", show)]);
-    lua.set_metatable(any_handle);
-    for (like, name) in Handle::type_names() {
+    let any_light = lua.top();
+    push_metatable(lua, EVENTS);
+    lua.set_metatable(any_light);
+    for (like, name) in [(Handle::Brain(0), c"brain"), (Handle::World, c"world")] {
         lua.name_light(like.encode().0, name);
     }
-    proxy::install(lua);
+    for tag in handle::FULL_TAGS {
+        push_metatable(lua, EVENTS);
+        if tag == handle::AGENT {
+            lua.push_string("agent");
+            lua.set_field(lua.top() - 1, "__type");
+        }
+        lua.define_userdata::<Store>(tag);
+    }
 }
 
 #[inline]
@@ -25,28 +35,18 @@ fn handle(lua: Lua<'_>) -> Result<Handle> {
     if let Item::Handle(handle) = lua.item(1) { Ok(handle) } else { Err(lua.mismatch(1, "this", "a handle")) }
 }
 
-/// The number of the key's name, if it is a key of the running agent that is being accessed.
-#[inline]
-fn own_atom(lua: Lua<'_>, handle: Handle) -> Option<usize> {
-    (lua.running_agent().map(Handle::Agent) == Some(handle)).then(|| lua.atom(KEY))?
-}
-
 fn get(lua: Lua<'_>) -> Returns {
     let handle = handle(lua)?;
-    own_atom(lua, handle)
-        .map_or_else(|| keys::get(lua, handle), |atom| proxy::get(lua, Proxy::Memory, atom).map(|()| 1))
+    lua.atom(KEY).map_or_else(|| keys::get(lua, handle), |atom| own_keys::get(lua, handle, atom)).map(|()| 1)
 }
 
 fn set(lua: Lua<'_>) -> Returns {
     let handle = handle(lua)?;
-    match (own_atom(lua, handle), lua.item(VALUE)) {
-        (Some(atom), Item::Number(number)) => proxy::set(lua, Proxy::Memory, atom, Some(number)).map(|()| 0),
-        _ => keys::set(lua, handle),
-    }
+    lua.atom(KEY).map_or_else(|| keys::set(lua, handle), |atom| own_keys::set(lua, handle, atom)).map(|()| 0)
 }
 
 fn call_method(lua: Lua<'_>) -> Returns {
-    methods::call(lua, handle(lua)?)
+    methods::call(lua, handle(lua)?, lua.method_atom().unwrap_or(usize::MAX))
 }
 
 fn show(lua: Lua<'_>) -> Returns {

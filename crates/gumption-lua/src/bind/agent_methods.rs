@@ -22,23 +22,23 @@ fn go(lua: Lua<'_>) -> Returns {
     if lua.item(2) == Item::Table && define::kind_of(lua, 2) == Some("PREVIOUS") {
         return lua.with_agent(|cx| cx.go_back()).map(|()| 0);
     }
-    let state = lua.text(2, "the state")?;
+    let state = lua.name(2, "the state")?;
     lua.with_agent(|cx| cx.go(&state)).map(|()| 0)
 }
 
 fn send(lua: Lua<'_>) -> Returns {
-    let (to, name, data) = (lua.agent(2, "the receiver")?, lua.text(3, "the message's name")?, lua.value(4)?);
+    let (to, name, data) = (lua.agent(2, "the receiver")?, lua.name(3, "the message's name")?, lua.value(4)?);
     let delay = lua.optional(5, "the delay", Lua::number)?.unwrap_or(0.0);
     lua.with_agent(|cx| cx.send(to, name, data, delay)).map(|()| 0)
 }
 
 fn broadcast(lua: Lua<'_>) -> Returns {
-    let (name, data) = (lua.text(2, "the message's name")?, lua.value(3)?);
+    let (name, data) = (lua.name(2, "the message's name")?, lua.value(3)?);
     lua.with_agent(|cx| cx.broadcast(name, data)).map(|()| 0)
 }
 
 fn emit(lua: Lua<'_>) -> Returns {
-    let (name, data) = (lua.text(2, "the event's name")?, lua.value(3)?);
+    let (name, data) = (lua.name(2, "the event's name")?, lua.value(3)?);
     lua.with_agent(|cx| cx.emit(name, data)).map(|()| 0)
 }
 

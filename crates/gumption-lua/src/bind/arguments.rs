@@ -45,6 +45,13 @@ impl Lua<'_> {
         })
     }
 
+    /// A text that is used again and again, such as a message's name, and so is worth keeping.
+    #[inline]
+    pub fn name(self, slot: Slot, what: &str) -> Result<Text> {
+        self.atom(slot).map_or_else(|| self.text(slot, what), |atom| Ok(self.atom_text(atom)))
+    }
+
+    #[inline]
     pub fn agent(self, slot: Slot, what: &str) -> Result<Agent> {
         match self.item(slot) {
             Item::Handle(Handle::Agent(agent)) => Ok(agent),
@@ -76,7 +83,7 @@ impl Lua<'_> {
     /// A copy of a table of plain data; an empty one for nil.
     pub fn record(self, slot: Slot, what: &str) -> Result<Table> {
         match self.item(slot) {
-            Item::Nil | Item::Table => Ok(self.value(slot)?.as_table().cloned().unwrap_or_default()),
+            Item::Nil | Item::Table | Item::View(_) => Ok(self.value(slot)?.as_table().cloned().unwrap_or_default()),
             _ => Err(self.mismatch(slot, what, "a table")),
         }
     }

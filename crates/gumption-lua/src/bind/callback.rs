@@ -3,27 +3,28 @@
 use super::data;
 use super::handle::Handle;
 use crate::load::freeze;
-use crate::shortcut::Shortcut;
+use crate::lower::Lowerable;
 use crate::vm::{CallContext, Item, Lua, Pinned, Slot, VmHandle};
 use gumption_core::base::diagnostic::{Diagnostic, Place};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::Value;
+use gumption_core::expr::FunctionSource;
 use gumption_core::runtime::update::Function;
 use gumption_core::runtime::update::{AgentContext, Arguments, Reply, Script};
 
 struct Callback {
     vm_handle: VmHandle,
     function: Pinned,
-    shortcut: Shortcut,
+    lowerable: Option<Lowerable>,
     place: Option<Place>,
 }
 
 pub(crate) fn from_slot(lua: Lua<'_>, function: Slot) -> Function {
-    let place = lua.definition(function);
+    let (place, function) = (lua.definition(function), freeze::later(lua, function));
     let callback = Callback {
         vm_handle: lua.store().vm_handle(),
-        function: freeze::later(lua, function),
-        shortcut: Shortcut::new(lua),
+        function,
+        lowerable: Lowerable::new(lua, function),
         place: place.clone(),
     };
     Function::of_script(callback, place)
@@ -31,19 +32,24 @@ pub(crate) fn from_slot(lua: Lua<'_>, function: Slot) -> Function {
 
 impl Script for Callback {
     fn call(&self, cx: &mut AgentContext<'_>, arguments: Arguments<'_>) -> Result<Reply, Diagnostic> {
-        let number = match arguments {
+        let seconds = match arguments {
             Arguments::None => None,
             Arguments::Seconds(seconds) => Some(seconds),
             Arguments::Reason(reason) => return self.call_with(cx, &[&reason.as_str().into()]),
             Arguments::Message { data, sender } => return self.call_with(cx, &[data, &sender.into()]),
         };
-        match self.shortcut.call(&self.vm_handle, self.function, cx, number) {
-            Some(reply) => Ok(reply),
-            None => self.run(cx, |lua| {
-                number.inspect(|number| lua.push_number(*number));
-                Ok(())
-            }),
-        }
+        self.run(cx, |lua| {
+            seconds.inspect(|seconds| lua.push_number(*seconds));
+            Ok(())
+        })
+    }
+
+    fn source(&self) -> Option<&FunctionSource> {
+        Some(&self.lowerable.as_ref()?.source)
+    }
+
+    fn matches_source(&self) -> bool {
+        self.lowerable.as_ref().is_some_and(|lowerable| lowerable.matches_source(&self.vm_handle, self.function))
     }
 }
 

@@ -1,10 +1,11 @@
 //! Copies plain data into and out of Lua.
 
 use super::handle::Handle;
+use super::tables::{self, constants};
 use crate::vm::{Item, Lua, Role, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::limits::Limits;
-use gumption_core::base::value::{Table, Value};
+use gumption_core::base::value::{Table, TableMarks, Value};
 pub(crate) use gumption_luau::BYTES_PER_STEP;
 
 /// The value, unless it is a string, a table or no data at all.
@@ -32,8 +33,36 @@ pub(crate) fn read(lua: Lua<'_>, slot: Slot) -> Result<Value> {
     }?;
     let mut reader = Reader { lua, depth_limit, size_limit, size: 0, around: Vec::new() };
     let value = reader.read(slot);
-    lua.charge(reader.size / Limits::ENTRY_SIZE)?;
+    lua.charge(reader.size / BYTES_PER_STEP)?;
     value
+}
+
+/// The real table in this slot, with what `read` makes of each key's value.
+pub(crate) fn read_entries(
+    lua: Lua<'_>,
+    table: Slot,
+    mut read: impl FnMut(&Value, Slot) -> Result<Value>,
+) -> Result<Table> {
+    let (mut items, mut others) = (vec![Value::Nil; lua.length(table)], Vec::new());
+    lua.for_each(table, |key, value| {
+        let key = tables::key(lua, key)?;
+        let value = read(&key, value)?;
+        match key.as_position().and_then(|index| items.get_mut(index)) {
+            Some(item) => *item = value,
+            None => others.push((key, value)),
+        }
+        Ok::<_, Error>(())
+    })?;
+    lua.charge(items.len() / 4 + others.len())?;
+    Ok(Table::from_parts(items, others))
+}
+
+/// A copy in which no table is a constant, or is also somewhere else.
+pub(crate) fn without_identities(table: &Table) -> Table {
+    table.map_tables(|nesting| nesting.has_aliased() || nesting.has_constant(), false, &mut |mut table| {
+        table.set_identity(None);
+        table
+    })
 }
 
 struct Reader<'a> {
@@ -52,7 +81,15 @@ impl Reader<'_> {
                 self.grow(self.lua.length(slot))?;
                 self.lua.string(slot).map(Value::String).ok_or_else(|| Error::invalid("a string must be UTF-8 text"))
             }
-            Item::Table => self.table(slot).map(Value::Table),
+            Item::Table => self.table(slot, slot).map(Value::Table),
+            Item::View(payload) => match tables::unchanged(self.lua, payload)? {
+                Some(table) => self.grow(table.size()).map(|()| without_identities(&table).into()),
+                None => {
+                    let table = self.table(tables::view::push_copy(self.lua, slot)?, slot);
+                    self.lua.pop(1);
+                    table.map(Value::Table)
+                }
+            },
             item => scalar(item).ok_or_else(|| {
                 let plain = "numbers, booleans, strings, vectors, agents and tables of them";
                 Error::invalid(format!("{} is not plain data ({plain})", item.noun()))
@@ -60,8 +97,9 @@ impl Reader<'_> {
         }
     }
 
-    fn table(&mut self, slot: Slot) -> Result<Table> {
-        let (lua, identity) = (self.lua, self.lua.identity(slot));
+    /// `original` is the slot itself, or the view that it is a copy of.
+    fn table(&mut self, slot: Slot, original: Slot) -> Result<Table> {
+        let (lua, identity) = (self.lua, self.lua.identity(original));
         if self.around.contains(&identity) {
             return Err(Error::invalid("a table that contains itself is not plain data"));
         }
@@ -69,27 +107,13 @@ impl Reader<'_> {
             return Err(Limits::reached("tables are nested too deeply", self.depth_limit, "data_depth"));
         }
         self.around.push(identity);
-        let (mut items, mut others) = (Vec::new(), Vec::new());
-        lua.for_each(slot, |key, value| {
-            self.grow(Limits::ENTRY_SIZE)?;
-            match lua.item(key) {
-                Item::Number(index) if index == (items.len() + 1) as f64 => items.push(self.read(value)?),
-                Item::Number(_) | Item::Boolean(_) | Item::String | Item::Handle(Handle::Agent(_)) => {
-                    others.push((self.read(key)?, self.read(value)?));
-                }
-                item => {
-                    let wanted = "a number, boolean, string or agent";
-                    return Err(Error::invalid(format!("a key in plain data must be {wanted}, not {}", item.noun())));
-                }
-            }
-            Ok(())
+        let mut table = read_entries(lua, slot, |key, value| {
+            self.grow(Table::ENTRY_SIZE + key.size())?;
+            self.read(value)
         })?;
         self.around.pop();
-        if others.is_empty() {
-            return Ok(items.into_iter().collect());
-        }
-        others.extend(items.into_iter().enumerate().map(|(at, item)| (Value::Number((at + 1) as f64), item)));
-        Ok(Table::from_entries(others))
+        table.set_marks(TableMarks { class: constants::class_of(lua, slot)?, ..TableMarks::default() });
+        Ok(table)
     }
 
     fn grow(&mut self, bytes: usize) -> Result<()> {
@@ -127,16 +151,22 @@ fn push_within(lua: Lua<'_>, value: &Value, frozen: bool, depth: u32) -> Result<
         }
         Value::Table(_) if depth >= Limits::DEEPEST_DATA => return Err(Error::invalid("tables are nested too deeply")),
         Value::Table(table) => {
-            lua.charge(table.items().len() + table.fields().len())?;
-            let copy = lua.new_table(table.items().len(), table.fields().len());
-            for (index, item) in (1..).zip(table.items()) {
+            lua.charge(table.length() + table.fields().len())?;
+            let copy = lua.new_table(table.length(), table.fields().len());
+            for (index, item) in (1..).zip(table.list()) {
                 push_within(lua, item, frozen, depth + 1)?;
                 lua.set_item(copy, index);
             }
             for (key, field) in table.fields() {
-                push_within(lua, key, frozen, depth + 1)?;
+                if !key.as_table().is_some_and(|key| constants::push(lua, key)) {
+                    push_within(lua, key, true, depth + 1)?;
+                }
                 push_within(lua, field, frozen, depth + 1)?;
                 lua.set(copy);
+            }
+            if let Some(class) = &table.marks().class {
+                constants::push_class(lua, class)?;
+                lua.set_metatable(copy);
             }
             if frozen {
                 lua.freeze(copy);

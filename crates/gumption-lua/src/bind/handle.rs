@@ -1,8 +1,69 @@
-//! The things that scripts hold as light userdata: they cost no allocation, and compare and hash by value.
+//! The things that scripts hold as userdata.
+//!
+//! Those with keys are full userdata, for which Luau has a fast path and room for 64 bits. The rest are light.
 
-use std::ffi::CStr;
+use std::cell::RefCell;
 
 use gumption_core::base::value::Agent;
+use rustc_hash::FxHashMap;
+
+use crate::vm::{Lua, Pinned};
+
+pub(crate) const AGENT: u8 = 1;
+pub(crate) const FULL_TAGS: [u8; 4] = [AGENT, 2, 3, 4];
+/// The tag of a table in memory; see `tables::view`.
+pub(crate) const VIEW: u8 = 12;
+
+/// The full userdata of each tag. A handle has one for as long as the outermost call lasts, so that it compares by
+/// value. Nothing outlasts that call, so the next uses them again, and agents cost Luau no memory.
+#[derive(Default)]
+pub(crate) struct Handles(RefCell<[Pool; FULL_TAGS.len()]>);
+
+#[derive(Default)]
+struct Pool {
+    userdata: Vec<Pinned>,
+    /// The bits that the first one has in this call. Most calls need no other, and so no map.
+    first: Option<u64>,
+    others: FxHashMap<u64, Pinned>,
+}
+
+impl Handles {
+    /// The outermost call has ended.
+    #[inline]
+    pub fn release(&self) {
+        for pool in &mut *self.0.borrow_mut() {
+            pool.first = None;
+            match pool.others.len() {
+                0 => {}
+                // Clearing a map takes time by its capacity.
+                used if pool.others.capacity() > 64 + 4 * used => pool.others = FxHashMap::default(),
+                _ => pool.others.clear(),
+            }
+        }
+    }
+}
+
+impl Lua<'_> {
+    #[inline]
+    pub fn push_handle(self, handle: Handle) {
+        let (tag, bits) = handle.encode();
+        let pools = &mut *self.store().handles.0.borrow_mut();
+        let Some(pool) = pools.get_mut(usize::from(tag - 1)) else { return self.push_light(tag, bits as usize) };
+        let next = match pool.first {
+            None => 0,
+            Some(first) if first == bits => return self.push_pinned(pool.userdata[0]),
+            Some(_) => match pool.others.get(&bits) {
+                Some(known) => return self.push_pinned(*known),
+                None => 1 + pool.others.len(),
+            },
+        };
+        match pool.userdata.get(next) {
+            Some(spare) => self.push_reused(*spare, tag, bits),
+            None => pool.userdata.push(self.pin(self.new_userdata(tag, bits))),
+        }
+        if next == 0 { pool.first = Some(bits) } else { _ = pool.others.insert(bits, pool.userdata[next]) }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Handle {
@@ -26,21 +87,16 @@ pub(crate) enum Handle {
 }
 
 impl Handle {
-    /// One handle of each kind that `typeof` has a name for.
-    pub fn type_names() -> [(Self, &'static CStr); 3] {
-        [(Self::Agent(Agent::new(0, 0)), c"agent"), (Self::Brain(0), c"brain"), (Self::World, c"world")]
-    }
-
     /// The tag and the bits.
     #[inline(always)]
     pub fn encode(self) -> (u8, u64) {
         match self {
             Self::Agent(agent) => (1, agent.to_bits()),
-            Self::Brain(index) => (2, index.into()),
-            Self::AgentConfig(agent) => (3, agent.to_bits()),
-            Self::BrainConfig(index) => (4, index.into()),
-            Self::Shared => (5, 0),
-            Self::Data => (6, 0),
+            Self::Brain(index) => (5, index.into()),
+            Self::AgentConfig(agent) => (2, agent.to_bits()),
+            Self::BrainConfig(index) => (6, index.into()),
+            Self::Shared => (3, 0),
+            Self::Data => (4, 0),
             Self::World => (7, 0),
             Self::Host => (8, 0),
             Self::Running => (9, 0),
@@ -53,11 +109,11 @@ impl Handle {
     pub fn decode(tag: u8, bits: u64) -> Option<Self> {
         Some(match tag {
             1 => Self::Agent(Agent::from_bits(bits)?),
-            2 => Self::Brain(bits as u32),
-            3 => Self::AgentConfig(Agent::from_bits(bits)?),
-            4 => Self::BrainConfig(bits as u32),
-            5 => Self::Shared,
-            6 => Self::Data,
+            2 => Self::AgentConfig(Agent::from_bits(bits)?),
+            3 => Self::Shared,
+            4 => Self::Data,
+            5 => Self::Brain(bits as u32),
+            6 => Self::BrainConfig(bits as u32),
             7 => Self::World,
             8 => Self::Host,
             9 => Self::Running,

@@ -3,9 +3,9 @@
 use crate::vm::{Lua, Role};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Agent, Value};
-use gumption_core::runtime::state::{BrainInstance, Shared, State};
+use gumption_core::runtime::state::{BrainInstance, Shared, State, TableRoot};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Owner {
     Memory(Agent),
     AgentConfig(Agent),
@@ -58,13 +58,18 @@ impl KeyRef<'_> {
         }
     }
 
-    pub fn is_writable(self, lua: Lua<'_>) -> bool {
-        match (self.owner, lua.running_agent()) {
-            (Owner::AgentConfig(_) | Owner::BrainConfig(_), _) => false,
-            (Owner::Memory(agent), Some(running)) if agent != running => false,
-            (_, Some(_)) => lua.with_agent(|cx| Ok(!cx.read_only)).unwrap_or(false),
-            (_, None) => true,
-        }
+    /// Where the key is, unless it is one of `config`.
+    pub fn root(self, lua: Lua<'_>) -> Result<Option<TableRoot>> {
+        let key = self.key;
+        Ok(Some(match self.owner {
+            Owner::Memory(agent) => lua.view(|state| {
+                let brain = &state.populations[state.locate(agent)?.population].instance.brain;
+                Ok(TableRoot::Agent(agent, brain.compiled.layout.field(key)?.column))
+            })?,
+            Owner::Shared => TableRoot::World(lua.view(|state| state.shared.index(key))?),
+            Owner::Data => lua.with_agent(|cx| Ok(TableRoot::Agent(cx.agent(), cx.data_field(key)?.column)))?,
+            Owner::AgentConfig(_) | Owner::BrainConfig(_) => return Ok(None),
+        }))
     }
 
     /// Names the key in an error about its value.

@@ -2,8 +2,8 @@
 
 use super::handle::Handle;
 use super::key_ref::{KeyRef, Owner};
-use super::{agent_methods, data, lending, methods};
-use crate::vm::{Item, Lua, Returns};
+use super::{agent_methods, data, methods, tables};
+use crate::vm::{Item, Lua};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::Value;
 
@@ -25,7 +25,7 @@ fn key_ref(handle: Handle, key: &str) -> Result<KeyRef<'_>> {
 }
 
 #[inline(never)]
-pub(crate) fn get(lua: Lua<'_>, handle: Handle) -> Returns {
+pub(crate) fn get(lua: Lua<'_>, handle: Handle) -> Result<()> {
     let mut room = Default::default();
     let key = lua.key(KEY, &mut room)?;
     match (handle, key) {
@@ -44,13 +44,16 @@ pub(crate) fn get(lua: Lua<'_>, handle: Handle) -> Returns {
         _ => {
             let key_ref = key_ref(handle, key)?;
             match &key_ref.read(lua) {
-                Ok(table @ Value::Table(_)) => lending::lend(lua, key_ref, table)?,
+                Ok(Value::Table(table)) => match key_ref.root(lua)? {
+                    Some(root) => tables::push_root(lua, root)?,
+                    None => tables::push_config(lua, table)?,
+                },
                 Ok(value) => data::push(lua, value)?,
                 Err(error) => return Err(misused(handle, key, error.clone())),
             }
         }
     }
-    Ok(1)
+    Ok(())
 }
 
 /// Explains `self.log(...)`, which looks for a key.
@@ -62,17 +65,14 @@ fn misused(handle: Handle, key: &str, error: Error) -> Error {
 }
 
 #[inline(never)]
-pub(crate) fn set(lua: Lua<'_>, handle: Handle) -> Returns {
+pub(crate) fn set(lua: Lua<'_>, handle: Handle) -> Result<()> {
     let mut room = Default::default();
     let key_ref = key_ref(handle, lua.key(KEY, &mut room)?)?;
     match lua.item(VALUE) {
-        Item::Number(number) => key_ref.write(lua, Value::Number(number))?,
-        item => {
-            key_ref.write(lua, lua.value(VALUE).map_err(|error| key_ref.blame(&error))?)?;
-            if item == Item::Table {
-                lending::cancel(lua, key_ref);
-            }
+        Item::Table | Item::View(_) => {
+            let stored = tables::storable(lua, VALUE, 0).map_err(|error| key_ref.blame(&error))?;
+            tables::store(lua, stored, |value| key_ref.write(lua, value).and_then(|()| key_ref.root(lua)))
         }
+        _ => key_ref.write(lua, lua.value(VALUE).map_err(|error| key_ref.blame(&error))?),
     }
-    Ok(0)
 }

@@ -4,10 +4,6 @@ use super::natives::add;
 use crate::vm::{Lua, Returns, Role, Slot};
 use gumption_core::base::error::Error;
 
-/// Those that Luau and expressions both take from `libm`.
-pub(crate) const INEXACT: [&str; 14] =
-    ["acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "log", "log10", "pow", "sin", "sinh", "tan", "tanh"];
-
 pub(crate) fn install(lua: Lua<'_>, globals: Slot) {
     let math = lua.get_field(globals, "math");
     add(lua, math, &[("random", random), ("randomseed", |_| Err(Error::invalid("the seed belongs to the world")))]);
@@ -15,13 +11,8 @@ pub(crate) fn install(lua: Lua<'_>, globals: Slot) {
 }
 
 fn angle(lua: Lua<'_>) -> Returns {
-    let parts = |vector: gumption_core::base::value::Vector| [vector.x, vector.y, vector.z].map(f64::from);
-    let dot = |a: [f64; 3], b: [f64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-    let (a, b) = (parts(lua.vector(1, "the first argument")?), parts(lua.vector(2, "the second argument")?));
-    let cross = [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-    let angle = libm::atan2(dot(cross, cross).sqrt(), dot(a, b));
-    let is_clockwise = lua.optional(3, "the axis", Lua::vector)?.is_some_and(|axis| dot(cross, parts(axis)) < 0.0);
-    lua.give(if is_clockwise { -angle } else { angle })
+    let (a, b) = (lua.vector(1, "the first argument")?, lua.vector(2, "the second argument")?);
+    lua.give(gumption_core::expr::angle(a, b, lua.optional(3, "the axis", Lua::vector)?))
 }
 
 fn random(lua: Lua<'_>) -> Returns {

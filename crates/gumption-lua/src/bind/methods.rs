@@ -1,5 +1,9 @@
 //! `handle:method()`.
 
+use std::cell::OnceCell;
+
+use gumption_core::Agent;
+
 use super::handle::Handle;
 use super::{agent_methods, world_methods, world_saves, world_space};
 use crate::vm::{Item, Lua, Native, Returns, Role};
@@ -20,10 +24,31 @@ pub(crate) fn of(handle: Handle) -> impl Iterator<Item = &'static Method> {
     lists.iter().copied().flatten()
 }
 
-pub(crate) fn call(lua: Lua<'_>, handle: Handle) -> Returns {
-    let name = lua.method_name(smallvec::SmallVec::<[u8; 24]>::from_slice);
-    let shown = || String::from_utf8_lossy(&name);
-    let Some((known, parameters, method)) = of(handle).find(|(known, ..)| known.as_bytes() == &*name) else {
+/// For each atom, the method of that name that an agent has, and the world.
+#[derive(Default)]
+pub(crate) struct MethodIndex(OnceCell<Vec<[Option<&'static Method>; 2]>>);
+
+/// Call it before any file loads, so that each method has an atom.
+pub(crate) fn install(lua: Lua<'_>) {
+    let mut index = Vec::new();
+    for (side, handle) in [Handle::Agent(Agent::new(0, 0)), Handle::World].into_iter().enumerate() {
+        for (atom, method) in of(handle).filter_map(|method| Some((lua.atom_of(method.0)?, method))) {
+            index.resize(index.len().max(atom + 1), [None; 2]);
+            index[atom][side] = Some(method);
+        }
+    }
+    lua.store().methods.0.get_or_init(|| index);
+}
+
+#[inline]
+pub(crate) fn call(lua: Lua<'_>, handle: Handle, atom: usize) -> Returns {
+    let shown = || lua.method_name(|name| String::from_utf8_lossy(name).into_owned());
+    let found = lua.store().methods.0.get().and_then(|index| match handle {
+        Handle::Agent(_) => index.get(atom)?[0],
+        Handle::World => index.get(atom)?[1],
+        _ => None,
+    });
+    let Some((known, parameters, method)) = found else {
         return Err(match handle {
             Handle::Host => Error::invalid(format!("call it with a dot, as in `host.{}(...)`", shown())),
             _ => Error::unknown("method", &shown(), of(handle).map(|(known, ..)| *known)),

@@ -23,7 +23,8 @@ pub(crate) fn show(lua: Lua<'_>, slot: Slot) -> String {
 pub(crate) fn line_of(lua: Lua<'_>, first: Slot) -> Result<String> {
     let mut line = String::new();
     for slot in first..=lua.top() {
-        let part = if lua.item(slot) == Item::Table { show(lua, slot) } else { lua.display(slot) };
+        let part =
+            if matches!(lua.item(slot), Item::Table | Item::View(_)) { show(lua, slot) } else { lua.display(slot) };
         lua.charge(part.len() / BYTES_PER_STEP)?;
         line.extend([if slot > first { " " } else { "" }, &part]);
     }

@@ -1,7 +1,7 @@
 //! `world:method(...)`, for tests and scenes. Slot 1 of a method is `world`.
 
 use super::methods::Method;
-use super::{lending, show};
+use super::{show, tables};
 use crate::load::freeze;
 use crate::scene::scene_script;
 use crate::vm::{Lua, Returns, Role};
@@ -45,11 +45,8 @@ pub(crate) const METHODS: &[Method] = &[
 /// or replaces memory.
 pub(crate) fn settled<T>(lua: Lua<'_>, borrow: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
     lua.world(|_| Ok(()))?;
-    lending::settle(lua)?;
-    if lua.store().modules.innermost().is_none() {
-        freeze::pending(lua)?;
-    }
-    lua.world(borrow)
+    freeze::in_test(lua)?;
+    tables::suspend(lua, || lua.world(borrow))
 }
 
 /// Refuses what would run a scene from inside itself.
@@ -77,13 +74,8 @@ fn tick(lua: Lua<'_>) -> Returns {
     let (dt, count) = (lua.number(2, "`dt`")?, lua.optional(3, "the number of ticks", Lua::count)?.unwrap_or(1));
     lua.charge((count as usize).saturating_mul(STEPS_PER_TICK))?;
     let scene = started_scene(lua).ok();
-    for _ in 0..count {
-        settled(lua, |world| match &scene {
-            Some(scene) => scene.tick(world, dt),
-            None => world.tick(dt),
-        })?;
-    }
-    Ok(0)
+    let tick = |world: &mut World| scene.as_ref().map(|scene| scene.tick(world, dt)).unwrap_or_else(|| world.tick(dt));
+    settled(lua, |world| (0..count).try_for_each(|_| tick(world))).map(|()| 0)
 }
 
 fn agents(lua: Lua<'_>) -> Returns {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::methods::Method;
+use super::tables;
 use super::world_methods::{expect_test, settled};
 use crate::vm::{Lua, Returns};
 use gumption_core::base::error::Error;
@@ -35,7 +36,9 @@ fn load(lua: Lua<'_>) -> Returns {
         keeps = value.as_bool().ok_or_else(|| Error::invalid("`rollback` must be true or false"))?;
     }
     let save = lua.object::<Save>(2).ok_or_else(|| lua.mismatch(2, "the argument", "what `world:save()` returned"))?;
-    settled(lua, |world| world.load(&save.0, if keeps { Tickets::Keep } else { Tickets::Restart })).map(|_| 0)
+    settled(lua, |world| world.load(&save.0, if keeps { Tickets::Keep } else { Tickets::Restart }))?;
+    tables::disconnect(lua);
+    Ok(0)
 }
 
 /// A string, since a Lua number cannot hold 64 bits.
@@ -46,5 +49,7 @@ fn hash(lua: Lua<'_>) -> Returns {
 fn reload(lua: Lua<'_>) -> Returns {
     expect_test(lua, "reload")?;
     let brain = lua.brain(2, "the argument")?;
-    lua.give(settled(lua, |world| world.reload(&brain))?.to_string())
+    let changes = settled(lua, |world| world.reload(&brain))?;
+    tables::disconnect(lua);
+    lua.give(changes.to_string())
 }

@@ -3,6 +3,7 @@
 mod grid;
 
 use gumption_grid::{Cell, Grid};
+use smallvec::{SmallVec, smallvec};
 
 pub(crate) use grid::{SceneGrid, install, scene_grid};
 
@@ -12,7 +13,6 @@ use super::natives::Methods;
 use crate::vm::{Item, Lua, Returns, Role, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Agent, Table, Text, Vector};
-use gumption_core::runtime::brain::Tags;
 use gumption_core::runtime::spatial::{cell_of, center};
 use gumption_core::runtime::state::State;
 use gumption_core::spatial::{self, Edit, Sightline};
@@ -81,15 +81,24 @@ fn subject(lua: Lua<'_>) -> Slot {
     if agent_in(lua, 1).is_some() { 1 } else { 2 }
 }
 
+/// The slot of the first of two places. `self` is that place unless it is given two.
+fn first_of_two(lua: Lua<'_>) -> Slot {
+    if lua.top() > 2 { 2 } else { subject(lua) }
+}
+
+#[inline]
 fn place(lua: Lua<'_>, slot: Slot) -> Result<Vector> {
-    match (lua.item(slot), agent_in(lua, slot)) {
-        (Item::Vector(vector), _) => Ok(vector),
-        (_, Some(agent)) => with_state(lua, |state| {
-            state.locate(agent)?;
-            state
-                .position_of(agent)
-                .ok_or_else(|| Error::invalid(format!("agent {agent} has no `body`, so it is nowhere")))
-        }),
+    match lua.item(slot) {
+        Item::Vector(vector) => Ok(vector),
+        Item::Handle(Handle::Agent(agent)) => lua.try_agent(|cx| cx.position_of(agent)).map_or_else(
+            || {
+                with_state(lua, |state| {
+                    let nowhere = || Error::invalid(format!("agent {agent} has no `body`, so it is nowhere"));
+                    state.locate(agent).and_then(|_| state.position_of(agent).ok_or_else(nowhere))
+                })
+            },
+            Ok,
+        ),
         _ => Err(lua.mismatch(slot, "a place", "a vector or an agent")),
     }
 }
@@ -99,18 +108,26 @@ fn cell_in(lua: Lua<'_>, slot: Slot) -> Result<Cell> {
 }
 
 /// One tag, a list of them, or nil for any body.
-fn tags(lua: Lua<'_>, slot: Slot) -> Result<Option<Tags>> {
+#[inline]
+fn tags(lua: Lua<'_>, slot: Slot) -> Result<Option<SmallVec<[Text; 2]>>> {
     let wrong = || lua.mismatch(slot, "the tags", "a string or a list of strings");
     match lua.item(slot) {
         Item::Nil => Ok(None),
-        Item::String => Ok(Some(Tags::from_iter([lua.text(slot, "the tag")?]))),
-        Item::Table => {
+        Item::String => Ok(Some(smallvec![lua.name(slot, "the tag")?])),
+        Item::Table | Item::View(_) => {
             let list = lua.record(slot, "the tags")?;
-            let names = list.items().iter().map(|item| item.as_str().map(Text::from));
-            names.collect::<Option<Tags>>().filter(|_| list.fields().len() == 0).map(Some).ok_or_else(wrong)
+            let names = list.list().map(|item| item.as_str().map(Text::from));
+            names.collect::<Option<_>>().filter(|_| list.fields().len() == 0).map(Some).ok_or_else(wrong)
         }
         _ => Err(wrong()),
     }
+}
+
+/// Asks the running agent's context if there is one, which leaves its block in place, and else the state.
+macro_rules! search {
+    ($lua:ident, |$space:ident| $query:expr) => {
+        if $lua.role() == Role::Callback { $lua.with_agent(|$space| $query) } else { with_state($lua, |$space| $query) }
+    };
 }
 
 fn cell(lua: Lua<'_>) -> Returns {
@@ -118,7 +135,7 @@ fn cell(lua: Lua<'_>) -> Returns {
 }
 
 fn has_tag(lua: Lua<'_>) -> Returns {
-    let (agent, tag) = (lua.optional(1, "the first argument", Lua::agent)?, lua.text(2, "the tag")?);
+    let (agent, tag) = (lua.optional(1, "the first argument", Lua::agent)?, lua.name(2, "the tag")?);
     lua.give(lua.view(|state| {
         let instance = agent.and_then(|agent| Some(&state.populations[state.agents.find(agent)?.population].instance));
         Ok(instance
@@ -156,30 +173,34 @@ fn set_cost(lua: Lua<'_>) -> Returns {
 
 fn bodies_at(lua: Lua<'_>) -> Returns {
     let (cell, tags) = (cell_in(lua, 2)?, tags(lua, 3)?);
-    lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(cell, tags.as_ref())))?))
+    lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(cell, tags.as_deref())))?))
 }
 
-/// Gives `read` the bodies around the subject, nearest first. An agent is not near itself.
-fn around<T>(lua: Lua<'_>, read: impl FnOnce(&mut dyn Iterator<Item = Agent>) -> T) -> Result<T> {
+/// Nearest first. An agent is not near itself.
+fn nearby(lua: Lua<'_>) -> Returns {
     let first = subject(lua);
     let (middle, itself) = (place(lua, first)?, agent_in(lua, first));
     let (radius, tags) = (lua.number(first + 1, "the radius")?, tags(lua, first + 2)?);
-    let (count, result) = with_state(lua, |state| {
-        let found = state.nearby(middle, radius, tags.as_ref())?;
-        Ok((found.len(), read(&mut found.iter().map(|one| one.id).filter(|agent| Some(*agent) != itself))))
+    let mut agents = SmallVec::<[Agent; 32]>::new();
+    search!(lua, |space| {
+        let found = space.nearby(middle, radius, tags.as_deref())?;
+        agents.extend(found.iter().map(|one| one.id).filter(|agent| Some(*agent) != itself));
+        Ok(())
     })?;
-    lua.charge(count).map(|()| result)
-}
-
-fn nearby(lua: Lua<'_>) -> Returns {
-    lua.give(around(lua, |agents| agents.collect::<Table>())?)
+    lua.charge(agents.len())?;
+    let list = lua.new_table(agents.len(), 0);
+    for (index, agent) in (1..).zip(agents) {
+        lua.push_handle(Handle::Agent(agent));
+        lua.set_item(list, index);
+    }
+    Ok(1)
 }
 
 fn nearest(lua: Lua<'_>) -> Returns {
     let first = subject(lua);
     let (middle, itself) = (place(lua, first)?, agent_in(lua, first));
     let (radius, tags) = (lua.number(first + 1, "the radius")?, tags(lua, first + 2)?);
-    lua.give(with_state(lua, |state| state.nearest(middle, radius, tags.as_ref(), itself))?)
+    lua.give(search!(lua, |space| space.nearest(middle, radius, tags.as_deref(), itself))?)
 }
 
 fn path(lua: Lua<'_>) -> Returns {
@@ -190,13 +211,13 @@ fn path(lua: Lua<'_>) -> Returns {
 }
 
 fn can_reach(lua: Lua<'_>) -> Returns {
-    let first = subject(lua);
+    let first = first_of_two(lua);
     let (from, to) = (cell_in(lua, first)?, cell_in(lua, first + 1)?);
     lua.give(with_grid(lua, |grid| grid.connected(from, to))?)
 }
 
 fn line_of_sight(lua: Lua<'_>) -> Returns {
-    let first = subject(lua);
+    let first = first_of_two(lua);
     let (from, to) = (place(lua, first)?, place(lua, first + 1)?);
     let line = Sightline::new(agent_in(lua, first), from, to, agent_in(lua, first + 1));
     // Tracing a line takes about as long as a step for each few cells.

@@ -1,13 +1,17 @@
 //! The values that a stopped script can see.
 
 use super::stop::{Stop, Subject};
+use crate::bind::data;
 use crate::bind::handle::Handle;
 use crate::bind::key_ref::instance_of;
-use crate::bind::{data, proxy};
+use crate::bind::tables::push_root;
+use crate::bind::tables::view::as_real;
+use crate::load::rewrite::is_helper;
 use crate::vm::{Item, Lua, Pinned, Slot};
 use gumption_core::base::error::{Error, Result};
-use gumption_core::base::value::{Table, is_name};
+use gumption_core::base::value::{Table, Value, is_name};
 use gumption_core::runtime::brain::NodeId;
+use gumption_core::runtime::state::TableRoot;
 
 const MOST_LISTED: usize = 1000;
 const MOST_PREVIEWED: usize = 4;
@@ -94,25 +98,13 @@ fn keep(things: &mut Vec<Expandable>, thing: Expandable) -> Contents {
 
 type Named = Vec<(String, Slot)>;
 
-/// The slot itself, or if it holds a proxy a new one with the handle that it stands for.
-fn unproxied(lua: Lua<'_>, slot: Slot) -> Slot {
-    proxy::handle(lua, proxy::at(lua, slot)).map_or(slot, |handle| {
-        lua.push_handle(handle);
-        lua.top()
-    })
-}
-
 /// Pushes each value that `push` has, without what `rewrite` added and what a later one of the same name hides.
 fn push_named(lua: Lua<'_>, push: impl Fn(i32) -> Option<String>) -> Named {
     let mut named = Named::new();
-    for mut name in (1..).map_while(push) {
-        if name.starts_with("__g") && name.ends_with("self") {
-            name = "self".into();
-            unproxied(lua, lua.top());
-        }
+    for name in (1..).map_while(push) {
         match named.iter_mut().find(|(earlier, _)| *earlier == name) {
             Some(hidden) => hidden.1 = lua.top(),
-            None if name.starts_with("__g") => {}
+            None if is_helper(&name) => {}
             None => named.push((name, lua.top())),
         }
     }
@@ -138,10 +130,12 @@ fn push_data(lua: Lua<'_>, id: NodeId) -> Result<Named> {
             .node(id)
             .data
             .iter()
-            .map(|(name, field)| (name.to_string(), cx.own(field.column)))
+            .map(|(name, field)| (name.to_string(), cx.own(field.column), TableRoot::Agent(cx.agent(), field.column)))
             .collect::<Vec<_>>())
     })?;
-    values.into_iter().map(|(name, value)| data::push(lua, &value).map(|()| (name, lua.top()))).collect()
+    let push =
+        |value: &Value, root| if value.as_table().is_some() { push_root(lua, root) } else { data::push(lua, value) };
+    values.into_iter().map(|(name, value, root)| push(&value, root).map(|()| (name, lua.top()))).collect()
 }
 
 fn push_members(lua: Lua<'_>, value: Slot) -> Result<Named> {
@@ -186,6 +180,7 @@ fn keys_of(lua: Lua<'_>, handle: Handle) -> Result<Vec<String>> {
 
 /// Pushes a table's first values: the list part in order, and then the rest by name.
 fn push_entries(lua: Lua<'_>, table: Slot, most: usize) -> Result<Named> {
+    let table = as_real(lua, table)?;
     let (kept, listed, mut names) = (lua.new_table(0, 0), lua.length(table), Vec::new());
     // The error only ends the loop early.
     let _ = lua.for_each(table, |key, value| {
@@ -210,7 +205,7 @@ fn brief(lua: Lua<'_>, slot: Slot) -> String {
             let cut = text.floor_char_boundary(LONGEST_SHOWN);
             format!("{:?}{}", &text[..cut], if cut < text.len() { " ..." } else { "" })
         }
-        Item::Table => "{...}".into(),
+        Item::Table | Item::View(_) => "{...}".into(),
         Item::Function => lua.definition(slot).map_or("function".into(), |place| format!("function at {place}")),
         Item::Vector(_) => format!("({})", lua.display(slot)),
         Item::Other => "object".into(),
@@ -226,7 +221,8 @@ fn brief(lua: Lua<'_>, slot: Slot) -> String {
 }
 
 fn preview(lua: Lua<'_>, table: Slot) -> String {
-    let (top, listed) = (lua.top(), lua.length(table));
+    let (top, Ok(table)) = (lua.top(), as_real(lua, table)) else { return "{...}".into() };
+    let listed = lua.length(table);
     let entries = push_entries(lua, table, MOST_PREVIEWED + 1).unwrap_or_default();
     let show = |(at, (name, slot)): (usize, &(String, Slot))| match at {
         MOST_PREVIEWED => "...".into(),
@@ -239,7 +235,6 @@ fn preview(lua: Lua<'_>, table: Slot) -> String {
 }
 
 pub(super) fn describe(lua: Lua<'_>, name: String, slot: Slot, things: &mut Vec<Expandable>) -> Variable {
-    let slot = unproxied(lua, slot);
     let (type_name, has_contents) = match lua.item(slot) {
         Item::Nil => ("nil", false),
         Item::Boolean(_) => ("boolean", false),
@@ -250,11 +245,14 @@ pub(super) fn describe(lua: Lua<'_>, name: String, slot: Slot, things: &mut Vec<
         Item::Handle(Handle::Agent(_)) => ("agent", true),
         Item::Handle(Handle::Brain(_)) => ("brain", true),
         Item::Handle(Handle::World) => ("world", true),
-        Item::Table | Item::Handle(Handle::AgentConfig(_) | Handle::BrainConfig(_) | Handle::Shared | Handle::Data) => {
+        Item::Table
+        | Item::View(_)
+        | Item::Handle(Handle::AgentConfig(_) | Handle::BrainConfig(_) | Handle::Shared | Handle::Data) => {
             ("table", true)
         }
         _ => ("userdata", false),
     };
-    let value = if lua.item(slot) == Item::Table { preview(lua, slot) } else { brief(lua, slot) };
+    let value =
+        if matches!(lua.item(slot), Item::Table | Item::View(_)) { preview(lua, slot) } else { brief(lua, slot) };
     Variable { name, value, type_name, contents: has_contents.then(|| keep(things, Expandable::Value(lua.pin(slot)))) }
 }

@@ -8,7 +8,7 @@ use crate::bind::key_ref::{KeyRef, Owner, instance_of};
 use crate::bind::natives::Methods;
 use crate::bind::{natives, world_space};
 use crate::scene::scene_script;
-use crate::vm::{Item, Lua, Returns, Slot};
+use crate::vm::{Item, Lua, Returns, Role, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Value, Vector};
 use gumption_core::behaviours::language;
@@ -58,8 +58,21 @@ pub(crate) fn push(lua: Lua<'_>) {
     natives::seal(lua, ai, "constructor");
 }
 
+/// What a running behaviour made could never run.
+fn expect_loading(lua: Lua<'_>) -> Result<()> {
+    if lua.role() != Role::Callback {
+        return Ok(());
+    }
+    let kind = lua.store().kinds.borrow().get(&lua.identity(lua.push_bound())).copied().unwrap_or_default();
+    Err(Error::invalid(format!(
+        "`ai.{kind}` only describes a behaviour, and does nothing inside a running function; put it in the brain, \
+         for example in an `ai.sequence` beside this function"
+    )))
+}
+
 /// Copies its table, so that one that is used twice is not changed.
 fn from_table(lua: Lua<'_>) -> Returns {
+    expect_loading(lua)?;
     if lua.top() == 0 {
         lua.new_table(0, 0);
     }
@@ -70,6 +83,7 @@ fn from_table(lua: Lua<'_>) -> Returns {
 }
 
 fn from_arguments(lua: Lua<'_>) -> Returns {
+    expect_loading(lua)?;
     let count = lua.top();
     let made = lua.new_table(count as usize, 0);
     for slot in 1..=count {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::origin;
-use super::rewrite::rewrite;
+use super::rewrite::{rewrite, writes};
 use super::site::Site;
-use crate::bind::proxy::{self, Proxy};
-use crate::shortcut::{self, Sketch};
+use crate::bind::tables::constants;
+use crate::lower::{self, Sketch};
 use crate::vm::{self, Bytecode, Lua, Slot};
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::error::{Error, Result};
@@ -68,9 +68,11 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
             files.sites.borrow_mut().extend(sites.into_iter().map(|site| (file.clone(), Arc::new(site))));
             let wrapper = load(bytecode)?;
             lua.push_native(origin::note);
-            lua.push_native(shortcut::offer);
-            lua.push_running_table();
-            proxy::push(lua, Proxy::Memory);
+            lua.push_native(lower::offer);
+            constants::push_flag(lua);
+            lua.push_native(constants::copy_for_write);
+            lua.push_native(writes::note_declaration);
+            lua.push_native(writes::check_assignment);
             Ok(lua.call(wrapper))
         }
     }?;

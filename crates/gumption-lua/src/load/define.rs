@@ -62,7 +62,25 @@ pub(crate) fn expect_defining(lua: Lua<'_>, kind: &str) -> Result<()> {
 
 /// The definition in a table, as it is now.
 pub(crate) fn table(lua: Lua<'_>, slot: Slot) -> Result<Arc<DefTable>> {
-    Converter { lua, seen: HashMap::new(), depth: 0 }.table(slot, lua.caller().as_ref())
+    Converter { lua, seen: HashMap::new(), depth: 0, in_defaults: 0 }.table(slot, lua.caller().as_ref())
+}
+
+/// The same for a table of keys and their defaults.
+pub(crate) fn defaults(lua: Lua<'_>, slot: Slot) -> Result<Arc<DefTable>> {
+    Converter { lua, seen: HashMap::new(), depth: 0, in_defaults: 1 }.table(slot, lua.caller().as_ref())
+}
+
+/// Whether a default has what only data can: a class, or a key that is neither a name nor in its list.
+fn is_only_data(lua: Lua<'_>, table: Slot) -> bool {
+    let (top, length) = (lua.top(), lua.length(table) as f64);
+    let is_usual = |key| {
+        lua.item(key) == Item::String
+            || lua.number_at(key).is_some_and(|at| (1.0..=length).contains(&at) && at.fract() == 0.0)
+    };
+    let has_class = lua.metatable(table).is_some();
+    let has_other_keys = lua.for_each(table, |key, _| is_usual(key).then_some(()).ok_or(())).is_err();
+    lua.truncate(top);
+    (has_class || has_other_keys) && kind_of(lua, table).is_none()
 }
 
 struct Converter<'a> {
@@ -70,6 +88,8 @@ struct Converter<'a> {
     /// Tables and functions by identity. `None` marks a table that is being converted.
     seen: HashMap<usize, Option<Def>>,
     depth: usize,
+    /// 1 for a `memory` or the like, and more for what is in it.
+    in_defaults: usize,
 }
 
 impl Converter<'_> {
@@ -77,6 +97,10 @@ impl Converter<'_> {
         let lua = self.lua;
         lua.retain(BYTES_PER_ENTRY)?;
         let value = match lua.item(slot) {
+            Item::View(_) => Def::Plain(lua.value(slot).map_err(|error| error.at(place.as_ref()))?),
+            Item::Table if self.in_defaults > 1 && is_only_data(lua, slot) => {
+                Def::Plain(lua.value(slot).map_err(|error| error.at(place.as_ref()))?)
+            }
             Item::Table | Item::Function => self.shared(slot, place.as_ref())?,
             Item::Handle(Handle::Brain(index)) => Def::Brain(lua.store().brains.borrow()[index as usize].clone()),
             Item::Handle(Handle::Hole) => Def::Plain(Value::Nil),
@@ -126,7 +150,11 @@ impl Converter<'_> {
                 Item::String => {
                     lua.retain(lua.length(key))?;
                     let name: Text = lua.text(key, "a field's name").map_err(|error| error.at(place))?;
+                    let outer = self.in_defaults;
+                    self.in_defaults +=
+                        usize::from(outer > 0 || ["memory", "config", "world", "data"].contains(&&*name));
                     let entry = self.entry(value, origin.field(lua, &name, value))?;
+                    self.in_defaults = outer;
                     fields.push((name, entry));
                 }
                 _ => return Err(mistake("a definition's keys must be names, or positions from 1", place)),

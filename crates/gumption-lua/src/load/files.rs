@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::site::Site;
+use crate::bind::tables::constants::READ_ONLY;
 use gumption_core::base::diagnostic::{Diagnostic, Place, SourceFile};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::source::{self, Source};
@@ -59,9 +60,7 @@ impl Files {
         });
         let (place, message) = located.map_or((None, text), |(place, message)| (Some(place), message));
         let advice = match message {
-            "attempt to modify a readonly table" => {
-                "; tables that a file holds, and memory that is not yours to write, cannot change: keep state in `memory`"
-            }
+            "attempt to modify a readonly table" => &READ_ONLY[message.len()..],
             _ => "",
         };
         Error::script(vec![Diagnostic::error(format!("{message}{advice}"), place)])

@@ -1,13 +1,13 @@
 //! The globals: what is taken out of Luau's libraries, what is replaced, and what is added.
 
-use super::{ai, modules, origin};
+use super::{ai, modules, names, origin};
 use crate::bind::handle::Handle;
 use crate::bind::natives::{Methods, add, seal};
-use crate::bind::{access, maths, show};
+use crate::bind::{access, maths, show, tables};
+use crate::lower;
 use crate::scene::{expect, testing};
-use crate::shortcut;
-use crate::vm::{Item, Lua, Returns, Role};
-use gumption_core::base::error::{Error, Result};
+use crate::vm::Lua;
+use gumption_core::base::error::Result;
 
 /// Every other global is removed, so a new release of Luau cannot widen the sandbox.
 #[rustfmt::skip]
@@ -21,16 +21,17 @@ const ADDED: Methods =
 
 pub(crate) fn install(lua: Lua<'_>) -> Result<()> {
     access::install(lua);
+    tables::view::install(lua);
+    tables::constants::install(lua);
+    names::install(lua);
     origin::install(lua);
-    shortcut::install(lua);
+    lower::install(lua);
     let globals = lua.push_globals();
     for name in lua.names(globals)?.iter().filter(|name| !KEPT.contains(&name.as_str())) {
         lua.push_nil();
         lua.set_field(globals, name);
     }
-    lua.get_field(globals, "setmetatable");
-    lua.push_closure(c"setmetatable", set_metatable);
-    lua.set_field(globals, "setmetatable");
+    tables::library::install(lua, globals);
     maths::install(lua, globals);
     for library in ["bit32", "math", "string", "table", "utf8", "vector"] {
         lua.freeze(lua.get_field(globals, library));
@@ -48,18 +49,4 @@ pub(crate) fn install(lua: Lua<'_>) -> Result<()> {
     seal(lua, globals, "global");
     lua.trust_globals();
     Ok(())
-}
-
-/// Weak tables would show when the collector ran.
-fn set_metatable(lua: Lua<'_>) -> Returns {
-    if lua.item(2) == Item::Table {
-        if lua.item(lua.get_field(2, "__mode")) != Item::Nil {
-            return Err(Error::invalid("the sandbox does not offer weak tables"));
-        }
-        lua.pop(1);
-        if matches!(lua.role(), Role::Callback | Role::Scene) {
-            lua.freeze(2);
-        }
-    }
-    Ok(lua.forward())
 }

@@ -10,6 +10,7 @@ pub(crate) mod files;
 pub(crate) mod freeze;
 pub(crate) mod library;
 pub(crate) mod modules;
+pub(crate) mod names;
 pub(crate) mod origin;
 pub(crate) mod rewrite;
 pub(crate) mod site;

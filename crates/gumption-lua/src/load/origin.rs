@@ -9,13 +9,13 @@ use crate::vm::{Item, Lua, Pinned, Returns, Role, Slot};
 use gumption_core::base::diagnostic::Place;
 
 pub(crate) fn install(lua: Lua<'_>) {
-    lua.store().origins.set(weak_table(lua));
+    lua.store().origins.set(weak_table(lua, "k"));
 }
 
-/// A table that does not keep its keys alive.
-pub(crate) fn weak_table(lua: Lua<'_>) -> Pinned {
+/// A table that does not keep its keys (`k`) or its values (`v`) alive.
+pub(crate) fn weak_table(lua: Lua<'_>, mode: &str) -> Pinned {
     let (table, weak) = (lua.new_table(0, 0), lua.new_table(0, 1));
-    lua.push_string("k");
+    lua.push_string(mode);
     lua.set_field(weak, "__mode");
     lua.set_metatable(table);
     lua.pin(table)

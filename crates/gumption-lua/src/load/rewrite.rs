@@ -2,27 +2,28 @@
 //!
 //! - Each table constructor, and each call such as `ai.wait(3)`, reports its [`Site`], so that mistakes and edits can
 //!   point at a value. Functions that take `self` are spared, since they run every tick.
-//! - In those functions `self.key` goes through a proxy whenever `self` is the running agent. A handle is light
-//!   userdata so that it compares and hashes by value, but Luau has a fast path only for full userdata.
-//! - A function that has a [`Sketch`] is offered to `shortcut`, with another that lists the values of its outer names.
+//! - `writes` guards the writes that would lose state.
+//! - A function that has a [`Sketch`] is offered to `lower`, with another that lists the values of its outer names.
 
 mod assigned;
+pub(crate) mod writes;
 
 use std::collections::HashMap;
 
 use full_moon::LuaVersion;
 use full_moon::ast::{
-    AnonymousFunction, Call, Expression, FunctionArgs, FunctionBody, FunctionCall, FunctionDeclaration, FunctionName,
-    Index, LocalFunction, Parameter, Prefix, Suffix, TableConstructor, Var, VarExpression,
+    AnonymousFunction, Call, FunctionArgs, FunctionBody, FunctionCall, FunctionDeclaration, Index, LocalFunction,
+    Parameter, Prefix, Suffix, TableConstructor, VarExpression,
 };
 use full_moon::node::Node;
-use full_moon::tokenizer::{Token, TokenReference};
+use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
 use self::assigned::Assigned;
+use self::writes::Writes;
 use super::site::Site;
-use super::syntax::{Span, end_by_tokens, end_of_suffix, name_of, span_of};
-use crate::shortcut::Sketch;
+use super::syntax::{Span, end_of_suffix, name_of, span_of};
+use crate::lower::Sketch;
 use gumption_core::behaviours::language::constructors;
 use gumption_core::compile::Form;
 
@@ -47,11 +48,19 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
     let mut assigned = Assigned::default();
     assigned.visit_ast(&ast);
-    let mut pass = Pass { prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
+    let mut pass = Pass { text, prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
     pass.visit_ast(&ast);
+    let mut writes = Writes::new(&prefix);
+    writes.visit_ast(&ast);
+    pass.edits.extend(writes.insertions().map(|(at, text)| (at..at, text)));
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let helpers = ["note", "offer", "running", "proxy"].map(|name| format!("{prefix}{name}"));
-    let mut out = format!("local {}=...;return function(...) ", helpers.join(","));
+    let helpers = ["note", "offer", "lent", "copy", "declare", "assign"].map(|name| format!("{prefix}{name}"));
+    // Luau inlines the function. Under a debugger it would not, and a step would lead into it.
+    let own = match first_sketch {
+        Some(_) => format!("function {prefix}own(t) return if {prefix}lent[1] then {prefix}copy(t) else t end"),
+        None => format!("{prefix}own={prefix}copy"),
+    };
+    let mut out = format!("local {}=...;local {own};return function(...) ", helpers.join(","));
     let mut copied = 0;
     for (span, replacement) in &pass.edits {
         out += text.get(copied..span.start as usize)?;
@@ -65,6 +74,7 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
 
 #[derive(Default)]
 struct Pass<'a> {
+    text: &'a str,
     prefix: &'a str,
     first_site: usize,
     edits: Vec<(Span, String)>,
@@ -72,18 +82,15 @@ struct Pass<'a> {
     first_sketch: Option<usize>,
     sketches: Vec<Sketch>,
     assigned: Assigned,
-    /// The enclosing functions that take `self`.
-    callbacks: Vec<Callback>,
+    /// How many of the enclosing functions take `self`.
+    callbacks: usize,
     /// For the table in `f { }`, where `f` ends: Luau refuses a call whose parenthesis begins a line.
     callee_ends: HashMap<u32, u32>,
 }
 
-#[derive(Default)]
-struct Callback {
-    /// Each `self` that is followed by a dot.
-    lookups: Vec<Span>,
-    /// Mentions of `self` other than reading it. Any of them might bind the name to something else.
-    other_mentions: i32,
+/// Whether a local or an upvalue is one that was added here.
+pub(crate) fn is_helper(name: &str) -> bool {
+    name.starts_with("__g") && name.len() > 12
 }
 
 fn is_self(token: &TokenReference) -> bool {
@@ -121,19 +128,14 @@ impl Pass<'_> {
     fn chain<'s>(&mut self, prefix: &Prefix, suffixes: impl Iterator<Item = &'s Suffix>) {
         let mut previous: Option<&Suffix> = None;
         for suffix in suffixes {
-            match (suffix, prefix, self.callbacks.last_mut()) {
-                (Suffix::Index(Index::Dot { .. }), Prefix::Name(name), Some(callback))
-                    if previous.is_none() && is_self(name) =>
-                {
-                    callback.lookups.push(span_of(name));
-                }
-                (Suffix::Call(Call::AnonymousCall(arguments)), _, None) => {
+            match (suffix, self.callbacks) {
+                (Suffix::Call(Call::AnonymousCall(arguments)), 0) => {
                     if let FunctionArgs::TableConstructor(table) = &**arguments {
                         let callee = previous.map_or_else(|| span_of(prefix).end, end_of_suffix);
                         self.callee_ends.insert(span_of(table.braces()).start, callee);
                     }
                 }
-                (Suffix::Call(Call::MethodCall(call)), _, None) => {
+                (Suffix::Call(Call::MethodCall(call)), 0) => {
                     self.callee_ends.insert(span_of(call.args()).start, span_of(call.name()).end);
                 }
                 _ => {}
@@ -144,24 +146,17 @@ impl Pass<'_> {
 
     /// The text that ends the call which offers this function, if it has a sketch.
     fn lister(&mut self, body: &FunctionBody) -> Option<String> {
-        let number = self.first_sketch.filter(|_| self.callbacks.is_empty() && takes_self(body))? + self.sketches.len();
-        let is_fixed = |sketch: &Sketch| !sketch.outer_names.iter().any(|name| self.assigned.0.contains(name));
-        let sketch = Sketch::of(body).filter(is_fixed)?;
+        let number = self.first_sketch.filter(|_| self.callbacks == 0)? + self.sketches.len();
+        let sketch = Sketch::of(body, self.text, &self.assigned.0)?;
         let names = sketch.outer_names.join(",");
         self.sketches.push(sketch);
         Some(format!(",function() return {{{number},{names}}} end)"))
-    }
-
-    fn mention(&mut self, count: i32) {
-        if let Some(callback) = self.callbacks.last_mut() {
-            callback.other_mentions += count;
-        }
     }
 }
 
 impl Visitor for Pass<'_> {
     fn visit_table_constructor(&mut self, table: &TableConstructor) {
-        if !self.callbacks.is_empty() {
+        if self.callbacks > 0 {
             return;
         }
         let site = Site::of_table(table);
@@ -172,33 +167,27 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_table_constructor_end(&mut self, table: &TableConstructor) {
-        if self.callbacks.is_empty() {
+        if self.callbacks == 0 {
             self.insert(span_of(table.braces()).end, "))");
         }
     }
 
     fn visit_function_call(&mut self, call: &FunctionCall) {
         self.chain(call.prefix(), call.suffixes());
-        let Some(arguments) = positional_arguments(call).filter(|_| self.callbacks.is_empty()) else { return };
+        let Some(arguments) = positional_arguments(call).filter(|_| self.callbacks == 0) else { return };
         let site = Site::of_call(call, arguments);
         let (start, note) = (site.span.start, self.note(site));
         self.insert(start, note);
     }
 
     fn visit_function_call_end(&mut self, call: &FunctionCall) {
-        if self.callbacks.is_empty() && positional_arguments(call).is_some() {
+        if self.callbacks == 0 && positional_arguments(call).is_some() {
             self.insert(span_of(call).end, ")");
         }
     }
 
     fn visit_var_expression(&mut self, variable: &VarExpression) {
         self.chain(variable.prefix(), variable.suffixes());
-    }
-
-    fn visit_expression(&mut self, expression: &Expression) {
-        if matches!(expression, Expression::Var(Var::Name(name)) if is_self(name)) {
-            self.mention(-1);
-        }
     }
 
     fn visit_anonymous_function(&mut self, function: &AnonymousFunction) {
@@ -227,35 +216,11 @@ impl Visitor for Pass<'_> {
         }
     }
 
-    fn visit_prefix(&mut self, prefix: &Prefix) {
-        self.mention(-i32::from(matches!(prefix, Prefix::Name(name) if is_self(name))));
-    }
-
-    fn visit_identifier(&mut self, token: &Token) {
-        self.mention(i32::from(name_of(token) == Some("self")));
-    }
-
-    fn visit_function_name(&mut self, name: &FunctionName) {
-        self.mention(i32::from(name.method_name().is_some()));
-    }
-
     fn visit_function_body(&mut self, body: &FunctionBody) {
-        if takes_self(body) {
-            self.callbacks.push(Callback { other_mentions: -1, ..Callback::default() });
-        }
+        self.callbacks += usize::from(takes_self(body));
     }
 
     fn visit_function_body_end(&mut self, body: &FunctionBody) {
-        let Some(Callback { lookups, other_mentions: 0 }) = self.callbacks.pop_if(|_| takes_self(body)) else { return };
-        if !lookups.is_empty() {
-            let prefix = self.prefix;
-            let end_of_head =
-                body.return_type().map_or_else(|| span_of(body.parameters_parentheses()).end, end_by_tokens);
-            self.insert(
-                end_of_head,
-                format!(" local {prefix}self=if self=={prefix}running[1] then {prefix}proxy else self;"),
-            );
-            self.edits.extend(lookups.into_iter().map(|span| (span, format!("{prefix}self"))));
-        }
+        self.callbacks -= usize::from(takes_self(body));
     }
 }

@@ -45,7 +45,3 @@ pub(crate) fn span_of_value(value: &Expression) -> Span {
 pub(crate) fn name_of(token: &Token) -> Option<&str> {
     if let TokenType::Identifier { identifier } = token.token_type() { Some(identifier) } else { None }
 }
-
-pub(crate) fn is_square(exponent: &Expression) -> bool {
-    matches!(exponent, Expression::Number(number) if number.token().to_string() == "2")
-}

@@ -1,6 +1,7 @@
 //! `expect(actual, wanted)`.
 
 use crate::bind::show::show;
+use crate::bind::tables::view::as_real;
 use crate::vm::{Item, Lua, Returns, Slot};
 use gumption_core::base::error::{Error, Result};
 
@@ -36,7 +37,9 @@ fn compare(lua: Lua<'_>, actual: Slot, wanted: Slot, depth: usize) -> Result<Opt
         (Item::Vector(a), Item::Vector(b)) => {
             [(a.x, b.x), (a.y, b.y), (a.z, b.z)].into_iter().all(|(a, b)| is_close(a.into(), b.into()))
         }
-        (Item::Table, Item::Table) if !lua.same(actual, wanted) => return compare_tables(lua, actual, wanted, depth),
+        (Item::Table | Item::View(_), Item::Table | Item::View(_)) if !lua.same(actual, wanted) => {
+            return compare_tables(lua, as_real(lua, actual)?, as_real(lua, wanted)?, depth);
+        }
         _ => lua.same(actual, wanted),
     };
     Ok((!is_same).then(|| Difference { path: String::new(), actual: show(lua, actual), wanted: show(lua, wanted) }))

@@ -121,7 +121,7 @@ fn declarations(lua: Lua<'_>, slot: Slot) -> Result<Vec<Declaration>> {
     if lua.item(slot) != Item::Table {
         return Err(lua.mismatch(slot, "`memory`", "a table"));
     }
-    let memory = define::table(lua, slot)?;
+    let memory = define::defaults(lua, slot)?;
     let mut table = DefTable { place: memory.place.clone(), ..DefTable::default() };
     table.set(&"name".into(), Entry { value: Def::Plain("scene".into()), place: None });
     table.set(&"world".into(), Entry { place: memory.place.clone(), value: Def::Table(memory) });

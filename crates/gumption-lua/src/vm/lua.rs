@@ -9,7 +9,7 @@ use gumption_core::base::value::Vector;
 use gumption_luau::{Context, Item as Raw, Line, Slot, Stack};
 use smallvec::SmallVec;
 
-use crate::bind::handle::Handle;
+use crate::bind::handle::{Handle, VIEW};
 use crate::store::Store;
 
 /// How many values on top of the stack a native function returns.
@@ -44,6 +44,8 @@ pub(crate) enum Item {
     Handle(Handle),
     String,
     Table,
+    /// A table in memory, with its userdata's payload.
+    View(u64),
     Function,
     Other,
 }
@@ -57,7 +59,7 @@ impl Item {
             Self::Vector(_) => "a vector",
             Self::Handle(handle) => handle.noun(),
             Self::String => "a string",
-            Self::Table => "a table",
+            Self::Table | Self::View(_) => "a table",
             Self::Function => "a function",
             Self::Other => "an object",
         }
@@ -87,7 +89,9 @@ impl<'a> Lua<'a> {
             Raw::String => Item::String,
             Raw::Table => Item::Table,
             Raw::Function => Item::Function,
-            Raw::Userdata(..) | Raw::Other => Item::Other,
+            Raw::Userdata(VIEW, payload) => Item::View(payload),
+            Raw::Userdata(tag, bits) => Handle::decode(tag, bits).map_or(Item::Other, Item::Handle),
+            Raw::Other => Item::Other,
         }
     }
 
@@ -104,12 +108,6 @@ impl<'a> Lua<'a> {
     #[inline]
     pub fn push_vector(self, Vector { x, y, z }: Vector) {
         self.stack.push_vector([x, y, z]);
-    }
-
-    #[inline]
-    pub fn push_handle(self, handle: Handle) {
-        let (tag, bits) = handle.encode();
-        self.push_light(tag, bits as usize);
     }
 
     pub fn push_native(self, native: Native) {

@@ -15,14 +15,11 @@ pub(crate) use gumption_luau::{Bytecode, Pinned, Slot, compile};
 
 use self::budget::Bounds;
 pub(crate) use self::lua::{Item, Lua, Native, Returns};
-use crate::bind::handle::Handle;
-use crate::bind::{lending, proxy};
+use crate::bind::handle::{Handle, VIEW};
+use crate::bind::{methods, own_keys, tables};
 use crate::debug;
 use crate::load::freeze;
 use crate::store::Store;
-
-// Handles are light userdata, which compare and hash by value.
-const _: () = assert!(size_of::<usize>() == 8, "scripts need a 64-bit target");
 
 /// Owns a state, and closes it when dropped. Whatever the state itself holds must refer to it by [`VmHandle`] alone.
 pub(crate) struct Vm(VmHandle);
@@ -60,8 +57,6 @@ pub(crate) struct Calls {
     agent: Loan<LentAgent>,
     world: Loan<LentWorld>,
     is_debugged: Cell<bool>,
-    /// The table whose first item is the running agent; see `rewrite`.
-    running: Cell<Pinned>,
     /// The last error raised from Rust, and the text that stands for it in Lua.
     raised: RefCell<Option<(String, Error)>>,
 }
@@ -70,9 +65,6 @@ pub(crate) struct Calls {
 struct Frame {
     role: Role,
     agent: Option<Agent>,
-    outer_agent: Option<Agent>,
-    /// How many lent tables belong to outer frames.
-    outer_loans: usize,
     /// How many frames are open.
     depth: u32,
     bounds: Bounds,
@@ -95,7 +87,6 @@ impl Vm {
         let vm = Arc::new(Self(VmHandle(State::new(store))));
         let prepare = |lua: Lua<'_>| {
             lua.store().owner.replace(Some((Arc::downgrade(&vm), vm.0.clone())));
-            lua.store().calls.running.set(lua.pin(lua.new_table(1, 0)));
             furnish(lua)
         };
         let outcome = vm.0.0.lock().call(&Budget::UNLIMITED, prepare).0;
@@ -145,13 +136,12 @@ impl VmHandle {
             CallContext::Callback(cx) => (Role::Callback, Bounds::of_callback(cx.limits()), Some(cx), None),
         };
         let (outer, agent) = (Outer(store, calls.innermost.get()), cx.as_ref().map(|cx| cx.agent()));
-        let (outer_agent, outer_loans, depth) = (outer.1.agent, store.loans.count(), outer.1.depth + 1);
-        calls.innermost.set(Frame { role, agent, outer_agent, outer_loans, depth, bounds });
+        let depth = outer.1.depth + 1;
+        calls.innermost.set(Frame { role, agent, depth, bounds });
         let run = |lua: Lua<'_>| {
             if lua.store().calls.is_debugged.get() {
                 debug::before_entry(lua);
             }
-            lua.announce(agent);
             body(lua)
         };
         let budget = bounds.budget(store);
@@ -200,27 +190,33 @@ impl Context for Store {
     }
 
     #[inline(always)]
-    fn finish(lua: Lua<'_>, ending: Ending) -> Result<()> {
-        let (store, frame) = (lua.store(), lua.frame());
-        if store.loans.count() > frame.outer_loans {
-            if ending == Ending::Stopped { lending::forget(lua) } else { lending::settle(lua)? }
+    fn finish(lua: Lua<'_>, _: Ending) -> Result<()> {
+        let store = lua.store();
+        if store.tables.is_in_use.get() {
+            tables::finish(lua)?;
         }
-        if frame.depth > 1 {
-            lua.announce(frame.outer_agent);
-        } else if store.has_unfrozen.get() {
-            lua.unmetered(freeze::pending)?;
+        if lua.entries() == 1 {
+            store.handles.release();
+            if store.has_unfrozen.get() {
+                lua.unmetered(freeze::pending)?;
+            }
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn get(lua: Lua<'_>, _tag: u8, payload: u64, atom: usize) -> Result<()> {
-        proxy::get(lua, proxy::Proxy::from_payload(payload), atom)
+    fn get(lua: Lua<'_>, tag: u8, payload: u64, atom: usize) -> Result<()> {
+        if tag == VIEW { tables::view::get(lua, payload) } else { own_keys::get(lua, handle(tag, payload), atom) }
     }
 
     #[inline(always)]
-    fn set(lua: Lua<'_>, _tag: u8, payload: u64, atom: usize) -> Result<()> {
-        proxy::set(lua, proxy::Proxy::from_payload(payload), atom, lua.number_at(3))
+    fn set(lua: Lua<'_>, tag: u8, payload: u64, atom: usize) -> Result<()> {
+        if tag == VIEW { tables::view::set(lua, payload) } else { own_keys::set(lua, handle(tag, payload), atom) }
+    }
+
+    #[inline(always)]
+    fn call_method(lua: Lua<'_>, tag: u8, payload: u64, atom: usize) -> Returns {
+        methods::call(lua, handle(tag, payload), atom)
     }
 
     fn at_step(lua: Lua<'_>) {
@@ -234,6 +230,11 @@ impl Context for Store {
     fn closed(&self) {
         self.clear();
     }
+}
+
+#[inline(always)]
+fn handle(tag: u8, payload: u64) -> Handle {
+    Handle::decode(tag, payload).unwrap_or(Handle::Hole)
 }
 
 impl Lua<'_> {
@@ -253,10 +254,6 @@ impl Lua<'_> {
         self.frame().agent
     }
 
-    pub fn outer_loans(self) -> usize {
-        self.frame().outer_loans
-    }
-
     /// How many entries into the state are under way.
     pub fn entries(self) -> u32 {
         self.frame().depth
@@ -271,8 +268,14 @@ impl Lua<'_> {
         })
     }
 
-    /// Lends the world of the running test or scene. Tables that the script changed in place are not yet in it: call
-    /// `lending::settle` first if that matters.
+    /// The same, but gives `None` outside a callback.
+    #[inline(always)]
+    pub fn try_agent<T>(self, borrow: impl FnOnce(&mut AgentContext<'_>) -> Option<T>) -> Option<T> {
+        self.store().calls.agent.with(|cx| borrow(cx?))
+    }
+
+    /// Lends the world of the running test or scene. Tables that the script changed in place are not yet in it: use
+    /// `tables::suspend` if that matters.
     pub fn world<T>(self, borrow: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
         self.store().calls.world.with(|world| match world {
             Some(world) => borrow(world),
@@ -298,22 +301,5 @@ impl Lua<'_> {
         Stack::install_debug_hooks::<Store>(*self);
         self.store().calls.is_debugged.set(true);
         self.store().sketches.stop();
-    }
-
-    /// Pushes the table whose first item is the running agent. It must never be frozen or shown to a script.
-    pub fn push_running_table(self) -> Slot {
-        self.fetch(self.store().calls.running.get())
-    }
-
-    /// Tells rewritten functions which handle is the running agent. NaN equals nothing.
-    #[inline(always)]
-    fn announce(self, agent: Option<Agent>) {
-        let running = self.push_running_table();
-        match agent {
-            Some(agent) => self.push_handle(Handle::Agent(agent)),
-            None => self.push_number(f64::NAN),
-        }
-        self.set_item(running, 1);
-        self.truncate(running - 1);
     }
 }

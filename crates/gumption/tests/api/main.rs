@@ -2,7 +2,10 @@
 
 mod definitions;
 mod determinism;
+mod expressions;
 mod long_steps;
+mod lowering;
+mod plain_tables;
 mod planner;
 mod properties;
 mod random_brains;
@@ -11,6 +14,5 @@ mod samples;
 mod sandbox;
 mod saves;
 mod scripts;
-mod shortcuts;
 mod space;
 mod world;

@@ -69,6 +69,28 @@ fn an_agent_is_walked_only_when_a_result_changes() {
 }
 
 #[test]
+fn a_profile_gives_each_handler_its_calls_and_its_time() {
+    let brain = brain(
+        "on = { ping = function() host.work(3) end, unused = function() end },
+        run = { name = 'inner', on = { ping = function() host.work(2) return ai.PASS end }, run = ai.wait() }",
+    );
+    let (mut world, agents) = crowd(&brain, 2);
+    let clock = std::sync::Arc::new(std::sync::Mutex::new(0.0));
+    let worked = clock.clone();
+    world.register("work", move |call| {
+        *worked.lock().unwrap() += call.arguments[0].as_number().unwrap();
+        Ok(().into())
+    });
+    world.start_profile(move || *clock.lock().unwrap());
+    agents.iter().for_each(|agent| world.send(*agent, "ping", ()).unwrap());
+    world.tick(0.1).unwrap();
+    let profile = world.finish_profile().remove(0);
+    let rows: Vec<_> = profile.handlers.iter().map(|one| (&*one.path, &*one.message, one.calls, one.seconds)).collect();
+    assert_eq!(rows, [("inner", "ping", 2, 4.0), ("", "ping", 2, 6.0)]);
+    assert_eq!((profile.seconds, profile.behaviours.iter().map(|one| one.seconds).sum()), (10.0, 0.0));
+}
+
+#[test]
 fn a_lent_pool_is_used_and_commands_stay_in_order() {
     struct Backwards(AtomicUsize);
     impl Workers for Backwards {

@@ -2,7 +2,7 @@
 
 use super::{Column, Layout};
 use crate::base::simd::{LANES, Lanes, Simd, has_lane, set_lane};
-use crate::base::value::{Agent, Type, Value, Vector};
+use crate::base::value::{Agent, Table, Type, Value, Vector};
 
 #[derive(Clone, Default)]
 pub struct Memory {
@@ -86,6 +86,17 @@ impl Memory {
     /// A string or table in place.
     pub fn value_mut(&mut self, column: Column, lane: usize) -> &mut Value {
         &mut self.values[usize::from(column.index)][lane]
+    }
+
+    /// The table in a column that may be of an earlier layout.
+    #[inline]
+    pub fn table(&self, column: Column, lane: usize) -> Option<&Table> {
+        self.values.get(usize::from(column.index))?[lane].as_table()
+    }
+
+    #[inline]
+    pub fn table_mut(&mut self, column: Column, lane: usize) -> Option<&mut Table> {
+        self.values.get_mut(usize::from(column.index))?[lane].as_table_mut()
     }
 
     pub fn move_meters(&mut self, layout: &Layout, dt: f64, simd: Simd) {

@@ -14,9 +14,8 @@ pub struct Agent(NonZeroU64);
 
 impl Agent {
     #[doc(hidden)]
-    pub fn new(index: u32, generation: u32) -> Self {
-        let bits = (u64::from(generation) << 32) | (u64::from(index) + 1);
-        Self(NonZeroU64::new(bits).unwrap_or(NonZeroU64::MAX))
+    pub const fn new(index: u32, generation: u32) -> Self {
+        Self(NonZeroU64::MIN.saturating_add(((generation as u64) << 32) | index as u64))
     }
 
     /// The agent's index in the agent table.

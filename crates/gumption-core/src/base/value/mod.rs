@@ -1,16 +1,18 @@
 //! The plain data that agents remember and send.
 
 mod agent;
+mod key;
+mod sequence;
 mod table;
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 pub use agent::{Agent, ParseAgentError};
-pub use table::Table;
+pub use key::TableKey;
+pub use table::{Identity, Nesting, Table, TableMarks};
 
 pub type Text = Arc<str>;
 
@@ -147,27 +149,14 @@ impl Value {
         if let Self::Agent(agent) = self { Some(*agent) } else { None }
     }
 
-    /// The table, if it is one.
-    pub fn as_table(&self) -> Option<&Table> {
+    #[inline]
+    pub(crate) fn as_table_mut(&mut self) -> Option<&mut Table> {
         if let Self::Table(table) = self { Some(table) } else { None }
     }
 
-    /// The order of a table's keys, or `None` for a value that cannot be a key.
-    fn key_order(&self, other: &Self) -> Option<Ordering> {
-        let rank = |value: &Self| match value {
-            Self::Boolean(_) => Some(0),
-            Self::Number(_) => Some(1),
-            Self::String(_) => Some(2),
-            Self::Agent(_) => Some(3),
-            _ => None,
-        };
-        match (self, other) {
-            (Self::Boolean(a), Self::Boolean(b)) => Some(a.cmp(b)),
-            (Self::Number(a), Self::Number(b)) => a.partial_cmp(b),
-            (Self::String(a), Self::String(b)) => Some(a.cmp(b)),
-            (Self::Agent(a), Self::Agent(b)) => Some(a.cmp(b)),
-            _ => Some(rank(self)?.cmp(&rank(other)?)),
-        }
+    /// The table, if it is one.
+    pub fn as_table(&self) -> Option<&Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
     }
 }
 
@@ -207,7 +196,7 @@ impl fmt::Display for Value {
             Self::Agent(agent) => write!(f, "{agent}"),
             Self::Table(table) if table.is_empty() => f.write_str("{}"),
             Self::Table(table) => {
-                let items = table.items().iter().map(ToString::to_string);
+                let items = table.list().map(ToString::to_string);
                 let fields = table.fields().map(|(key, value)| match key.as_str().filter(|name| is_name(name)) {
                     Some(name) => format!("{name} = {value}"),
                     None => format!("[{key}] = {value}"),

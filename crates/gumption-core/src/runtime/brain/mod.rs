@@ -63,6 +63,8 @@ pub struct Compiled {
     /// The functions that stand in place of expressions.
     pub functions: Vec<Function>,
     pub layout: Layout,
+    /// The keys of `memory` and `data` that hold tables.
+    pub table_columns: Vec<Column>,
     pub config: Declarations,
     pub shared: Declarations,
     pub look: Table,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Brain;
 use crate::base::diagnostic::Place;
 use crate::base::limits::Limits;
+use crate::base::value::Table;
 
 /// A path that the game has loaded, with the text if the game gave that itself.
 pub type Load = (String, Option<String>);
@@ -16,6 +17,9 @@ pub trait ScriptState: Send + Sync {
 
     /// Every brain that it has made, in order.
     fn made_brains(&self) -> Vec<Brain>;
+
+    /// The image of the table that its files made under this name, if they did.
+    fn constant(&self, name: &str) -> Option<Table>;
 
     /// Every file that it has read, by path.
     fn inputs(&self) -> BTreeMap<String, Arc<[u8]>>;

@@ -1,9 +1,11 @@
 //! All that a tick depends on, as plain data.
 
 mod agent_table;
+mod aliases;
 mod block;
 mod claims;
 mod clock;
+mod constants;
 mod mail;
 mod population;
 mod random;
@@ -40,6 +42,8 @@ use crate::base::simd::{LANES, has_lane, set_lane};
 use crate::base::value::{Agent, Table, Text, Value};
 use crate::runtime::brain::Brain;
 use crate::runtime::spatial::Space;
+use aliases::Aliases;
+pub use aliases::{TablePath, TableRoot};
 use claims::Claims;
 
 #[derive(Clone)]
@@ -59,6 +63,7 @@ pub struct State {
     pub mail: MessageQueue,
     pub claims: Claims,
     pub space: Space,
+    pub aliases: Aliases,
     /// The name of the scene that has prepared the world, if one has.
     pub scene: Option<Text>,
     /// The digest of the grid as the scene gave it, or 0, so that a reload can tell whether that was edited.
@@ -92,6 +97,7 @@ impl State {
             mail: MessageQueue::default(),
             claims: Claims::default(),
             space: Space::default(),
+            aliases: Aliases::default(),
             scene: None,
             scene_grid: 0,
             leaving: Vec::new(),
@@ -152,7 +158,7 @@ impl State {
     pub fn admit(&self, value: Value) -> Result<Value> {
         match value {
             Value::Agent(agent) if self.agents.find(agent).is_none() => Ok(Value::Nil),
-            Value::String(_) | Value::Table(_) => self.limits.admit(&value).map(|()| value),
+            Value::String(_) | Value::Table(_) => self.limits.admit(&value).map(|()| value.without_aliases()),
             _ => Ok(value),
         }
     }

@@ -9,7 +9,7 @@ use crate::base::report::LogLine;
 use crate::base::value::{Agent, Table, Text, Type, Value};
 use crate::expr::Env;
 use crate::runtime::brain::Brain;
-use crate::runtime::state::State;
+use crate::runtime::state::{State, TableRoot};
 
 fn not_social() -> Error {
     Error::invalid("this brain may only touch its own memory")
@@ -76,6 +76,33 @@ impl AgentContext<'_> {
             (self.stays_awake, self.is_unwritten) = (true, false);
         }
         !self.read_only
+    }
+
+    /// [`State::table_at`], which also sees this block.
+    #[inline]
+    pub fn table_at(&self, root: TableRoot) -> Option<&Table> {
+        match self.in_own_block(root) {
+            Some((column, lane)) => self.block.memory.table(column, lane),
+            None => self.state().table_at(root),
+        }
+    }
+
+    #[inline]
+    pub fn table_at_mut(&mut self, root: TableRoot) -> Option<&mut Table> {
+        (self.stays_awake, self.is_unwritten) = (true, false);
+        let Some((column, lane)) = self.in_own_block(root) else { return self.state_mut()?.table_at_mut(root) };
+        self.block.sleep.dirty |= lane != self.lane;
+        self.block.memory.table_mut(column, lane)
+    }
+
+    #[inline]
+    fn in_own_block(&self, root: TableRoot) -> Option<(Column, usize)> {
+        let TableRoot::Agent(agent, column) = root else { return None };
+        if agent == self.agent() {
+            return Some((column, self.lane));
+        }
+        let at = self.state().agents.find(agent)?;
+        ((at.population, at.block) == self.home).then_some((column, at.lane))
     }
 
     #[cold]

@@ -6,7 +6,7 @@ use crate::base::memory::Column;
 use crate::base::report::ScriptError;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Type, Value};
-use crate::expr::{Assignment, Env, Expr, Target};
+use crate::expr::{Assignment, Env, Expr, Op, Target};
 use crate::runtime::brain::{NodeId, Reading, Slot, Watch};
 use crate::runtime::update::Function;
 
@@ -116,6 +116,14 @@ impl AgentContext<'_> {
         if matches!(arguments, Arguments::Seconds(_)) {
             self.poll(id);
         }
+        if let Some(lowered) = function.lowered(self.limits())
+            && let Some(reply) = self.run_lowered(lowered, arguments)
+        {
+            return Some(reply);
+        }
+        if let Some(profiler) = &mut self.out.profiler {
+            profiler.entered_script(id);
+        }
         self.stays_awake = true;
         let outer = std::mem::replace(&mut self.node, id);
         let reply = function.call(self, arguments);
@@ -141,8 +149,11 @@ impl AgentContext<'_> {
     pub fn describe(&mut self, lead: &str, condition: &Reading) -> Because {
         let formula = &condition.formula;
         let text = match formula.expr.op {
-            // Calling it again could reach the game's functions, and watching must not change what happens.
-            crate::expr::Op::Call(_) => Some("its function says so".into()),
+            // Calling the script again could reach the game's functions, and watching must not change what happens.
+            Op::Call(function) | Op::WatchedCall(function, _) => {
+                let lowered = self.brain.functions[function].lowered(self.limits());
+                Some(lowered.and_then(|lowered| self.explain_lowered(lowered)).unwrap_or("its function says so".into()))
+            }
             _ => self.evaluate(condition, true, |_, cx| formula.explain(cx)),
         };
         let text = text.unwrap_or_else(|| format!("`{}` raises an error", formula.text));

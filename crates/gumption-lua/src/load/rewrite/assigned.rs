@@ -1,4 +1,4 @@
-//! Finds the locals that may change, which no shortcut may rely on.
+//! Finds the locals that may change, which no lowered function may rely on.
 
 use std::collections::HashSet;
 

@@ -73,7 +73,7 @@ case("a memory bomb inside pcall", MEMORY, function()
   while true do pcall(table.create, 6e7, 0) end
 end)
 
-case("a table that contains itself", "contains itself", function(self)
+case("a table that contains itself", "contain itself", function(self)
   local ring = {}
   ring.next = ring
   self.list = ring
@@ -89,7 +89,7 @@ case("a small table that unfolds into a huge one", "data_size", function(self)
   for _ = 1, 30 do tree = { tree, tree } end
   self.list = tree
 end)
-case("a string that is too long to keep", "data_size", function(self) self.word = ("x"):rep(2e6) end)
+case("strings that are too long to keep", "data_size", function(self) self.list = table.create(100, ("x"):rep(1e6)) end)
 case("a function in memory", "not plain data", function(self) self.list = { print } end)
 case("bytes that are not text", "UTF-8", function(self) self.word = "\xff" end)
 case("a message storm", "outputs_per_agent", function(self)

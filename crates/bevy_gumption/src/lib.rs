@@ -3,6 +3,22 @@
 //! Add [`GumptionPlugin`], and give an entity a [`Mind`] with a [`BrainAsset`]. [`GumptionAppExt`] ties memory and
 //! actions to components, [`AgentCommand`] carries all that agents ask of the game, and the [`Gumption`] resource is
 //! the [`gumption::World`] itself.
+//!
+//! ```
+//! use {bevy_app::prelude::*, bevy_asset::prelude::*, bevy_ecs::prelude::*, bevy_gumption::prelude::*};
+//!
+//! #[derive(Component)]
+//! struct Health(f32);
+//!
+//! App::new()
+//!     .add_plugins((TaskPoolPlugin::default(), bevy_time::TimePlugin, AssetPlugin::default()))
+//!     .add_plugins(GumptionPlugin::default())
+//!     .sync_to_memory("health", |health: &Health| health.0)
+//!     .add_systems(Startup, |mut commands: Commands, assets: Res<AssetServer>| {
+//!         commands.spawn((Mind::new(assets.load("brains/guard.lua")), Health(100.0)));
+//!     })
+//!     .run();
+//! ```
 
 mod action;
 mod agent_id;

@@ -94,10 +94,8 @@ impl Arena {
             Value::Agent(agent) => (GUMPTION_TYPE_AGENT, 0, GumptionPayload { agent: agent.to_bits() }),
             Value::String(text) => (GUMPTION_TYPE_STRING, text.len(), GumptionPayload { string: self.text(text) }),
             Value::Table(table) => {
-                let entry = |key: &Value, value| GumptionEntry { key: self.value(key), value: self.value(value) };
-                let items = table.items().iter().zip(1u32..).map(|(item, index)| entry(&index.into(), item));
-                let entries = items.chain(table.fields().map(|(key, value)| entry(key, value)));
-                let length = table.items().len() + table.fields().len();
+                let entry = |(key, value)| GumptionEntry { key: self.value(&key), value: self.value(value) };
+                let (length, entries) = (table.entries().count(), table.entries().map(entry));
                 (GUMPTION_TYPE_TABLE, length, GumptionPayload { entries: self.counted(length, entries).as_ptr() })
             }
             _ => (GUMPTION_TYPE_NIL, 0, GumptionPayload { agent: 0 }),

@@ -16,10 +16,8 @@ pub fn of_value(value: &Value) -> Json {
             table.items().iter().map(of_value).collect()
         }
         Value::Table(table) => {
-            let items =
-                table.items().iter().zip(1..).map(|(item, index): (_, u32)| (index.to_string(), of_value(item)));
             let name = |key: &Value| key.as_str().map_or_else(|| key.to_string(), String::from);
-            items.chain(table.fields().map(|(key, field)| (name(key), of_value(field)))).collect()
+            table.entries().map(|(key, field)| (name(&key), of_value(field))).collect()
         }
         _ => Json::Null,
     }

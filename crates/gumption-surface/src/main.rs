@@ -1,4 +1,4 @@
-//! Prints the public items in a file of rustdoc's JSON, one a line.
+//! Prints the public items of a crate, one a line, from rustdoc's JSON for it and for the crates that it re-exports.
 
 use std::collections::BTreeSet;
 use std::error::Error;
@@ -7,10 +7,36 @@ use std::path::Path;
 /// Traits that the compiler implements by itself, and that any private field may change.
 const UNPROMISED: [&str; 6] = ["Freeze", "UnsafeUnpin", "Unpin", "UnwindSafe", "RefUnwindSafe", "StructuralPartialEq"];
 
+/// The crates whose items `gumption` re-exports.
+const INNER: [&str; 3] = ["gumption_core", "gumption_lua", "gumption_check"];
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let file = std::env::args().nth(1).ok_or("usage: gumption-surface CRATE.json")?;
-    let own = Path::new(&file).file_stem().and_then(|stem| stem.to_str()).ok_or("the file has no name")?;
-    let api = public_api::Builder::from_rustdoc_json(&file).omit_blanket_impls(true).build()?;
+    let files: Vec<String> = std::env::args().skip(1).collect();
+    let (file, inner_files) = files.split_first().ok_or("usage: gumption-surface CRATE.json [INNER.json...]")?;
+    let own = Path::new(file).file_stem().and_then(|stem| stem.to_str()).ok_or("the file has no name")?;
+    let mut lines = items(file, own)?;
+    let exported: BTreeSet<String> =
+        lines.iter().filter_map(|line| line.strip_prefix("pub use ")).map(Into::into).collect();
+    for file in inner_files {
+        let is_exported = |path: &str| exported.contains(&path.split("::").take(2).collect::<Vec<_>>().join("::"));
+        for line in items(file, own)? {
+            // A foreign type is listed for the exported traits that it implements.
+            if is_exported(subject(&line, own))
+                || subject(&line, own).find(own).is_none() && line.split(' ').any(is_exported)
+            {
+                lines.remove(&format!("pub use {}", subject(&line, own)));
+                lines.insert(line);
+            }
+        }
+    }
+    let mut lines = Vec::from_iter(lines);
+    lines.sort_by_cached_key(|line| subject(line, own).to_owned());
+    lines.iter().for_each(|line| println!("{line}"));
+    Ok(())
+}
+
+fn items(file: &str, own: &str) -> Result<BTreeSet<String>, Box<dyn Error>> {
+    let api = public_api::Builder::from_rustdoc_json(file).omit_blanket_impls(true).build()?;
     let (mut lines, mut trait_impls) = (BTreeSet::new(), BTreeSet::new());
     for item in api.items() {
         let line = item.to_string();
@@ -26,10 +52,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         };
         lines.extend((!is_implied).then(|| without_foreign_paths(&line, own)));
     }
-    let mut lines = Vec::from_iter(lines);
-    lines.sort_by_cached_key(|line| subject(line, own).to_owned());
-    lines.iter().for_each(|line| println!("{line}"));
-    Ok(())
+    Ok(lines)
 }
 
 /// The path of the item that a line is about, which keeps a type's lines together.
@@ -48,6 +71,11 @@ fn without_foreign_paths(line: &str, own: &str) -> String {
     let shorten = |word: &str| -> String {
         let parts: Vec<&str> = word.split("::").collect();
         let first_type = parts.iter().position(|part| part.starts_with(char::is_uppercase));
+        if own == "gumption" && INNER.contains(&parts[0]) {
+            let module = parts.get(1).filter(|module| ["inspect", "debug"].contains(module));
+            let rest = &parts[first_type.unwrap_or(1 + usize::from(module.is_some()))..];
+            return [&own].into_iter().chain(module).chain(rest).copied().collect::<Vec<_>>().join("::");
+        }
         first_type.filter(|_| ![own, ""].contains(&parts[0])).map_or(word.into(), |at| parts[at..].join("::"))
     };
     line.split_inclusive(|letter| !is_in_path(letter)).map(shorten).collect()

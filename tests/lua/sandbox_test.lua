@@ -89,7 +89,10 @@ case("a small table that unfolds into a huge one", "data_size", function(self)
   for _ = 1, 30 do tree = { tree, tree } end
   self.list = tree
 end)
-case("strings that are too long to keep", "data_size", function(self) self.list = table.create(100, ("x"):rep(1e6)) end)
+case("a table that grows too large to keep", "data_size", function(self)
+  self.list = { ("x"):rep(1e6) }
+  for _ = 1, 10 do self.list = { table.clone(self.list), table.clone(self.list) } end
+end)
 case("a function in memory", "not plain data", function(self) self.list = { print } end)
 case("bytes that are not text", "UTF-8", function(self) self.word = "\xff" end)
 case("a message storm", "outputs_per_agent", function(self)

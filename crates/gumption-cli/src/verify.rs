@@ -1,4 +1,4 @@
-//! `gumption run --verify`: every tick twice, to find state that a save would lose.
+//! `gumption run --verify`: every tick twice, to prove that a snapshot holds all its state.
 
 use gumption::{Scene, World};
 

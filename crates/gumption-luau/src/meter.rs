@@ -245,6 +245,16 @@ impl Stack<'_> {
         }
     }
 
+    /// What `body` allocates counts towards the whole heap alone.
+    pub(crate) fn uncounted<T>(self, body: impl FnOnce() -> T) -> T {
+        let (allocated, is_apart) = (self.0.heap.allocated.get(), self.0.heap.is_apart.get());
+        self.count_apart(false);
+        let result = body();
+        self.count_apart(is_apart);
+        self.0.heap.allocated.set(allocated);
+        result
+    }
+
     /// Does the collector's share of work for what was allocated. A cycle begins when the heap has doubled.
     #[inline(never)]
     fn catch_up(self, budget: &Budget) {

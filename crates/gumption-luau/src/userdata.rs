@@ -105,13 +105,15 @@ impl Stack<'_> {
         raw!(self.lua_registeruserdatadirectaccess(tag.into(), get::<C>, set::<C>, call_method::<C>));
     }
 
-    /// Pushes a new userdata with its tag's metatable.
-    #[inline]
-    pub fn new_userdata(self, tag: u8, payload: u64) -> Slot {
-        let block = raw!(self.lua_newuserdatataggedwithmetatable(size_of::<u64>(), checked(tag)));
-        // SAFETY: the block has room for it.
-        unsafe { block.cast::<u64>().write_unaligned(payload) };
-        self.top()
+    /// Pushes a new userdata with its tag's metatable, and keeps it for reuse. The running call is not charged for it,
+    /// or its counts would depend on what earlier calls have left.
+    pub fn new_userdata(self, tag: u8, payload: u64) -> Pinned {
+        self.uncounted(|| {
+            let block = raw!(self.lua_newuserdatataggedwithmetatable(size_of::<u64>(), checked(tag)));
+            // SAFETY: the block has room for it.
+            unsafe { block.cast::<u64>().write_unaligned(payload) };
+            self.pin(self.top())
+        })
     }
 
     /// The payload, if the slot holds a userdata with this tag.

@@ -104,7 +104,7 @@ fn steps_follow_calls_and_then_the_same_agent() {
     assert_eq!(client.stopped("breakpoint"), 11);
     client.break_at("guard.lua", json!([]));
     let steps = ["next", "next", "stepIn", "next", "stepOut", "next", "next", "next", "next", "next", "next"];
-    assert_eq!(steps.map(|step| client.step(step)), [12, 13, 2, 3, 14, 15, 10, 11, 12, 13, 14]);
+    assert_eq!(steps.map(|step| client.step(step)), [12, 13, 3, 4, 14, 15, 11, 12, 13, 14, 15]);
     assert_eq!(client.evaluate(1, "self.health"), Ok("14".into()));
     client.disconnect();
 }

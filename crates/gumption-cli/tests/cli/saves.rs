@@ -191,13 +191,11 @@ fn a_run_that_cannot_start_leaves_the_last_recording() {
 }
 
 #[test]
-fn verify_fails_on_state_outside_memory() {
+fn state_outside_memory_is_an_error() {
     let project = forge();
+    project.run("run scene.lua --ticks 9 --verify").expect(0, &[]);
     project.write("rules.lua", "local made = 0\nreturn { batch = function() made += 1; return made end }");
-    project.run("run scene.lua --ticks 9").expect(0, &[]);
-    project
-        .run("run scene.lua --ticks 9 --verify")
-        .expect(1, &["tick 2, agent #1 (smith), key `nails`: expected 1, found 3"]);
+    project.run("run scene.lua --ticks 9").expect(1, &["cannot assign to `made`", "rules.lua:2"]);
 }
 
 #[test]

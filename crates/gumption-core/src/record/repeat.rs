@@ -61,7 +61,7 @@ impl World {
     }
 
     /// Runs `step`, such as a tick, and then repeats its inputs on a copy of the world as it was. A difference means
-    /// that some script keeps state outside memory. Host functions are called only once, but `print` comes twice.
+    /// that a replay would not agree. Host functions are called only once, but `print` comes twice.
     pub fn verify(&mut self, step: impl FnOnce(&mut Self) -> Result<()>) -> Result<Option<Difference>> {
         let mut twin = Self::new(0);
         twin.rewind(&self.snapshot());

@@ -59,7 +59,7 @@ impl Lua<'_> {
         };
         match pool.userdata.get(next) {
             Some(spare) => self.push_reused(*spare, tag, bits),
-            None => pool.userdata.push(self.pin(self.new_userdata(tag, bits))),
+            None => pool.userdata.push(self.new_userdata(tag, bits)),
         }
         if next == 0 { pool.first = Some(bits) } else { _ = pool.others.insert(bits, pool.userdata[next]) }
     }

@@ -138,7 +138,8 @@ fn in_memory(program: &str, seed: u64) -> Vec<String> {
         }
         assert_eq!(world.hash(), hash, "seed {seed}");
         let state = world.ask(agent, "state", ()).unwrap();
-        states.push(state.unwrap_or_else(|| panic!("seed {seed}: {:?}", world.drain_errors().next())).to_string());
+        let state = state.unwrap_or_else(|| panic!("seed {seed}: {:?}", world.drain_errors().next()));
+        states.push(state.as_str().unwrap().to_owned());
     }
     states
 }

@@ -236,18 +236,24 @@ fn kept_inputs_lead_from_a_snapshot_to_the_same_world_without_calling_the_game()
 }
 
 #[test]
-fn verify_finds_state_in_a_local_whether_it_reaches_memory_or_only_a_command() {
+fn verify_finds_a_change_that_is_no_input_whether_it_reaches_memory_or_only_a_command() {
     let cases = [
-        ("self.n = count", "tick 1, agent #1 (a), key `n`: expected 1, found 2"),
+        ("self.n += 1", "tick 1, agent #1 (a), key `n`: expected 1, found 2"),
         (
-            "self:emit('n', count)",
-            "tick 1, agent #1 (a), command `n`: expected { kind = \"event\", n = 1 }, found { kind = \"event\", n = 2 }",
+            "self:emit('n', self.n + 1); self.n = 0",
+            r#"tick 1, agent #1 (a), command `n`: expected { kind = "event", n = 1 }, found { kind = "event", n = 2 }"#,
         ),
     ];
-    for (leak, report) in cases {
-        let step = format!("(function() local count = 0; return function(self) count += 1; {leak} end end)()");
+    for (body, report) in cases {
         let mut world = World::new(0);
-        world.spawn(&brain(&format!("name = 'a', memory = {{ n = 0 }}, run = {step}"))).unwrap();
-        assert_eq!(world.verify(|world| world.tick(0.1)).unwrap().unwrap().to_string(), report);
+        let fields = format!("name = 'a', memory = {{ n = 0 }}, run = function(self) {body} end");
+        let agent = world.spawn(&brain(&fields)).unwrap();
+        let before = world.snapshot();
+        world.set_value(agent, "n", 1).unwrap();
+        let difference = world.verify(|world| {
+            world.rewind(&before);
+            world.tick(0.1)
+        });
+        assert_eq!(difference.unwrap().unwrap().to_string(), report);
     }
 }

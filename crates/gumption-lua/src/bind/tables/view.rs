@@ -51,7 +51,7 @@ pub(super) fn push(lua: Lua<'_>, id: Id) -> Result<()> {
         }
         _ => {
             views.resize(views.len().max(id as usize + 1), None);
-            views[id as usize] = Some(lua.pin(lua.new_userdata(VIEW, id.into())));
+            views[id as usize] = Some(lua.new_userdata(VIEW, id.into()));
         }
     }
     Ok(())

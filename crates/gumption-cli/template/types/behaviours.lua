@@ -248,7 +248,9 @@
 ---@field legend? table<string, string> Letters of `text` that are spawn points, and their names.
 ---@field file? string A Moving AI, Tiled or LDtk file, relative to the script.
 ---@field layer? string The layer of the file that holds the walls.
----@field property? string Tiled: only tiles with this property are walls.
+---@field property? string Tiled: only tiles and objects with this property are walls.
+---@field shapes? boolean Tiled: tiles block what their collision shapes cover.
+---@field project? string Tiled: the project with the map's classes, relative to the script. By default the nearest.
 ---@field level? string LDtk: the level to read.
 ---@field values? (string|integer)[] LDtk: the IntGrid values that are walls.
 ---@field moves? 4|8 By default 8.

@@ -32,11 +32,14 @@ pub(crate) fn line_of(lua: Lua<'_>, first: Slot) -> Result<String> {
 }
 
 pub(crate) fn print(lua: Lua<'_>) -> Returns {
-    let line = line_of(lua, 1)?;
+    print_line(lua, &line_of(lua, 1)?);
+    Ok(0)
+}
+
+pub(super) fn print_line(lua: Lua<'_>, line: &str) {
     let mut printed = lua.store().printed.borrow_mut();
     if printed.len() == MOST_PRINTED_LINES {
         printed.pop_front();
     }
     printed.push_back(line[..line.floor_char_boundary(LONGEST_PRINTED_LINE)].into());
-    Ok(0)
 }

@@ -3,6 +3,7 @@
 mod definitions;
 mod determinism;
 mod expressions;
+mod levels;
 mod long_steps;
 mod lowering;
 mod plain_tables;

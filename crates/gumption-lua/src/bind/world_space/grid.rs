@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid, Level, LevelOptions, Moves, Property, Spawn};
 
-use crate::bind::data;
+use crate::bind::{data, show};
 use crate::load::define;
 use crate::vm::{Item, Lua, Returns, Slot};
 use gumption_core::base::diagnostic::unknown;
@@ -18,7 +18,7 @@ use gumption_core::world::World;
 
 /// The fields of each way to make a grid, the one that chooses it first. All take `moves`.
 const FORMS: [&[&str]; 3] =
-    [&["file", "layer", "property", "level", "values"], &["text", "legend"], &["width", "height"]];
+    [&["file", "layer", "property", "shapes", "project", "level", "values"], &["text", "legend"], &["width", "height"]];
 /// Where the table that `ai.grid` returns keeps the grid itself.
 const CELLS: &str = "cells";
 const BYTES_PER_CELL: usize = 6;
@@ -148,11 +148,13 @@ impl<'a> GridFields<'a> {
 
     fn read_level(&self, moves: Moves) -> Result<(Grid, Table)> {
         let lua = self.lua;
-        let path =
-            resolve(lua.caller().as_ref().map_or("", |place| place.file()), &self.text("file")?.unwrap_or_default())?;
+        let beside_script = |path: &str| resolve(lua.caller().as_ref().map_or("", |place| place.file()), path);
+        let path = beside_script(&self.text("file")?.unwrap_or_default())?;
         let mut options = LevelOptions::default();
         (options.layer, options.property, options.level) =
             (self.text("layer")?, self.text("property")?, self.text("level")?);
+        options.shapes = self.read("shapes", Lua::boolean)?.unwrap_or_default();
+        options.project = self.text("project")?.as_deref().map(beside_script).transpose()?;
         options.moves = moves;
         for value in self.read("values", Lua::record)?.unwrap_or_default().items() {
             let name = value.as_str().map(String::from).or(value.as_number().map(|number| number.to_string()));
@@ -163,8 +165,12 @@ impl<'a> GridFields<'a> {
             Ok(Err(error)) => Err(error.to_string()),
             Err(_) => Err("it is outside the project".to_owned()),
         };
-        let level =
-            Level::read(&path, &options, read).map_err(|error| Error::new(ErrorKind::File, error.to_string()))?;
+        let list = |folder: &str| Some(lua.store().source.list(&resolve("", folder).ok()?));
+        let level = Level::read_with_project(&path, &options, read, list);
+        let level = level.map_err(|error| Error::new(ErrorKind::File, error.to_string()))?;
+        for warning in &level.warnings {
+            show::print_line(lua, &format!("warning: {warning}"));
+        }
         Ok((level.grid, level.spawns.iter().map(describe).collect()))
     }
 }

@@ -54,6 +54,9 @@ test("a need above 50 takes over until it is below 15", function(world)
   wait_for(world, 15, function() return doing(world) ~= "drink" end)
   expect(resident.thirst < 15 and resident.thirst > 14, true)
   expect(world:report().satisfied, { hunger = 0, thirst = 1, tiredness = 0 })
+  -- It lingers at the sink with its thirst about 15, which is still the same drink.
+  world:tick(DT, 300)
+  expect(world:report().satisfied.thirst, 1)
 end)
 
 test("another need takes over only when it is more than 25 ahead", function(world)

@@ -72,7 +72,7 @@ return ai.scene {
   memory = {
     resident = ai.agent,
     peak_need = 0,
-    before = { hunger = 0, thirst = 0, tiredness = 0 },
+    pressing = { hunger = false, thirst = false, tiredness = false },
     satisfied = { hunger = 0, thirst = 0, tiredness = 0 },
   },
 
@@ -83,15 +83,15 @@ return ai.scene {
     world.memory.resident = world:agents(resident)[1]
   end,
 
-  -- Only keeps the score.
+  -- Only keeps the score. A need is satisfied when it has been above 50 and falls below 15.
   on_update = function(world)
     local memory = world.memory
-    for need, before in memory.before do
+    for need, pressing in memory.pressing do
       local now = memory.resident[need]
-      if before >= 15 and now < 15 then
+      if pressing and now < 15 then
         memory.satisfied[need] += 1
       end
-      memory.before[need] = now
+      memory.pressing[need] = now > 50 or (pressing and now >= 15)
       memory.peak_need = math.max(memory.peak_need, now)
     end
   end,

@@ -99,16 +99,15 @@ test("a seek that fails lets go of what it chose, though the claim around it run
   expect(world:claimant(far), nil)
 end)
 
-test("a claim holds the agent that it took, though the key is written", function(world)
+test("a claim follows what the game writes to its key", function(world)
   local first, second = world:spawn(bed), world:spawn(bed)
   local agent = world:spawn(plain_walker(ai.layers { busy("flee", { when = "alarm" }), busy("hold", { claim = "target" }) }), { target = first })
   world:tick(1)
   agent.target = second
-  world:tick(1)
-  expect({ world:claimant(first) == agent, world:claimant(second) == nil }, { true, true })
+  expect({ world:claimant(first) == nil, world:claimant(second) }, { true, agent })
   agent.alarm = true
   world:tick(1)
-  expect(world:claimant(first), nil)
+  expect(world:claimant(second), nil)
 end)
 
 test("nested claims on one thing hold it until the outer one exits", function(world)
@@ -164,4 +163,121 @@ test("a claim and each share the targets out among agents", function(world)
   end
   world:tick(1, 3)
   expect(world:log(), { "+0.5", "+0.25" })
+end)
+
+local function first_thing(self)
+  self.job = self:nearest(9, "thing")
+end
+
+local function worker(claimed)
+  claimed.name, claimed.claim = "work", "job"
+  return ai.brain { name = "worker", body = {}, memory = { job = ai.agent }, run = ai.layers { backoff = 0, claimed } }
+end
+
+test("a claim holds what its behaviour writes, and a rival that writes the same fails there and then", function(world)
+  local work = ai.sequence { support.say("working"), ai.wait() }
+  local writers = {
+    { run = ai.sequence { first_thing, work } },
+    { on_enter = first_thing, run = work },
+    { on_update = first_thing, run = work },
+    { run = { on_enter = first_thing, run = work } },
+  }
+  for _, claimed in writers do
+    local job, brain = world:spawn(thing), worker(claimed)
+    local first, second = world:spawn(brain), world:spawn(brain)
+    world:tick(0.1, 3)
+    expect({ world:claimant(job), second.job == nil, world:log() }, { first, true, { "working" } })
+    expect(world:why(second, "work"):find("another holds", 1, true) ~= nil, true)
+    world:remove(first)
+    world:tick(0.1)
+    expect({ world:claimant(job), world:log() }, { second, { "working" } })
+    world:remove(second)
+    world:remove(job)
+    world:tick(0.1)
+  end
+end)
+
+test("the game's write of an agent that another holds fails the behaviour", function(world)
+  local jobs, brain = { world:spawn(thing), world:spawn(thing) }, worker(busy("work"))
+  local first, second = world:spawn(brain, { job = jobs[1] }), world:spawn(brain, { job = jobs[2] })
+  world:tick(0.1)
+  second.job = jobs[1]
+  world:load(world:save())
+  world:tick(0.1, 3)
+  expect(world:log(), { "+work", "+work", "-work failure" })
+  expect({ world:claimant(jobs[1]), world:claimant(jobs[2]) == nil }, { first, true })
+end)
+
+test("a claim follows what a sense writes", function(world)
+  local seen = world:spawn(thing, { position = at(1, 0) })
+  local agent = world:spawn(ai.brain {
+    name = "watcher",
+    memory = { job = ai.agent },
+    body = { sight = { tags = "thing", range = 5, as = "job" } },
+    run = { claim = "job", run = ai.wait() },
+  })
+  world:tick(0.1, 10)
+  expect(world:claimant(seen), agent)
+end)
+
+test("when the held agent is removed its holder is interrupted, and nobody starts until given another", function(world)
+  local job, brain = world:spawn(thing), worker(busy("work"))
+  local workers = {}
+  for index = 1, 3 do
+    workers[index] = world:spawn(brain, { job = job })
+  end
+  world:tick(0.1)
+  world:remove(job)
+  world:tick(0.1)
+  world:load(world:save())
+  world:tick(0.1, 3)
+  expect(world:log(), { "+work", "-work interrupted" })
+  expect(world:why(workers[2], "work"):find("its `job` was removed", 1, true) ~= nil, true)
+  workers[2].job = world:spawn(thing)
+  world:tick(0.1)
+  expect({ world:log(), world:claimant(workers[2].job) }, { { "+work" }, workers[2] })
+end)
+
+test("a behaviour that chooses its own agent chooses again when that is removed", function(world)
+  local job = world:spawn(thing)
+  local agent = world:spawn(worker { run = ai.sequence { first_thing, busy("toil") } })
+  world:tick(0.1)
+  local next_job = world:spawn(thing, { position = at(1, 0) })
+  world:remove(job)
+  world:tick(0.1, 2)
+  expect({ world:log(), world:claimant(next_job) }, { { "+toil", "-toil interrupted", "+toil" }, agent })
+end)
+
+test("a seek goes on to another thing when its own is removed, but what follows it is interrupted", function(world)
+  corridor(world)
+  local near, far = world:spawn(bed, { position = at(2, 0) }), world:spawn(bed, { position = at(3, 0) })
+  local agent = world:spawn(plain_walker(traced("sleep", sleep())))
+  world:tick(0.5)
+  world:remove(near)
+  world:tick(0.5, 10)
+  expect({ world:log(), world:claimant(far) }, { { "+sleep" }, agent })
+  world:remove(far)
+  world:tick(0.5)
+  expect(world:log()[1], "-sleep interrupted")
+end)
+
+test("a state fails when another holds what it would claim", function(world)
+  local brain = ai.brain { name = "worker", memory = { job = ai.agent }, run = ai.machine { initial = "work", states = {
+    work = { claim = "job", run = ai.wait(), transitions = { { to = "idle", result = "failure" } } },
+    idle = {},
+  } } }
+  local job = world:spawn(thing)
+  local first, second = world:spawn(brain, { job = job }), world:spawn(brain, { job = job })
+  world:tick(0.1, 2)
+  expect({ world:active(first), world:active(second) }, { { "work" }, { "idle" } })
+  world:remove(job)
+  world:tick(0.1, 2)
+  expect(world:active(first), { "idle" })
+end)
+
+test("agents that keep coming back to one thing take turns", function(world)
+  local job, brain = world:spawn(thing), worker { on_enter = function(self) self:log(tostring(self)) end, run = ai.wait(1) }
+  local first, second = world:spawn(brain, { job = job }), world:spawn(brain, { job = job })
+  world:tick(0.5, 6)
+  expect(world:log(), { tostring(first), tostring(second), tostring(first) })
 end)

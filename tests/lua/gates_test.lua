@@ -89,10 +89,10 @@ test("a commitment deep down holds off every kind of chooser above", function(wo
   })
   world:tick(1)
   agent.alarm = true
-  world:tick(1, 3)
-  expect(world:log(), { "+swing", "-swing success" })
+  world:tick(1, 2)
+  expect(world:log(), { "+swing" })
   world:tick(1)
-  expect(world:log(), { "+branch" })
+  expect(world:log(), { "-swing success", "+branch" })
 end)
 
 test("start is checked only on entry", function(world)

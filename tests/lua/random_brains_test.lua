@@ -1,15 +1,9 @@
 -- Random nests of every chooser, held to the rules that no combination may break.
 
+local dice = require("./support").dice
+
 local KEYS = { "a", "b", "c" }
 local SEEDS, TICKS = 12, 40
-
-local function dice(seed)
-  local state = seed * 7919 + 1
-  return function(sides)
-    state = state * 48271 % 2147483647
-    return state // 7 % sides + 1
-  end
-end
 
 -- With `awake`, conditions are functions, so the same brain can never sleep.
 local function random_brain(seed, awake)

@@ -26,7 +26,7 @@ test("a named behaviour keeps its place when others are put before it", function
   world:reload(brain { run = ai.sequence { say("new"), traced("nap", { run = ai.wait(9) }), say("awake") } })
   expect(world:active(agent), { "nap" })
   world:tick(0.5, 2)
-  expect(world:log(), { "-nap success", "awake" })
+  expect(world:log(), { "-nap success", "awake", "new", "+nap" })
 end)
 
 test("a named behaviour of another kind stays entered and begins its body again", function(world)

@@ -94,3 +94,80 @@ test("utility names the consideration that vetoes, or the better score", functio
   says(world, agent, "shoot", "`loaded` vetoes it: its input of 0")
   says(world, agent, "sulk", "`hide` scores 0.5 (0.55 with inertia), and this only 0.2")
 end)
+
+test("a retry that is recovering names the last failure and its cause", function(world)
+  world:set_grid(ai.grid { text = ".#." })
+  local causes = {
+    ["no way"] = ai.move_to(vector.create(2, 0)),
+    ["`ammo > 0` did not hold"] = ai.check("ammo > 0"),
+    ["returned false"] = function() return false end,
+    ["timed out"] = { timeout = 0.1, run = ai.wait() },
+    ["`aim` could not start"] = ai.sequence { { name = "aim", when = "ammo > 0" } },
+  }
+  for cause, failing in causes do
+    local run = ai.retry { name = "persist", recover = { name = "pause", run = ai.wait(5) }, { name = "try", run = failing } }
+    local agent = world:spawn(ai.brain { name = "subject", body = {}, memory = { ammo = 0 }, run = run })
+    world:tick(0.1, 5)
+    says(world, agent, "try", "`pause` is recovering")
+    says(world, agent, "try", cause)
+    says(world, agent, "persist", cause)
+  end
+end)
+
+test("a backoff names its failure, until the behaviour has succeeded", function(world)
+  local agent = spawn(world, {}, ai.layers { { name = "open", run = ai.act("pull") }, ai.wait() })
+  world:tick(0.5)
+  world:finish(world:commands()[1].ticket, false)
+  world:tick(0.5, 2)
+  says(world, agent, "open", "the last failure was 0.5 s ago: `pull` failed in the game")
+  world:tick(0.5)
+  world:finish(world:commands()[1].ticket, true)
+  world:tick(0.5)
+  expect(world:why(agent, "open"):find("failure"), nil)
+end)
+
+test("of a behaviour that is used twice, the copy nearest to what runs is explained", function(world)
+  local shoot = { name = "shoot", when = "ammo > 0", run = ai.wait() }
+  local agent = spawn(world, { ammo = 0, hiding = true }, ai.selector {
+    ai.sequence { name = "cover", when = "hiding", ai.optional(shoot), busy("duck") },
+    ai.sequence { name = "stand", busy("aim"), shoot },
+  })
+  world:tick(0.1)
+  says(world, agent, "shoot", "`duck` is running")
+  says(world, agent, "shoot", "`ammo > 0` is false")
+  agent.hiding = false
+  world:tick(0.1)
+  says(world, agent, "shoot", "`aim` comes first")
+end)
+
+test("a transition tells of the message that it dropped in this state", function(world)
+  local agent = spawn(world, { locked = true }, ai.machine { initial = "shut", states = {
+    shut = { transitions = {
+      { to = "open", on = "push", after = 2 },
+      { to = "ajar", on = "push", when = "not locked" },
+      { to = "shut", on = "slam" },
+    } },
+    open = {}, ajar = {},
+  } })
+  world:tick(1)
+  says(world, agent, "open", "takes no message `push` for another 2 s")
+  world:send(agent, "push")
+  world:tick(1, 3)
+  says(world, agent, "open", "came 2 s ago, before its `after` had passed, and was dropped")
+  says(world, agent, "ajar", "while its `when` did not hold, and was dropped")
+  world:send(agent, "slam")
+  world:tick(1)
+  expect(world:why(agent, "open"):find("dropped"), nil)
+end)
+
+test("rounding never contradicts the result", function(world)
+  local agent = spawn(world, { hunger = 50.00004, third = 1 / 3, fear = 0.49999 }, ai.parallel {
+    busy("eat", { when = "hunger > 50" }),
+    busy("sum", { when = "hunger * 1000 + third > 50000.35" }),
+    ai.utility { busy("flee", { considerations = { { input = "fear", curve = ai.curve.step {} } } }), busy("stay") },
+  })
+  world:tick(0.1)
+  says(world, agent, "eat", "(hunger = 50.00004)")
+  says(world, agent, "sum", "(hunger = 50.00004, third = 0.333333)")
+  says(world, agent, "flee", "its input of 0.49999 scores 0")
+end)

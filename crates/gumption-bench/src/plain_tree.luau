@@ -61,7 +61,9 @@ return function(count)
   end
   return agents, function(dt)
     for _, agent in agents do
-      tree(agent, dt)
+      if tree(agent, dt) == SUCCESS then
+        tree(agent, dt) -- The next pass begins in the same tick.
+      end
     end
   end
 end

@@ -36,8 +36,7 @@ impl Doing {
         }
         self.left -= 1;
         if self.left == 0 {
-            let second = Self { action: branch * 2 + 1, left: TICKS[usize::from(branch * 2 + 1)] };
-            *self = if self.action == second.action { Self::NOTHING } else { second };
+            *self = Self { action: self.action ^ 1, left: TICKS[usize::from(self.action ^ 1)] };
         }
     }
 }
@@ -110,9 +109,9 @@ fn limit(agents: usize) -> Box<dyn Contender> {
             let chosen = pick(g0, branch(0), pick(g1, branch(2), later));
             let (first, first_ticks, second_ticks) = (chosen & 255, chosen >> 8 & 255, chosen >> 16);
             let (begins, ends) = (*action & !1 != first, *left == 1);
-            let after = pick(*action == first, first + 1, NOTHING.into());
-            *left = pick(begins, first_ticks, pick(ends, second_ticks, *left - 1));
-            *action = pick(begins, first, pick(ends, after, *action));
+            let next_ticks = pick(*action == first, second_ticks, first_ticks);
+            *left = pick(begins, first_ticks, pick(ends, next_ticks, *left - 1));
+            *action = pick(begins, first, pick(ends, *action ^ 1, *action));
         }
     };
     let decisions = |(actions, _): &(Vec<i32>, Vec<i32>)| actions.iter().map(|action| *action as u32).collect();

@@ -19,7 +19,8 @@
 ---@field cooldown? gumption.Amount Seconds after any exit in which it does not start.
 ---@field timeout? gumption.Amount Seconds after which it is interrupted, and its parent sees failure.
 ---@field commit? boolean While it runs, no chooser above replaces it.
----@field claim? string A key whose agent it holds for itself from entry to exit.
+---@field claim? string A key whose agent it holds for itself while it runs, whenever that is written.
+---@field backoff? number Seconds for which its chooser passes over it after a failure, in place of the chooser's own `backoff`.
 ---@field run? gumption.Child What it does, after `on_update`.
 ---@field on_enter? fun(self: gumption.Agent)
 ---@field on_update? fun(self: gumption.Agent, dt: number): boolean? Return true to succeed, false to fail, or nothing to go on.

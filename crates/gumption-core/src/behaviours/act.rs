@@ -30,13 +30,10 @@ impl NodeLogic for Act {
 
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         if let Some(status) = self.pending.status(cx) {
-            if status == Status::Failure {
-                cx.because(|cx| cx.about(id, "failed in the game"));
-            }
-            return status;
+            return if status == Status::Failure { cx.fail(id, "failed in the game") } else { status };
         }
         for (key, reading) in &self.computed {
-            let Some(value) = cx.evaluate(reading, false, Expr::value) else { return Status::Failure };
+            let Some(value) = cx.evaluate(reading, false, Expr::value) else { return cx.note_error(id) };
             self.pending.set_argument(cx, key, value);
         }
         // From here on it only waits for the game, which wakes the agent.

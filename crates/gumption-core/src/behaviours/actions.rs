@@ -40,9 +40,12 @@ struct Actions {
 }
 
 impl Actions {
-    /// Clears the item's lanes of later items, unless one of them is committed. Says whether the item may enter.
+    /// Clears the lanes of an item that blocks, unless a later item in them is committed. Says whether the item may enter.
     fn make_room(cx: &mut AgentContext<'_>, item: &ListedAction, later: &[ListedAction]) -> bool {
-        if later.iter().any(|other| other.runs_in(cx, item.lanes) && cx.is_committed(other.id)) {
+        let later = if item.blocks(cx) { later } else { &[] };
+        if later.iter().any(|other| other.runs_in(cx, item.lanes) && cx.is_committed(other.id))
+            || !cx.may_enter(item.id)
+        {
             return false;
         }
         for other in later.iter().rev() {
@@ -71,12 +74,13 @@ impl NodeLogic for Actions {
                 break;
             }
             let is_blocked = item.lanes & blocked != 0;
-            let status = if !cx.is_running(item.id) {
+            let took_time = cx.is_running(item.id);
+            let status = if !took_time {
                 if is_blocked || !cx.is_eligible(item.id, None) {
                     continue;
                 }
                 cx.because(|cx| cx.taking_over(item.id));
-                if item.blocks(cx) && !Self::make_room(cx, item, &self.items[index + 1..]) {
+                if !Self::make_room(cx, item, &self.items[index + 1..]) {
                     continue;
                 }
                 cx.start(item.id)
@@ -89,7 +93,10 @@ impl NodeLogic for Actions {
                 cx.resume(item.id)
             };
             cx.note_ending(item.id, None, status, self.backoff);
-            if status == Status::Running && item.blocks(cx) {
+            // One that begins again in this tick keeps its lanes, or later items would start only to be interrupted.
+            let begins_again = took_time && status != Status::Running && !is_blocked && cx.is_eligible(item.id, None);
+            cx.end_pass(begins_again);
+            if (status == Status::Running || begins_again) && item.blocks(cx) {
                 blocked |= item.lanes;
             }
         }
@@ -113,7 +120,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let lane_names = lane_names(builder, spec);
     let all_lanes = u64::MAX >> (MOST_LANES - lane_names.len().max(1));
     builder.concurrent();
-    let role = NodeRole { fields: &["lanes", "blocking"], ..NodeRole::default() };
+    let role = NodeRole { fields: &["lanes", "blocking"], backs_off: true, ..NodeRole::default() };
     let items = builder.children(spec, &role, |builder, item| {
         let node = &builder.nodes[builder.id().index()];
         let by_default = !builder.tree().is_instant(builder.id());

@@ -46,6 +46,7 @@ const GRAMMAR: Grammar = Grammar {
     kinds: KINDS,
     homes: &[
         (&["transitions", "final"], "a state of `ai.machine`"),
+        (&["backoff"], "a selector, layers, an action list, utility or a planner, or on a child of one"),
         (&["urgency"], "a layer of `ai.layers`"),
         (&["blocking"], "an item of `ai.actions`"),
         (&["considerations", "each"], "an option of `ai.utility` or a goal of `ai.planner`"),

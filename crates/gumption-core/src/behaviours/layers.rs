@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::score_set::{Bid, ScoreSet};
 use crate::compile::{Builder, NodeRole, Spec};
-use crate::expr::{Use, brief};
+use crate::expr::{Use, round_keeping};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
 
@@ -72,9 +72,16 @@ impl NodeLogic for Layers {
         }
         loop {
             let committed = running.filter(|layer| cx.is_committed(*layer));
-            let Some(layer) = committed.or_else(|| self.choose(cx, running, &tried)) else { break };
+            let Some(chosen) = committed.or_else(|| self.choose(cx, running, &tried)) else { break };
+            let Some(layer) =
+                Some(chosen).filter(|chosen| Some(*chosen) == running || cx.may_enter(*chosen)).or(running)
+            else {
+                break;
+            };
             let status = if Some(layer) == running {
-                cx.proceed(layer)
+                let status = cx.proceed(layer);
+                cx.end_pass(status == Status::Success);
+                status
             } else {
                 if running.is_some() || cx.brain.node(layer).has_gate {
                     cx.because(|cx| cx.taking_over(layer));
@@ -102,7 +109,8 @@ impl NodeLogic for Layers {
         if let (Some(own), Some(other)) = (bid(child), bid(running)) {
             let (own, other) = (self.scores.challenge(cx, own), self.scores.challenge(cx, other));
             if own <= other + self.scores.margin {
-                let [own, other, margin] = [own, other, self.scores.margin].map(|number| brief(&number.into()));
+                let [own, other, margin] =
+                    round_keeping([own, other, self.scores.margin], |[own, other, margin]| own <= other + margin);
                 let rest = format!("suppresses it: its urgency of {own} is not more than {margin} above {other}");
                 return Some(cx.about(running, &rest));
             }
@@ -114,7 +122,7 @@ impl NodeLogic for Layers {
 }
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let role = NodeRole { fields: &["urgency"], stays: true, state: None };
+    let role = NodeRole { fields: &["urgency"], stays: true, backs_off: true, state: None };
     let written = builder
         .children(spec, &role, |builder, layer| Some(builder.reading(&layer.get("urgency")?, "`urgency`", Use::Input)));
     let first_urgent = written.iter().position(|(_, urgency)| urgency.is_some()).unwrap_or(0);

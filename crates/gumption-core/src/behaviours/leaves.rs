@@ -6,7 +6,7 @@ use crate::compile::{Builder, Spec};
 use crate::expr::Assignment;
 use crate::runtime::brain::{Def, Holds, NodeId, Reading, Slot};
 use crate::runtime::update::Function;
-use crate::runtime::update::{AgentContext, Arguments, NodeLogic, Nothing, Reply, Status, Tree, TriggerPart};
+use crate::runtime::update::{AgentContext, Arguments, Mark, NodeLogic, Nothing, Reply, Status, Tree, TriggerPart};
 
 struct Run(NodeId);
 
@@ -42,13 +42,14 @@ struct FunctionStep(Function);
 
 impl NodeLogic for FunctionStep {
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        if !cx.once_a_tick(id, Mark::Updated) {
+            return Status::Running;
+        }
         match cx.call(id, &self.0, Arguments::Seconds(cx.dt)) {
             Some(Reply::Running) => Status::Running,
-            Some(Reply::Value(Value::Boolean(false))) => {
-                cx.because(|cx| cx.about(id, "returned false"));
-                Status::Failure
-            }
-            reply => Status::of(reply.is_some()),
+            Some(Reply::Value(Value::Boolean(false))) => cx.fail(id, "returned false"),
+            Some(_) => Status::Success,
+            None => cx.note_error(id),
         }
     }
 
@@ -71,10 +72,11 @@ impl NodeLogic for Check {
         true
     }
 
-    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         let holds = cx.holds(&self.0);
         if !holds {
             cx.because(|cx| cx.describe("a check failed: ", &self.0));
+            cx.unmet = Some((id, "did not hold"));
         }
         Status::of(holds)
     }
@@ -98,7 +100,10 @@ struct Set {
 
 impl NodeLogic for Set {
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        Status::of(cx.assign(id, &self.assignments, &self.place))
+        match cx.assign(id, &self.assignments, &self.place) {
+            true => Status::Success,
+            false => cx.note_failure(id, "could not make its assignments"),
+        }
     }
 
     fn is_instant(&self, _: Tree<'_>) -> bool {
@@ -121,11 +126,12 @@ impl NodeLogic for Wait {
         true
     }
 
-    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         let Some((seconds, slot)) = &self.0 else { return Status::Running };
         match cx.deadline(*slot, seconds) {
             Some(deadline) if !cx.reached(deadline) => Status::Running,
-            deadline => Status::of(deadline.is_some()),
+            Some(_) => Status::Success,
+            None => cx.note_error(id),
         }
     }
 }

@@ -15,6 +15,8 @@ use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
 const RESULTS: [(&str, bool); 2] = [("success", true), ("failure", false)];
 
 struct Transition {
+    /// Tells it from the others of its state, and from those of `any`.
+    number: usize,
     /// The index of a state, or `None` for `ai.PREVIOUS`.
     to: Option<usize>,
     on: Option<Text>,
@@ -78,31 +80,49 @@ impl Machine {
     }
 
     #[inline]
-    fn first<'t>(
+    fn first<'t>(cx: &mut AgentContext<'_>, all: &'t [Transition], state: NodeId) -> Option<&'t Transition> {
+        all.iter().find(|transition| transition.on.is_none() && Self::allows(cx, transition, state))
+    }
+
+    /// The first transition that the message fires. Those that let it go by leave a note of that.
+    fn first_on<'t>(
         cx: &mut AgentContext<'_>,
         all: &'t [Transition],
         state: NodeId,
-        on: Option<&str>,
+        message: &str,
+        is_barred: bool,
     ) -> Option<&'t Transition> {
-        all.iter().find(|transition| transition.on.as_deref() == on && Self::allows(cx, transition, state))
-    }
-
-    #[inline]
-    fn first_any(&self, cx: &mut AgentContext<'_>, state: NodeId, on: Option<&str>) -> Option<&Transition> {
-        if cx.is_committed(state) { None } else { Self::first(cx, &self.any, state, on) }
+        all.iter().filter(|transition| transition.on.as_deref() == Some(message)).find(|transition| {
+            if !is_barred && Self::allows(cx, transition, state) {
+                return true;
+            }
+            let deadline = transition.after.as_ref().and_then(|(_, slot)| cx.slot_number(*slot));
+            let what = if is_barred {
+                "while the state was committed"
+            } else if transition.result.is_some_and(|result| cx.state_result(state) != Some(result)) {
+                "without the `result` that it needs"
+            } else if deadline.is_some_and(|deadline| !cx.reached(deadline)) {
+                "before its `after` had passed"
+            } else {
+                "while its `when` did not hold"
+            };
+            cx.note_incident(state, Some(transition.number), what);
+            false
+        })
     }
 
     /// The transition that an update takes.
     #[inline]
     fn due<'m>(&'m self, cx: &mut AgentContext<'_>, state: &'m MachineState) -> Option<&'m Transition> {
-        match self.first_any(cx, state.id, None) {
+        match if cx.is_committed(state.id) { None } else { Self::first(cx, &self.any, state.id) } {
             Some(any) => Some(any).filter(|any| self.target(cx, any).id != state.id),
-            None => Self::first(cx, &state.transitions, state.id, None),
+            None => Self::first(cx, &state.transitions, state.id),
         }
     }
 
     fn enter_state(&self, cx: &mut AgentContext<'_>, state: &MachineState) {
         self.any.iter().filter_map(|any| any.after.as_ref()).for_each(|(_, slot)| cx.set_slot_quietly(*slot, 0));
+        cx.block.drop_incidents(cx.lane, state.id);
         cx.enter_state(state.id);
         // Timers count from the entry, even if a message or another condition keeps them from being looked at.
         for (seconds, slot) in self.any.iter().chain(&state.transitions).filter_map(|one| one.after.as_ref()) {
@@ -130,14 +150,16 @@ impl Machine {
 
     /// Tries the state's own transitions on a message, and says whether one fired.
     pub(super) fn hear_in_state(&self, cx: &mut AgentContext<'_>, id: NodeId, state: NodeId, message: &str) -> bool {
-        let found = Self::first(cx, &self.state(state).transitions, state, Some(message));
+        let found = Self::first_on(cx, &self.state(state).transitions, state, message, false);
         found.inspect(|transition| self.fire(cx, id, state, transition)).is_some()
     }
 
     /// Tries `any` on a message, and says whether one fired.
     pub(super) fn hear_anywhere(&self, cx: &mut AgentContext<'_>, id: NodeId, message: &str) -> bool {
         let Some(state) = cx.running_child(id) else { return false };
-        let Some(transition) = self.first_any(cx, state, Some(message)) else { return false };
+        let Some(transition) = Self::first_on(cx, &self.any, state, message, cx.is_committed(state)) else {
+            return false;
+        };
         if self.target(cx, transition).id != state {
             self.fire(cx, id, state, transition);
         }
@@ -166,16 +188,26 @@ impl Machine {
 
     fn obstacle(cx: &mut AgentContext<'_>, transition: &Transition, state: NodeId) -> String {
         let deadline = transition.after.as_ref().and_then(|(_, slot)| cx.slot_number(*slot));
-        if let Some(when) = transition.when.as_ref().filter(|when| !cx.holds(when)) {
+        let obstacle = if let Some(when) = transition.when.as_ref().filter(|when| !cx.holds(when)) {
             cx.describe("", when).text
         } else if let Some(won) = transition.result.filter(|result| cx.state_result(state) != Some(*result)) {
             format!("it needs the state to {}", if won { "succeed" } else { "fail" })
         } else if let Some(deadline) = deadline.filter(|deadline| !cx.reached(*deadline)) {
-            format!("it is due in {}", cx.seconds_until(deadline))
+            match (&transition.on, cx.seconds_until(deadline)) {
+                (Some(message), left) => format!("it takes no message `{message}` for another {left}"),
+                (None, left) => format!("it is due in {left}"),
+            }
         } else if let Some(message) = &transition.on {
             format!("it waits for the message `{message}`")
         } else {
             "it holds, and is taken at the next update unless an earlier one holds too".into()
+        };
+        let dropped = cx.last_incident(|one| (one.node, one.transition) == (state, Some(transition.number)));
+        match dropped {
+            Some(one) => {
+                format!("{obstacle} (the message came {}, {}, and was dropped)", cx.seconds_ago(one.time), one.what)
+            }
+            None => obstacle,
         }
     }
 }
@@ -199,7 +231,7 @@ impl NodeLogic for Machine {
         });
         let Some(current) = current.filter(|state| !cx.is_frozen(*state)) else { return Status::Running };
         let mut state = self.state(current);
-        let transition = self.due(cx, state);
+        let transition = self.due(cx, state).filter(|transition| cx.may_enter(self.target(cx, transition).id));
         if let Some(transition) = transition {
             cx.because(|cx| Self::taken(cx, transition));
             // Quick turns by a timer or a result are meant.
@@ -322,11 +354,12 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let (asked, previous) = (builder.slot("asked"), builder.slot("previous"));
     builder.node().asked = Some(asked);
     let history = builder.flag(spec, "history").then(|| builder.hidden("history", 0));
-    let any = transitions(builder, spec, "any", &names);
+    let any = transitions(builder, spec, "any", &names, 0);
     let compile_state = |(name, entry): &(Text, Entry)| {
-        let role = NodeRole { fields: &["transitions", "final"], stays: true, state: Some(name.clone()) };
+        let role =
+            NodeRole { fields: &["transitions", "final"], stays: true, backs_off: false, state: Some(name.clone()) };
         let read = |builder: &mut Builder, state: &mut Spec| {
-            (transitions(builder, state, "transitions", &names), builder.choice(state, "final", &RESULTS))
+            (transitions(builder, state, "transitions", &names, any.len()), builder.choice(state, "final", &RESULTS))
         };
         let (id, (transitions, ending)) = builder.child(entry, &role, read)?;
         Some(MachineState {
@@ -350,7 +383,13 @@ fn state_index(builder: &mut Builder, entry: &Entry, what: &str, names: &[Text])
     index
 }
 
-fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, names: &[Text]) -> Vec<Transition> {
+fn transitions(
+    builder: &mut Builder,
+    owner: &mut Spec,
+    field: &'static str,
+    names: &[Text],
+    first_number: usize,
+) -> Vec<Transition> {
     let (mut compiled, mut timers) = (Vec::new(), BTreeMap::<_, usize>::new());
     for entry in builder.list(owner, field) {
         let Some(mut spec) = builder.as_table(&entry, "a transition").map(Spec::new) else { continue };
@@ -362,6 +401,7 @@ fn transitions(builder: &mut Builder, owner: &mut Spec, field: &'static str, nam
         let twins = timers.entry(to).or_default();
         let timer = format!("{field} to {} {twins}", to.map_or("", |to| &names[to]));
         compiled.push(Transition {
+            number: first_number + compiled.len(),
             to,
             on,
             result: builder.choice(&mut spec, "result", &RESULTS),

@@ -8,9 +8,9 @@ use super::score_set::{Bid, CompiledConsideration, ScoreSet};
 use crate::base::memory::Column;
 use crate::base::value::{Agent, Type, Value};
 use crate::compile::{Builder, Spec};
-use crate::expr::{Env, Use, brief};
+use crate::expr::{Env, Use, brief, round_keeping};
 use crate::runtime::brain::{Def, Entry, Holds, NodeId, Reading, Slot};
-use crate::runtime::update::{AgentContext, Because};
+use crate::runtime::update::{AgentContext, Because, Timer};
 
 /// An option, with its target if it has `each`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,7 @@ impl Candidate {
 
 /// Scored options, and the chooser's `inertia`, `every` and `backoff`.
 pub struct OptionPicker {
+    chooser: NodeId,
     pub options: Vec<NodeId>,
     pub scores: Arc<ScoreSet>,
     pub backoff: f64,
@@ -68,6 +69,7 @@ impl OptionPicker {
             candidates.into_iter().map(|(id, as_option)| (id, (as_option.bid, as_option.each))).unzip();
         let (inertia, every) = (builder.size(spec, "inertia", 0.1), builder.size(spec, "every", 0.0));
         let picker = Self {
+            chooser: builder.id(),
             options,
             scores: ScoreSet::of_scores(builder, bids, inertia),
             backoff: builder.backoff(spec),
@@ -93,6 +95,7 @@ impl OptionPicker {
     /// Writes the target of an option that is about to start.
     pub fn adopt(&self, cx: &mut AgentContext<'_>, pick: Pick) {
         if let (Some(each), Some(slot)) = (&self.eaches[pick.index], self.target) {
+            cx.node = self.chooser;
             cx.store(each.into, pick.target);
             cx.set_slot(slot, pick.target.map_or(0, Agent::to_bits));
         }
@@ -115,8 +118,9 @@ impl OptionPicker {
     /// The best option above 0 whose gate is open, that is not backed off and not in `tried`. It may be the running one.
     pub fn best(&self, cx: &mut AgentContext<'_>, running: Option<Pick>, tried: &[Pick]) -> Option<Pick> {
         if let Some((every, slot)) = self.every {
-            cx.set_deadline(slot, cx.now + every);
-            cx.stays_awake |= cx.reached(cx.now + every);
+            let next = cx.schedule(Timer::Slot(self.chooser, slot), every);
+            cx.set_deadline(slot, next);
+            cx.stays_awake |= cx.reached(next);
         }
         // With `every`, a change in the scores must wait for the timer anyway.
         let watches = self.every.is_none() || running.is_none();
@@ -209,7 +213,8 @@ impl OptionPicker {
             let running = running?;
             let held = self.with_target(cx, running, |cx| self.scores.bid(cx, running.index));
             let bar = held * self.scores.boost;
-            let [own, held, with_inertia] = [score, held, bar].map(|number| brief(&number.into()));
+            let [own, held, with_inertia] =
+                round_keeping([score, held, bar], |[own, _, shown]| own.total_cmp(&shown) == score.total_cmp(&bar));
             let rest = format!("scores {held} ({with_inertia} with inertia), and this only {own}");
             (score <= bar).then(|| cx.about(self.options[running.index], &rest))
         })
@@ -219,11 +224,9 @@ impl OptionPicker {
         let bid = &self.scores.bids[index];
         let vetoing = bid.considerations.iter().find_map(|consideration| {
             let input = consideration.read(cx);
-            let text = format!(
-                "the consideration `{}` vetoes it: its input of {} scores 0",
-                consideration.label(),
-                brief(&input.into())
-            );
+            let [shown] = round_keeping([input], |[input]| consideration.score(input) == 0.0);
+            let text =
+                format!("the consideration `{}` vetoes it: its input of {shown} scores 0", consideration.label());
             (consideration.score(input) == 0.0).then(|| Because::new(text, &consideration.input.formula.place))
         });
         vetoing.unwrap_or_else(|| Because::new("its `weight` is not above 0", &bid.weight.formula.place))

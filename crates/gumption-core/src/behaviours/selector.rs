@@ -1,6 +1,6 @@
 //! `ai.selector`: the first child that does not fail, until an earlier one's trigger opens.
 
-use crate::compile::{Builder, Spec};
+use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status, TriggerPart};
 
@@ -41,7 +41,7 @@ impl NodeLogic for Selector {
             let free = !cx.is_committed(running);
             while self.branches[first].id != running {
                 let branch = &self.branches[first];
-                if free && branch.is_triggered(cx) && !cx.is_backed_off(branch.id, None) {
+                if free && branch.is_triggered(cx) && !cx.is_backed_off(branch.id, None) && cx.may_enter(branch.id) {
                     cx.because(|cx| cx.taking_over(branch.id));
                     cx.interrupt(running);
                     taken_over = true;
@@ -93,8 +93,8 @@ impl AgentContext<'_> {
 }
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let children = builder.plain_children(spec);
-    let branch = |id| {
+    let children = builder.children(spec, &NodeRole { backs_off: true, ..NodeRole::default() }, |_, _| ());
+    let branch = |(id, ())| {
         let mut trigger = Vec::new();
         builder.tree().trigger(id, &mut trigger);
         Branch { id, trigger }

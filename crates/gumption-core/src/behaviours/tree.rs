@@ -23,6 +23,7 @@ impl NodeLogic for Sequence {
                 Status::Success => next = cx.brain.node(child).end,
                 Status::Closed => {
                     cx.because(|cx| cx.about(child, "could not start or go on"));
+                    cx.unmet = Some((child, "could not start or go on"));
                     return Status::Failure;
                 }
                 status => return status,
@@ -115,7 +116,6 @@ impl Repeat {
         child.map_or_else(Nothing::after_mistake, |child| Box::new(Self { child, again_on_success, count, recover }))
     }
 
-    /// The next attempt begins at the next update.
     fn recover(&self, cx: &mut AgentContext<'_>) -> Status {
         match self.recover.map(|recover| cx.run(recover)) {
             Some(Status::Failure | Status::Closed) => Status::Failure,
@@ -125,9 +125,11 @@ impl Repeat {
 }
 
 impl NodeLogic for Repeat {
-    fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         if self.recover.is_some_and(|recover| cx.is_running(recover)) {
-            return self.recover(cx);
+            let status = self.recover(cx);
+            cx.end_pass(status == Status::Running && cx.running_child(id).is_none());
+            return status;
         }
         let mut left = f64::INFINITY;
         if let Some((count, slot)) = &self.count {
@@ -140,14 +142,30 @@ impl NodeLogic for Repeat {
         if left < 1.0 {
             return Status::of(self.again_on_success);
         }
+        let took_time = cx.is_running(self.child);
+        if !took_time && !cx.may_enter(self.child) {
+            return Status::Running;
+        }
         let status = cx.run(self.child);
+        if status == Status::Failure {
+            cx.note_unmet_within(self.child);
+        }
         if status == Status::Running || (status == Status::Success) != self.again_on_success || left < 2.0 {
             return status;
         }
         if let Some((_, slot)) = &self.count {
             cx.set_slot_number(*slot, left - 1.0);
         }
+        cx.end_pass(took_time);
         self.recover(cx)
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, child: NodeId) -> Option<Because> {
+        let recover = self.recover?;
+        if child == recover {
+            return Some(cx.about(self.child, "has to fail first")).filter(|_| cx.running_child(id).is_some());
+        }
+        cx.is_running(recover).then(|| cx.about(recover, "is recovering before the next attempt"))
     }
 }
 

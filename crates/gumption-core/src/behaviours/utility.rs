@@ -21,6 +21,7 @@ impl Utility {
             return cx.review(option);
         }
         cx.because(|cx| cx.about(option, "lost its target"));
+        cx.note_lapse(option);
         cx.interrupt(option);
         Some(Status::Closed)
     }
@@ -40,6 +41,8 @@ impl Utility {
             }
             return None;
         };
+        let pick =
+            running.filter(|running| *running == pick || !cx.may_enter(picker.options[pick.index])).unwrap_or(pick);
         if Some(pick) == running {
             return Some((pick, cx.proceed(picker.options[pick.index])));
         }
@@ -87,7 +90,10 @@ impl NodeLogic for Utility {
 }
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let candidates =
-        builder.children(spec, &NodeRole { fields: Candidate::FIELDS, ..NodeRole::default() }, Candidate::read);
+    let candidates = builder.children(
+        spec,
+        &NodeRole { fields: Candidate::FIELDS, backs_off: true, ..NodeRole::default() },
+        Candidate::read,
+    );
     Box::new(Utility(OptionPicker::new(builder, spec, candidates)))
 }

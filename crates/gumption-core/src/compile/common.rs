@@ -2,7 +2,7 @@
 
 use super::{Builder, NodeRole, Spec};
 use crate::base::value::Type;
-use crate::runtime::brain::{Entry, Holds};
+use crate::runtime::brain::{Claim, Entry, Holds};
 
 impl Builder {
     pub(super) fn life_cycle(&mut self, spec: &mut Spec, handlers: &[Entry], role: &NodeRole) {
@@ -23,7 +23,10 @@ impl Builder {
         self.node().cooldown =
             self.amount(spec, "cooldown").map(|time| (time, self.hidden("cooldown", f64::NEG_INFINITY)));
         self.node().timeout = self.amount(spec, "timeout").map(|time| (time, self.lasting_slot("timeout")));
-        self.node().claim = self.key(spec, "claim", Type::Agent).map(|(_, key)| (key, self.lasting_slot("claim")));
+        self.node().claim = self.key(spec, "claim", Type::Agent).map(|(column, key)| {
+            let (held, end) = (self.lasting_slot("claim"), self.lasting_slot("claim end"));
+            Box::new(Claim { key, column, held, end, source: self.hidden("claim source", 0), seeks: Vec::new() })
+        });
         self.slot_holds("timeout", Holds::Time);
         self.slot_holds("claim", Holds::Agent);
         self.traits.social |= self.node().claim.is_some();

@@ -31,6 +31,10 @@ impl Spec {
         self.table.get(field).cloned()
     }
 
+    pub fn is_read(&self, field: &str) -> bool {
+        self.asked.contains(&field)
+    }
+
     pub fn items(&mut self) -> Vec<Entry> {
         self.items_read = true;
         let placed = |item: &Entry| Entry { place: item.place.clone().or_else(|| self.place()), ..item.clone() };
@@ -45,7 +49,7 @@ impl Spec {
 impl Builder {
     /// Reports whatever in the table was never read.
     pub fn close(&mut self, spec: Spec) {
-        for (field, entry) in spec.table.fields.iter().filter(|(field, _)| !spec.asked.contains(&&**field)) {
+        for (field, entry) in spec.table.fields.iter().filter(|(field, _)| !spec.is_read(field)) {
             let message = match self.grammar.home_of(field) {
                 Some(chooser) => format!("`{field}` has no meaning here: it belongs on {chooser}"),
                 None => unknown("field", field, spec.asked.iter().copied()),

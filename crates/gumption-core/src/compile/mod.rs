@@ -20,7 +20,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::memory::{Column, Declarations, Layout};
 use crate::base::value::{Text, Type};
-use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Node, NodeId, Patch, Reading, Traits};
+use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Holds, Node, NodeId, Patch, Reading, Traits};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
 use readings::Since;
 
@@ -31,6 +31,8 @@ pub struct NodeRole {
     pub fields: &'static [&'static str],
     /// Without a body it goes on running, where others succeed at once.
     pub stays: bool,
+    /// Its chooser passes over it when it fails, so it may have a `backoff`.
+    pub backs_off: bool,
     /// Makes it a state with this name.
     pub state: Option<Text>,
 }
@@ -139,6 +141,12 @@ impl Builder {
         let data = self.nodes.iter().flat_map(|node| &node.data).map(|(_, field)| field);
         let keys = self.layout.keys.iter().chain(data).map(|field| field.column);
         let table_columns = keys.filter(|column| column.ty == Type::Table).collect();
+        let cooldown = |(index, node): (usize, &Node)| Some((NodeId::new(index), node.cooldown.as_ref()?.1));
+        let cooldowns: Vec<_> = self.nodes.iter().enumerate().filter_map(cooldown).collect();
+        let mut slots = self.nodes.iter().flat_map(|node| &node.slots);
+        let has_timers = !cooldowns.is_empty() || slots.any(|named| named.holds == Holds::Time);
+        let claimers =
+            (0..self.nodes.len()).filter(|index| self.nodes[*index].claim.is_some()).map(NodeId::new).collect();
         let compiled = Compiled {
             table_columns,
             name: self.nodes[0].name.clone().unwrap_or_default(),
@@ -157,6 +165,9 @@ impl Builder {
             listens: self.listens,
             conditions: self.conditions,
             watch_count: self.watch_count,
+            cooldowns,
+            claimers,
+            has_timers,
             slot_count: self.slot_count as usize,
             stride: self.slot_count as usize + bit_words,
             commits,

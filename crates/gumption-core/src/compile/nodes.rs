@@ -135,6 +135,11 @@ impl Builder {
         }
         self.life_cycle(&mut spec, &handlers, role);
         self.logic[id.index()] = (kind.compile)(self, &mut spec);
+        self.node().waits_for_next_tick = self.logic[id.index()].waits_for_next_tick();
+        // The `backoff` of a chooser is for its children.
+        if role.backs_off && !spec.is_read("backoff") {
+            self.node().backoff = self.number(&mut spec, "backoff", 0.0..=f64::MAX);
+        }
         let extra = read(self, &mut spec);
         self.close(spec);
         self.node().end = self.nodes.len();

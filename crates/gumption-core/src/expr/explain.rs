@@ -3,6 +3,9 @@
 use super::{Env, Expr, Formula, Op};
 use crate::base::value::Value;
 
+/// The decimals to try in turn, and at last all of them.
+const DIGITS: [Option<i32>; 4] = [Some(3), Some(6), Some(9), None];
+
 impl Formula {
     /// The part that decides the result, with the values that it read: `hunger > 50 is false (hunger = 42)`.
     pub fn explain(&self, env: &mut impl Env) -> String {
@@ -10,15 +13,21 @@ impl Formula {
         let holds = part.truth(env);
         let shown = self.text.get(part.span.clone()).filter(|text| !text.is_empty()).unwrap_or(&self.text);
         let shown = shown.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        let mut readings = Vec::new();
-        for operand in part.operands() {
-            self.collect_readings(operand, env, &mut readings);
-        }
-        let readings = if readings.is_empty() { String::new() } else { format!(" ({})", readings.join(", ")) };
+        // The values are put in place of the readings, with more and more digits until they give the same result.
+        let readings = DIGITS.into_iter().find_map(|digits| {
+            let (mut as_shown, mut readings) = (part.clone(), Vec::new());
+            for operand in operands_mut(&mut as_shown) {
+                self.fill_in(operand, digits, env, &mut readings);
+            }
+            (digits.is_none() || as_shown.truth(env) == holds).then_some(readings)
+        });
+        let readings = readings.filter(|readings| !readings.is_empty());
+        let readings = readings.map_or(String::new(), |readings| format!(" ({})", readings.join(", ")));
         format!("`{shown}` is {holds}{readings}")
     }
 
-    fn collect_readings(&self, expr: &Expr, env: &mut impl Env, readings: &mut Vec<String>) {
+    /// Lists what the expression reads, and replaces each number that it reads with the one that is shown.
+    fn fill_in(&self, expr: &mut Expr, digits: Option<i32>, env: &mut impl Env, readings: &mut Vec<String>) {
         let is_since = expr.operands().iter().any(|operand| operand.span.is_empty() && operand.as_constant().is_none());
         let is_reading = matches!(
             expr.op,
@@ -33,13 +42,28 @@ impl Formula {
         };
         match self.text.get(expr.span.clone()) {
             Some(name) if !name.is_empty() && (is_reading || is_since || names_constant(name)) => {
-                let reading = format!("{name} = {}", brief(&expr.value(env)));
+                let mut value = expr.value(env);
+                if let Value::Number(number) = &mut value {
+                    *number = round(*number, digits);
+                    *expr = Expr::constant(*number);
+                }
+                let reading = format!("{name} = {value}");
                 if !readings.contains(&reading) {
                     readings.push(reading);
                 }
             }
-            _ => expr.operands().iter().for_each(|operand| self.collect_readings(operand, env, readings)),
+            _ => operands_mut(expr).iter_mut().for_each(|operand| self.fill_in(operand, digits, env, readings)),
         }
+    }
+}
+
+fn operands_mut(expr: &mut Expr) -> &mut [Expr] {
+    match &mut expr.op {
+        Op::Length(one) | Op::Not(one) => std::slice::from_mut(one),
+        Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &mut two[..],
+        Op::If(three) => &mut three[..],
+        Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) => many,
+        _ => &mut [],
     }
 }
 
@@ -58,12 +82,18 @@ fn deciding_part<'a>(expr: &'a Expr, env: &mut impl Env) -> &'a Expr {
     parts.iter().find(|part| part.truth(env) == holds).map_or(expr, |part| deciding_part(part, env))
 }
 
+fn round(number: f64, digits: Option<i32>) -> f64 {
+    let scale = digits.filter(|_| (0.001..1e12).contains(&number.abs())).map(|digits| 10f64.powi(digits));
+    scale.map_or(number, |scale| (number * scale).round() / scale)
+}
+
 /// A value for a sentence: numbers lose the digits that nobody reads.
 pub(crate) fn brief(value: &Value) -> String {
-    match value {
-        Value::Number(number) if number.abs() >= 0.001 && number.abs() < 1e12 => {
-            ((number * 1000.0).round() / 1000.0).to_string()
-        }
-        other => other.to_string(),
-    }
+    value.as_number().map_or_else(|| value.clone(), |number| round(number, DIGITS[0]).into()).to_string()
+}
+
+/// Numbers for a sentence, with as few digits as keep what it says of them true.
+pub(crate) fn round_keeping<const N: usize>(numbers: [f64; N], is_true: impl Fn([f64; N]) -> bool) -> [Value; N] {
+    let rounded = DIGITS.map(|digits| numbers.map(|number| round(number, digits)));
+    rounded.into_iter().find(|rounded| is_true(*rounded)).unwrap_or(numbers).map(Value::Number)
 }

@@ -14,7 +14,7 @@ mod vector;
 use std::ops::Range;
 
 pub use eval::Env;
-pub(crate) use explain::brief;
+pub(crate) use explain::{brief, round_keeping};
 pub use lanes::Columns;
 pub use lanes::Operand;
 pub use lower::{FunctionSource, FunctionSyntax, OuterValue, StatementSyntax};

@@ -1,5 +1,6 @@
 //! What an agent is doing, and why it is not doing something else.
 
+use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
@@ -82,27 +83,41 @@ impl World {
 }
 
 impl AgentContext<'_> {
-    /// The behaviours of this name, those nearest to running first.
+    /// The behaviours of this name, those that have most to do with what the agent is doing first.
     fn by_relevance(&self, name: &str) -> Result<Vec<NodeId>> {
         let mut found = self.brain.named(name)?;
-        found.sort_by_key(|id| (*id == ROOT, self.brain.lineage(*id).take_while(|id| !self.is_running(*id)).count()));
+        found.sort_by_key(|id| {
+            let running_around = self.brain.lineage(*id).filter(|id| self.is_running(*id)).count();
+            (*id == ROOT, !self.is_running(*id), Reverse(running_around), self.last_failure(*id).is_none())
+        });
         Ok(found)
     }
 
     pub(crate) fn why(&mut self, id: NodeId) -> Why {
+        let running = self.is_running(id);
+        let Because { mut text, place } = if running { self.why_running(id) } else { self.why_stopped(id) };
+        if let Some(failure) = self.last_failure(id) {
+            text = format!("{text}; {}", failure.text);
+        }
+        Why { running, text, place }
+    }
+
+    fn why_stopped(&mut self, id: NodeId) -> Because {
         let (brain, label) = (self.brain, self.label(id));
-        let Some(outermost) = brain.lineage(id).take_while(|id| !self.is_running(*id)).last() else {
-            let Because { text, place } = self.why_running(id);
-            return Why { running: true, text, place };
-        };
+        let stopped: Vec<_> = brain.lineage(id).take_while(|id| !self.is_running(*id)).collect();
         // A planner fails when no goal has a plan, and then the goal's own trouble says more than the planner's.
-        let outermost = if self.lacks_plan(id, None).is_some() { id } else { outermost };
+        let outermost = stopped.last().copied().filter(|_| self.lacks_plan(id, None).is_none()).unwrap_or(id);
         let Because { text, place } = self.why_not(outermost);
-        let text = match outermost == id || outermost == ROOT {
+        let mut text = match outermost == id || outermost == ROOT {
             true => format!("`{label}` is not running: {text}"),
             false => format!("`{label}` is inside `{}`, which is not running: {text}", self.label(outermost)),
         };
-        Why { running: false, text, place }
+        // An option's gate is for one target or another, which only its chooser can tell.
+        let own_gate = brain.as_option(id).is_none().then(|| self.why_closed(id)).flatten();
+        if let Some(closed) = own_gate.filter(|closed| !text.contains(&closed.text)) {
+            text = format!("{text}; and `{label}` could not start now: {}", closed.text);
+        }
+        Because { text, place }
     }
 
     fn why_running(&mut self, id: NodeId) -> Because {
@@ -132,7 +147,10 @@ impl AgentContext<'_> {
         }
         let said = self.logic(parent).why_not(self, parent, id);
         said.or_else(|| self.why_ineligible(id, None)).unwrap_or_else(|| {
-            otherwise("nothing stands in its way: it has just ended, or its turn comes at the next update")
+            otherwise(match self.last_failure(id) {
+                Some(_) => "it may be tried again at the next update",
+                None => "nothing stands in its way: it has just ended, or its turn comes at the next update",
+            })
         })
     }
 }

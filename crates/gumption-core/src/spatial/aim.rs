@@ -74,10 +74,7 @@ impl MoveControl {
     /// How the game's work stands, if it has been given any.
     pub fn in_game(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Option<Status> {
         let status = self.pending.status(cx)?;
-        if status == Status::Failure {
-            cx.because(|cx| cx.about(id, "failed in the game"));
-        }
-        Some(status)
+        Some(if status == Status::Failure { cx.fail(id, "failed in the game") } else { status })
     }
 
     /// The status for the owner and stage of what the body is doing.
@@ -88,8 +85,7 @@ impl MoveControl {
             Stage::Done => return Status::Success,
             Stage::Failed(setback) => setback.explanation(),
         };
-        cx.because(|cx| cx.about(id, explanation));
-        Status::Failure
+        cx.fail(id, explanation)
     }
 }
 
@@ -155,7 +151,7 @@ impl Aim {
     }
 
     fn set_off(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        let Some(place) = cx.evaluate(&self.place, false, Expr::value) else { return Status::Failure };
+        let Some(place) = cx.evaluate(&self.place, false, Expr::value) else { return cx.note_error(id) };
         self.control.begin(cx);
         let goal = match Destination::of(&place) {
             Some(goal) if self.walks && !may_move(cx, id, goal) => return Self::fail(cx, id, PathFailure::Refused),
@@ -178,7 +174,7 @@ impl Aim {
         if !matches!(place, Value::Nil | Value::Vector(_)) {
             let message = format!("`ai.{}` needs a position or an agent, not {}", cx.brain.node(id).kind, place.noun());
             cx.report(id, Diagnostic::error(message, self.place.formula.place.clone()));
-            return Status::Failure;
+            return cx.note_error(id);
         }
         if self.walks {
             self.control.request(cx, Request::Nowhere);
@@ -187,8 +183,7 @@ impl Aim {
     }
 
     fn fail(cx: &mut AgentContext<'_>, id: NodeId, setback: PathFailure) -> Status {
-        cx.because(|cx| cx.about(id, setback.explanation()));
-        Status::Failure
+        cx.fail(id, setback.explanation())
     }
 
     fn compile(builder: &mut Builder, spec: &Spec, place: Reading, (within, args): (f64, Table)) -> Box<dyn NodeLogic> {
@@ -206,6 +201,10 @@ impl Aim {
 }
 
 impl NodeLogic for Aim {
+    fn waits_for_next_tick(&self) -> bool {
+        true
+    }
+
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         self.progress(cx, id).unwrap_or_else(|| self.set_off(cx, id))
     }

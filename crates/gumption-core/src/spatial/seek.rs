@@ -3,10 +3,9 @@
 use super::aim::{MoveControl, may_move, within};
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
-use crate::base::value::{Agent, Table, Text, Type, Value, Vector};
+use crate::base::value::{Agent, Table, Type, Vector};
 use crate::compile::{Builder, Spec};
-use crate::expr::Expr;
-use crate::runtime::brain::{NodeId, Slot, Tags};
+use crate::runtime::brain::{NodeId, Tags};
 use crate::runtime::spatial::{Destination, Request, Stage};
 use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status, TickContext};
 
@@ -15,8 +14,6 @@ pub(super) struct Seek {
     tags: Tags,
     within: f64,
     key: Option<Column>,
-    /// The slots of the claims on `key` around it, which hold whatever it chooses.
-    claims: Vec<Slot>,
 }
 
 impl Seek {
@@ -43,24 +40,12 @@ impl Seek {
         }
     }
 
-    fn hold(&self, cx: &mut AgentContext<'_>, thing: Option<Agent>) {
-        for slot in &self.claims {
-            let (old, me) = (Agent::from_bits(cx.slot(*slot)), cx.agent());
-            let taken = cx.state_mut().and_then(|state| {
-                old.inspect(|old| state.claims.release(*old));
-                thing.filter(|thing| state.claims.take(*thing, me))
-            });
-            cx.set_slot(*slot, taken.map_or(0, Agent::to_bits));
-        }
-    }
-
     /// Gives false if the move is refused.
     fn choose(&self, cx: &mut AgentContext<'_>, id: NodeId, thing: Agent, position: Vector) -> bool {
         if !may_move(cx, id, Destination::Agent(thing)) {
             return false;
         }
         self.write(cx, Some(thing));
-        self.hold(cx, Some(thing));
         if cx.state().space.game_moves() {
             self.control.pending.cancel(cx);
             self.control.command(cx, Some(position), Some(thing));
@@ -70,11 +55,14 @@ impl Seek {
 }
 
 impl NodeLogic for Seek {
+    fn waits_for_next_tick(&self) -> bool {
+        true
+    }
+
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         match self.progress(cx, id) {
             Some(Status::Failure) => {
                 self.write(cx, None);
-                self.hold(cx, None);
                 Status::Failure
             }
             Some(status) => status,
@@ -110,23 +98,21 @@ pub(super) fn chosen(world: &mut TickContext<'_>, agent: Agent, owner: u64, thin
 
 pub(crate) fn seek(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let (tags, (within, args)) = (Tags::wanted(builder, spec), within(builder, spec));
-    let key = builder.key(spec, "as", Type::Agent);
+    let key = builder.key(spec, "as", Type::Agent).map(|(column, _)| column);
     let args = args.with("tags", tags.names().iter().cloned().collect::<Table>());
     let Some(control) = MoveControl::compile(builder, spec, args) else { return Nothing::after_mistake() };
-    let claims = key.as_ref().map(|(_, key)| take_over_claims(builder, &key.formula.text)).unwrap_or_default();
-    Box::new(Seek { control, tags, within, key: key.map(|(column, _)| column), claims })
+    key.inspect(|key| join_claims(builder, *key));
+    Box::new(Seek { control, tags, within, key })
 }
 
-/// What the key held before says nothing of what will be found, so the claims on it here and above hold nothing on entry.
-fn take_over_claims(builder: &mut Builder, key: &Text) -> Vec<Slot> {
-    let (mut slots, mut next) = (Vec::new(), Some(builder.id()));
+/// Tells the claims on the key, here and above, that this seek chooses what they hold.
+fn join_claims(builder: &mut Builder, key: Column) {
+    let (seek, mut next) = (builder.id(), Some(builder.id()));
     while let Some(id) = next {
         let node = &mut builder.nodes[id.index()];
-        if let Some((claimed, slot)) = node.claim.as_mut().filter(|(claimed, _)| claimed.formula.text == *key) {
-            claimed.formula.expr = Expr::constant(Value::Nil);
-            slots.push(*slot);
+        if let Some(claim) = node.claim.as_mut().filter(|claim| claim.column == key) {
+            claim.seeks.push(seek);
         }
         next = node.parent;
     }
-    slots
 }

@@ -9,7 +9,7 @@ use crate::base::simd::LANES;
 use crate::base::value::{Agent, Type, Value};
 use crate::format::SavedValue;
 use crate::runtime::brain::Brain;
-use crate::runtime::state::Population;
+use crate::runtime::state::{Address, Population};
 
 impl World {
     /// One key of one agent.
@@ -50,6 +50,9 @@ impl World {
             .journal
             .draft(|| Call::Write { agent, key: field.declared.name.clone(), value: (&value).into() }.alone());
         self.state.block_mut(at).write(column, at.lane, value);
+        if column.ty == Type::Agent {
+            self.state.follow_key(at, column);
+        }
         self.note(draft);
         Ok(())
     }
@@ -107,6 +110,9 @@ impl World {
             if let Some(meter) = field.declared.meter {
                 self.simd.update(numbers, move |_, number| meter.clamp(number));
             }
+        }
+        for row in (0..count).take_while(|_| T::TYPE == Type::Agent) {
+            self.state.follow_key(Address { population: index, block: row / LANES, lane: row % LANES }, field.column);
         }
         let saved = || values.iter().map(|value| SavedValue(value.clone().into())).collect();
         self.note(

@@ -5,6 +5,7 @@ use std::mem::take;
 use super::visit::Visit;
 use super::{Call, World};
 use crate::base::error::{Error, Result};
+use crate::base::report::ExitReason;
 use crate::base::simd::set_lane;
 use crate::runtime::brain::ROOT;
 use crate::runtime::update::{Because, Function, Reach, TickContext};
@@ -36,6 +37,7 @@ impl World {
         before_agents(self);
 
         self.inbox.route(&self.state);
+        self.state.follow_keys();
         self.take_turns(dt);
         spatial::step(&mut self.tick_context(), dt);
         self.state.searching = take(&mut self.out.searching);
@@ -66,13 +68,18 @@ impl World {
         if self.state.leaving.is_empty() {
             return;
         }
+        // A claim that has yet to follow its key would miss the removal.
+        self.state.follow_keys();
         let mut leaving = take(&mut self.state.leaving);
+        let mut held: Vec<_> =
+            leaving.iter().copied().filter(|agent| self.state.claims.holder(*agent).is_some()).collect();
+        held.sort_unstable();
         for agent in &leaving {
             let Some(at) = self.state.agents.find(*agent) else { continue };
             self.tick_context().update_agent(at, |cx| {
                 if cx.is_running(ROOT) {
                     cx.because(|_| Because::new("the agent was removed", &None));
-                    cx.interrupt(ROOT);
+                    cx.exit(ROOT, ExitReason::Interrupted);
                 }
             });
         }
@@ -86,6 +93,7 @@ impl World {
         leaving.append(&mut self.state.leaving);
         self.state.leaving = leaving;
 
+        self.state.lose_claims(&held);
         let is_gone = |agent| self.state.agents.find(agent).is_none();
         self.state.shared.forget(is_gone);
         for block in self.state.populations.iter_mut().flat_map(|population| &mut population.blocks) {

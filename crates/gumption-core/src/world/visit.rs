@@ -86,11 +86,13 @@ impl Visit<'_> {
                 cx.change_states();
             }
             if has_lane(with_mail, lane) {
-                let messages = self.inbox.for_agent(cx.home, lane, cx.agent());
-                messages.for_each(|message| cx.deliver(&message.name, &message.data, message.sender));
+                self.inbox.for_agent(cx.home, lane, cx.agent()).for_each(|message| {
+                    cx.turn_to_message(message.due, self.dt);
+                    cx.deliver(&message.name, &message.data, message.sender);
+                });
             }
             if has_lane(due, lane) && !is_first {
-                cx.run(ROOT);
+                cx.update();
             } else {
                 cx.stays_awake = true;
             }

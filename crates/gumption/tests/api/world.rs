@@ -129,6 +129,20 @@ fn flicker_is_warned_of_and_slow_switching_is_not() {
 }
 
 #[test]
+fn short_lives_one_after_another_are_no_flicker() {
+    let brain = brain("memory = { on = true }, run = ai.layers { { name = 'flee', when = 'on' }, { name = 'fight' } }");
+    let (mut world, mut agents) = crowd(&brain, 1);
+    for _ in 0..40 {
+        world.tick(0.02).unwrap();
+        world.set_value(agents[0], "on", false).unwrap();
+        world.tick(0.02).unwrap();
+        world.remove(agents.remove(0)).unwrap();
+        agents.push(world.spawn(&brain).unwrap());
+    }
+    assert_eq!(world.drain_warnings().next(), None);
+}
+
+#[test]
 fn limits_are_set_and_listed_by_name() {
     let mut limits = gumption::Limits::default();
     limits.set("call_depth", 7).unwrap();

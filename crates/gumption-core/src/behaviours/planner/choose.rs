@@ -81,6 +81,9 @@ impl Planner {
         if !cx.may_work(id, 1) {
             return Some(Choice::NoneLeft);
         }
+        if !cx.may_enter(self.node(task)) {
+            return Some(Choice::Keep);
+        }
         let resumed = self.resume_search(cx, id, goal);
         let begins = resumed.is_none();
         let mut search = resumed.or_else(|| cx.out.search.take()).unwrap_or_default();

@@ -212,7 +212,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
             (Candidate::read(builder, goal), reader.draft(builder, goal, true))
         };
         if let Some((id, (as_option, draft))) =
-            builder.child(entry, &NodeRole { fields: GOAL_FIELDS, ..NodeRole::default() }, read)
+            builder.child(entry, &NodeRole { fields: GOAL_FIELDS, backs_off: true, ..NodeRole::default() }, read)
         {
             candidates.push((id, as_option));
             goals.push(draft);
@@ -222,7 +222,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
         let read = |builder: &mut Builder, task: &mut Spec| reader.draft(builder, task, false);
         drafts.extend(
             builder
-                .child(entry, &NodeRole { fields: TASK_FIELDS, ..NodeRole::default() }, read)
+                .child(entry, &NodeRole { fields: TASK_FIELDS, backs_off: true, ..NodeRole::default() }, read)
                 .map(|(_, draft)| draft),
         );
     }

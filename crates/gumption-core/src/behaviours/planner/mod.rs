@@ -100,6 +100,7 @@ impl Planner {
         let node = cx.brain.node(guard);
         let Some(when) = node.when.as_ref().filter(|when| !cx.holds(when)) else { return false };
         cx.because(|cx| cx.describe(&format!("the `when` of `{}` lapsed: ", node.label()), when));
+        cx.note_lapse(guard);
         true
     }
 
@@ -107,6 +108,7 @@ impl Planner {
         let node = self.picker.options[goal.index];
         if self.picker.has_lost_target(cx, goal) {
             cx.because(|cx| cx.about(node, "lost its target"));
+            cx.note_lapse(node);
             return true;
         }
         Self::has_lapsed(cx, node)
@@ -218,6 +220,7 @@ impl NodeLogic for Planner {
                 self.drop_plan(cx, id);
             } else if self.has_wrapper_lapsed(cx, id) {
                 self.drop_plan(cx, id);
+                cx.end_pass(running.is_some());
                 return Status::Running;
             }
             let running = running.filter(|_| plan.is_some());
@@ -254,6 +257,7 @@ impl NodeLogic for Planner {
             if status == Status::Running {
                 return status;
             }
+            cx.end_pass(running.is_some());
             if let Some(ending) = self.end_step(cx, id, goal, step, status) {
                 return ending;
             }

@@ -1,6 +1,7 @@
 //! Brains as plain data: definitions, and the flat lists of nodes that they are compiled to.
 
 mod body;
+mod claim;
 mod definition;
 mod node;
 mod pending_command;
@@ -18,6 +19,7 @@ pub use body::Hearing;
 pub use body::Recall;
 pub use body::Senses;
 pub use body::Sight;
+pub use claim::{Claim, ClaimEnd, KeySource};
 pub use definition::Def;
 pub use definition::DefTable;
 pub use definition::Entry;
@@ -76,6 +78,12 @@ pub struct Compiled {
     /// The conditions that sleeping agents can watch.
     pub conditions: Vec<Reading>,
     pub watch_count: usize,
+    /// Each behaviour with a cooldown, and the column that holds when that is over.
+    pub cooldowns: Vec<(NodeId, Column)>,
+    /// The behaviours with a claim.
+    pub claimers: Vec<NodeId>,
+    /// Some behaviour has a cooldown, or a slot for a time.
+    pub has_timers: bool,
     /// An agent's running state is `slot_count` words of slots and then one bit a node, `stride` words in all.
     pub slot_count: usize,
     pub stride: usize,
@@ -114,6 +122,16 @@ impl Compiled {
     /// The node and then each one above it.
     pub fn lineage(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |id| self.node(*id).parent)
+    }
+
+    pub fn claims(&self) -> impl Iterator<Item = (NodeId, &Claim)> {
+        self.claimers.iter().filter_map(|id| Some((*id, self.node(*id).claim.as_deref()?)))
+    }
+
+    /// Whether the node is `outer` or is inside it.
+    #[inline]
+    pub fn is_within(&self, id: NodeId, outer: NodeId) -> bool {
+        (outer.index()..self.node(outer).end).contains(&id.index())
     }
 
     /// The behaviours with this name or path, outermost first.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{DefTable, PendingCommand, Reading};
+use super::{Claim, DefTable, PendingCommand, Reading};
 use crate::base::diagnostic::Place;
 use crate::base::memory::{Column, Field};
 use crate::base::value::Text;
@@ -59,6 +59,9 @@ pub struct Node {
     pub has_gate: bool,
     pub has_review: bool,
     pub has_hooks: bool,
+    pub has_update_hooks: bool,
+    /// See `NodeLogic::waits_for_next_tick`.
+    pub waits_for_next_tick: bool,
     /// Its entry or exit needs no further update; see `NodeLogic::is_steady`.
     pub is_steady: bool,
     /// The brain's body begins again however it ends.
@@ -70,8 +73,9 @@ pub struct Node {
     /// The duration, and the column that holds when it is over.
     pub cooldown: Option<(Reading, Column)>,
     pub timeout: Option<(Reading, Slot)>,
-    /// The key to claim, and the slot that holds who was claimed.
-    pub claim: Option<(Reading, Slot)>,
+    /// The seconds that stand in for its chooser's `backoff`.
+    pub backoff: Option<f64>,
+    pub claim: Option<Box<Claim>>,
     /// A state keeps the result of its body here.
     pub outcome: Option<Slot>,
     /// A machine keeps the tag of the state that it has been asked for here.
@@ -114,6 +118,8 @@ impl Node {
             has_gate: false,
             has_review: false,
             has_hooks: false,
+            has_update_hooks: false,
+            waits_for_next_tick: false,
             is_steady: false,
             repeats: parent.is_none(),
             start: None,
@@ -121,6 +127,7 @@ impl Node {
             done: None,
             cooldown: None,
             timeout: None,
+            backoff: None,
             claim: None,
             outcome: None,
             asked: None,
@@ -146,7 +153,12 @@ impl Node {
 
     pub fn summarise(&mut self) {
         self.has_gate = self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
-        self.has_review = self.when.is_some() || self.done.is_some() || self.timeout.is_some();
+        self.has_review = self.when.is_some() || self.done.is_some() || self.timeout.is_some() || self.claim.is_some();
+        self.has_update_hooks = self.on_update.is_some()
+            || self.repeats
+            || self.done.is_some()
+            || self.claim.is_some()
+            || self.waits_for_next_tick;
         self.has_hooks = self.on_enter.is_some()
             || self.on_exit.is_some()
             || self.cooldown.is_some()

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{SLACK, Sleep, is_due};
+use super::{RecentSwitches, SLACK, Sleep, is_due};
 use crate::base::command::Ticket;
 use crate::base::memory::{Column, Memory};
 use crate::base::simd::{LANES, Lanes, has_lane, set_lane};
@@ -52,11 +52,23 @@ pub struct Backoff {
     pub unplanned: Option<PlanFailure>,
 }
 
+/// A behaviour's last failure, or a message that a transition from a state dropped. No tick depends on it, so it is not saved.
+#[derive(Clone, Copy)]
+pub struct Incident {
+    pub node: NodeId,
+    /// The number of the transition.
+    pub transition: Option<usize>,
+    pub what: &'static str,
+    pub time: f64,
+}
+
 /// What only some agents need, and so is not in every row.
 #[derive(Clone, Default)]
 pub struct Extra {
     pub backoffs: Vec<Backoff>,
     pub stashes: Vec<Stash>,
+    /// Oldest first.
+    pub incidents: Vec<Incident>,
     /// Emptied stashes, kept for their allocations.
     spare: Vec<Stash>,
 }
@@ -117,6 +129,7 @@ pub(super) struct MovedLane {
     counters: Counters,
     extra: Option<Box<Extra>>,
     pace: Pace,
+    switches: RecentSwitches,
     marks: [bool; 4],
 }
 
@@ -204,6 +217,13 @@ impl Block {
         }
     }
 
+    #[inline]
+    pub fn drop_incidents(&mut self, lane: usize, node: NodeId) {
+        if let Some(Some(extra)) = self.extras.get_mut(lane) {
+            extra.incidents.retain(|incident| incident.node != node);
+        }
+    }
+
     pub fn pace(&self, lane: usize) -> Pace {
         self.paces.get(lane).copied().unwrap_or_default()
     }
@@ -245,6 +265,7 @@ impl Block {
             counters: Counters::default(),
             extra: None,
             pace: Pace { every: brain.every, ..Pace::default() },
+            switches: RecentSwitches::default(),
             marks: [true, false, false, false],
         };
         self.overwrite(brain, lane, row);
@@ -260,6 +281,7 @@ impl Block {
             counters: self.counters[lane],
             extra: self.extras.get_mut(lane).and_then(Option::take),
             pace: self.pace(lane),
+            switches: *self.sleep.switches(lane),
             marks: [self.fresh, self.newborn, self.leaving, self.traced].map(|mask| has_lane(mask, lane)),
         };
         brain.layout.fields().for_each(|field| self.memory.set(field.column, lane, field.declared.default.clone()));
@@ -279,6 +301,7 @@ impl Block {
             None => drop(self.extras.get_mut(lane).and_then(Option::take)),
         }
         self.set_pace(lane, row.pace);
+        *self.sleep.switches(lane) = row.switches;
         self.set_marks(lane, row.marks);
         self.wake(lane);
         set_lane(&mut self.sleep.urgent, lane, true);

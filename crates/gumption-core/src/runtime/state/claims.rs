@@ -1,8 +1,12 @@
 //! Who holds whom. The holders' `claim` slots are the record, and this is their index.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use super::{Address, Block, Population, State};
+use crate::base::memory::Column;
 use crate::base::value::Agent;
+use crate::runtime::brain::{Claim, ClaimEnd, Compiled, KeySource, NodeId, Slot};
 
 /// For each claimed agent, its holder and how many of the holder's behaviours claim it.
 #[derive(Clone, Default)]
@@ -29,5 +33,130 @@ impl Claims {
     /// Each claimed agent with its holder.
     pub fn iter(&self) -> impl Iterator<Item = (Agent, Agent)> {
         self.0.iter().map(|(held, claim)| (*held, claim.0))
+    }
+}
+
+/// One agent's claim, with all that it takes to keep that in step with its key.
+pub struct AgentClaim<'a> {
+    pub brain: &'a Compiled,
+    pub block: &'a mut Block,
+    pub lane: usize,
+    pub id: NodeId,
+    pub claim: &'a Claim,
+}
+
+impl<'a> AgentClaim<'a> {
+    fn word(&mut self, slot: Slot) -> &mut u64 {
+        &mut self.block.words_of_mut(self.brain, self.lane)[slot.0 as usize]
+    }
+
+    fn is_running(&self, id: NodeId) -> bool {
+        self.block.is_running(self.brain, self.lane, id)
+    }
+
+    fn wanted(&self) -> Option<Agent> {
+        self.block.memory.agent(self.claim.column, self.lane)
+    }
+
+    pub fn has_source(&self, source: KeySource) -> bool {
+        self.block.memory.numbers(self.claim.source)[self.lane] == f64::from(source as u8)
+    }
+
+    pub fn set_source(&mut self, source: KeySource) {
+        self.block.memory.numbers_mut(self.claim.source)[self.lane] = f64::from(source as u8);
+    }
+
+    fn end(&mut self, end: ClaimEnd) {
+        *self.word(self.claim.end) = end as u64;
+        self.block.wake(self.lane);
+    }
+
+    /// Holds this agent in place of the last. Gives false, holding nothing, if another has it.
+    pub fn hold(&mut self, wanted: Option<Agent>, claims: &mut Claims) -> bool {
+        let held = Agent::from_bits(*self.word(self.claim.held));
+        if held == wanted {
+            return true;
+        }
+        held.inspect(|held| claims.release(*held));
+        let taken = wanted.filter(|wanted| claims.take(*wanted, self.block.agents[self.lane]));
+        *self.word(self.claim.held) = taken.map_or(0, Agent::to_bits);
+        taken == wanted
+    }
+
+    /// Follows a write to the key. Gives false if that has ended the behaviour.
+    pub fn follow(&mut self, claims: &mut Claims) -> bool {
+        let wanted = self.wanted();
+        if wanted.is_some() && self.has_source(KeySource::Removed) {
+            self.set_source(KeySource::Given);
+        }
+        let is_refused = self.is_running(self.id) && *self.word(self.claim.end) == 0 && !self.hold(wanted, claims);
+        if is_refused {
+            self.end(ClaimEnd::Refused);
+        }
+        !is_refused
+    }
+
+    fn lose_removed(&mut self, removed: &[Agent], claims: &mut Claims) {
+        let is_removed = |agent: Option<Agent>| agent.is_some_and(|agent| removed.binary_search(&agent).is_ok());
+        if is_removed(self.wanted()) && self.claim.seeks.is_empty() && self.has_source(KeySource::Given) {
+            self.set_source(KeySource::Removed);
+        }
+        if self.is_running(self.id) && is_removed(Agent::from_bits(*self.word(self.claim.held))) {
+            self.hold(None, claims);
+            // A seek that is still under way chooses again.
+            if !self.claim.seeks.iter().any(|seek| self.is_running(*seek)) {
+                self.end(ClaimEnd::Removed);
+            }
+        }
+    }
+}
+
+impl Block {
+    fn visit_claims(&mut self, brain: &Compiled, lanes: Range<usize>, mut see: impl FnMut(AgentClaim<'_>)) {
+        for lane in lanes {
+            for (id, claim) in brain.claims() {
+                see(AgentClaim { brain, block: self, lane, id, claim });
+            }
+        }
+    }
+}
+
+impl State {
+    /// Follows a write by the game.
+    pub fn follow_key(&mut self, at: Address, column: Column) {
+        let Population { instance, blocks, .. } = &mut self.populations[at.population];
+        blocks[at.block].visit_claims(&instance.brain.compiled, at.lane..at.lane + 1, |mut one| {
+            if one.claim.column == column {
+                one.follow(&mut self.claims);
+            }
+        });
+    }
+
+    /// Follows the writes that nothing announces, such as those of senses and reloads.
+    pub fn follow_keys(&mut self) {
+        self.visit_claims(
+            |block| block.sleep.dirty,
+            |mut one, claims| {
+                if one.claim.seeks.is_empty() || *one.word(one.claim.held) != 0 {
+                    one.follow(claims);
+                }
+            },
+        );
+    }
+
+    /// Ends the claims on these agents, which are sorted and have been removed. The keys must still name them.
+    pub fn lose_claims(&mut self, removed: &[Agent]) {
+        self.visit_claims(|_| !removed.is_empty(), |mut one, claims| one.lose_removed(removed, claims));
+    }
+
+    fn visit_claims(&mut self, wanted: impl Fn(&Block) -> bool, mut see: impl FnMut(AgentClaim<'_>, &mut Claims)) {
+        for Population { instance, blocks, .. } in &mut self.populations {
+            let brain = &*instance.brain.compiled;
+            if !brain.claimers.is_empty() {
+                for block in blocks.iter_mut().filter(|block| wanted(block)) {
+                    block.visit_claims(brain, 0..block.len(), |one| see(one, &mut self.claims));
+                }
+            }
+        }
     }
 }

@@ -22,8 +22,10 @@ pub use block::Backoff;
 pub use block::Block;
 pub use block::Counters;
 pub use block::Extra;
+pub use block::Incident;
 pub use block::Pace;
 pub use block::Stash;
+pub use claims::{AgentClaim, Claims};
 pub(crate) use clock::{SLACK, is_due};
 pub use mail::MessageQueue;
 pub use mail::QueuedMessage;
@@ -44,7 +46,6 @@ use crate::runtime::brain::Brain;
 use crate::runtime::spatial::Space;
 use aliases::Aliases;
 pub use aliases::{TablePath, TableRoot};
-use claims::Claims;
 
 #[derive(Clone)]
 pub struct State {

@@ -80,7 +80,6 @@ impl Sleep {
     }
 
     pub fn forget(&mut self, lane: usize) {
-        self.switches[lane] = RecentSwitches::default();
         self.unwatch(1 << lane);
         self.alarms[lane] = NO_ALARM;
         set_lane(&mut self.awake, lane, false);

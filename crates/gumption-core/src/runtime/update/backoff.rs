@@ -1,6 +1,6 @@
 //! Passing over a child that has failed, for longer after each failure in a row.
 
-use super::{AgentContext, Because, Status};
+use super::{AgentContext, Because, Status, Timer};
 use crate::base::value::Agent;
 use crate::expr::Env;
 use crate::plan::PlanFailure;
@@ -21,8 +21,20 @@ impl AgentContext<'_> {
         self.backoff(id, target).is_some_and(|backoff| !self.reached(backoff.until))
     }
 
+    /// Says that a lapsed condition is ending this behaviour, which is no failure of those around it.
+    #[inline]
+    pub fn note_lapse(&mut self, id: NodeId) {
+        self.lapsed.push(id);
+    }
+
+    /// Passes over a child that has failed, unless a lapse inside it led to that. `seconds` is its chooser's `backoff`.
     pub fn back_off(&mut self, id: NodeId, target: Option<Agent>, seconds: f64) {
-        self.back_off_because(id, target, seconds, None);
+        if self.lapsed.iter().any(|lapsed| self.brain.is_within(*lapsed, id)) {
+            self.stays_awake = true;
+        } else {
+            self.note_unmet_within(id);
+            self.back_off_because(id, target, seconds, None);
+        }
     }
 
     pub fn back_off_because(
@@ -33,8 +45,9 @@ impl AgentContext<'_> {
         unplanned: Option<PlanFailure>,
     ) {
         let doublings = self.backoff(id, target).map_or(0, |last| (last.doublings + 1).min(MOST_DOUBLINGS));
-        let backoff =
-            Backoff { node: id, target, until: self.now + seconds * f64::from(1 << doublings), doublings, unplanned };
+        let seconds = self.brain.node(id).backoff.unwrap_or(seconds) * f64::from(1 << doublings);
+        let until = self.schedule(Timer::Backoff(id), seconds);
+        let backoff = Backoff { node: id, target, until, doublings, unplanned };
         let mut backoffs = std::mem::take(&mut self.block.extra_mut(self.lane).backoffs);
         backoffs
             .retain(|old| (old.node, old.target) != (id, target) && old.target.is_none_or(|old| self.is_alive(old)));

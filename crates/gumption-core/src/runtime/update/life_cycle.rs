@@ -1,8 +1,8 @@
 //! The life cycle: gates, entry, update and exit.
 
-use super::{AgentContext, Arguments, Because, Reply, Status};
+use super::{AgentContext, Arguments, Because, Function, Mark, Reply, Status, Timer};
 use crate::base::report::ExitReason;
-use crate::base::value::{Agent, Value};
+use crate::base::value::Value;
 use crate::runtime::brain::{Node, NodeId};
 
 /// What a state's `outcome` slot holds once its body has ended.
@@ -61,7 +61,7 @@ impl AgentContext<'_> {
                 .is_none_or(|(_, until)| self.reached(self.block.memory.numbers(*until)[self.lane]))
                 && node.start.as_ref().is_none_or(|start| self.holds(start))
                 && node.when.as_ref().is_none_or(|when| self.holds(when))
-                && (node.claim.is_none() || self.rival_claimant(id).is_none()))
+                && (node.claim.is_none() || self.claim_obstacle(id).is_none()))
     }
 
     /// Why the gate is closed, if it is.
@@ -79,27 +79,14 @@ impl AgentContext<'_> {
                 return Some(self.describe(&format!("its `{field}` does not hold: "), condition));
             }
         }
-        let (key, _) = node.claim.as_ref()?;
-        let holder = self.rival_claimant(id)?;
-        Some(Because::new(format!("agent {holder} has claimed its `{}`", key.formula.text), &key.formula.place))
+        Some(self.claim_obstacle(id)?.describe(node.claim.as_ref()?))
     }
 
     pub fn seconds_until(&self, time: f64) -> String {
         format!("{} s", crate::expr::brief(&(time - self.now).into()))
     }
 
-    /// The other agent that holds what this behaviour would claim.
-    fn rival_claimant(&mut self, id: NodeId) -> Option<Agent> {
-        // The key is a constant nil if a seek inside the behaviour chooses what to claim.
-        let (key, _) =
-            self.brain.node(id).claim.as_ref().filter(|(key, _)| key.formula.expr.as_constant().is_none())?;
-        // Nothing announces that a claim was made or released.
-        self.poll(id);
-        let wanted = self.value(key).as_agent()?;
-        self.state().claims.holder(wanted).filter(|holder| *holder != self.agent())
-    }
-
-    /// Looks at `when`, `done` and `timeout` of a running behaviour, and ends it if one of them says so.
+    /// Looks at `when`, `done`, `claim` and `timeout` of a running behaviour, and ends it if one of them says so.
     #[inline]
     pub fn review(&mut self, id: NodeId) -> Option<Status> {
         let node = self.brain.node(id);
@@ -112,12 +99,14 @@ impl AgentContext<'_> {
         let (reason, status) = if let Some(when) = node.when.as_ref().filter(|when| !self.holds(when)) {
             self.because(|cx| cx.describe(&format!("the `when` of `{}` lapsed: ", node.label()), when));
             self.note_switch(id);
+            self.note_lapse(id);
             (ExitReason::Interrupted, Status::Closed)
         } else if self.is_done(id) {
             (ExitReason::Success, Status::Success)
+        } else if let Some(ending) = node.claim.as_ref().and_then(|_| self.review_claim(id)) {
+            ending
         } else if node.timeout.is_some() && self.has_timed_out(id) {
-            self.because(|cx| cx.about(id, "timed out"));
-            (ExitReason::Interrupted, Status::Failure)
+            (ExitReason::Interrupted, self.fail(id, "timed out"))
         } else {
             return None;
         };
@@ -153,37 +142,64 @@ impl AgentContext<'_> {
     #[inline]
     fn update_body(&mut self, id: NodeId) -> Status {
         let node = self.brain.node(id);
-        let plain = node.on_update.is_none() && self.out.profiler.is_none();
-        match if plain { self.logic(id).update(self, id) } else { self.update_with_hooks(id, node) } {
+        if node.has_update_hooks || self.out.profiler.is_some() {
+            return self.update_with_hooks(id, node);
+        }
+        match self.logic(id).update(self, id) {
             Status::Running => Status::Running,
-            ended => self.body_ended(id, node, ended == Status::Success),
+            ended => self.body_ended(id, node, ended == Status::Success, false),
         }
     }
 
     fn update_with_hooks(&mut self, id: NodeId, node: &Node) -> Status {
+        if !self.is_first_walk && (self.has_mark(id, Mark::Updated) || self.has_mark(id, Mark::Finished)) {
+            self.stays_awake = true;
+            return Status::Running;
+        }
+        let took_time = self.running_child(id).is_some();
         let outer = self.out.profiler.as_mut().map(|profiler| profiler.enter(id));
-        let hook = node.on_update.as_ref().map(|function| self.call(id, function, Arguments::Seconds(self.dt)));
-        let status = match hook {
-            Some(None) => Status::Failure,
-            _ if self.is_frozen(id) => Status::Running,
-            Some(Some(Reply::Value(Value::Boolean(succeeded)))) => Status::of(succeeded),
-            _ => self.logic(id).update(self, id),
-        };
+        let decided = node.on_update.as_ref().and_then(|function| self.call_on_update(id, function));
+        let status = decided.unwrap_or_else(|| self.logic(id).update(self, id));
         if let (Some(profiler), Some(outer)) = (&mut self.out.profiler, outer) {
             profiler.leave(outer);
         }
-        status
+        if decided.is_some() || (status == Status::Running && node.waits_for_next_tick) {
+            self.mark(id, Mark::Updated);
+        }
+        match status {
+            _ if node.claim.is_some() && self.review_claim(id).is_some() => Status::Failure,
+            Status::Running => Status::Running,
+            ended => self.body_ended(id, node, ended == Status::Success, took_time),
+        }
     }
 
-    fn body_ended(&mut self, id: NodeId, node: &Node, succeeded: bool) -> Status {
+    /// Gives `None` to go on into `run`.
+    fn call_on_update(&mut self, id: NodeId, function: &Function) -> Option<Status> {
+        if !self.once_a_tick(id, Mark::Called) {
+            return None;
+        }
+        match self.call(id, function, Arguments::Seconds(self.dt)) {
+            None => Some(self.note_error(id)),
+            _ if self.is_frozen(id) || self.refused == Some(id) => Some(Status::Running),
+            Some(Reply::Value(Value::Boolean(true))) => Some(Status::Success),
+            Some(Reply::Value(Value::Boolean(false))) => Some(self.fail(id, "returned false from `on_update`")),
+            _ => None,
+        }
+    }
+
+    fn body_ended(&mut self, id: NodeId, node: &Node, succeeded: bool, took_time: bool) -> Status {
         if self.is_frozen(id) {
             return Status::Running;
         }
         if succeeded {
             self.because(|cx| cx.about(id, "succeeded"));
+            self.block.drop_incidents(self.lane, id);
         }
         if node.repeats || (succeeded && node.done.is_some()) {
             self.reset_body(id, if succeeded { ExitReason::Success } else { ExitReason::Failure });
+            let goes_on = took_time && !self.has_mark(id, Mark::Restarted);
+            self.mark(id, if goes_on { Mark::Restarted } else { Mark::Finished });
+            self.end_pass(goes_on);
             return Status::Running;
         }
         Status::of(succeeded)
@@ -254,13 +270,15 @@ impl AgentContext<'_> {
 
     fn enter_with_hooks(&mut self, id: NodeId, node: &Node) -> bool {
         self.reset_data(node);
-        if let Some((key, slot)) = &node.claim
-            && let (Some(wanted), me) = (self.value(key).as_agent(), self.agent())
-            && self.state_mut().is_some_and(|state| state.claims.take(wanted, me))
-        {
-            self.set_slot(*slot, wanted.to_bits());
+        self.take_claim(id);
+        if self.review_claim(id).is_some() {
+            return false;
         }
-        node.on_enter.as_ref().is_none_or(|function| self.call(id, function, Arguments::None).is_some())
+        if node.on_enter.as_ref().is_some_and(|function| self.call(id, function, Arguments::None).is_none()) {
+            self.note_error(id);
+            return false;
+        }
+        self.review_claim(id).is_none()
     }
 
     /// Also done on exit, so that a gate that reads `data` sees what the behaviour would begin with.
@@ -290,18 +308,14 @@ impl AgentContext<'_> {
         }
         if let Some((cooldown, until)) = &node.cooldown {
             let seconds = self.amount(cooldown).unwrap_or(0.0);
-            self.store(*until, self.now + seconds);
+            self.store(*until, self.schedule(Timer::Cooldown(id), seconds));
         }
-        if let Some(held) = node.claim.as_ref().and_then(|(_, slot)| Agent::from_bits(self.slot(*slot)))
-            && let Some(state) = self.state_mut()
-        {
-            state.claims.release(held);
-        }
-        node.exit_stamps.iter().for_each(|stamp| self.store(*stamp, self.now));
+        node.exit_stamps.iter().for_each(|stamp| self.store(*stamp, self.moment));
         if reason == ExitReason::Success {
             self.stamp_run(id);
         }
         self.reset_data(node);
+        self.release_claim(id);
     }
 
     /// Counts the success of an option or a plan step, which has just exited, for `runs_since`.
@@ -325,8 +339,9 @@ impl AgentContext<'_> {
 
     /// A state goes on running when its body fails, in `on_enter` too.
     pub fn enter_state(&mut self, id: NodeId) {
+        let faults = self.faults;
         if !self.enter(id) {
-            self.rest(id, STATE_FAULTED);
+            self.rest(id, if self.faults == faults { STATE_FAILED } else { STATE_FAULTED });
         }
     }
 
@@ -335,12 +350,20 @@ impl AgentContext<'_> {
         if self.state_result(id).is_some() {
             return;
         }
-        let faults = self.faults;
-        match if self.is_done(id) { Status::Success } else { self.update_body(id) } {
-            Status::Running => {}
+        let (faults, took_time) = (self.faults, self.running_child(id).is_some());
+        let status = if self.is_done(id) {
+            Status::Success
+        } else if self.brain.node(id).claim.is_some() && self.review_claim(id).is_some() {
+            Status::Failure
+        } else {
+            self.update_body(id)
+        };
+        match status {
+            Status::Running => return,
             Status::Success => self.rest(id, STATE_SUCCEEDED),
             _ => self.rest(id, if self.faults == faults { STATE_FAILED } else { STATE_FAULTED }),
         }
+        self.end_pass(took_time);
     }
 
     fn rest(&mut self, id: NodeId, outcome: u64) {

@@ -148,7 +148,7 @@ impl AgentContext<'_> {
 
     pub fn send(&mut self, to: Agent, name: Text, data: Value, delay: f64) -> Result<()> {
         self.may_output("send a message")?;
-        let sender = Some(self.agent());
+        let (sender, delay) = (Some(self.agent()), self.delay_left(delay));
         self.state_mut().ok_or_else(not_social)?.post(Some(to), sender, name, data, delay)
     }
 

@@ -3,10 +3,13 @@
 mod backoff;
 mod budget;
 mod callback;
+mod claiming;
+mod failures;
 mod flicker;
 mod host;
 mod life_cycle;
 mod lowered;
+mod marks;
 mod methods;
 mod node_logic;
 mod output;
@@ -14,6 +17,7 @@ mod pending_command;
 mod profiler;
 mod reading;
 mod tick_context;
+mod timing;
 mod tracing;
 mod tree;
 
@@ -27,6 +31,7 @@ pub use host::Answer;
 pub use host::HostAnswers;
 pub use host::HostCall;
 pub(crate) use life_cycle::STATE_FAULTED;
+pub use marks::Mark;
 pub use node_logic::Because;
 pub use node_logic::NodeLogic;
 pub(crate) use node_logic::Nothing;
@@ -36,12 +41,13 @@ pub use output::Output;
 pub use profiler::Profiler;
 pub use profiler::{BehaviourProfile, BrainProfile, HandlerProfile};
 pub use tick_context::TickContext;
+pub use timing::Timer;
 pub use tree::Tree;
 pub use tree::Watcher;
 
 use crate::base::memory::Column;
 use crate::base::simd::{has_lane, set_lane};
-use crate::base::value::{Agent, Value};
+use crate::base::value::{Agent, Type, Value};
 use crate::runtime::brain::{Compiled, NodeId, ROOT, Slot};
 use crate::runtime::state::{Block, BrainInstance, Extra, Stash, State, is_due};
 
@@ -62,6 +68,7 @@ pub struct AgentContext<'a> {
     pub out: &'a mut Output,
     /// The population and the index in it that the block was taken from.
     pub home: (usize, usize),
+    /// The time at the end of this tick.
     pub now: f64,
 
     pub lane: usize,
@@ -69,6 +76,19 @@ pub struct AgentContext<'a> {
     base: usize,
     /// Seconds since the agent's last update.
     pub dt: f64,
+    /// The time within the tick at which deadlines are met and set.
+    pub moment: f64,
+    /// The timers that have run out in this update.
+    met: SmallVec<[Timer; 4]>,
+    is_first_walk: bool,
+    /// Something that took time has ended, so what comes next does not wait for the next tick.
+    goes_on: bool,
+    /// A claim has been let go, and those who wait for it must have their turn before this agent can take it again.
+    has_released: bool,
+    /// This walk has entered or exited a behaviour.
+    has_moved: bool,
+    /// The behaviours that a lapsed condition has ended in this update.
+    lapsed: SmallVec<[NodeId; 4]>,
     /// The behaviour whose function or expression is running.
     pub node: NodeId,
     /// Something changed or is polled, so the next update may go differently.
@@ -81,6 +101,10 @@ pub struct AgentContext<'a> {
     pub cause: Option<Box<Because>>,
     /// The machines that have been asked to change state.
     pub asked: SmallVec<[NodeId; 4]>,
+    /// A behaviour that has just written its claim's key with an agent that another holds, and is about to fail.
+    refused: Option<NodeId>,
+    /// The last check that failed or gate that failed a sequence, and the words for that.
+    pub unmet: Option<(NodeId, &'static str)>,
     pub read_only: bool,
     pub exiting: bool,
     /// Messages, events, log lines and spawns so far.
@@ -113,6 +137,13 @@ impl<'a> AgentContext<'a> {
             lane: 0,
             base: 0,
             dt: 0.0,
+            moment: 0.0,
+            met: SmallVec::new(),
+            is_first_walk: true,
+            goes_on: false,
+            has_released: false,
+            has_moved: false,
+            lapsed: SmallVec::new(),
             node: ROOT,
             stays_awake: false,
             is_unwritten: false,
@@ -120,6 +151,8 @@ impl<'a> AgentContext<'a> {
             traced: false,
             cause: None,
             asked: SmallVec::new(),
+            refused: None,
+            unmet: None,
             read_only: false,
             exiting: false,
             outputs: 0,
@@ -128,6 +161,7 @@ impl<'a> AgentContext<'a> {
             faults: 0,
             complaint: None,
         };
+        cx.out.marks.make_room(cx.brain.nodes.len());
         (cx.now, cx.work_limit) = (cx.state().time, cx.state().limits.work_per_update);
         cx
     }
@@ -139,6 +173,10 @@ impl<'a> AgentContext<'a> {
         (self.stays_awake, self.is_unwritten, self.wake) = (false, true, f64::INFINITY);
         (self.outputs, self.work_left, self.cause) = (0, self.work_limit.into(), None);
         self.traced = has_lane(self.block.traced, lane);
+        (self.moment, self.is_first_walk, self.goes_on, self.has_released) = (self.now, true, false, false);
+        self.out.marks.begin_update();
+        (self.refused, self.unmet) = (None, None);
+        self.lapsed.clear();
         self.asked.clear();
         if has_lane(self.block.sleep.urgent, lane) {
             self.recall_asked();
@@ -151,11 +189,16 @@ impl<'a> AgentContext<'a> {
         self.asked = self.running().filter(is_asked).collect();
     }
 
-    /// Whether a machine around this behaviour is waiting to change state, so that nothing in it may go on.
+    /// Whether a machine around this behaviour is waiting to change state, or a claim around it has been refused, so that
+    /// nothing in it may go on.
     #[inline]
     pub fn is_frozen(&self, id: NodeId) -> bool {
-        !self.asked.is_empty()
-            && self.asked.iter().any(|machine| *machine < id && id.index() < self.brain.node(*machine).end)
+        (!self.asked.is_empty() || self.refused.is_some()) && self.is_inside_frozen(id)
+    }
+
+    #[cold]
+    fn is_inside_frozen(&self, id: NodeId) -> bool {
+        self.asked.iter().chain(&self.refused).any(|outer| *outer != id && self.brain.is_within(id, *outer))
     }
 
     /// Leaves what the agent is waiting for with its block.
@@ -212,7 +255,7 @@ impl<'a> AgentContext<'a> {
     /// Whether the time has come. If not, the agent will wake for it.
     #[inline]
     pub fn reached(&mut self, deadline: f64) -> bool {
-        let due = is_due(deadline, self.now);
+        let due = is_due(deadline, self.moment);
         if !due && deadline < self.wake {
             self.wake = deadline;
         }
@@ -229,6 +272,9 @@ impl<'a> AgentContext<'a> {
     pub fn store(&mut self, column: Column, value: impl Into<Value>) {
         self.block.memory.set(column, self.lane, value.into());
         (self.stays_awake, self.is_unwritten) = (true, false);
+        if column.ty == Type::Agent && !self.brain.claimers.is_empty() {
+            self.follow_key(column);
+        }
     }
 
     #[inline]
@@ -279,6 +325,7 @@ impl<'a> AgentContext<'a> {
     pub(super) fn set_running(&mut self, id: NodeId, running: bool) {
         set_lane(&mut self.block.words[self.base + self.brain.slot_count + id.index() / 64], id.index() % 64, running);
         self.stays_awake |= !self.brain.node(id).is_steady;
+        self.has_moved = true;
     }
 
     /// The first running node with an index in `from..end`.

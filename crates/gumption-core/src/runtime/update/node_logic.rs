@@ -40,6 +40,8 @@ impl Because {
 ///
 /// An update that changes nothing must do the same again until a condition that it read changes or a time that it
 /// asked for comes. That is what lets the agent sleep; anything else must call [`AgentContext::poll`].
+///
+/// It may be updated several times in a tick. What must not happen twice asks [`AgentContext::once_a_tick`].
 pub trait NodeLogic: Any + Send + Sync {
     /// The body may also be updated without this, when it begins again.
     fn enter(&self, _cx: &mut AgentContext<'_>, _id: NodeId) {}
@@ -60,6 +62,11 @@ pub trait NodeLogic: Any + Send + Sync {
     /// Promises that an update in which it enters or exits children leaves every watch and deadline that the next
     /// update would. Such a change then does not keep the agent awake, which halves its cost.
     fn is_steady(&self) -> bool {
+        false
+    }
+
+    /// Whether it waits for a later stage of the tick, so that an update that leaves it running is the tick's last.
+    fn waits_for_next_tick(&self) -> bool {
         false
     }
 

@@ -2,6 +2,7 @@
 
 use super::Profiler;
 use super::host::Host;
+use super::marks::Marks;
 use crate::base::command::Command;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::{LogLine, Notice, ScriptError, TraceEvent};
@@ -27,6 +28,7 @@ pub struct Output {
     pub searching: u32,
     pub space: Requests,
     pub evaluated: Evaluated,
+    pub(super) marks: Marks,
     /// The buffers of the last plan search, for the next.
     pub search: Option<Box<crate::plan::PlanSearch>>,
     /// Only the calling thread's output has these two.

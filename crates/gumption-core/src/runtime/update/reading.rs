@@ -1,6 +1,6 @@
 //! Evaluates a behaviour's expressions and calls its functions, recording what goes wrong.
 
-use super::{AgentContext, Arguments, Because, Reply};
+use super::{AgentContext, Arguments, Because, Reply, Timer};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::memory::Column;
 use crate::base::report::ScriptError;
@@ -74,7 +74,8 @@ impl AgentContext<'_> {
     #[inline]
     pub fn deadline(&mut self, slot: Slot, seconds: &Reading) -> Option<f64> {
         self.slot_number(slot).or_else(|| {
-            let deadline = self.now + self.amount(seconds)?;
+            let amount = self.amount(seconds)?;
+            let deadline = self.schedule(Timer::Slot(seconds.node, slot), amount);
             self.set_deadline(slot, deadline);
             Some(deadline)
         })

@@ -40,7 +40,7 @@ pub(crate) struct MovingAgent {
 
 impl MovingAgent {
     pub fn of(brain: &Compiled, block: &Block, lane: usize) -> Self {
-        let slots = block.running(brain, lane).filter_map(|id| Some(brain.node(id).claim.as_ref()?.1));
+        let slots = block.running(brain, lane).filter_map(|id| Some(brain.node(id).claim.as_ref()?.held));
         Self {
             row: Row::read(brain, block, lane),
             claims: slots.filter_map(|slot| Agent::from_bits(block.words_of(brain, lane)[slot.0 as usize])).collect(),

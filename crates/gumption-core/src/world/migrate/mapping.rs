@@ -181,7 +181,7 @@ impl Mapping {
             for named in &new.slots {
                 words[named.slot.0 as usize] = old.slot(&named.name).map_or(0, |at| running.slots[at]);
             }
-            if let Some(word) = new.claim.as_ref().map(|(_, slot)| &mut words[slot.0 as usize])
+            if let Some(word) = new.claim.as_ref().map(|claim| &mut words[claim.held.0 as usize])
                 && !Agent::from_bits(*word).is_some_and(|held| claims.take(held, row.agent))
             {
                 *word = 0;

@@ -176,3 +176,13 @@ test("messages come in the order of their times and then of their sending, howev
   world:tick(1)
   expect(agent.heard, "1234abe")
 end)
+
+test("a broadcast to those nearby reaches those who were near when it was sent, also after a load", function(world)
+  local brain = ai.brain { name = "ear", body = {}, memory = { heard = 0 }, on = { hey = function(self) self.heard += 1 end } }
+  local near, far = world:spawn(brain), world:spawn(brain, { position = vector.create(9, 0) })
+  world:broadcast_within(vector.zero, 1, "hey")
+  near.position, far.position = far.position, near.position
+  world:load(world:save())
+  world:tick(0.1)
+  expect({ near.heard, far.heard }, { 1, 0 })
+end)

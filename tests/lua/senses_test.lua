@@ -188,3 +188,31 @@ test("mistakes are explained", function(world)
   fails_with("finite loudness", function() world:noise(at(0, 0), math.huge) end)
   fails_with("finite position", function() world:noise(at(0 / 0, 0), 1) end)
 end)
+
+test("amid a crowd's footsteps each hears the nearest, and a shot far away is heard at once", function(world)
+  local brain = listener(nil, ai.sequence { function(self) self:noise(5, "step") end, ai.wait(0.1) })
+  for i = 0, 1999 do world:spawn(brain, { position = at(i % 20, i // 20 % 20) }) end
+  local guard = world:spawn(listener(), { position = at(500, 0) })
+  world:tick(1 / 60, 8)
+  world:noise(at(500, 0), 10, "shot")
+  world:tick(1 / 60)
+  expect(guard.what, "shot")
+  for _, one in world:agents(brain) do expect({ one.level, one.who ~= one }, { 1, true }) end
+end)
+
+test("sounds that walls keep out drown nothing", function(world)
+  world:set_grid(ai.grid { text = ".#......" })
+  local guard = world:spawn(listener { through_walls = 0 }, { position = at(2, 0) })
+  for _ = 1, 1000 do world:noise(at(0, 0), 50, "din") end
+  world:noise(at(7, 0), 6, "whisper")
+  world:tick(0.1)
+  expect(guard.what, "whisper")
+end)
+
+test("everyone in a crowd on one spot sees a neighbour at once", function(world)
+  local brain = sensing { tags = "thief", sight = with(SIGHT, { every = 0.1 }) }
+  for _ = 1, 10000 do world:spawn(brain) end
+  world:tick(1 / 60)
+  local all = world:agents(brain)
+  for index, one in all do expect(one.enemy, all[if index == 1 then 2 else 1]) end
+end)

@@ -108,6 +108,7 @@ test("a retry that is recovering names the last failure and its cause", function
     local run = ai.retry { name = "persist", recover = { name = "pause", run = ai.wait(5) }, { name = "try", run = failing } }
     local agent = world:spawn(ai.brain { name = "subject", body = {}, memory = { ammo = 0 }, run = run })
     world:tick(0.1, 5)
+    world:load(world:save())
     says(world, agent, "try", "`pause` is recovering")
     says(world, agent, "try", cause)
     says(world, agent, "persist", cause)
@@ -153,6 +154,7 @@ test("a transition tells of the message that it dropped in this state", function
   says(world, agent, "open", "takes no message `push` for another 2 s")
   world:send(agent, "push")
   world:tick(1, 3)
+  world:load(world:save())
   says(world, agent, "open", "came 2 s ago, before its `after` had passed, and was dropped")
   says(world, agent, "ajar", "while its `when` did not hold, and was dropped")
   world:send(agent, "slam")

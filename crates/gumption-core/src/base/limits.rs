@@ -25,7 +25,7 @@ pub struct Limits {
     pub outputs_per_agent: u32,
     /// Behaviours started, targets scored and plan expansions by one agent in one update. Default 1,000,000.
     pub work_per_update: u32,
-    /// Messages waiting in the whole world, a broadcast counting once for each listener. Default 1,000,000.
+    /// Messages waiting in the whole world, a broadcast counting once for every 32 listeners. Default 1,000,000.
     pub waiting_messages: usize,
     /// Spawns by all agents in one tick. Default 10,000.
     pub spawns_per_tick: u32,
@@ -36,7 +36,7 @@ pub struct Limits {
     pub plan_work_per_tick: u32,
     /// Path-search work a tick, shared among the agents that search. Default 200,000.
     pub path_work_per_tick: u32,
-    /// Sight and hearing checks a tick, shared among the agents that sense. Default 50,000.
+    /// Looks and traced lines a tick, shared among the agents that sense. Default 50,000.
     pub sense_work_per_tick: u32,
 }
 

@@ -48,6 +48,9 @@ impl Actions {
         {
             return false;
         }
+        if later.iter().any(|other| other.runs_in(cx, item.lanes)) && !cx.may_take_over(item.id) {
+            return false;
+        }
         for other in later.iter().rev() {
             if other.runs_in(cx, item.lanes) {
                 cx.interrupt(other.id);

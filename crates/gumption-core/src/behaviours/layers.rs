@@ -78,6 +78,10 @@ impl NodeLogic for Layers {
             else {
                 break;
             };
+            if running.is_some_and(|running| running != layer) && !cx.may_take_over(layer) {
+                tried.push(layer);
+                continue;
+            }
             let status = if Some(layer) == running {
                 let status = cx.proceed(layer);
                 cx.end_pass(status == Status::Success);

@@ -4,7 +4,7 @@ use crate::base::diagnostic::Place;
 use crate::base::value::Value;
 use crate::compile::{Builder, Spec};
 use crate::expr::Assignment;
-use crate::runtime::brain::{Def, Holds, NodeId, Reading, Slot};
+use crate::runtime::brain::{Def, Holds, LeadingMove, NodeId, Reading, Slot};
 use crate::runtime::update::Function;
 use crate::runtime::update::{AgentContext, Arguments, Mark, NodeLogic, Nothing, Reply, Status, Tree, TriggerPart};
 
@@ -21,6 +21,10 @@ impl NodeLogic for Run {
 
     fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
         tree.trigger(self.0, parts);
+    }
+
+    fn leading_move(&self, tree: Tree<'_>, _: NodeId) -> Option<LeadingMove> {
+        tree.nodes[self.0.index()].leading_move
     }
 
     fn is_instant(&self, tree: Tree<'_>) -> bool {

@@ -164,6 +164,26 @@ impl OptionPicker {
         best.0
     }
 
+    /// As [`OptionPicker::best`], but what would interrupt the running option must have somewhere to go.
+    pub fn best_to_take_over(&self, cx: &mut AgentContext<'_>, running: Option<Pick>, tried: &[Pick]) -> Option<Pick> {
+        let mut passed = SmallVec::<[Pick; 4]>::new();
+        loop {
+            let pick = self.best(cx, running, if passed.is_empty() { tried } else { &passed })?;
+            let option = self.options[pick.index];
+            if running.is_none_or(|running| running == pick)
+                || cx.brain.node(option).leading_move.is_none()
+                || self.with_target(cx, pick, |cx| cx.may_take_over(option))
+            {
+                return Some(pick);
+            }
+            if passed.is_empty() {
+                passed.extend_from_slice(tried);
+            }
+            passed.push(pick);
+            cx.stays_awake = true;
+        }
+    }
+
     /// The living agents in the option's list, or one `None` for an option without `each`.
     fn targets(&self, cx: &AgentContext<'_>, index: usize) -> impl ExactSizeIterator<Item = Option<Agent>> + use<> {
         let mut targets = SmallVec::<[Option<Agent>; 16]>::new();

@@ -41,7 +41,12 @@ impl NodeLogic for Selector {
             let free = !cx.is_committed(running);
             while self.branches[first].id != running {
                 let branch = &self.branches[first];
-                if free && branch.is_triggered(cx) && !cx.is_backed_off(branch.id, None) && cx.may_enter(branch.id) {
+                if free
+                    && branch.is_triggered(cx)
+                    && !cx.is_backed_off(branch.id, None)
+                    && cx.may_enter(branch.id)
+                    && cx.may_take_over(branch.id)
+                {
                     cx.because(|cx| cx.taking_over(branch.id));
                     cx.interrupt(running);
                     taken_over = true;
@@ -57,7 +62,9 @@ impl NodeLogic for Selector {
                     cx.clear_backoff(branch.id, None);
                     return Status::Success;
                 }
-                Status::Failure if branch.is_triggered(cx) => cx.back_off(branch.id, None, self.backoff),
+                Status::Failure if branch.is_triggered(cx) && !cx.waits_to_move(branch.id) => {
+                    cx.back_off(branch.id, None, self.backoff)
+                }
                 Status::Failure | Status::Closed => cx.clear_backoff(branch.id, None),
             }
         }

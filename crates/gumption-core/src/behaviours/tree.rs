@@ -4,7 +4,7 @@ use super::leaves::Check;
 use crate::base::memory::Column;
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Env, Expr, Use};
-use crate::runtime::brain::{NodeId, Reading, Slot};
+use crate::runtime::brain::{LeadingMove, NodeId, Reading, Slot};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status, Tree, TriggerPart};
 
 struct Sequence(Vec<NodeId>);
@@ -30,6 +30,11 @@ impl NodeLogic for Sequence {
             }
         }
         Status::Success
+    }
+
+    fn leading_move(&self, tree: Tree<'_>, _: NodeId) -> Option<LeadingMove> {
+        let first = self.0.iter().find(|child| tree.logic_as::<Check>(**child).is_none())?;
+        tree.nodes[first.index()].leading_move
     }
 
     fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
@@ -62,6 +67,15 @@ struct Parallel {
 }
 
 impl NodeLogic for Parallel {
+    fn leading_move(&self, tree: Tree<'_>, _: NodeId) -> Option<LeadingMove> {
+        let mut children = self.children.iter().map(|(child, _)| &tree.nodes[child.index()]).enumerate();
+        let (place, leading) = children.find_map(|(place, child)| Some((place, child.leading_move?)))?;
+        // An earlier child that is no action or wait could write the place, or end them all first.
+        let is_plain =
+            |(child, _): &(NodeId, Slot)| matches!(tree.nodes[child.index()].kind, "act" | "wait" | "look_at");
+        (self.need != Need::Any && self.children[..place].iter().all(is_plain)).then_some(leading)
+    }
+
     fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
         let mut unfinished = false;
         for &(child, ended) in &self.children {
@@ -125,6 +139,10 @@ impl Repeat {
 }
 
 impl NodeLogic for Repeat {
+    fn leading_move(&self, tree: Tree<'_>, _: NodeId) -> Option<LeadingMove> {
+        tree.nodes[self.child.index()].leading_move.filter(|_| self.again_on_success)
+    }
+
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         if self.recover.is_some_and(|recover| cx.is_running(recover)) {
             let status = self.recover(cx);

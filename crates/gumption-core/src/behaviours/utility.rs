@@ -35,7 +35,7 @@ impl Utility {
     ) -> Option<(Pick, Status)> {
         let picker = &self.0;
         let kept = running.filter(|pick| cx.is_committed(picker.options[pick.index]) || !picker.is_due(cx));
-        let Some(pick) = kept.or_else(|| picker.best(cx, running, tried)) else {
+        let Some(pick) = kept.or_else(|| picker.best_to_take_over(cx, running, tried)) else {
             if let Some(vetoed) = running {
                 cx.because(|cx| cx.about(picker.options[vetoed.index], "scores 0, and no other option is left"));
             }

@@ -144,6 +144,9 @@ impl Builder {
         self.close(spec);
         self.node().end = self.nodes.len();
         self.node().summarise();
+        let runs_script_first = self.node().on_enter.is_some() || self.node().on_update.is_some();
+        let leading = self.logic[id.index()].leading_move(self.tree(), id);
+        self.node().leading_move = leading.filter(|leading| !(leading.reads_memory && runs_script_first));
         if let (Some(done), Some(parent)) = (self.frames.pop(), self.frames.last_mut()) {
             parent.high = parent.high.max(done.high);
             if parent.concurrent {

@@ -25,6 +25,21 @@ pub struct SavedSpace {
     pub held: Vec<Agent>,
     pub sounds: Vec<SavedSound>,
     pub heard: usize,
+    pub waiters: Vec<SavedWaiter>,
+    pub waiter_rounds: u32,
+}
+
+/// A move or a seek that has nowhere to go.
+#[derive(Serialize, Deserialize)]
+pub struct SavedWaiter {
+    pub agent: Agent,
+    pub owner: u64,
+    pub sought: Option<Arc<[Text]>>,
+    pub claims: bool,
+    /// A vector, an agent or nil.
+    pub goal: SavedValue,
+    pub within: f64,
+    pub since: u64,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -95,6 +95,8 @@ pub struct Row {
     pub running: Vec<RunningNode>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub backoffs: Vec<SavedBackoff>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub incidents: Vec<SavedIncident>,
     pub draws: u32,
     pub serial: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -133,6 +135,15 @@ pub struct SavedBackoff {
     pub unplanned: Option<SavedFailure>,
 }
 
+/// A behaviour's last failure, or a message that a transition of this state dropped, for `why`.
+#[derive(Serialize, Deserialize)]
+pub struct SavedIncident {
+    pub node: u16,
+    pub transition: Option<usize>,
+    pub what: std::borrow::Cow<'static, str>,
+    pub time: f64,
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct SavedFailure(#[serde(with = "PlanFailureNames")] pub PlanFailure);
 
@@ -149,7 +160,10 @@ enum PlanFailureNames {
 pub struct SavedMessage {
     pub due: f64,
     pub order: u64,
+    /// A message that has neither this nor `near` is for all that listen.
     pub to: Option<Agent>,
+    #[serde(default)]
+    pub near: Option<std::sync::Arc<[Agent]>>,
     pub sender: Option<Agent>,
     pub name: Text,
     pub data: SavedValue,

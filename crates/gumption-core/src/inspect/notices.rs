@@ -4,6 +4,7 @@ use super::Inspection;
 use crate::base::error::Result;
 use crate::base::report::{Message, Notice};
 use crate::base::value::Agent;
+use crate::runtime::state::Recipients;
 use crate::world::World;
 
 impl<'a> Inspection<&'a mut World> {
@@ -23,9 +24,9 @@ impl Inspection<&World> {
     pub fn mail(self, agent: Agent) -> Result<Vec<Message>> {
         let population = &self.world.state.populations[self.world.state.locate(agent)?.population];
         let mut letters: Vec<_> = self.world.state.mail.iter().collect();
-        letters.retain(|letter| match letter.to {
-            Some(to) => to == agent,
-            None => letter.sender != Some(agent) && population.listens(&letter.name),
+        letters.retain(|letter| match &letter.to {
+            Recipients::All => letter.sender != Some(agent) && population.listens(&letter.name),
+            to => to.named().contains(&agent),
         });
         letters.sort_unstable();
         let messages = letters.into_iter().cloned();

@@ -24,6 +24,8 @@ pub struct PlanSearch {
     pub start: Start,
     /// The first mistake that the search met.
     pub fault: Option<SearchError>,
+    /// The world's time when it began or was loaded, for the warning that it is overdue.
+    pub began: Option<f64>,
     values: Vec<Value>,
     spent: u32,
     work: Work,

@@ -84,7 +84,12 @@ fn world_parts<'a>(state: &'a State, see: &mut impl FnMut(StatePart<'a>)) {
         }
     }
     let letters = state.mail.iter().map(|letter| {
-        let parties = [of_agent(letter.to), of_agent(letter.sender), letter.weight as u64, letter.order];
+        let parties = [
+            of_words(letter.to.named().iter().map(|to| to.to_bits())),
+            of_agent(letter.sender),
+            letter.weight as u64,
+            letter.order,
+        ];
         mix(then(of_words([of_number(letter.due), of_text(&letter.name), of_value(&letter.data)]), of_words(parties)))
     });
     let empty = state.agents.free.iter().map(|entry| (*entry, state.agents.entries[*entry as usize]));

@@ -8,7 +8,7 @@ use crate::base::error::Result;
 use crate::base::value::{Agent, Table, Value};
 use crate::format::{Format, Row, SavedAgent, SavedMessage, SavedSchedule, SavedValue, Schema};
 use crate::runtime::brain::{Compiled, Holds};
-use crate::runtime::state::{Block, QueuedMessage};
+use crate::runtime::state::{Block, QueuedMessage, Recipients};
 use crate::world::migrate::{Mapping, sources};
 use crate::world::{Call, World};
 
@@ -21,7 +21,10 @@ impl World {
             time: self.state.time,
             schema: Schema::of(brain),
             row: Row::read(brain, self.state.block(at), at.lane),
-            messages: SavedMessage::all(&self.state, |message| message.to == Some(agent)),
+            messages: SavedMessage::all(&self.state, |message| message.to.named().contains(&agent))
+                .into_iter()
+                .map(|message| SavedMessage { to: Some(agent), near: None, weight: 1, ..message })
+                .collect(),
         }))
     }
 
@@ -64,7 +67,15 @@ impl World {
         shift_stamps(&brain.compiled, state.block_mut(at), at.lane, lag);
         for SavedMessage { due, sender, name, data, .. } in messages {
             let (sender, data) = (sender.and_then(&mut translate), translated(&data.0, &mut translate));
-            state.mail.post(QueuedMessage { due: due + lag, order: 0, to: Some(agent), sender, name, data, weight: 1 });
+            state.mail.post(QueuedMessage {
+                due: due + lag,
+                order: 0,
+                to: Recipients::One(agent),
+                sender,
+                name,
+                data,
+                weight: 1,
+            });
         }
         state.renumber_aliases(agent);
         state.renew_constants([Some(agent)]);
@@ -91,6 +102,7 @@ fn translate_row(row: &mut Row, mapping: &Mapping, lag: f64, translate: &mut imp
             }
         }
     }
+    row.incidents.iter_mut().for_each(|incident| incident.time += lag);
     row.backoffs.retain_mut(|backoff| {
         backoff.until += lag;
         backoff.target.take().is_none_or(|target| {

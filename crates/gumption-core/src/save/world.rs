@@ -11,7 +11,9 @@ use crate::format::{
     ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedValue, SavedWorld, Schema, version1,
 };
 use crate::runtime::spatial::Map;
-use crate::runtime::state::{AgentEntry, AgentTable, BrainInstance, Population, QueuedMessage, Shared, State};
+use crate::runtime::state::{
+    AgentEntry, AgentTable, BrainInstance, Population, QueuedMessage, Recipients, Shared, State,
+};
 use crate::spatial;
 use crate::world::migrate::{BrainChanges, ChangeCounts, Changes, Mapping, sources};
 
@@ -62,7 +64,8 @@ impl SavedMessage {
         let saved = |QueuedMessage { due, order, to, sender, name, data, weight }| Self {
             due,
             order,
-            to,
+            to: if let Recipients::One(agent) = to { Some(agent) } else { None },
+            near: if let Recipients::Several(agents) = to { Some(agents) } else { None },
             sender,
             name,
             data: SavedValue(data),
@@ -209,7 +212,8 @@ impl SavedWorld {
         changes.dropped_shared = state.shared.fill(self.shared.into_iter().map(|(key, value)| (key, value.0)));
         state.shared.forget(|agent| state.agents.find(agent).is_none());
         state.mail.sent = self.sent;
-        for SavedMessage { due, order, to, sender, name, data, weight } in self.messages {
+        for SavedMessage { due, order, to, near, sender, name, data, weight } in self.messages {
+            let to = to.map(Recipients::One).or(near.map(Recipients::Several)).unwrap_or(Recipients::All);
             state.mail.restore(QueuedMessage { due, order, to, sender, name, data: data.0, weight: weight as usize });
         }
         for agent in self.leaving {

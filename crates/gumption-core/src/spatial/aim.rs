@@ -8,15 +8,15 @@ use crate::base::report::ExitReason;
 use crate::base::value::{Agent, Table, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Compare, Expr, Formula, Op, Use};
-use crate::runtime::brain::{Compiled, NodeId, PendingCommand, Reading, Slot};
-use crate::runtime::spatial::{Destination, PathFailure, Request, Stage};
+use crate::runtime::brain::{Compiled, LeadingMove, NodeId, PendingCommand, Reading, Slot};
+use crate::runtime::spatial::{Destination, PathFailure, Request, Stage, Wanted};
 use crate::runtime::state::State;
-use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status, TickContext};
+use crate::runtime::update::{AgentContext, Asking, NodeLogic, Nothing, Status, TickContext, Tree};
 
 /// A leaf's hold on the body: through the space on a grid, and else through a command to the game.
 pub(super) struct MoveControl {
     /// Names the leaf to the space. It is never 0.
-    owner: u64,
+    pub owner: u64,
     /// Holds `owner` once the leaf has begun. A reload keeps it.
     slot: Slot,
     pub pending: PendingCommand,
@@ -123,6 +123,8 @@ struct Aim {
     place: Reading,
     /// For a plain key: the column that holds what it was when the leaf set off, and the condition that it still is.
     followed: Option<(Column, Reading)>,
+    /// The same for the place that it last had no way to, if that can be watched.
+    awaited: Option<(Column, Reading)>,
     within: f64,
 }
 
@@ -189,14 +191,22 @@ impl Aim {
     fn compile(builder: &mut Builder, spec: &Spec, place: Reading, (within, args): (f64, Table)) -> Box<dyn NodeLogic> {
         let Some(control) = MoveControl::compile(builder, spec, args) else { return Nothing::after_mistake() };
         let expr = &place.formula.expr;
-        let followed = matches!(expr.op, Op::Own(_) | Op::Shared(_)).then(|| {
-            let column = builder.hidden("goal", (expr.ty == Some(Type::Vector)).then(Vector::default));
-            let same = Op::Compare(Compare::Equal, Box::new([expr.clone(), Expr::own(column)]));
-            // An agent that goes leaves nil in both.
-            let expr = Expr::new(Op::All(vec![Expr::new(same, Type::Boolean), Expr::own(column)]), None);
-            (column, builder.watched(Reading { formula: Formula { expr, ..place.formula.clone() }, ..place.clone() }))
-        });
-        Box::new(Self { control, walks: builder.node().kind == "move_to", place, followed, within })
+        let (walks, is_key) = (builder.node().kind == "move_to", matches!(expr.op, Op::Own(_) | Op::Shared(_)));
+        let can_wait = walks && expr.as_constant().is_none() && !expr.draws_random();
+        let has_type = matches!(expr.ty, Some(Type::Vector | Type::Agent));
+        let can_wait = can_wait && has_type && builder.can_watch(expr);
+        let column =
+            (is_key || can_wait).then(|| builder.hidden("goal", (expr.ty == Some(Type::Vector)).then(Vector::default)));
+        let same =
+            |column| Expr::new(Op::Compare(Compare::Equal, Box::new([expr.clone(), Expr::own(column)])), Type::Boolean);
+        let mut watched =
+            |expr| builder.watched(Reading { formula: Formula { expr, ..place.formula.clone() }, ..place.clone() });
+        // An agent that goes leaves nil in both.
+        let followed = column
+            .filter(|_| is_key)
+            .map(|column| (column, watched(Expr::new(Op::All(vec![same(column), Expr::own(column)]), None))));
+        let awaited = column.filter(|_| can_wait).map(|column| (column, watched(same(column))));
+        Box::new(Self { control, walks, place, followed, awaited, within })
     }
 }
 
@@ -207,6 +217,35 @@ impl NodeLogic for Aim {
 
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         self.progress(cx, id).unwrap_or_else(|| self.set_off(cx, id))
+    }
+
+    /// A place that is drawn at random, or that a function gives, may be another each time.
+    fn leading_move(&self, _: Tree<'_>, leaf: NodeId) -> Option<LeadingMove> {
+        let place = &self.place.formula.expr;
+        let is_known = !place.draws_random() && !place.contains(&|part| matches!(part.op, Op::Call(_)));
+        (self.walks && is_known).then(|| LeadingMove { leaf, reads_memory: place.as_constant().is_none() })
+    }
+
+    fn lack(&self, cx: &mut AgentContext<'_>, id: NodeId, asking: Asking) -> Option<&'static str> {
+        if asking == Asking::WhetherWaiting && cx.state().space.waiters.of(cx.agent()).next().is_none() {
+            return None;
+        }
+        // A mistake is left for the leaf to report when it begins.
+        let read =
+            |place: &Expr, cx: &mut AgentContext<'_>| Some(place.value(cx)).filter(|_| cx.complaint.take().is_none());
+        let place = cx.evaluate(&self.place, true, read).flatten();
+        let place = place.filter(|place| matches!(place, Value::Nil | Value::Vector(_) | Value::Agent(_)))?;
+        let wanted = Wanted::Place(Destination::of(&place));
+        let known = cx.lack(self.control.owner, wanted.clone(), self.within, Asking::WhetherWaiting);
+        let lack = known.or_else(|| cx.lack(self.control.owner, wanted, self.within, asking))?;
+        // The agent must also wake when the place is another.
+        match &self.awaited {
+            Some((column, _)) if known.is_none() => cx.store(*column, place),
+            Some((_, is_same)) if cx.holds(is_same) => {}
+            _ if self.place.formula.expr.as_constant().is_some() => {}
+            _ => cx.poll(id),
+        }
+        Some(lack)
     }
 
     fn leave(&self, cx: &mut AgentContext<'_>, _: NodeId, _: ExitReason) {

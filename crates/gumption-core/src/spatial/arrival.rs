@@ -1,9 +1,9 @@
-//! Where a goal is, and how a body learns that its journey has ended.
+//! Where a goal is, and how a body learns that its move has ended.
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::{Agent, Value, Vector};
 use crate::runtime::spatial::{Destination, PathFailure, PathFollower, Stage, is_finite};
-use crate::runtime::state::State;
+use crate::runtime::state::{Recipients, State};
 use crate::runtime::update::TickContext;
 
 impl Destination {
@@ -13,10 +13,18 @@ impl Destination {
             Self::Agent(agent) => state.position_of(agent).filter(|at| is_finite(*at)),
         }
     }
+
+    /// As the index has it, which any thread may read. It has no agent without a body.
+    pub(super) fn indexed_position(self, state: &State) -> Option<Vector> {
+        match self {
+            Self::Position(position) => Some(position),
+            Self::Agent(agent) => state.agents.find(agent).and_then(|_| state.space.index.position(agent)),
+        }
+    }
 }
 
 impl PathFollower {
-    /// Ends the journey and tells its agent.
+    /// Ends the move and tells its agent.
     pub fn finish(&mut self, world: &mut TickContext<'_>, agent: Agent, stage: Stage) {
         self.stage = stage;
         self.drop_path();
@@ -37,7 +45,7 @@ pub(super) fn announce(world: &mut TickContext<'_>, agent: Agent, stage: Stage, 
     let Some(name) = world.state.populations[at.population].compiled().listens.get(name).cloned() else { return };
     let data = reason.map_or(position.into(), Value::from);
     let sender = thing.filter(|thing| world.state.agents.find(*thing).is_some());
-    if let Err(error) = world.state.post(Some(agent), sender, name, data, 0.0) {
+    if let Err(error) = world.state.post(Recipients::One(agent), sender, name, data, 0.0) {
         world.out.record_error(Diagnostic::error(error.to_string(), None));
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gumption_grid::{Cell, Grid, GridError};
 
 use super::changes::MOST_CHANGES;
+use super::trigger;
 use crate::base::error::{Error, Result};
 use crate::format::Edit;
 use crate::runtime::spatial::{Job, Space};
@@ -18,6 +19,7 @@ pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
         }
         Edit::Wall { cell, is_wall: wall } if state.space.grid_with(cell)?.is_wall(cell) != wall => {
             state.space.edit_cell(cell, !wall, |grid| grid.set_wall(cell, wall))?;
+            trigger::release_all(state);
         }
         Edit::Cost { cell, cost } if state.space.grid_with(cell)?.cost(cell) != cost => {
             let is_easier = cost < state.space.grid_with(cell)?.cost(cell);
@@ -37,7 +39,7 @@ pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
     Ok(())
 }
 
-/// A leaf that finds its journey gone asks for it again.
+/// A leaf that finds its move gone asks for it again.
 fn set_off_again(state: &mut State) {
     let facts = &mut state.space.facts;
     facts.followers.clear();
@@ -45,6 +47,7 @@ fn set_off_again(state: &mut State) {
     facts.queue.clear();
     facts.edits.clear();
     facts.jobs.iter_mut().for_each(Job::clear);
+    trigger::release_all(state);
     state.wake_all();
 }
 

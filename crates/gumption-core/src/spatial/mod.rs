@@ -1,7 +1,7 @@
 //! Bodies, senses and the grid that they are on.
 //!
-//! A leaf only asks (`requests`) and later reads how its `journey` stands, so its brain sleeps meanwhile. The work is
-//! done by [`step`], after the agents' turns: `changes` finds the journeys that need a path, `routes` shares the search
+//! A leaf only asks (`requests`) and later reads how its move stands, so its brain sleeps meanwhile. The work is
+//! done by [`step`], after the agents' turns: `changes` finds the moves that need a path, `routes` shares the search
 //! budget among them, `motion` moves the bodies and `senses` writes what they see and hear.
 
 mod aim;
@@ -17,6 +17,7 @@ mod saving;
 mod search;
 mod seek;
 mod senses;
+mod trigger;
 
 pub use crate::format::Edit;
 pub(crate) use aim::{command_finished, look_at, move_to};
@@ -27,6 +28,7 @@ pub(crate) use seek::seek;
 pub use senses::is_clear;
 pub use senses::{Cone, Sightline};
 pub(crate) use senses::{LINE_OF_SIGHT, use_up};
+pub(crate) use trigger::review as review_waiters;
 
 use crate::base::value::Agent;
 use crate::runtime::state::State;
@@ -38,14 +40,19 @@ pub(crate) fn removed(state: &mut State, agent: Agent) {
     facts.followers.remove(&agent);
     facts.facings.remove(&agent);
     facts.noticed.remove(&agent);
+    let waiters = &mut state.space.waiters;
+    while let Some(key) = { waiters.of(agent).next() } {
+        waiters.all.remove(&key);
+    }
 }
 
 /// Bodies move and sense.
 pub(crate) fn step(world: &mut TickContext<'_>, dt: f64) {
     apply_requests(world);
+    world.out.thing_scans.clear();
     world.state.index_bodies();
     changes::review(world);
-    routes::serve(world);
+    routes::serve(world, dt);
     motion::walk(world, dt);
     motion::turn(world.state, dt);
     senses::sense(world, dt);

@@ -1,6 +1,5 @@
 //! Finding bodies by place and tag. The `&self` calls need [`State::prepare_search`] first.
 
-use std::collections::BinaryHeap;
 use std::mem::take;
 use std::ops::ControlFlow;
 
@@ -11,7 +10,7 @@ use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Text, Value, Vector};
 use crate::runtime::brain::{TagSet, Tags};
 use crate::runtime::spatial::{Extent, Found, NearestQuery, Point, TreePoint, cell_of, flat};
-use crate::runtime::state::{Population, State};
+use crate::runtime::state::{Population, Recipients, State};
 use crate::runtime::update::{AgentContext, Reach};
 
 /// Accepts the populations whose bodies have one of the tags. With no tags, every body matches.
@@ -86,18 +85,30 @@ impl State {
         }
     }
 
-    /// The wanted bodies within a radius, nearest first.
+    /// Visits the wanted bodies within a radius, in no fixed order.
     #[inline]
-    pub(super) fn gather(&mut self, wants: impl Fn(&Population) -> bool, around: Vector, radius: f64) -> &[Found] {
-        let mut found = take(&mut self.space.scratch.found);
-        found.clear();
+    fn visit_within(
+        &self,
+        wants: impl Fn(&Population) -> bool,
+        around: Vector,
+        radius: f64,
+        mut visit: impl FnMut(Found),
+    ) {
         // Distances are taken between `f32`s, and may round down into the radius.
         self.visit_square(wants, flat(around), radius * 1.000_001, |id, position| {
             let distance = around.distance(position);
             if distance <= radius {
-                found.push(Found { distance, id, position });
+                visit(Found { distance, id, position });
             }
         });
+    }
+
+    /// The wanted bodies within a radius, nearest first.
+    #[inline]
+    fn gather(&mut self, wants: impl Fn(&Population) -> bool, around: Vector, radius: f64) -> &[Found] {
+        let mut found = take(&mut self.space.scratch.found);
+        found.clear();
+        self.visit_within(wants, around, radius, |one| found.push(one));
         found.sort_unstable();
         self.space.scratch.found = found;
         &self.space.scratch.found
@@ -110,10 +121,7 @@ impl State {
         query: &NearestQuery<'_, Agent>,
         found: &mut Vec<Found>,
     ) {
-        found.clear();
-        let mut heap = BinaryHeap::from(take(found));
-        self.wanted(wants).for_each(|number| self.space.index.trees.find_nearest(number, query, &mut heap));
-        *found = heap.into_sorted_vec();
+        self.space.index.trees.find_nearest(self.wanted(wants), query, found);
     }
 
     fn nearest_but(
@@ -123,7 +131,7 @@ impl State {
         except: Option<Agent>,
     ) -> Option<Agent> {
         let (mut found, counts) = (take(&mut self.space.scratch.found), &|one: &Found| Some(one.id) != except);
-        let query = NearestQuery { around, radius, count: 1, after: None, may_count: &|_| true, counts };
+        let query = NearestQuery { counts, ..NearestQuery::new(around, radius) };
         self.find_nearest(wants, &query, &mut found);
         self.space.scratch.found = found;
         self.space.scratch.found.first().map(|one| one.id)
@@ -184,14 +192,13 @@ impl State {
         self.limits.admit(data)?;
         let listens = |population: &Population| population.listens(name);
         self.prepare_search(listens);
-        self.gather(listens, around, radius);
-        let mut found = take(&mut self.space.scratch.found);
-        found.retain(|one| Some(one.id) != sender);
-        let sent = self.expect_room_for_mail(found.len()).and_then(|()| {
-            found.iter().try_for_each(|one| self.post(Some(one.id), sender, name.clone(), data.clone(), 0.0))
-        });
-        self.space.scratch.found = found;
-        sent
+        let mut near = Vec::new();
+        self.visit_within(listens, around, radius, |one| near.extend(Some(one.id).filter(|id| Some(*id) != sender)));
+        if near.is_empty() {
+            return Ok(());
+        }
+        near.sort_unstable();
+        self.post(Recipients::Several(near.into()), sender, name.clone(), data.clone(), 0.0)
     }
 }
 
@@ -205,13 +212,16 @@ impl AgentContext<'_> {
         if !index.follows_turns || populations.any(|(number, all)| !index.has_tree(number) && wants(all)) {
             self.with_state(|state| state.prepare_search(wants));
         }
-        let Reach::Whole(state) = &mut self.reach else {
-            return Err(Error::invalid("this brain may only touch its own memory"));
-        };
-        if let Some(body) = &self.brain.body {
+        self.index_own_block();
+        self.state_mut().ok_or_else(|| Error::invalid("this brain may only touch its own memory"))
+    }
+
+    /// A brain that is not social sees the bodies as they were when the turns began.
+    #[inline]
+    pub(super) fn index_own_block(&mut self) {
+        if let (Reach::Whole(state), Some(body)) = (&mut self.reach, &self.brain.body) {
             state.space.index.update(self.home.0, body, self.block);
         }
-        Ok(state)
     }
 
     /// As [`State::position_of`].

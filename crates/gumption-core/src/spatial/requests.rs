@@ -37,6 +37,11 @@ impl Space {
                 let old = facings.insert(agent, Facing { owner, goal, stage: Stage::Going });
                 return old.is_some_and(|old| old.owner != owner);
             }
+            (Request::Wait(waiter), _) => {
+                self.waiters.all.insert(waiter.wanted.key(agent, owner), waiter);
+                self.waiters.watch = None;
+                return false;
+            }
             (Request::Stop, _) if is_own => return followers.remove(&agent).is_none(),
             (Request::StopLooking, _) if facings.get(&agent).is_some_and(|facing| facing.owner == owner) => {
                 return facings.remove(&agent).is_none();

@@ -9,19 +9,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 use smallvec::SmallVec;
 
 use super::nearby::tagged;
-use super::search::{FIRST_REACH, WORK_TO_BEGIN};
+use super::search::WORK_TO_BEGIN;
 use super::seek;
 use crate::base::value::Agent;
 use crate::runtime::spatial::{
-    CONCURRENT_SEARCHES, Destination, Job, Map, PathFailure, PathFollower, SearchBuffers, SearchOutcome, Searching,
-    Space, Stage, flat,
+    CONCURRENT_SEARCHES, Destination, Job, Map, NearestQuery, PathFailure, PathFollower, SearchBuffers, SearchOutcome,
+    Searching, Space, Stage, flat,
 };
-use crate::runtime::update::TickContext;
+use crate::runtime::update::{Overdue, TickContext};
 
 /// How many searches a desk is dealt in a round. Those in one round do not see each other's claims.
 const DEALT: usize = 16;
 
-pub(super) fn serve(world: &mut TickContext<'_>) {
+pub(super) fn serve(world: &mut TickContext<'_>, dt: f64) {
     let mut budget = i64::from(world.state.limits.path_work_per_tick.max(1));
     let space = &mut world.state.space;
     let followers = &space.facts.followers;
@@ -35,6 +35,14 @@ pub(super) fn serve(world: &mut TickContext<'_>) {
             None => choose_for_the_game(world),
         }
         .max(1);
+    }
+    let has_searches = world.state.space.has_searches();
+    let Space { facts, scratch, .. } = &mut world.state.space;
+    let followers = facts.followers.iter().take_while(|_| has_searches);
+    let left = followers.filter(|(_, follower)| follower.searching != Searching::No).map(|(agent, _)| (*agent, 0));
+    if scratch.path_backlog.update(left, dt) {
+        let (problem, value) = ("an agent has waited a second for a path", world.state.limits.path_work_per_tick);
+        world.out.note_overdue(Overdue { problem, limit: "path_work_per_tick", value, place: None });
     }
 }
 
@@ -179,15 +187,20 @@ fn choose_for_the_game(world: &mut TickContext<'_>) -> i64 {
     let mut work = WORK_TO_BEGIN;
     let Some(agent) = world.state.space.next_in_queue() else { return work };
     conclude(world, agent, |world, follower| {
-        let sought = follower.sought.clone();
-        let (state, wants) = (&mut *world.state, tagged(sought.as_ref()));
-        state.build_trees(wants);
-        let reaches = [1.0, 4.0, 16.0, 64.0, f64::INFINITY].map(|times| FIRST_REACH * times);
-        let nearest = reaches.into_iter().find_map(|reach| {
-            work += state.gather(wants, state.position_of(agent)?, reach).len() as i64;
-            state.space.scratch.found.iter().find(|one| state.is_free_for(one.id, agent)).copied()
-        });
-        match nearest.map(|one| one.id) {
+        let state = &mut *world.state;
+        state.build_trees(tagged(follower.sought.as_ref()));
+        let (mut found, around) = (take(&mut state.space.scratch.found), state.position_of(agent).unwrap_or_default());
+        let mut query = NearestQuery::new(around, f64::INFINITY);
+        let nearest = loop {
+            state.find_nearest(tagged(follower.sought.as_ref()), &query, &mut found);
+            work += found.len() as i64;
+            let free = found.iter().map(|one| one.id).find(|thing| state.is_free_for(*thing, agent));
+            if free.is_some() || !query.go_on(&found) {
+                break free;
+            }
+        };
+        state.space.scratch.found = found;
+        match nearest {
             Some(thing) => drop(choose(world, agent, follower, thing)),
             None => follower.finish(world, agent, Stage::Failed(PathFailure::Unreachable)),
         }

@@ -6,8 +6,13 @@ use super::aim::is_asked_for;
 use crate::base::digest::{of_agent, of_number, of_text, of_value, of_words};
 use crate::base::error::Result;
 use crate::base::value::{Agent, Value};
-use crate::format::{SavedEnd, SavedMove, SavedSearch, SavedSound, SavedSpace, SavedThing, SavedTurn, SavedValue};
-use crate::runtime::spatial::{Destination, End, Facing, Index, Job, Noise, PathFollower, Space, SpatialState, Stage};
+use crate::format::{
+    SavedEnd, SavedMove, SavedSearch, SavedSound, SavedSpace, SavedThing, SavedTurn, SavedValue, SavedWaiter,
+};
+use crate::runtime::spatial::{
+    Destination, End, Facing, Index, Job, Noise, PathFollower, Space, SpatialState, Stage, Waiter, WaiterKey, Waiters,
+    Wanted,
+};
 use crate::runtime::state::State;
 
 /// Makes one struct of another, with these fields as they are and then the rest.
@@ -22,7 +27,33 @@ fn value_of(goal: Destination) -> Value {
     }
 }
 
-pub(crate) fn saved(Space { map, facts, .. }: &Space) -> SavedSpace {
+fn saved_waiter((&(agent, owner, _), Waiter { wanted, within, since }): (&WaiterKey, &Waiter)) -> SavedWaiter {
+    let (sought, claims, goal) = match wanted {
+        Wanted::Place(place) => (None, false, place.map(value_of)),
+        Wanted::Thing(tags, claims) => (Some(tags.names.clone()), *claims, None),
+    };
+    SavedWaiter { agent, owner, sought, claims, goal: SavedValue(goal.into()), within: *within, since: *since }
+}
+
+fn loaded_waiter(saved: &SavedWaiter) -> (WaiterKey, Waiter) {
+    let wanted = match &saved.sought {
+        Some(names) => Wanted::Thing(names.iter().cloned().collect(), saved.claims),
+        None => Wanted::Place(Destination::of(&saved.goal.0)),
+    };
+    (wanted.key(saved.agent, saved.owner), Waiter { wanted, within: saved.within, since: saved.since })
+}
+
+fn digest_waiters(waiters: &Waiters) -> u64 {
+    let words = waiters.all.iter().map(saved_waiter).flat_map(
+        |SavedWaiter { agent, owner, sought, claims, goal, within, since }| {
+            let sought = sought.map_or(1, |names| of_words(names.iter().map(|name| of_text(name))));
+            [agent.to_bits(), owner, sought, claims.into(), of_value(&goal.0), of_number(within), since]
+        },
+    );
+    of_words(words.chain([waiters.rounds.into()]))
+}
+
+pub(crate) fn saved(Space { map, facts, waiters, .. }: &Space) -> SavedSpace {
     let moves = facts.followers.iter().map(|(agent, one)| {
         let (sought, goal) = (one.sought.as_ref().map(|tags| tags.names.clone()), one.goal.map(value_of));
         let (agent, path) = (*agent, one.path.iter().map(|cell| [cell.x, cell.y]).collect());
@@ -44,7 +75,8 @@ pub(crate) fn saved(Space { map, facts, .. }: &Space) -> SavedSpace {
     let (turns, queue) = (facts.facings.iter().map(turn).collect(), facts.queue.iter().copied().collect());
     copy!(facts => SavedSpace { game_moves, game_sees, edits, held, heard;
         grid: map.clone(), moves: moves.collect(), turns, queue, searches: searches.collect(), noticed,
-        sounds: sounds.collect() })
+        sounds: sounds.collect(), waiters: waiters.all.iter().map(saved_waiter).collect(),
+        waiter_rounds: waiters.rounds })
 }
 
 /// Checks what a file held, and makes it the state's space.
@@ -73,7 +105,12 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
         followers: followers.collect(), facings: facings.collect(), queue: saved.queue.into(), jobs: first, noticed,
         sounds: sounds.collect() });
 
-    let space = Space { map: saved.grid, facts, ..Space::default() };
+    let all = saved.waiters.iter().map(loaded_waiter).collect();
+    let waiters = Waiters { all, rounds: saved.waiter_rounds, watch: None };
+    if !waiters.all.values().all(|waiter| waiter.within >= 0.0) {
+        return Err("a move is malformed");
+    }
+    let space = Space { map: saved.grid, facts, waiters, ..Space::default() };
     let facts = &space.facts;
     if !facts.followers.values().all(|follower| follower.fits(space.grid())) {
         return Err("a path does not fit the grid");
@@ -90,7 +127,7 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
 }
 
 /// Of all that [`saved`] keeps.
-pub(crate) fn digest(Space { map, facts, .. }: &Space) -> u64 {
+pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
     let cell = |cell: Cell| u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32);
     let goal = |goal: Option<Destination>| of_value(&goal.map(value_of).into());
     let stage = |stage| if let Stage::Failed(cause) = stage { 2 + cause as u64 } else { (stage == Stage::Done).into() };
@@ -121,13 +158,14 @@ pub(crate) fn digest(Space { map, facts, .. }: &Space) -> u64 {
         of_words(facts.noticed.iter().flat_map(|(thing, &(at, tags))| [thing.to_bits(), cell(at), tags])),
         of_words(facts.held.iter().map(|agent| agent.to_bits())),
         of_words(sounds),
+        digest_waiters(waiters),
     ])
 }
 
 /// Rows may have gained or lost a body or changed their tags, and a leaf may have been dropped without its exit.
 pub(crate) fn rebuilt(state: &mut State) {
     drop_abandoned(state);
-    state.space.index = Index::default();
+    (state.space.index, state.space.waiters.watch) = (Index::default(), None);
 }
 
 /// Ends the moves and turns whose leaves no longer run.

@@ -14,9 +14,19 @@ use crate::runtime::state::State;
 /// What setting a search up counts as, in units of about one cell expanded.
 pub(super) const WORK_TO_BEGIN: i64 = 16;
 /// A seek looks this many cells around first, and then four times as far each time.
-pub(super) const FIRST_REACH: f64 = 8.0;
+const FIRST_REACH: f64 = 8.0;
 /// How many cells from a goal that cannot be stood on a place to stand is looked for, whatever `within` is.
 const WIDEST_APPROACH: f64 = 32.0;
+
+fn approach_rings(within: f64) -> i32 {
+    (within + 0.5).min(WIDEST_APPROACH) as i32
+}
+
+/// The cells that can be reached and are near enough to the goal.
+pub(super) fn approaches(grid: &Grid, from: Cell, goal: Vector, within: f64) -> impl Iterator<Item = Cell> {
+    let near = move |cell: &Cell| grid.connected(from, *cell) && is_within(grid, within, cell.center(), flat(goal));
+    square(cell_of(goal), approach_rings(within)).filter(near)
+}
 
 impl Job {
     /// Adds the goal's cell, or if that cannot be reached, each cell that can and is near enough. Gives the work done.
@@ -26,10 +36,8 @@ impl Job {
             self.ends.push(End { cell: aimed, thing, aimed });
             return 1;
         }
-        let (from, rings) = (self.from, (within + 0.5).min(WIDEST_APPROACH) as i32);
-        let near = |cell: &Cell| grid.connected(from, *cell) && is_within(grid, within, cell.center(), flat(goal));
-        self.ends.extend(square(aimed, rings).filter(near).map(|cell| End { cell, thing, aimed }));
-        i64::from(2 * rings + 1).pow(2)
+        self.ends.extend(approaches(grid, self.from, goal, within).map(|cell| End { cell, thing, aimed }));
+        i64::from(2 * approach_rings(within) + 1).pow(2)
     }
 
     /// Lists the ends. A seek takes only the things near the nearest, so it need not know of thousands of others.

@@ -5,15 +5,17 @@ use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::{Agent, Table, Type, Vector};
 use crate::compile::{Builder, Spec};
-use crate::runtime::brain::{NodeId, Tags};
-use crate::runtime::spatial::{Destination, Request, Stage};
-use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status, TickContext};
+use crate::runtime::brain::{LeadingMove, NodeId, Tags};
+use crate::runtime::spatial::{Destination, Request, Stage, Wanted};
+use crate::runtime::update::{AgentContext, Asking, NodeLogic, Nothing, Status, TickContext, Tree};
 
 pub(super) struct Seek {
     pub control: MoveControl,
     tags: Tags,
     within: f64,
     key: Option<Column>,
+    /// A claim holds what it finds.
+    is_claimed: bool,
 }
 
 impl Seek {
@@ -75,6 +77,14 @@ impl NodeLogic for Seek {
         }
     }
 
+    fn leading_move(&self, _: Tree<'_>, leaf: NodeId) -> Option<LeadingMove> {
+        Some(LeadingMove { leaf, reads_memory: false })
+    }
+
+    fn lack(&self, cx: &mut AgentContext<'_>, _: NodeId, asking: Asking) -> Option<&'static str> {
+        cx.lack(self.control.owner, Wanted::Thing(self.tags.clone(), self.is_claimed), self.within, asking)
+    }
+
     fn leave(&self, cx: &mut AgentContext<'_>, _: NodeId, _: ExitReason) {
         self.control.request(cx, Request::Stop);
     }
@@ -101,18 +111,20 @@ pub(crate) fn seek(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic>
     let key = builder.key(spec, "as", Type::Agent).map(|(column, _)| column);
     let args = args.with("tags", tags.names().iter().cloned().collect::<Table>());
     let Some(control) = MoveControl::compile(builder, spec, args) else { return Nothing::after_mistake() };
-    key.inspect(|key| join_claims(builder, *key));
-    Box::new(Seek { control, tags, within, key })
+    let is_claimed = key.is_some_and(|key| join_claims(builder, key));
+    Box::new(Seek { control, tags, within, key, is_claimed })
 }
 
-/// Tells the claims on the key, here and above, that this seek chooses what they hold.
-fn join_claims(builder: &mut Builder, key: Column) {
-    let (seek, mut next) = (builder.id(), Some(builder.id()));
+/// Tells the claims on the key, here and above, that this seek chooses what they hold. Says whether there are any.
+fn join_claims(builder: &mut Builder, key: Column) -> bool {
+    let (seek, mut next, mut any) = (builder.id(), Some(builder.id()), false);
     while let Some(id) = next {
         let node = &mut builder.nodes[id.index()];
         if let Some(claim) = node.claim.as_mut().filter(|claim| claim.column == key) {
             claim.seeks.push(seek);
+            any = true;
         }
         next = node.parent;
     }
+    any
 }

@@ -2,9 +2,10 @@
 
 use crate::base::simd::{LANES, has_lane};
 use crate::base::value::Agent;
-use crate::runtime::state::{Address, MessageQueue, QueuedMessage, State};
+use crate::runtime::state::{Address, MessageQueue, QueuedMessage, Recipients, State};
 
 const END: u32 = u32::MAX;
+const ALWAYS_KEPT: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Inbox {
@@ -43,18 +44,19 @@ impl Inbox {
         if !self.links.is_empty() {
             self.blocks.iter_mut().flatten().for_each(|block| block.lanes = 0);
         }
+        // The room that a burst took is given back.
+        self.links.shrink_to((4 * self.links.len()).max(ALWAYS_KEPT));
         self.links.clear();
         self.broadcasts.clear();
         let messages = std::mem::take(&mut self.messages);
         // Backwards, since a list grows at its front.
         for (index, message) in messages.iter().enumerate().rev() {
-            match message.to {
-                None => self.broadcasts.push(index as u32),
-                Some(to) => {
-                    let found = state.agents.find(to);
-                    if let Some(at) = found.filter(|at| state.populations[at.population].listens(&message.name)) {
-                        self.link(at, index as u32);
-                    }
+            if message.to == Recipients::All {
+                self.broadcasts.push(index as u32);
+            }
+            for at in message.to.named().iter().filter_map(|to| state.agents.find(*to)) {
+                if state.populations[at.population].listens(&message.name) {
+                    self.link(at, index as u32);
                 }
             }
         }

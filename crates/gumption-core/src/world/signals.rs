@@ -6,6 +6,7 @@ use crate::base::error::Result;
 use crate::base::report::{LogLine, ScriptError};
 use crate::base::value::{Agent, Value};
 use crate::runtime::brain::PendingCommand;
+use crate::runtime::state::Recipients;
 use crate::runtime::update::HostCall;
 
 impl World {
@@ -18,14 +19,14 @@ impl World {
     pub fn send_after(&mut self, agent: Agent, name: &str, data: impl Into<Value>, delay: f64) -> Result<()> {
         let data = data.into();
         let draft = self.journal.draft(|| Call::Send { agent, name: name.into(), data: (&data).into(), delay }.alone());
-        self.state.post(Some(agent), None, name.into(), data, delay).map(|()| self.note(draft))
+        self.state.post(Recipients::One(agent), None, name.into(), data, delay).map(|()| self.note(draft))
     }
 
     /// Sends a message to every agent whose brain names it in a handler or a transition.
     pub fn broadcast(&mut self, name: &str, data: impl Into<Value>) -> Result<()> {
         let data = data.into();
         let draft = self.journal.draft(|| Call::Broadcast { name: name.into(), data: (&data).into() }.alone());
-        self.state.post(None, None, name.into(), data, 0.0).map(|()| self.note(draft))
+        self.state.post(Recipients::All, None, name.into(), data, 0.0).map(|()| self.note(draft))
     }
 
     /// Asks the agent's running behaviours at once, innermost first. Gives what the first handler that does not pass
@@ -81,7 +82,8 @@ impl World {
     }
 
     /// The run-time warnings since the last call: one for each place, with a count. An agent that switches between two
-    /// behaviours ten times in a row, each within a quarter of a second, is warned of as flickering.
+    /// behaviours ten times in a row, each within a quarter of a second, is warned of as flickering. A
+    /// budget for senses, paths or plans that falls a second behind is warned of once.
     pub fn drain_warnings(&mut self) -> impl ExactSizeIterator<Item = ScriptError> + '_ {
         self.out.warnings.drain(..)
     }

@@ -41,6 +41,7 @@ impl World {
         self.take_turns(dt);
         spatial::step(&mut self.tick_context(), dt);
         self.state.searching = take(&mut self.out.searching);
+        self.out.warn_of_overdue();
         self.out.fit_commands(self.state.ticks);
         self.ticking = false;
         self.settle();
@@ -122,6 +123,9 @@ impl World {
         for social in [false, true] {
             self.state.index_bodies();
             self.state.space.index.follows_turns = social;
+            if !social {
+                spatial::review_waiters(&mut self.state);
+            }
             for population in 0..count {
                 if self.state.populations[population].compiled().traits.social == social {
                     self.population_turn(population, dt);

@@ -90,6 +90,9 @@ impl Visit<'_> {
                     cx.turn_to_message(message.due, self.dt);
                     cx.deliver(&message.name, &message.data, message.sender);
                 });
+                if self.brain().traits.social {
+                    cx.out.bound_reports();
+                }
             }
             if has_lane(due, lane) && !is_first {
                 cx.update();

@@ -13,6 +13,8 @@ pub struct Memory {
     /// The lanes that have had a vector written since the spatial index last looked.
     pub vectors_written: u64,
     agents: Box<[Lanes<Option<Agent>>]>,
+    /// The lanes that have had an agent written since their claims last looked.
+    pub agents_written: u64,
     /// Strings and tables.
     values: Box<[Lanes<Value>]>,
 }
@@ -25,6 +27,7 @@ impl Memory {
             vectors: vec![[Vector::default(); LANES]; layout.width(Type::Vector)].into(),
             vectors_written: u64::MAX,
             agents: vec![[None; LANES]; layout.width(Type::Agent)].into(),
+            agents_written: u64::MAX,
             values: vec![[const { Value::Nil }; LANES]; layout.width(Type::Table)].into(),
         }
     }
@@ -53,7 +56,10 @@ impl Memory {
                 self.vectors[index][lane] = vector;
                 self.vectors_written |= 1 << lane;
             }
-            Value::Nil | Value::Agent(_) => self.agents[index][lane] = value.as_agent(),
+            Value::Nil | Value::Agent(_) => {
+                self.agents[index][lane] = value.as_agent();
+                self.agents_written |= 1 << lane;
+            }
             Value::String(_) | Value::Table(_) => self.values[index][lane] = value,
         }
     }

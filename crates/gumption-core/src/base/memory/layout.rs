@@ -91,6 +91,11 @@ impl Layout {
         self.owners[storage_class(ty)].len()
     }
 
+    /// Every column of a type other than strings and tables.
+    pub fn columns(&self, ty: Type) -> impl Iterator<Item = Column> + use<> {
+        (0..self.width(ty) as u16).map(move |index| Column { ty, index })
+    }
+
     /// Gives the key a column, or `None` when the brain has too many.
     pub fn add(&mut self, declared: Declaration, hidden: bool) -> Option<Column> {
         if self.keys.len() + self.hidden.len() >= Self::MOST_COLUMNS {

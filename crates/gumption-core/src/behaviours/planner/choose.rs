@@ -9,7 +9,7 @@ use super::{Choice, Planner, notes};
 use crate::base::diagnostic::Diagnostic;
 use crate::behaviours::option_picker::Pick;
 use crate::expr::Env;
-use crate::plan::{PlanProgress, PlanSearch, Start};
+use crate::plan::{PlanProgress, PlanSearch, PlanStep, Start, StepKind};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::AgentContext;
 
@@ -90,7 +90,9 @@ impl Planner {
         if begins {
             self.picker.with_target(cx, goal, |cx| self.read_start(cx, task, &mut search.start));
             search.begin(&self.domain, task);
+            search.began = None;
         }
+        let began = *search.began.get_or_insert(cx.now);
         let (allowance, before) = (self.budget.min(cx.plan_allowance(begins)).saturating_sub(*spent), search.spent());
         let progress = search.advance(&self.domain, cx, allowance, self.limit);
         *spent += search.spent() - before;
@@ -100,7 +102,7 @@ impl Planner {
         let choice = match progress {
             PlanProgress::Searching => {
                 notes::write_search(self, cx, id, goal, search);
-                cx.keep_searching(id);
+                cx.keep_searching(id, began, self.budget);
                 return Some(Choice::Keep);
             }
             // Memory has moved on since the search began. The next update begins another.
@@ -109,6 +111,9 @@ impl Planner {
             {
                 cx.poll(id);
                 Some(Choice::Keep)
+            }
+            PlanProgress::Found if cx.running_child(id).is_some() && self.fails_at_once(cx, goal, search.plan()) => {
+                None
             }
             PlanProgress::Found => {
                 cx.because(|cx| self.picker.winning(cx, goal));
@@ -130,6 +135,18 @@ impl Planner {
         }
         cx.out.search = Some(search).filter(|search| !search.is_large());
         choice
+    }
+
+    /// Whether the plan's first action has nowhere to go. It then backs off as if it had been tried. It does not wait,
+    /// since another plan may clear the way for it.
+    fn fails_at_once(&self, cx: &mut AgentContext<'_>, goal: Pick, plan: &[PlanStep]) -> bool {
+        let Some(first) = plan.iter().find(|step| step.kind == StepKind::Run) else { return false };
+        let (node, is_goal) = (self.node(first.task), first.task >= self.domain.first_goal);
+        let fails = self.picker.with_target(cx, goal, |cx| cx.has_nowhere_to_go(node));
+        if fails {
+            cx.back_off(node, goal.target.filter(|_| is_goal), self.picker.backoff);
+        }
+        fails
     }
 
     /// The half-done search, if it is for this goal. Either way the stash no longer holds one.

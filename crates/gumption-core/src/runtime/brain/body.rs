@@ -49,8 +49,6 @@ pub struct Hearing {
     pub what: Option<Column>,
     /// From 1 at the sound's source to 0 where it dies away.
     pub level: Column,
-    /// The tick in which it last heard something.
-    pub heard_in: Column,
     pub recall: Recall,
 }
 

@@ -25,6 +25,7 @@ pub use definition::DefTable;
 pub use definition::Entry;
 pub use definition::Patch;
 pub use node::Holds;
+pub use node::LeadingMove;
 pub use node::NamedSlot;
 pub use node::Node;
 pub use node::NodeId;

@@ -49,6 +49,14 @@ pub enum Holds {
     Agent,
 }
 
+/// A move or a seek that a behaviour begins with.
+#[derive(Clone, Copy)]
+pub struct LeadingMove {
+    pub leaf: NodeId,
+    /// A function on the way to it could change its place.
+    pub reads_memory: bool,
+}
+
 pub struct Node {
     pub parent: Option<NodeId>,
     /// One past the index of its last descendant.
@@ -81,6 +89,7 @@ pub struct Node {
     /// A machine keeps the tag of the state that it has been asked for here.
     pub asked: Option<Slot>,
     pub pending: Option<PendingCommand>,
+    pub leading_move: Option<LeadingMove>,
     pub on_enter: Option<Function>,
     pub on_exit: Option<Function>,
     pub on_update: Option<Function>,
@@ -132,6 +141,7 @@ impl Node {
             outcome: None,
             asked: None,
             pending: None,
+            leading_move: None,
             on_enter: None,
             on_exit: None,
             on_update: None,

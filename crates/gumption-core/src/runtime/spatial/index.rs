@@ -1,6 +1,6 @@
 //! Which bodies are where. Each brain has its own tree, so that a search for beds meets no settler.
 
-use super::{KdTrees, PointId, TreePoint, cell_of, is_finite};
+use super::{KdTrees, Movements, PointId, TreePoint, cell_of, is_finite};
 use crate::base::simd::{has_lane, lanes_of};
 use crate::base::value::{Agent, Vector};
 use crate::runtime::brain::BodySpec;
@@ -27,6 +27,7 @@ pub struct Index {
     pub follows_turns: bool,
     /// Bodies that are new, or that have tags and have changed cell, since `changes` last looked.
     pub moved: Vec<Agent>,
+    pub movements: Option<Movements>,
 }
 
 impl Index {
@@ -35,11 +36,22 @@ impl Index {
     pub fn update(&mut self, population: usize, body: &BodySpec, block: &mut Block) {
         let written = std::mem::take(&mut block.memory.vectors_written) | if self.is_filled { 0 } else { u64::MAX };
         for lane in lanes_of(written & block.present()) {
+            if has_lane(block.leaving, lane) {
+                continue;
+            }
             let (agent, position) = (block.agents[lane], block.memory.vector(body.position, lane));
             self.positions.resize(self.positions.len().max(agent.number() + 1), None);
             let old = self.positions[agent.number()].replace(position);
-            if old.is_none_or(|old| body.tags.bits != 0 && old != position && cell_of(old) != cell_of(position)) {
+            if old == Some(position) {
+                continue;
+            }
+            if old.is_none_or(|old| body.tags.bits != 0 && cell_of(old) != cell_of(position)) {
                 self.moved.push(agent);
+            }
+            if let Some(movements) = &mut self.movements {
+                (movements.any, movements.tags) = (true, movements.tags | body.tags.bits);
+                let step = old.map(|old| (agent, cell_of(old), cell_of(position)));
+                movements.steps.extend(step.filter(|(_, from, to)| from != to));
             }
             if self.has_tree(population) {
                 match point_of(block, lane, position) {
@@ -48,6 +60,12 @@ impl Index {
                 }
             }
         }
+    }
+
+    /// Of a living agent that has a body and has not been removed.
+    #[inline]
+    pub fn position(&self, agent: Agent) -> Option<Vector> {
+        *self.positions.get(agent.number())?
     }
 
     #[inline]
@@ -64,10 +82,11 @@ impl Index {
         self.trees.fill(population, points);
     }
 
-    /// The agent's row is about to be dropped.
+    /// The agent has been removed, or its row is about to be dropped.
     pub fn forget(&mut self, agent: Agent) {
         self.trees.remove(agent);
         self.positions.get_mut(agent.number()).map(Option::take);
+        self.movements.iter_mut().for_each(|movements| movements.any = true);
     }
 }
 

@@ -15,7 +15,7 @@ const NONE: u32 = u32::MAX;
 
 /// What a point stands for. Of points that are equally near, the least comes first.
 pub trait PointId: Copy + Ord {
-    /// A small number that no other point in the same trees has.
+    /// A small number. If the point is ever moved or removed, no other in the same trees may have it.
     fn number(self) -> usize;
 }
 
@@ -120,6 +120,20 @@ pub struct NearestQuery<'a, Id> {
     /// Whether any point in a box could count.
     pub may_count: &'a dyn Fn(&Extent) -> bool,
     pub counts: &'a dyn Fn(&Neighbour<Id>) -> bool,
+}
+
+impl<Id: Copy> NearestQuery<'_, Id> {
+    /// For the nearest one of all.
+    pub fn new(around: Vector, radius: f64) -> Self {
+        Self { around, radius, count: 1, after: None, may_count: &|_| true, counts: &|_| true }
+    }
+
+    /// Makes it ask for twice as many of those that come after its answer. Gives false if there are no more.
+    pub fn go_on(&mut self, found: &[Neighbour<Id>]) -> bool {
+        let was_full = found.len() == self.count;
+        (self.after, self.count) = (found.last().copied(), self.count * 2);
+        was_full
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -366,11 +380,19 @@ impl<Id: PointId> KdTrees<Id> {
         }
     }
 
-    /// Makes `found` the nearest among what it has and this tree's points.
-    pub fn find_nearest(&self, tree: usize, query: &NearestQuery<'_, Id>, found: &mut BinaryHeap<Neighbour<Id>>) {
-        if let Some(root) = self.root(tree) {
-            self.find_below(&self.nodes[root as usize], query, found);
+    /// Fills `found` with the points of these trees that the query asks for, nearest first.
+    pub fn find_nearest(
+        &self,
+        trees: impl Iterator<Item = usize>,
+        query: &NearestQuery<'_, Id>,
+        found: &mut Vec<Neighbour<Id>>,
+    ) {
+        found.clear();
+        let mut heap = BinaryHeap::from(std::mem::take(found));
+        for root in trees.filter_map(|tree| self.root(tree)) {
+            self.find_below(&self.nodes[root as usize], query, &mut heap);
         }
+        *found = heap.into_sorted_vec();
     }
 
     fn find_below(&self, node: &TreeNode<Id>, query: &NearestQuery<'_, Id>, found: &mut BinaryHeap<Neighbour<Id>>) {

@@ -9,6 +9,7 @@ mod path_follower;
 mod plane;
 mod request;
 mod scratch;
+mod waiters;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -36,9 +37,8 @@ pub use plane::center;
 pub(crate) use plane::{Point, TOUCHING, bearing, distance, flat, is_finite, least_cost, rings, square, turned};
 pub use request::Request;
 pub(crate) use request::Requests;
-pub use scratch::CellChange;
-pub use scratch::Found;
-pub use scratch::Look;
+pub use scratch::{CellChange, Found, HearingBuffers, Listener, Look, LookGroup, SightBuffers};
+pub use waiters::{Movements, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Waiters, Wanted};
 
 use crate::base::value::Agent;
 use scratch::Scratch;
@@ -48,6 +48,7 @@ use scratch::Scratch;
 pub struct Space {
     pub map: Option<Arc<Map>>,
     pub facts: SpatialState,
+    pub waiters: Waiters,
     /// Follows from the agents' memory.
     pub index: Index,
     pub scratch: Scratch,

@@ -1,6 +1,6 @@
 //! What leaves ask of the space. Walks may run on many threads, so they only queue requests.
 
-use super::Destination;
+use super::{Destination, Waiter};
 use crate::base::value::Agent;
 use crate::runtime::brain::Tags;
 
@@ -18,6 +18,8 @@ pub enum Request {
     StopLooking,
     /// A move has failed for want of a place to go.
     Nowhere,
+    /// A leaf has not taken over, for want of somewhere to go.
+    Wait(Waiter),
 }
 
 /// Each request with its agent and the word that names its leaf, in agent order.

@@ -1,19 +1,25 @@
 //! Buffers that the space keeps from tick to tick.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use gumption_grid::Cell;
 
-use super::{Neighbour, SearchBuffers};
-use crate::base::value::Agent;
+use super::{KdTrees, Neighbour, PointId, SearchBuffers};
+use crate::base::value::{Agent, Vector};
+use crate::runtime::update::Backlog;
 
 /// Kept from tick to tick only so that a tick need not allocate or search again. A copy starts empty.
 #[derive(Default)]
 pub struct Scratch {
     pub search_buffers: Vec<SearchBuffers>,
     pub batch: Vec<Agent>,
+    pub path_backlog: Backlog,
     pub changes: Vec<CellChange>,
     pub held: Vec<Agent>,
     pub found: Vec<Found>,
-    pub looks: Vec<Look>,
+    pub sight: SightBuffers,
+    pub hearing: HearingBuffers,
 }
 
 impl Clone for Scratch {
@@ -33,9 +39,58 @@ pub struct CellChange {
 /// A body that a search has found.
 pub type Found = Neighbour<Agent>;
 
-/// One sight of one agent that is due.
+#[derive(Default)]
+pub struct SightBuffers {
+    pub looks: Vec<Look>,
+    pub groups: BinaryHeap<Reverse<LookGroup>>,
+    pub seen: Vec<Found>,
+    pub backlog: Backlog,
+}
+
+/// One sight of one agent that is due. Looks sort by group, and in it by who has waited longest.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Look {
-    pub due: f64,
+    /// Its population, and the area that it is in.
+    pub group: (usize, Cell),
+    /// The bits of a time of at least 0, which sort as it does.
+    pub due: u64,
     pub agent: Agent,
     pub sight: usize,
+}
+
+/// The looks `next..end` of one group. The least group goes next.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct LookGroup {
+    /// What it has had of this tick's budget.
+    pub work: i64,
+    /// When its last look fell due. A group that is passed over keeps that time, and one that is served gets later ones.
+    pub latest: u64,
+    pub next: usize,
+    pub end: usize,
+}
+
+#[derive(Default)]
+pub struct HearingBuffers {
+    /// The sounds of this tick, by their places in the queue: a tree for each choice of names.
+    pub sounds: KdTrees<usize>,
+    pub found: Vec<Neighbour<usize>>,
+    pub listeners: Vec<Listener>,
+}
+
+impl PointId for usize {
+    fn number(self) -> usize {
+        self
+    }
+}
+
+/// One hearing of one agent that is looking for the loudest sound of this tick.
+pub struct Listener {
+    pub agent: Agent,
+    pub position: Vector,
+    pub hearing: usize,
+    pub tree: usize,
+    /// The last sound that it has traced.
+    pub traced: Option<Neighbour<usize>>,
+    /// The level and the place in the queue of the loudest so far.
+    pub loudest: Option<(f64, usize)>,
 }

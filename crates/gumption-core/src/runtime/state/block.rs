@@ -1,5 +1,7 @@
 //! Up to 64 agents of one brain: the unit of vector code, of sleep and of threads.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::{RecentSwitches, SLACK, Sleep, is_due};
@@ -52,13 +54,13 @@ pub struct Backoff {
     pub unplanned: Option<PlanFailure>,
 }
 
-/// A behaviour's last failure, or a message that a transition from a state dropped. No tick depends on it, so it is not saved.
-#[derive(Clone, Copy)]
+/// A behaviour's last failure, or a message that a transition from a state dropped. No tick depends on it, so it is not hashed.
+#[derive(Clone)]
 pub struct Incident {
     pub node: NodeId,
     /// The number of the transition.
     pub transition: Option<usize>,
-    pub what: &'static str,
+    pub what: Cow<'static, str>,
     pub time: f64,
 }
 

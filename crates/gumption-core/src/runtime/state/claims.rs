@@ -1,38 +1,43 @@
 //! Who holds whom. The holders' `claim` slots are the record, and this is their index.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::{Address, Block, Population, State};
 use crate::base::memory::Column;
+use crate::base::simd::lanes_of;
 use crate::base::value::Agent;
 use crate::runtime::brain::{Claim, ClaimEnd, Compiled, KeySource, NodeId, Slot};
 
 /// For each claimed agent, its holder and how many of the holder's behaviours claim it.
 #[derive(Clone, Default)]
-pub struct Claims(BTreeMap<Agent, (Agent, u32)>);
+pub struct Claims {
+    held: BTreeMap<Agent, (Agent, u32)>,
+    /// Counts releases, so that those who wait can tell whether there has been one.
+    pub releases: u64,
+}
 
 impl Claims {
     pub fn holder(&self, wanted: Agent) -> Option<Agent> {
-        self.0.get(&wanted).map(|claim| claim.0)
+        self.held.get(&wanted).map(|claim| claim.0)
     }
 
     /// Gives false if another agent holds it.
     pub fn take(&mut self, wanted: Agent, by: Agent) -> bool {
-        let (holder, count) = self.0.entry(wanted).or_insert((by, 0));
+        let (holder, count) = self.held.entry(wanted).or_insert((by, 0));
         *count += u32::from(*holder == by);
         *holder == by
     }
 
     pub fn release(&mut self, held: Agent) {
-        if let Some((holder, count @ 2..)) = self.0.remove(&held) {
-            self.0.insert(held, (holder, count - 1));
+        self.releases += 1;
+        if let Some((holder, count @ 2..)) = self.held.remove(&held) {
+            self.held.insert(held, (holder, count - 1));
         }
     }
 
     /// Each claimed agent with its holder.
     pub fn iter(&self) -> impl Iterator<Item = (Agent, Agent)> {
-        self.0.iter().map(|(held, claim)| (*held, claim.0))
+        self.held.iter().map(|(held, claim)| (*held, claim.0))
     }
 }
 
@@ -112,8 +117,8 @@ impl<'a> AgentClaim<'a> {
 }
 
 impl Block {
-    fn visit_claims(&mut self, brain: &Compiled, lanes: Range<usize>, mut see: impl FnMut(AgentClaim<'_>)) {
-        for lane in lanes {
+    fn visit_claims(&mut self, brain: &Compiled, lanes: u64, mut see: impl FnMut(AgentClaim<'_>)) {
+        for lane in lanes_of(lanes & self.present()) {
             for (id, claim) in brain.claims() {
                 see(AgentClaim { brain, block: self, lane, id, claim });
             }
@@ -125,7 +130,7 @@ impl State {
     /// Follows a write by the game.
     pub fn follow_key(&mut self, at: Address, column: Column) {
         let Population { instance, blocks, .. } = &mut self.populations[at.population];
-        blocks[at.block].visit_claims(&instance.brain.compiled, at.lane..at.lane + 1, |mut one| {
+        blocks[at.block].visit_claims(&instance.brain.compiled, 1 << at.lane, |mut one| {
             if one.claim.column == column {
                 one.follow(&mut self.claims);
             }
@@ -135,7 +140,7 @@ impl State {
     /// Follows the writes that nothing announces, such as those of senses and reloads.
     pub fn follow_keys(&mut self) {
         self.visit_claims(
-            |block| block.sleep.dirty,
+            |block| std::mem::take(&mut block.memory.agents_written),
             |mut one, claims| {
                 if one.claim.seeks.is_empty() || *one.word(one.claim.held) != 0 {
                     one.follow(claims);
@@ -146,16 +151,17 @@ impl State {
 
     /// Ends the claims on these agents, which are sorted and have been removed. The keys must still name them.
     pub fn lose_claims(&mut self, removed: &[Agent]) {
-        self.visit_claims(|_| !removed.is_empty(), |mut one, claims| one.lose_removed(removed, claims));
+        if !removed.is_empty() {
+            self.visit_claims(|_| u64::MAX, |mut one, claims| one.lose_removed(removed, claims));
+        }
     }
 
-    fn visit_claims(&mut self, wanted: impl Fn(&Block) -> bool, mut see: impl FnMut(AgentClaim<'_>, &mut Claims)) {
+    fn visit_claims(&mut self, lanes: impl Fn(&mut Block) -> u64, mut see: impl FnMut(AgentClaim<'_>, &mut Claims)) {
         for Population { instance, blocks, .. } in &mut self.populations {
             let brain = &*instance.brain.compiled;
-            if !brain.claimers.is_empty() {
-                for block in blocks.iter_mut().filter(|block| wanted(block)) {
-                    block.visit_claims(brain, 0..block.len(), |one| see(one, &mut self.claims));
-                }
+            for block in blocks.iter_mut().take_while(|_| !brain.claimers.is_empty()) {
+                let lanes = lanes(block);
+                block.visit_claims(brain, lanes, |one| see(one, &mut self.claims));
             }
         }
     }

@@ -2,19 +2,43 @@
 
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::{Population, State, is_due};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limits;
 use crate::base::value::{Agent, Text, Value};
 
+/// A broadcast is held once, and counts as one waiting message for every so many listeners.
+const LISTENERS_A_MESSAGE: usize = 32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Recipients {
+    One(Agent),
+    /// Those that were near when it was sent.
+    Several(Arc<[Agent]>),
+    /// All that listen, bar the sender.
+    All,
+}
+
+impl Recipients {
+    /// Those that are known before it is delivered.
+    #[inline]
+    pub fn named(&self) -> &[Agent] {
+        match self {
+            Self::One(agent) => std::slice::from_ref(agent),
+            Self::Several(agents) => agents,
+            Self::All => &[],
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct QueuedMessage {
     pub due: f64,
     /// Its place among all messages ever sent.
     pub order: u64,
-    /// `None` for a broadcast.
-    pub to: Option<Agent>,
+    pub to: Recipients,
     pub sender: Option<Agent>,
     pub name: Text,
     pub data: Value,
@@ -92,26 +116,9 @@ impl MessageQueue {
 }
 
 impl State {
-    /// Refuses this many more waiting messages if there is no room for them.
+    /// Sends a message. Only one to all looks at any agent's row.
     #[inline]
-    pub fn expect_room_for_mail(&self, count: usize) -> Result<()> {
-        let most = self.limits.waiting_messages;
-        if self.mail.weight + count > most {
-            return Err(Limits::reached("too many messages are waiting", most, "waiting_messages"));
-        }
-        Ok(())
-    }
-
-    /// Sends a message to one agent, which touches no agent's row, or to all that listen.
-    #[inline]
-    pub fn post(
-        &mut self,
-        to: Option<Agent>,
-        sender: Option<Agent>,
-        name: Text,
-        data: Value,
-        delay: f64,
-    ) -> Result<()> {
+    pub fn post(&mut self, to: Recipients, sender: Option<Agent>, name: Text, data: Value, delay: f64) -> Result<()> {
         if !(0.0..f64::INFINITY).contains(&delay) {
             return Err(Error::invalid(format!("a delay is a finite number of seconds of at least 0, not {delay}")));
         }
@@ -119,9 +126,14 @@ impl State {
             self.limits.admit(&name.clone().into())?;
         }
         self.limits.admit(&data)?;
-        let listeners = self.populations.iter().filter(|population| population.listens(&name));
-        let weight = if to.is_some() { 1 } else { listeners.map(Population::len).sum::<usize>().max(1) };
-        self.expect_room_for_mail(weight)?;
+        let listeners = match to {
+            Recipients::All => self.populations.iter().filter(|all| all.listens(&name)).map(Population::len).sum(),
+            _ => to.named().len(),
+        };
+        let (weight, most) = (listeners.div_ceil(LISTENERS_A_MESSAGE).max(1), self.limits.waiting_messages);
+        if self.mail.weight + weight > most {
+            return Err(Limits::reached("too many messages are waiting", most, "waiting_messages"));
+        }
         let mail = &mut self.mail;
         (mail.sent, mail.weight) = (mail.sent + 1, mail.weight + weight);
         let message = QueuedMessage { due: self.time + delay, order: mail.sent, to, sender, name, data, weight };

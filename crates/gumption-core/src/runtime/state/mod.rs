@@ -29,6 +29,7 @@ pub use claims::{AgentClaim, Claims};
 pub(crate) use clock::{SLACK, is_due};
 pub use mail::MessageQueue;
 pub use mail::QueuedMessage;
+pub use mail::Recipients;
 pub use population::BrainInstance;
 pub use population::Population;
 pub(crate) use random::draw;
@@ -242,7 +243,7 @@ impl State {
         if !has_lane(self.block(at).leaving, at.lane) {
             set_lane(&mut self.block_mut(at).leaving, at.lane, true);
             self.leaving.push(agent);
-            self.space.index.trees.remove(agent);
+            self.space.index.forget(agent);
         }
         Ok(())
     }

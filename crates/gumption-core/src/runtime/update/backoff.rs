@@ -82,12 +82,12 @@ impl AgentContext<'_> {
     /// Whether a chooser may start this child now.
     #[inline]
     pub fn is_eligible(&mut self, id: NodeId, target: Option<Agent>) -> bool {
-        !self.is_backed_off(id, target) && self.gate_is_open(id)
+        !self.is_backed_off(id, target) && self.gate_is_open(id) && !self.waits_to_move(id)
     }
 
     /// Why a chooser may not start this child now, if it may not.
     pub fn why_ineligible(&mut self, id: NodeId, target: Option<Agent>) -> Option<Because> {
-        self.why_closed(id).or_else(|| {
+        self.why_closed(id).or_else(|| self.why_waiting_to_move(id)).or_else(|| {
             let until = self.backoff(id, target).map(|backoff| backoff.until).filter(|until| !self.reached(*until))?;
             let text = format!("it failed, and is passed over for another {}", self.seconds_until(until));
             Some(Because::new(text, &self.brain.node(id).place))

@@ -1,6 +1,6 @@
 //! How much one update may do.
 
-use super::AgentContext;
+use super::{AgentContext, Overdue};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::runtime::brain::NodeId;
@@ -14,8 +14,15 @@ impl AgentContext<'_> {
         (state.limits.plan_work_per_tick / if begins { state.planners } else { state.searching }.max(1)).max(LEAST)
     }
 
-    /// Keeps the agent awake for a plan search that this update has left unfinished.
-    pub fn keep_searching(&mut self, id: NodeId) {
+    /// Keeps the agent awake for a plan search that this update has left unfinished. `budget` is its planner's own.
+    pub fn keep_searching(&mut self, id: NodeId, began: f64, budget: u32) {
+        if Overdue::is_after(self.now - began) {
+            let (limit, value, place) = match budget <= self.plan_allowance(false) {
+                true => ("budget", budget, self.brain.node(id).place.clone()),
+                false => ("plan_work_per_tick", self.state().limits.plan_work_per_tick, None),
+            };
+            self.out.note_overdue(Overdue { problem: "an agent has waited a second for a plan", limit, value, place });
+        }
         self.out.searching += 1;
         self.poll(id);
     }

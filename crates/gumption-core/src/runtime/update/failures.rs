@@ -32,12 +32,12 @@ impl AgentContext<'_> {
     pub fn note_incident(&mut self, node: NodeId, transition: Option<usize>, what: &'static str) {
         let incidents = &mut self.block.extra_mut(self.lane).incidents;
         incidents.retain(|old| (old.node, old.transition) != (node, transition));
-        incidents.push(Incident { node, transition, what, time: self.moment });
+        incidents.push(Incident { node, transition, what: what.into(), time: self.moment });
     }
 
     /// The latest incident that passes the test.
-    pub fn last_incident(&self, test: impl Fn(&Incident) -> bool) -> Option<Incident> {
-        self.extra()?.incidents.iter().rev().copied().find(test)
+    pub fn last_incident(&self, test: impl Fn(&Incident) -> bool) -> Option<&Incident> {
+        self.extra()?.incidents.iter().rfind(|incident| test(incident))
     }
 
     /// The latest failure of the behaviour or of one inside it, unless that has succeeded since.

@@ -9,7 +9,7 @@ use crate::base::report::LogLine;
 use crate::base::value::{Agent, Table, Text, Type, Value};
 use crate::expr::Env;
 use crate::runtime::brain::Brain;
-use crate::runtime::state::{State, TableRoot};
+use crate::runtime::state::{Recipients, State, TableRoot};
 
 fn not_social() -> Error {
     Error::invalid("this brain may only touch its own memory")
@@ -149,13 +149,13 @@ impl AgentContext<'_> {
     pub fn send(&mut self, to: Agent, name: Text, data: Value, delay: f64) -> Result<()> {
         self.may_output("send a message")?;
         let (sender, delay) = (Some(self.agent()), self.delay_left(delay));
-        self.state_mut().ok_or_else(not_social)?.post(Some(to), sender, name, data, delay)
+        self.state_mut().ok_or_else(not_social)?.post(Recipients::One(to), sender, name, data, delay)
     }
 
     pub fn broadcast(&mut self, name: Text, data: Value) -> Result<()> {
         self.may_output("broadcast")?;
         let sender = Some(self.agent());
-        self.change(|state| state.post(None, sender, name, data, 0.0))
+        self.change(|state| state.post(Recipients::All, sender, name, data, 0.0))
     }
 
     pub fn emit(&mut self, name: Text, args: Value) -> Result<()> {

@@ -5,7 +5,7 @@ use std::any::Any;
 use super::{AgentContext, Tree};
 use crate::base::diagnostic::Place;
 use crate::base::report::ExitReason;
-use crate::runtime::brain::{NodeId, Reading};
+use crate::runtime::brain::{LeadingMove, NodeId, Reading};
 
 /// How an update went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +54,16 @@ pub trait NodeLogic: Any + Send + Sync {
     /// The conditions, besides the gate, on which it takes over in a selector.
     fn trigger(&self, _tree: Tree<'_>, _parts: &mut Vec<TriggerPart>) {}
 
+    /// The move or the seek that it begins with, and fails without.
+    fn leading_move(&self, _tree: Tree<'_>, _id: NodeId) -> Option<LeadingMove> {
+        None
+    }
+
+    /// Why this move or seek, which is not running, has nowhere to go, as the rest of a sentence about it.
+    fn lack(&self, _cx: &mut AgentContext<'_>, _id: NodeId, _asking: Asking) -> Option<&'static str> {
+        None
+    }
+
     /// Whether it is nothing, a step, a check or a set, which an action list does not let block by default.
     fn is_instant(&self, _tree: Tree<'_>) -> bool {
         false
@@ -90,6 +100,17 @@ pub trait NodeLogic: Any + Send + Sync {
 pub enum TriggerPart {
     Gate(NodeId),
     Check(Box<Reading>),
+}
+
+/// How much [`NodeLogic::lack`] finds out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Asking {
+    /// Only what is known already. It changes nothing.
+    WhetherWaiting,
+    /// It looks, and if there is somewhere to go, the leaf must begin in this update.
+    ToTakeOver,
+    /// The same, and if there is not, the leaf waits until there is.
+    ToTakeOverOrWait,
 }
 
 /// The body of a behaviour without `run`.

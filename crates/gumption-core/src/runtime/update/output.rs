@@ -1,12 +1,12 @@
 //! What updates leave for the game and for the rest of the tick.
 
-use super::Profiler;
 use super::host::Host;
 use super::marks::Marks;
+use super::{Overdue, Profiler};
 use crate::base::command::Command;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::{LogLine, Notice, ScriptError, TraceEvent};
-use crate::runtime::spatial::Requests;
+use crate::runtime::spatial::{Requests, ThingScans};
 use crate::runtime::state::Evaluated;
 
 /// What updates write to, and their scratch space. Each thread has its own, and they are joined in agent order.
@@ -21,12 +21,16 @@ pub struct Output {
     /// These two have one entry for each place, until the game drains them.
     pub merged_errors: Vec<ScriptError>,
     pub warnings: Vec<ScriptError>,
+    /// The budgets that this tick has found to be behind, and those that have been warned of.
+    pub overdue: Vec<Overdue>,
+    pub warned_of: Vec<Overdue>,
     pub trace: Vec<TraceEvent>,
     pub notices: Vec<Notice>,
     pub keeps_notices: bool,
     /// How many plan searches this tick has left unfinished.
     pub searching: u32,
     pub space: Requests,
+    pub thing_scans: ThingScans,
     pub evaluated: Evaluated,
     pub(super) marks: Marks,
     /// The buffers of the last plan search, for the next.
@@ -46,9 +50,11 @@ impl Output {
         for warning in later.warnings.drain(..) {
             warning.merge_into(&mut self.warnings);
         }
+        later.overdue.drain(..).for_each(|overdue| self.note_overdue(overdue));
         self.trace.append(&mut later.trace);
         self.notices.append(&mut later.notices);
         self.space.append(&mut later.space);
+        later.thing_scans.clear();
         self.searching += std::mem::take(&mut later.searching);
     }
 
@@ -73,6 +79,15 @@ impl Output {
         let mut errors = std::mem::take(&mut self.errors);
         errors.drain(..).for_each(|error| self.merge_error(error));
         self.errors = errors;
+    }
+
+    /// Broadcasts can have handlers fail millions of times in one tick. Only the calling thread's output may do this.
+    #[inline]
+    pub fn bound_reports(&mut self) {
+        if self.errors.len().max(self.logs.len()) > Self::MOST_KEPT {
+            self.merge_errors();
+            self.trim();
+        }
     }
 
     fn merge_error(&mut self, error: ScriptError) {

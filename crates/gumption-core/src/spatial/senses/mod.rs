@@ -2,10 +2,10 @@
 
 mod hearing;
 mod recall;
+mod schedule;
 mod sight;
 
-use std::mem::take;
-
+use hearing::Heard;
 pub(crate) use recall::use_up;
 pub use sight::Cone;
 
@@ -14,9 +14,9 @@ use crate::base::error::Result;
 use crate::base::value::{Agent, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Def, Hearing, Senses, Sight};
-use crate::runtime::spatial::{Look, Space, flat};
+use crate::runtime::spatial::{Space, flat};
 use crate::runtime::state::State;
-use crate::runtime::update::{AgentContext, Output, Reach, TickContext};
+use crate::runtime::update::{AgentContext, Output, Overdue, Reach, TickContext};
 
 /// The name of the game's function. No script would spell it by accident.
 pub(crate) const LINE_OF_SIGHT: &str = "line of sight";
@@ -92,8 +92,7 @@ fn sees_along(world: &mut TickContext<'_>, line: Sightline) -> bool {
 }
 
 pub(super) fn sense(world: &mut TickContext<'_>, dt: f64) {
-    let mut looks = take(&mut world.state.space.scratch.looks);
-    let (now, mut any) = (world.state.time, false);
+    let mut any = false;
     for population in &mut world.state.populations {
         let brain = &*population.instance.brain.compiled;
         let Some(senses) = brain.body.as_ref().map(|body| &body.senses).filter(|senses| !senses.is_empty()) else {
@@ -102,28 +101,22 @@ pub(super) fn sense(world: &mut TickContext<'_>, dt: f64) {
         any = true;
         for block in &mut population.blocks {
             senses.hearings.iter().for_each(|hearing| hearing.recall.fade(&brain.layout, block, None, dt));
-            for (number, sight) in senses.sights.iter().enumerate() {
-                sight.recall.fade(&brain.layout, block, Some(sight.seen), dt);
-                let times = block.agents.iter().zip(block.memory.numbers(sight.due));
-                let due = times.filter(|(_, due)| sight.is_due(**due, now));
-                looks.extend(due.map(|(agent, due)| Look { due: *due, agent: *agent, sight: number }));
-            }
+            senses.sights.iter().for_each(|sight| sight.recall.fade(&brain.layout, block, Some(sight.seen), dt));
         }
     }
     if any {
         world.state.index_bodies();
     }
-    // Sounds get at most half of the budget, and whoever has waited longest looks first, so nothing starves.
-    let budget = i64::from(world.state.limits.sense_work_per_tick.max(2));
-    let mut left = (budget - hearing::hear(world, budget / 2)).max(budget / 2);
-    looks.sort_unstable_by(|a, b| a.due.total_cmp(&b.due).then((a.agent, a.sight).cmp(&(b.agent, b.sight))));
-    for look in looks.drain(..) {
-        if left <= 0 {
-            break;
-        }
-        left -= sight::look(world, look.agent, look.sight);
+    let value = world.state.limits.sense_work_per_tick;
+    let overdue = |problem| Overdue { problem, limit: "sense_work_per_tick", value, place: None };
+    let budget = i64::from(value.max(2));
+    let Heard { work, is_whole } = hearing::hear(world, budget, dt);
+    if !is_whole {
+        world.out.note_overdue(overdue("a listener has missed sounds among too many louder ones behind walls"));
     }
-    world.state.space.scratch.looks = looks;
+    if any && schedule::look(world, (budget - work).max(budget / 2), dt) {
+        world.out.note_overdue(overdue("an agent has waited a second to look"));
+    }
 }
 
 impl AgentContext<'_> {

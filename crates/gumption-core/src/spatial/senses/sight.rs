@@ -8,7 +8,7 @@ use super::{Sightline, sees_along};
 use crate::base::value::{Agent, Table, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{BodyParameter, Sight, Tags};
-use crate::runtime::spatial::{Found, TOUCHING, distance, flat};
+use crate::runtime::spatial::{Extent, Found, NearestQuery, Point, TOUCHING, distance, flat};
 use crate::runtime::state::{Address, SLACK, State};
 use crate::runtime::update::TickContext;
 use crate::spatial::nearby::tagged;
@@ -87,49 +87,78 @@ impl Sight {
     }
 }
 
-/// Has the agent look with one of its sights, and gives the work done.
-pub fn look(world: &mut TickContext<'_>, agent: Agent, number: usize) -> i64 {
+/// Has the agent look with one of its sights, and gives the work done. It traces lines to the nearest bodies in its
+/// cone until it has seen enough, and the others cost nothing.
+pub(super) fn look(world: &mut TickContext<'_>, agent: Agent, number: usize, seen: &mut Vec<Found>) -> i64 {
     let Some((at, from)) = world.state.find_body(agent) else { return 1 };
     let instance = world.state.populations[at.population].instance.clone();
     let Some(body) = &instance.brain.compiled.body else { return 1 };
-    let sight = &body.senses.sights[number];
-    world.state.build_trees(tagged(Some(&sight.tags)));
-    world.state.gather(tagged(Some(&sight.tags)), from, sight.range.read(world.state, at));
-    let mut found = take(&mut world.state.space.scratch.found);
-    let state = &*world.state;
-    let mut work = 1 + found.len() as i64;
+    let (sight, state) = (&body.senses.sights[number], &mut *world.state);
+    let wants = tagged(Some(&sight.tags));
+    state.build_trees(wants);
+    let memory = &state.block(at).memory;
+    let view = FieldOfView::new(from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at), sight.near);
+    let used = memory.get(sight.used, at.lane);
+    let counts = &|one: &Found| {
+        one.id != agent
+            && view.covers(one)
+            && !used.as_table().is_some_and(|used| is_used_up(used, one.id, one.position))
+    };
+    let (may_count, range) = (&|extent: &Extent| view.may_cover(extent), sight.range.read(state, at));
+    let mut query = NearestQuery { count: sight.most, may_count, counts, ..NearestQuery::new(from, range) };
 
-    if !found.is_empty() {
-        let memory = &state.block(at).memory;
-        let is_ahead = in_cone(from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at));
-        let used = memory.get(sight.used, at.lane);
-        found.retain(|one| {
-            one.id != agent
-                && (one.distance <= sight.near || is_ahead(one.position))
-                && !used.as_table().is_some_and(|used| is_used_up(used, one.id, one.position))
-        });
+    let (mut found, mut work) = (take(&mut state.space.scratch.found), 1);
+    seen.clear();
+    loop {
+        world.state.find_nearest(wants, &query, &mut found);
+        let room = sight.most - seen.len();
+        let is_seen = |one: &&Found| {
+            work += 1;
+            sees_along(world, Sightline { observer: Some(agent), from, to: one.position, target: Some(one.id) })
+        };
+        seen.extend(found.iter().filter(is_seen).take(room));
+        if seen.len() == sight.most || !query.go_on(&found) {
+            break;
+        }
     }
-    let mut room = sight.most;
-    found.retain(|one| {
-        work += i64::from(room > 0);
-        let line = Sightline { observer: Some(agent), from, to: one.position, target: Some(one.id) };
-        let is_seen = room > 0 && sees_along(world, line);
-        room -= usize::from(is_seen);
-        is_seen
-    });
+    world.state.space.scratch.found = found;
     let next = sight.next_look(agent, world.state.time);
     // No condition reads it, so the block's watches need no look.
     world.state.block_mut(at).memory.numbers_mut(sight.due)[at.lane] = next;
-    sight.write(world.state, at, &found);
-    world.state.space.scratch.found = found;
+    sight.write(world.state, at, seen);
     work
 }
 
-fn in_cone(from: Vector, heading: f64, angle: f64) -> impl Fn(Vector) -> bool {
-    let (from, (sine, cosine), edge) = (flat(from), libm::sincos(heading), libm::cos(angle / 2.0));
-    move |position| {
-        let to = flat(position);
-        angle >= TAU || (to[0] - from[0]) * cosine + (to[1] - from[1]) * sine >= distance(from, to) * edge - TOUCHING
+/// A cone, and a circle around its tip.
+struct FieldOfView {
+    from: Vector,
+    near: f64,
+    /// The sine and the cosine of the heading, and the cosine of half the angle. `None` sees all round.
+    cone: Option<((f64, f64), f64)>,
+}
+
+impl FieldOfView {
+    fn new(from: Vector, heading: f64, angle: f64, near: f64) -> Self {
+        Self { from, near, cone: (angle < TAU).then(|| (libm::sincos(heading), libm::cos(angle / 2.0))) }
+    }
+
+    /// Whether the point is in the cone, or short of it by a measure that changes by at most 2 for each cell.
+    fn is_ahead(&self, to: Point, slack: f64) -> bool {
+        let Some(((sine, cosine), edge)) = self.cone else { return true };
+        let from = flat(self.from);
+        (to[0] - from[0]) * cosine + (to[1] - from[1]) * sine >= distance(from, to) * edge - slack
+    }
+
+    fn covers(&self, one: &Found) -> bool {
+        one.distance <= self.near || self.is_ahead(flat(one.position), TOUCHING)
+    }
+
+    fn may_cover(&self, extent: &Extent) -> bool {
+        let (low, high) = (flat(extent.low), flat(extent.high));
+        let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
+        self.cone.is_none()
+            || self.is_ahead(middle, distance(low, high) * 1.000_001 + TOUCHING)
+            || extent.distance(&Extent::at(self.from, 1.0)) <= self.near
     }
 }
 

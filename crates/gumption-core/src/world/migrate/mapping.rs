@@ -8,9 +8,9 @@ use crate::base::command::{Command, CommandKind};
 use crate::base::memory::Column;
 use crate::base::simd::set_lane;
 use crate::base::value::{Agent, Type, Value};
-use crate::format::{Row, RunningNode, SavedBackoff, SavedSchedule, Schema};
+use crate::format::{Row, RunningNode, SavedBackoff, SavedIncident, SavedSchedule, Schema};
 use crate::runtime::brain::{Brain, Holds, NodeId, PendingCommand, ROOT};
-use crate::runtime::state::{Address, Backoff, Counters, Pace, State};
+use crate::runtime::state::{Address, Backoff, Counters, Incident, Pace, State};
 use crate::runtime::update::STATE_FAULTED;
 
 pub(crate) struct Mapping {
@@ -21,7 +21,7 @@ pub(crate) struct Mapping {
     /// For each old node, the new one.
     nodes: Vec<Option<Match>>,
     /// The code may have changed, so a state that failed by a script error gets another try.
-    retries: bool,
+    is_edited: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -65,7 +65,7 @@ impl ChangeCounts {
 }
 
 impl Mapping {
-    pub fn new(from: Schema, to: &Brain, retries: bool) -> Self {
+    pub fn new(from: Schema, to: &Brain, is_edited: bool) -> Self {
         let brain = &*to.compiled;
         let by_path: BTreeMap<&str, NodeId> = brain.ids().map(|id| (&*brain.node(id).path, id)).collect();
         let mut nodes: Vec<Option<Match>> = Vec::with_capacity(from.nodes.len());
@@ -87,14 +87,14 @@ impl Mapping {
             fields.map(|(at, field)| (&*field.declared.name, (at, field.column.ty))).collect();
         let column =
             |(name, ty): &(crate::base::value::Text, _)| Some(by_name.get(&**name).filter(|new| new.1 == *ty)?.0);
-        Self { columns: from.columns.iter().map(column).collect(), nodes, from, to: to.clone(), retries }
+        Self { columns: from.columns.iter().map(column).collect(), nodes, from, to: to.clone(), is_edited }
     }
 
     /// Where an agent with these running behaviours cannot go on, depth first. No cut is inside another.
     pub fn cuts(&self, running: &[RunningNode]) -> Vec<Cut> {
         let cut = |RunningNode { node, slots, .. }: &RunningNode| {
             let old = &self.from.nodes[usize::from(*node)];
-            let is_faulted = self.retries && old.slot("outcome").is_some_and(|at| slots[at] == STATE_FAULTED);
+            let is_faulted = self.is_edited && old.slot("outcome").is_some_and(|at| slots[at] == STATE_FAULTED);
             let (at, cause) = match self.nodes[usize::from(*node)] {
                 None => (old.parent, Cause::Gone),
                 Some(_) if is_faulted => (*node, Cause::Faulted),
@@ -203,6 +203,13 @@ impl Mapping {
             let Some(Match { id: node, .. }) = self.nodes[usize::from(node)] else { continue };
             let unplanned = unplanned.map(|failure| failure.0);
             block.extra_mut(lane).backoffs.push(Backoff { node, target, until, doublings, unplanned });
+        }
+        for SavedIncident { node, transition, what, time } in row.incidents {
+            let Some(Some(Match { id: node, .. })) = self.nodes.get(usize::from(node)).copied() else { continue };
+            // An edit may have given the number to another transition.
+            if transition.is_none() || !self.is_edited {
+                block.extra_mut(lane).incidents.push(Incident { node, transition, what, time });
+            }
         }
         let mut pace =
             row.schedule.map_or_else(Pace::default, |SavedSchedule { every, next, last }| Pace { every, next, last });

@@ -6,9 +6,9 @@ use crate::base::command::Ticket;
 use crate::base::error::Result;
 use crate::base::simd::has_lane;
 use crate::base::value::Value;
-use crate::format::{Row, RunningNode, SavedBackoff, SavedFailure, SavedSchedule, SavedValue, Schema};
+use crate::format::{Row, RunningNode, SavedBackoff, SavedFailure, SavedIncident, SavedSchedule, SavedValue, Schema};
 use crate::runtime::brain::{Compiled, NodeId};
-use crate::runtime::state::{Block, Pace};
+use crate::runtime::state::{Block, Incident, Pace};
 
 impl Row {
     pub fn read(brain: &Compiled, block: &Block, lane: usize) -> Self {
@@ -20,6 +20,9 @@ impl Row {
             doublings: backoff.doublings,
             unplanned: backoff.unplanned.map(SavedFailure),
         });
+        let incidents = extra.into_iter().flat_map(|extra| &extra.incidents).cloned().map(
+            |Incident { node, transition, what, time }| SavedIncident { node: node.index() as u16, transition, what, time },
+        );
         // The arguments of an action that is not running are set anew when it starts. They can be most of a row.
         let idle = brain.ids().filter(|id| !block.is_running(brain, lane, *id));
         let unused: SmallVec<[_; 32]> = idle.filter_map(|id| brain.node(id).pending.as_ref()?.computed_args).collect();
@@ -29,6 +32,7 @@ impl Row {
             memory: brain.layout.fields().map(|field| SavedValue(value(field.column))).collect(),
             running: RunningNode::all(brain, block, lane),
             backoffs: backoffs.collect(),
+            incidents: incidents.collect(),
             draws: block.counters[lane].draws,
             serial: block.counters[lane].serial,
             schedule: (every != 0.0).then_some(SavedSchedule { every, next, last }),

@@ -121,6 +121,44 @@ fn the_index_finds_what_a_scan_finds() {
     }
 }
 
+/// Whatever the trees leave out would not have been the answer.
+#[test]
+fn senses_find_what_a_scan_finds() {
+    let guard = brain(
+        "name = 'guard', memory = { all = {}, level = 0 }, body = { tags = 'guard', hearing = { level = 'level' },
+           sight = { tags = 'guard', range = 9, angle = 1.5, near = 1, every = 0, all = 'all', most = 3 } }",
+    );
+    let mut dice = Dice::new(3);
+    let mut world = world_on(dice.grid(30));
+    let guards: Vec<_> = (0..400).map(|_| (dice.spot(30), f64::from(dice.below(60)) / 10.0)).collect();
+    let spawn = |&(spot, heading): &(Vector, f64)| {
+        let memory = Table::new().with("position", spot).with("heading", heading);
+        (world.spawn_with(&guard, &memory).unwrap(), [spot.x, spot.y].map(f64::from), heading)
+    };
+    let guards: Vec<_> = guards.iter().map(spawn).collect();
+    let sounds: Vec<_> = (0..60).map(|_| (dice.spot(30), f64::from(dice.below(120)) / 10.0)).collect();
+    sounds.iter().for_each(|(spot, loudness)| world.noise(*spot, *loudness, "").unwrap());
+    run(&mut world, 1);
+    let grid = world.grid().unwrap();
+    for &(agent, from, heading) in &guards {
+        let distance = |to: [f64; 2]| ((to[0] - from[0]).powi(2) + (to[1] - from[1]).powi(2)).sqrt();
+        let is_seen = |to: [f64; 2]| {
+            let ahead = (to[0] - from[0]) * heading.cos() + (to[1] - from[1]) * heading.sin();
+            let in_view = distance(to) <= 1.0 || ahead >= distance(to) * 0.75_f64.cos() - 1e-4;
+            distance(to) <= 9.0 && in_view && grid.line_of_sight(from, to)
+        };
+        let mut seen: Vec<_> = guards.iter().filter(|other| other.0 != agent && is_seen(other.1)).collect();
+        seen.sort_by(|a, b| distance(a.1).total_cmp(&distance(b.1)));
+        let seen: Table = seen.iter().take(3).map(|other| other.0).collect();
+        assert_eq!(world.value(agent, "all").unwrap(), seen.into());
+        let levels = sounds.iter().map(|(spot, loudness)| {
+            let to = [spot.x, spot.y].map(f64::from);
+            1.0 - distance(to) / (loudness * 0.5_f64.powi(grid.walls_between(from, to) as i32))
+        });
+        assert_eq!(world.value(agent, "level").unwrap(), levels.fold(0.0, f64::max).into());
+    }
+}
+
 const CROWD: &str = r#"
     local somewhere = "vector.create(random(0, 23), random(0, 23))"
     local function kind(name, fields)
@@ -142,6 +180,17 @@ const CROWD: &str = r#"
         body = { speed = 7 },
         run = { claim = "meal", run = ai.sequence { ai.seek { tags = "food", as = "meal" }, ai.wait(0.3), ai.move_to(somewhere) } },
       }),
+      kind("napper", {
+        body = { speed = 7, sight = { tags = "wanderer", range = 9, as = "seen", at = "lead" } },
+        run = ai.selector {
+          { start = true, claim = "meal", run = ai.sequence { ai.seek { tags = "food", as = "meal" }, ai.wait(0.5) } },
+          ai.utility { { weight = 3, cooldown = 0.4, run = ai.move_to("seen") }, { run = ai.wait(1) } },
+        },
+      }),
+      kind("visitor", {
+        body = { speed = 7, tags = "visitor", hearing = { at = "lead" } },
+        run = ai.layers { { cooldown = 0.5, run = ai.seek { tags = "visitor" } }, { cooldown = 0.3, run = ai.move_to("lead") }, {} },
+      }),
       kind("stalker", {
         body = { speed = 6, sight = { tags = "wanderer", range = 6, angle = 3, as = "seen", all = "all" } },
         on = {
@@ -159,16 +208,19 @@ fn history(seed: u64, brains: &[Brain], mut between: impl FnMut(&mut World)) -> 
     let mut limits = world.limits().clone();
     (limits.path_work_per_tick, limits.sense_work_per_tick) = ([150, 600, 50_000][seed as usize % 3], 40);
     world.set_limits(limits);
-    let mut all: Vec<_> = (0..48).map(|index| place(&mut world, &brains[index % 4], dice.spot(side))).collect();
+    let mut all: Vec<_> =
+        (0..48).map(|index| place(&mut world, &brains[index % brains.len()], dice.spot(side))).collect();
     let mut tick = || {
         let chosen = dice.below(48) as usize;
         match dice.below(16) {
             0 => world.remove(std::mem::replace(&mut all[chosen], Agent::from_bits(u64::MAX).unwrap())).unwrap_or(()),
-            1 | 2 => all[chosen] = place(&mut world, &brains[chosen % 4], dice.spot(side)),
+            1 | 2 => all[chosen] = place(&mut world, &brains[chosen % brains.len()], dice.spot(side)),
             3 => world.set_value(all[chosen], "position", dice.spot(side)).unwrap_or(()),
             4 => world.noise(dice.spot(side), 9.0, "").unwrap(),
-            5 => world.set_brain(all[chosen], &brains[dice.below(4) as usize]).unwrap_or(()),
+            5 => world.set_brain(all[chosen], &brains[dice.below(brains.len() as i32) as usize]).unwrap_or(()),
             6 if seed % 4 == 3 => world.set_game_movement(dice.below(2) == 0),
+            // An edit ends every wait, so half of the worlds have few.
+            7.. if seed % 2 == 1 => {}
             _ => world.set_wall(dice.cell(side), dice.below(4) == 0).unwrap(),
         }
         between(&mut world);

@@ -16,7 +16,7 @@ impl Formula {
         // The values are put in place of the readings, with more and more digits until they give the same result.
         let readings = DIGITS.into_iter().find_map(|digits| {
             let (mut as_shown, mut readings) = (part.clone(), Vec::new());
-            for operand in operands_mut(&mut as_shown) {
+            for operand in as_shown.operands_mut() {
                 self.fill_in(operand, digits, env, &mut readings);
             }
             (digits.is_none() || as_shown.truth(env) == holds).then_some(readings)
@@ -52,18 +52,8 @@ impl Formula {
                     readings.push(reading);
                 }
             }
-            _ => operands_mut(expr).iter_mut().for_each(|operand| self.fill_in(operand, digits, env, readings)),
+            _ => expr.operands_mut().iter_mut().for_each(|operand| self.fill_in(operand, digits, env, readings)),
         }
-    }
-}
-
-fn operands_mut(expr: &mut Expr) -> &mut [Expr] {
-    match &mut expr.op {
-        Op::Length(one) | Op::Not(one) => std::slice::from_mut(one),
-        Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &mut two[..],
-        Op::If(three) => &mut three[..],
-        Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) => many,
-        _ => &mut [],
     }
 }
 

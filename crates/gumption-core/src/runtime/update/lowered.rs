@@ -84,6 +84,10 @@ impl<'c, 'a> LoweredCall<'c, 'a> {
                     self.old_numbers.push((*column, self.cx.own_number(*column)));
                     self.has_failed |= number.is_nan() || !self.cx.try_write_number(*column, number);
                 }
+                // What a write does to a claim could not be undone.
+                Statement::Set(column, _) if self.cx.brain.claims().any(|(_, claim)| claim.column == *column) => {
+                    self.has_failed = true;
+                }
                 Statement::Set(column, value) => {
                     let value = value.value(self);
                     self.old_values.push((*column, self.cx.own(*column)));

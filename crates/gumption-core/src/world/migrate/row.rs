@@ -21,7 +21,12 @@ impl Row {
             unplanned: backoff.unplanned.map(SavedFailure),
         });
         let incidents = extra.into_iter().flat_map(|extra| &extra.incidents).cloned().map(
-            |Incident { node, transition, what, time }| SavedIncident { node: node.index() as u16, transition, what, time },
+            |Incident { node, transition, what, time }| SavedIncident {
+                node: node.index() as u16,
+                transition,
+                what,
+                time,
+            },
         );
         // The arguments of an action that is not running are set anew when it starts. They can be most of a row.
         let idle = brain.ids().filter(|id| !block.is_running(brain, lane, *id));

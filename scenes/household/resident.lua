@@ -23,6 +23,7 @@ local function visit(tags)
       recover = { name = "wait", run = ai.wait(0.25) },
     },
     { name = "use", run = use },
+    ai.wait(0.01), -- An item hears that it was used at the next tick, and must not be found again before then.
   }
 end
 

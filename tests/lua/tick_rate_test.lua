@@ -161,17 +161,26 @@ test("functions and passes that take no time get one turn a tick, whatever deadl
   expect({ agent.outer, agent.inner, agent.step, agent.passes }, { 10, 10, 10, 80 })
 end)
 
--- A nest of choosers and timers, in which every pass takes more than a tenth of a second.
+-- A nest of choosers and timers. A whole pass takes more than a tenth of a second, but one that is interrupted may not,
+-- so `gap` is the shortest time after which any leaf began again.
 local function random_brain(seed)
-  local roll, memory, count = dice(seed), {}, 0
+  local roll, memory, count = dice(seed), { gap = math.huge }, 0
   local function seconds(least)
     return least + roll(400000) / 1000003
   end
 
   local function leaf()
     count += 1
-    memory[`n{count}`] = 0
-    return ai.sequence { ai.wait(seconds(0) / 8), ai.set(`n{count} += 1`), ai.wait(seconds(0.11)) }
+    local began = `began{count}`
+    memory[`n{count}`], memory[began] = 0, -1
+    return ai.sequence {
+      on_enter = function(self)
+        self.gap, self[began] = math.min(self.gap, self:time() - self[began]), self:time()
+      end,
+      ai.wait(seconds(0) / 8),
+      ai.set(`n{count} += 1`),
+      ai.wait(seconds(0.11)),
+    }
   end
 
   local function node(depth)
@@ -203,33 +212,37 @@ local function random_brain(seed)
   end
 
   local run = node(3)
-  return ai.brain { name = `random {seed}`, memory = memory, run = run }, memory
+  return ai.brain { name = `random {seed}`, memory = memory, run = run }, count
 end
 
 for seed = 1, 60 do
   test(`random timers {seed} give the same counts at every tick rate`, function(world)
-    local brain, keys = random_brain(seed)
+    local brain, leaves = random_brain(seed)
     local function counts(advance)
       local agent, found = world:spawn(brain), {}
       world:tick(0)
       advance()
-      for key in keys do
-        found[key] = agent[key]
+      for leaf = 1, leaves do
+        found[leaf] = agent[`n{leaf}`]
       end
+      local gap = agent.gap
       world:remove(agent)
-      return found
+      return found, gap
     end
 
-    local wanted = counts(function() world:tick(1 / 144, 144 * 20) end)
+    local wanted, gap = counts(function() world:tick(1 / 144, 144 * 20) end)
+    -- Only one pass begins in a tick, so the ticks must be shorter than the gap.
+    local least = math.ceil(1 / math.max(gap - 1 / 144, 1 / 144))
     for _, rate in { 10, 30, 60 } do
+      rate = math.max(rate, least)
       expect(counts(function() world:tick(1 / rate, rate * 20) end), wanted)
     end
-    local roll = dice(seed)
+    local roll, rate = dice(seed), math.max(10, least)
     expect(counts(function()
-      for _ = 1, 200 do
-        local part = roll(99) / 1000
+      for _ = 1, rate * 20 do
+        local part = roll(99) / 100 / rate
         world:tick(part)
-        world:tick(0.1 - part)
+        world:tick(1 / rate - part)
       end
     end), wanted)
   end)

@@ -137,7 +137,7 @@ fn a_save_opens_after_an_edit_and_says_what_restarted() {
     ending(&project, "scene.lua --ticks 5 --save slot.sav");
     project.write("scene.lua", SCENE.replace("hammer", "file"));
     let ran = project.run("run scene.lua --load slot.sav --ticks 2 --set smith.rate=10 --record run.rec");
-    ran.expect(0, &["smith: 2 agents restarted from `sequence#1/act#1`", "ticks 7", "nails = 12"]);
+    ran.expect(0, &["smith: 2 agents restarted from `sequence#1/act#1`", "ticks 7", "nails = 14"]);
     project.run("replay run.rec").expect(0, &["2 ticks replayed as recorded"]);
 }
 
@@ -160,7 +160,7 @@ fn a_replay_with_edited_scripts_names_the_first_tick_agent_and_key() {
     project.run("replay run.rec").expect(0, &["20 ticks replayed as recorded"]);
     project
         .run("replay run.rec --project .")
-        .expect(1, &["tick 6, agent #2 (smith), key `nails`: expected 7, found 8"]);
+        .expect(1, &["tick 4, agent #2 (smith), key `nails`: expected 7, found 8"]);
     project.write("rules.lua", "return {");
     project.run("replay run.rec --project scene.lua").expect(1, &["rules.lua:1", "syntax error"]);
 }

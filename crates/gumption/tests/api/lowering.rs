@@ -226,7 +226,8 @@ fn a_simple_condition_or_input_lets_its_agent_sleep() {
         let agent = world.agents().next().unwrap();
         world.set_value(agent, "a", 40).unwrap();
         world.tick(0.1).unwrap();
-        assert_eq!(world.value(agent, "lost").unwrap(), 1.into(), "{role}");
+        // Once as the pass that took time ends, and once in the pass that follows it.
+        assert_eq!(world.value(agent, "lost").unwrap(), 2.into(), "{role}");
     }
 }
 

@@ -44,7 +44,7 @@ end
 
 -- These report every unknown field at once, up to a hundred.
 local in_batches = {
-  Behaviour = { brain },
+  Behaviour = { as_child(ai.selector) },
   BrainFields = { function(fields) brain(nil, fields) end },
   State = { function(fields) brain(ai.machine { initial = "a", states = { a = fields } }) end },
   Transition = { function(fields) brain(ai.machine { initial = "a", states = { a = {} }, any = { fields } }) end },

@@ -39,7 +39,7 @@ pub struct Args {
     /// Show what costs time and what keeps agents awake
     #[arg(long, help_heading = "Headless", requires = "ticks")]
     profile: bool,
-    /// Repeat every tick from a snapshot, to find state that a save would lose
+    /// Repeat every tick from a snapshot, to prove that a rollback would agree
     #[arg(long, help_heading = "Headless", requires = "ticks")]
     verify: bool,
 }

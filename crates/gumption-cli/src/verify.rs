@@ -4,9 +4,7 @@ use gumption::{Scene, World};
 
 use crate::console::{Failure, Outcome};
 
-const ADVICE: &str = "\
-Some script keeps state that the world does not hold, so a save, a rollback or a replay would go differently.
-Look for a local outside a function that the function changes; `gumption check` finds those. Keep state in `memory`.";
+const ADVICE: &str = "A save, a rollback or a replay would go differently. docs/saves.md lists the known causes.";
 
 /// Ticks the scene, and fails if the same tick from the same state ends differently. Gives what was printed.
 pub fn tick(scene: &Scene, world: &mut World, dt: f64) -> Outcome<Vec<String>> {

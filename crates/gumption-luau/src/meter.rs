@@ -16,6 +16,7 @@ use crate::{Fault, Stack, ffi};
 const LONGEST_QUIET: u64 = 128;
 /// The most steps between two looks at the clock. After a slow stretch it looks at every step, and then ever less often.
 const LONGEST_UNTIMED: u64 = 256;
+const FIRST_UNTIMED: u64 = 32;
 const SLOW_STRETCH: Duration = Duration::from_millis(1);
 /// Between calls the collector catches up after this many bytes.
 const BYTES_PER_CATCH_UP: u64 = 64 << 10;
@@ -37,12 +38,10 @@ pub struct Budget {
     /// Bytes that the call may allocate in all, garbage included.
     pub allocation: u64,
     /// Time by the clock. No stretch between two steps counts for more than a quarter of it, so a call is not stopped
-    /// because the process once stood still.
+    /// because the process once stood still. A call of few steps never looks at the clock.
     pub time: Option<Duration>,
     /// What each step adds to `time`.
     pub time_per_step: Duration,
-    /// Start the clock at once. Otherwise a call of few steps never looks at it.
-    pub is_watched: bool,
 }
 
 impl Budget {
@@ -55,7 +54,6 @@ impl Budget {
         allocation: u64::MAX,
         time: None,
         time_per_step: Duration::ZERO,
-        is_watched: false,
     };
 }
 
@@ -76,8 +74,6 @@ pub enum Limit {
 pub struct Usage {
     /// For a call that was stopped by the clock, a budget of one step less stops it at the same point.
     pub steps: u64,
-    /// As far as it was measured.
-    pub time: Duration,
     /// The limit that ended it.
     pub stopped_by: Option<Limit>,
 }
@@ -151,19 +147,18 @@ impl<'a> Call<'a> {
     /// Whether the time is up.
     fn look_at_clock(&self, limit: Duration, steps: u64) -> bool {
         let now = Instant::now();
-        let mut clock = self.clock.get().unwrap_or(Clock::new(now, LONGEST_UNTIMED));
+        let mut clock = self.clock.get().unwrap_or(Clock {
+            last_look: now,
+            counted: Duration::ZERO,
+            next_look: 0,
+            period: FIRST_UNTIMED / 2,
+        });
         let stretch = now.saturating_duration_since(clock.last_look);
         clock.period = if stretch > SLOW_STRETCH.min(limit / 4) { 1 } else { LONGEST_UNTIMED.min(clock.period * 2) };
         clock.counted += stretch.min(limit / 4);
         self.clock.set(Some(Clock { last_look: now, next_look: steps + clock.period, ..clock }));
         let earned = self.budget.time_per_step.saturating_mul(u32::try_from(steps).unwrap_or(u32::MAX));
         clock.counted > limit.saturating_add(earned)
-    }
-}
-
-impl Clock {
-    fn new(now: Instant, period: u64) -> Self {
-        Self { last_look: now, counted: Duration::ZERO, next_look: 0, period }
     }
 }
 
@@ -206,11 +201,7 @@ impl Stack<'_> {
     #[inline(always)]
     pub(crate) fn begin(self, call: &Call<'_>) {
         let budget = call.budget;
-        let mut quiet = LONGEST_QUIET.min(budget.steps).min(u64::from(budget.depth / 2)) as i64;
-        if budget.is_watched && budget.time.is_some() {
-            call.clock.set(Some(Clock::new(Instant::now(), 1)));
-            quiet = 0;
-        }
+        let quiet = LONGEST_QUIET.min(budget.steps).min(u64::from(budget.depth / 2)) as i64;
         call.granted.set(quiet);
         self.0.countdown.set(quiet);
         self.count_apart(budget.share.is_some());
@@ -221,7 +212,6 @@ impl Stack<'_> {
         let (heap, stop) = (&self.0.heap, call.stop.get());
         let usage = Usage {
             steps: stop.map_or_else(|| self.0.steps(call), |stop| stop.1),
-            time: call.clock.get().map_or(Duration::ZERO, |clock| clock.counted),
             stopped_by: stop.map(|stop| stop.0),
         };
         let allocated = heap.allocated.get() - call.origin.get();
@@ -370,11 +360,14 @@ impl Stack<'_> {
         self.0.heap.held.set(self.0.heap.held.get().saturating_sub(bytes));
     }
 
-    /// Leaves the time since the last look at the clock uncounted, after work that has limits of its own.
-    pub fn skip_time(self) {
+    /// Leaves the time of `work` uncounted, since that has limits of its own.
+    pub fn untimed<T>(self, work: impl FnOnce() -> T) -> T {
+        let (began, outcome) = (Instant::now(), work());
         if let Some(call) = self.0.call() {
-            call.clock.set(call.clock.get().map(|clock| Clock { last_look: Instant::now(), ..clock }));
+            let skip = |clock: Clock| Clock { last_look: clock.last_look + began.elapsed(), ..clock };
+            call.clock.set(call.clock.get().map(skip));
         }
+        outcome
     }
 
     /// The depth of the stack on which the innermost call began.

@@ -69,6 +69,7 @@ fn bounded(asked: &SavedLimits) -> Limits {
     const LEEWAY: u32 = 16;
     let (mut limits, usual) = (asked.clone(), Limits::default());
     limits.steps_per_callback = asked.steps_per_callback.min(usual.steps_per_callback * u64::from(LEEWAY));
+    limits.steps_per_tick = asked.steps_per_tick.min(usual.steps_per_tick * u64::from(LEEWAY));
     limits.steps_per_load = asked.steps_per_load.min(usual.steps_per_load * u64::from(LEEWAY));
     limits.lua_memory = asked.lua_memory.min(usual.lua_memory.saturating_mul(LEEWAY as usize));
     limits.data_size = asked.data_size.min(usual.data_size * LEEWAY as usize);
@@ -142,7 +143,7 @@ impl Replayer {
             self.position = contents.len() - rest.len();
             match entry {
                 Record::Start { has_version1_checks, .. } => self.checksums = Checksums::new(has_version1_checks),
-                Record::Call { mut call, brains, scene, answers } => {
+                Record::Call { mut call, brains, scene, answers, stops } => {
                     if let Call::SetLimits { limits } = &mut call {
                         *limits = bounded(limits).by_name();
                     }
@@ -150,7 +151,7 @@ impl Replayer {
                     self.scene = scene.clone().or(self.scene.take());
                     let scene = scene.map(|scene| Arc::new(scene) as _);
                     let answers = answers.into_iter().map(SavedAnswer::answer).collect();
-                    let input = Input { call, brains: self.brains(&brains)?, scene, outcome: None, answers };
+                    let input = Input { call, brains: self.brains(&brains)?, scene, outcome: None, answers, stops };
                     world.apply(&input).map_err(|error| {
                         let tick = world.ticks();
                         Error::new(
@@ -205,7 +206,10 @@ impl Replayer {
         if number as usize == self.states.len() {
             let files = MemorySource::new();
             let source = self.source.clone().unwrap_or_else(|| Arc::new(files.clone()));
-            let scripts = Scripts::with_limits(source, bounded(limits));
+            let mut limits = bounded(limits);
+            // What loaded for the game must load here, however slow this machine is.
+            limits.milliseconds_per_call = 0;
+            let scripts = Scripts::with_limits(source, limits);
             self.states.push(Loaded { files, scripts, paths: Vec::new(), failure: None });
         }
         numbered(&self.states, number)?;

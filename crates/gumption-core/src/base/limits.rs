@@ -5,12 +5,19 @@ use std::collections::BTreeMap;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::value::Value;
 
-/// Bounds on what scripts may use. All count work or size, never time, so a script fails the same way on every run.
+/// Bounds on what scripts may use. All but `milliseconds_per_call` count work or size, so a script fails the same way
+/// on every run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Loop passes and calls in one callback. Default 1,000,000.
+    /// Loop passes and calls in one callback. Default 1,000,000. Each callback that runs out halves it for the rest of
+    /// that brain's callbacks in the tick, down to 1,000.
     pub steps_per_callback: u64,
+    /// Steps in one tick after which no more callbacks of a brain begin. Default 100,000,000.
+    pub steps_per_tick: u64,
+    /// Time by the clock for one callback or a scene's `on_update`; 0 turns the watchdog off. Loading and other calls
+    /// get ten times as much, and a microsecond for each step. Default 1,000.
+    pub milliseconds_per_call: u32,
     /// Loop passes and calls while a file loads, or in a test or a scene's function. Default 200,000,000.
     pub steps_per_load: u64,
     /// Bytes that one Lua state may hold, garbage included. Default 256 MiB.
@@ -44,6 +51,8 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             steps_per_callback: 1_000_000,
+            steps_per_tick: 100_000_000,
+            milliseconds_per_call: 1_000,
             steps_per_load: 200_000_000,
             lua_memory: 256 << 20,
             call_depth: 200,
@@ -85,6 +94,8 @@ macro_rules! by_name {
 
 by_name!(
     steps_per_callback,
+    steps_per_tick,
+    milliseconds_per_call,
     steps_per_load,
     lua_memory,
     call_depth,

@@ -31,6 +31,8 @@ pub enum Record {
         scene: Option<u32>,
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         answers: Vec<SavedAnswer>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        stops: Vec<ClockStop>,
     },
     /// The world's hash after a tick, and those of its checksums that have changed since the last check.
     Check { hash: u64, buckets: ByteBuf },
@@ -103,6 +105,13 @@ pub struct SavedAnswer {
     pub function: Text,
     pub agent: Option<Agent>,
     pub result: Result<SavedValue, String>,
+}
+
+/// A call of a script that the clock stopped: its number among those of the input, from 1, and the step it had reached.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct ClockStop {
+    pub call: u64,
+    pub step: u64,
 }
 
 /// The declaration of a `world` key.

@@ -179,7 +179,7 @@ impl Recorder {
         let brains = input.brains.iter().map(|brain| self.brain(current(brain))).collect::<Result<_>>()?;
         let scene = input.scene.as_ref().map(|scene| self.scene(&**scene));
         let answers = input.answers.iter().map(Into::into).collect();
-        self.push(&Record::Call { call: input.call.clone(), brains, scene, answers });
+        self.push(&Record::Call { call: input.call.clone(), brains, scene, answers, stops: input.stops.clone() });
         if input.is_tick() {
             let (hash, checksums) = Checksums::of(state, false);
             self.push(&Record::Check { hash, buckets: checksums.changes_since(&self.checksums).into() });

@@ -4,7 +4,7 @@ use crate::base::command::Ticket;
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limits;
 use crate::base::value::Agent;
-use crate::runtime::update::HostAnswers;
+use crate::runtime::update::{HostAnswers, Watchdog};
 use crate::save::Difference;
 use crate::spatial::Edit;
 use crate::world::{Call, Input, World};
@@ -52,11 +52,12 @@ impl Input {
 }
 
 impl World {
-    /// Makes the same call again. Host functions are not called, but answer as they did.
+    /// Makes the same call again. Host functions are not called, but answer as they did, and the watchdog stops what it
+    /// stopped then and nothing else.
     pub fn apply(&mut self, input: &Input) -> Result<()> {
         let draft = self.journal.draft(|| input.clone());
-        let outcome =
-            self.unheard(HostAnswers::Giving(input.answers.iter().cloned().collect()), |world| input.repeat(world));
+        let answers = HostAnswers::Giving(input.answers.iter().cloned().collect());
+        let outcome = self.unheard(answers, Watchdog::replaying(&input.stops), |world| input.repeat(world));
         outcome.0.map(|()| self.note(draft))
     }
 

@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use super::World;
 use crate::base::error::Result;
+use crate::format::ClockStop;
 pub use crate::format::{Call, SceneCall};
 use crate::runtime::brain::{Brain, ScriptState};
 use crate::runtime::state::Snapshot;
 use crate::runtime::update::Answer;
 
-/// One call that changed a world, with what host functions returned during it. See [`World::keep_inputs`](crate::World::keep_inputs).
+/// One call that changed a world, with what host functions returned and the watchdog stopped during it.
+/// See [`World::keep_inputs`](crate::World::keep_inputs).
 #[derive(Clone)]
 pub struct Input {
     #[doc(hidden)]
@@ -25,6 +27,8 @@ pub struct Input {
     pub outcome: Option<Snapshot>,
     #[doc(hidden)]
     pub answers: Vec<Answer>,
+    #[doc(hidden)]
+    pub stops: Vec<ClockStop>,
 }
 
 /// A scene, whose calls an input can make again.
@@ -38,7 +42,7 @@ pub trait SceneScript: Send + Sync {
 
 impl Call {
     pub fn alone(self) -> Input {
-        Input { call: self, brains: Vec::new(), scene: None, outcome: None, answers: Vec::new() }
+        Input { call: self, brains: Vec::new(), scene: None, outcome: None, answers: Vec::new(), stops: Vec::new() }
     }
 
     pub fn of(self, brain: &Brain) -> Input {

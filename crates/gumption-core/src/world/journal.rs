@@ -8,7 +8,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::report::ScriptError;
 use crate::runtime::state::State;
-use crate::runtime::update::HostAnswers;
+use crate::runtime::update::{HostAnswers, Watchdog};
 
 #[derive(Default)]
 pub struct Journal {
@@ -111,18 +111,24 @@ impl World {
         if input.is_tick() {
             self.with_sink(|sink, world| sink.set_paused(false, world));
         }
-        let (outcome, tape) = self.unheard(HostAnswers::Taking(Vec::new()), call);
+        let (outcome, tape, watchdog) = self.unheard(HostAnswers::Taking(Vec::new()), Watchdog::recording(), call);
         if let (Ok(_), HostAnswers::Taking(answers)) = (&outcome, tape) {
-            input.answers = answers;
+            (input.answers, input.stops) = (answers, watchdog.into_stops());
             self.file(*input);
         }
         outcome
     }
 
-    pub(crate) fn unheard<T>(&mut self, tape: HostAnswers, call: impl FnOnce(&mut Self) -> T) -> (T, HostAnswers) {
+    pub(crate) fn unheard<T>(
+        &mut self,
+        tape: HostAnswers,
+        watchdog: Watchdog,
+        call: impl FnOnce(&mut Self) -> T,
+    ) -> (T, HostAnswers, Watchdog) {
         let (listening, outer) = (replace(&mut self.journal.listening, false), replace(&mut self.out.host.tape, tape));
+        let outer_watchdog = replace(&mut self.out.watchdog, watchdog);
         let outcome = call(self);
         self.journal.listening = listening;
-        (outcome, replace(&mut self.out.host.tape, outer))
+        (outcome, replace(&mut self.out.host.tape, outer), replace(&mut self.out.watchdog, outer_watchdog))
     }
 }

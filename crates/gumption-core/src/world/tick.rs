@@ -28,6 +28,7 @@ impl World {
             return Err(Error::invalid("a tick cannot begin inside another"));
         }
         self.ticking = true;
+        self.out.usage.set_ticking(true);
         self.state.time += dt;
         self.state.ticks += 1;
         self.inbox.collect(&mut self.state.mail, self.state.time);
@@ -44,6 +45,7 @@ impl World {
         self.out.warn_of_overdue();
         self.out.fit_commands(self.state.ticks);
         self.ticking = false;
+        self.out.usage.set_ticking(false);
         self.settle();
         Ok(())
     }

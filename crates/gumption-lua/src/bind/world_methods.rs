@@ -46,7 +46,11 @@ pub(crate) const METHODS: &[Method] = &[
 pub(crate) fn settled<T>(lua: Lua<'_>, borrow: impl FnOnce(&mut World) -> Result<T>) -> Result<T> {
     lua.world(|_| Ok(()))?;
     freeze::in_test(lua)?;
-    tables::suspend(lua, || lua.world(borrow))
+    // A test may tick for as long as it likes.
+    tables::suspend(
+        lua,
+        || if lua.role() == Role::Test { lua.untimed(|| lua.world(borrow)) } else { lua.world(borrow) },
+    )
 }
 
 /// Refuses what would run a scene from inside itself.

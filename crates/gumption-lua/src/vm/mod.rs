@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use gumption_core::base::error::{Error, ErrorKind, Result};
 use gumption_core::base::value::Agent;
-use gumption_core::runtime::update::AgentContext;
+use gumption_core::runtime::update::{AgentContext, Overrun, Watchdog};
 use gumption_core::world::World;
 use gumption_luau::{Budget, Context, Ending, Fault, Lendable, Loan, Stack, State};
 pub(crate) use gumption_luau::{Bytecode, Pinned, Slot, compile};
@@ -128,13 +128,20 @@ impl VmHandle {
     pub fn enter<T>(&self, context: CallContext<'_, '_>, body: impl FnOnce(Lua<'_>) -> Result<T>) -> Result<T> {
         let state = self.0.lock();
         let (store, calls) = (state.context(), &state.context().calls);
-        let (role, bounds, cx, world) = match context {
+        let (role, bounds, mut cx, mut world) = match context {
             CallContext::Load => (Role::Load, Bounds::of_load(&store.limits), None, None),
             CallContext::Export => (Role::Export, Bounds::of_load(&store.limits), None, None),
             CallContext::Test(world) => (Role::Test, Bounds::of_load(&store.limits), None, Some(world)),
-            CallContext::Scene(world) => (Role::Scene, Bounds::of_load(world.limits()), None, Some(world)),
-            CallContext::Callback(cx) => (Role::Callback, Bounds::of_callback(cx.limits()), Some(cx), None),
+            CallContext::Scene(world) => {
+                (Role::Scene, Bounds::of_scene(world.limits(), world.out.usage.is_ticking()), None, Some(world))
+            }
+            CallContext::Callback(cx) => {
+                let steps = cx.out.usage.allowance(cx.home.0, cx.limits())?;
+                (Role::Callback, Bounds::of_callback(cx.limits(), steps), Some(cx), None)
+            }
         };
+        let deadline = watchdog(&mut cx, &mut world).map(Watchdog::begin_call);
+        let bounds = deadline.map_or(bounds, |deadline| bounds.until(deadline));
         let (outer, agent) = (Outer(store, calls.innermost.get()), cx.as_ref().map(|cx| cx.agent()));
         let depth = outer.1.depth + 1;
         calls.innermost.set(Frame { role, agent, depth, bounds });
@@ -145,7 +152,17 @@ impl VmHandle {
             body(lua)
         };
         let budget = bounds.budget(store);
-        let (outcome, usage) = calls.agent.lend(cx, || calls.world.lend(world, || state.call(&budget, run)));
+        let (outcome, usage) =
+            calls.agent.lend(cx.as_deref_mut(), || calls.world.lend(world.as_deref_mut(), || state.call(&budget, run)));
+        let overrun = usage.stopped_by.map(|limit| bounds.overrun(limit));
+        if let (Some(Overrun::Time), Some(deadline), Some(watchdog)) =
+            (overrun, deadline, watchdog(&mut cx, &mut world))
+        {
+            watchdog.note_stop(deadline, usage.steps);
+        }
+        if let Some(cx) = cx {
+            cx.charge_call(usage.steps, overrun);
+        }
         match (outcome, usage.stopped_by) {
             // Luau has words of its own for some limits, and a script may have caught the error and raised another.
             (Err(error), Some(limit)) => {
@@ -154,6 +171,15 @@ impl VmHandle {
             (outcome, _) => outcome,
         }
     }
+}
+
+/// That of the world in which a call runs, if it runs in one.
+#[inline(always)]
+fn watchdog<'a>(
+    cx: &'a mut Option<&mut AgentContext<'_>>,
+    world: &'a mut Option<&mut World>,
+) -> Option<&'a mut Watchdog> {
+    cx.as_mut().map(|cx| &mut cx.out.watchdog).or(world.as_mut().map(|world| &mut world.out.watchdog))
 }
 
 impl Context for Store {
@@ -288,7 +314,12 @@ impl Lua<'_> {
 
     /// Runs the debugger's own work on a stack and a budget of its own, so that the script is not charged for it.
     pub fn aside<T>(self, body: impl FnOnce(Lua<'_>) -> Result<T>) -> Result<T> {
-        Stack::aside::<Store, _>(*self, &Bounds::of_callback(&self.store().limits).budget(self.store()), body)
+        let limits = &self.store().limits;
+        Stack::aside::<Store, _>(
+            *self,
+            &Bounds::of_callback(limits, limits.steps_per_callback).budget(self.store()),
+            body,
+        )
     }
 
     /// The same without any limit, for work that runs no script.

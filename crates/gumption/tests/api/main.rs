@@ -11,6 +11,7 @@ mod planner;
 mod properties;
 mod random_brains;
 mod recordings;
+mod runaways;
 mod samples;
 mod sandbox;
 mod saves;

@@ -1,6 +1,6 @@
 //! How much one update may do.
 
-use super::{AgentContext, Overdue};
+use super::{AgentContext, Overdue, Overrun, Reach};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::limits::Limits;
 use crate::runtime::brain::NodeId;
@@ -25,6 +25,16 @@ impl AgentContext<'_> {
         }
         self.out.searching += 1;
         self.poll(id);
+    }
+
+    /// Counts a callback that has just ended towards its brain's total for the tick.
+    #[inline]
+    pub fn charge_call(&mut self, steps: u64, overrun: Option<Overrun>) {
+        let limits = match &self.reach {
+            Reach::Shared(state) => &state.limits,
+            Reach::Whole(state) => &state.limits,
+        };
+        self.out.usage.charge(self.home.0, steps, overrun, limits);
     }
 
     /// Counts work, and says whether it is allowed. Planners and lists of targets inside one another multiply, so

@@ -19,9 +19,11 @@ mod pending_command;
 mod profiler;
 mod reading;
 mod tick_context;
+mod tick_usage;
 mod timing;
 mod tracing;
 mod tree;
+mod watchdog;
 
 use smallvec::SmallVec;
 
@@ -45,9 +47,11 @@ pub use overdue::{Backlog, Overdue};
 pub use profiler::Profiler;
 pub use profiler::{BehaviourProfile, BrainProfile, HandlerProfile};
 pub use tick_context::TickContext;
+pub use tick_usage::{Overrun, TickUsage};
 pub use timing::Timer;
 pub use tree::Tree;
 pub use tree::Watcher;
+pub use watchdog::{Deadline, Watchdog};
 
 use crate::base::memory::Column;
 use crate::base::simd::{has_lane, set_lane};

@@ -2,7 +2,7 @@
 
 use super::host::Host;
 use super::marks::Marks;
-use super::{Overdue, Profiler};
+use super::{Overdue, Profiler, TickUsage, Watchdog};
 use crate::base::command::Command;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::{LogLine, Notice, ScriptError, TraceEvent};
@@ -35,8 +35,10 @@ pub struct Output {
     pub(super) marks: Marks,
     /// The buffers of the last plan search, for the next.
     pub search: Option<Box<crate::plan::PlanSearch>>,
-    /// Only the calling thread's output has these two.
+    /// Only the calling thread's output has the rest.
     pub host: Host,
+    pub usage: TickUsage,
+    pub watchdog: Watchdog,
     pub profiler: Option<Box<Profiler>>,
 }
 

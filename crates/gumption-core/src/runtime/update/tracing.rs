@@ -16,11 +16,13 @@ impl<'a> AgentContext<'a> {
 
     #[cold]
     fn explain(&mut self, explain: impl FnOnce(&mut Self) -> Because) {
-        // Explaining evaluates conditions again, which must not report their errors again.
+        // Explaining evaluates conditions again, which must not report their errors again, or count as the agent's calls.
+        let counts = (self.out.usage.clone(), std::mem::take(&mut self.out.watchdog));
         let (errors, faults) = (self.out.errors.len(), self.faults);
         self.cause = Some(Box::new(explain(self)));
         self.out.errors.truncate(errors);
         self.faults = faults;
+        (self.out.usage, self.out.watchdog) = counts;
     }
 
     pub fn label(&self, id: NodeId) -> &'a str {

@@ -26,7 +26,6 @@ pub(super) fn check(project: &Project, roles: &Roles, findings: &mut Findings) {
 fn jumps<'a>(project: &'a Project, roles: &Roles) -> Vec<(Option<usize>, Jump<'a>)> {
     let mut jumps = Vec::new();
     for (file, facts) in project.files.iter().enumerate() {
-        jumps.extend(facts.stumble.is_some().then_some((None, Jump { from: None, to: None })));
         for mention in &facts.mentions {
             let Some((_, arguments)) = mention.method().filter(|(name, _)| name.text == "go") else { continue };
             let named = words_at(arguments, 0).map(|states| states.iter().map(|state| Some(&*state.text)).collect());

@@ -26,8 +26,6 @@ pub(super) struct FileFacts {
     pub allowances: Vec<Allowance>,
     pub has_scene: bool,
     pub has_tests: bool,
-    /// Where the parser stopped, if it did. Then nothing is known of the file but its allowances.
-    pub stumble: Option<Word>,
 }
 
 /// A name or a string's contents, and where it stands.
@@ -132,7 +130,6 @@ impl FileFacts {
             allowances: Vec::new(),
             has_scene: false,
             has_tests: false,
-            stumble: None,
         }
     }
 

@@ -44,13 +44,11 @@ pub(super) enum Rule {
     MeterThreshold,
     UnheardMessage,
     UnknownTag,
-    /// Luau reads the file, but the checker's parser does not.
-    UncheckedFile,
     /// A comment accepts a rule that does not exist.
     Misspelled,
 }
 
-const RULES: [(Rule, &str); 17] = [
+const RULES: [(Rule, &str); 16] = [
     (Rule::UnknownGlobal, "unknown-global"),
     (Rule::UnknownKey, "unknown-key"),
     (Rule::UnknownMethod, "unknown-method"),
@@ -66,7 +64,6 @@ const RULES: [(Rule, &str); 17] = [
     (Rule::MeterThreshold, "meter-threshold"),
     (Rule::UnheardMessage, "unheard-message"),
     (Rule::UnknownTag, "unknown-tag"),
-    (Rule::UncheckedFile, "unchecked-file"),
     (Rule::Misspelled, "unknown-rule"),
 ];
 

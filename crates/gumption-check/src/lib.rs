@@ -35,6 +35,7 @@ mod facts;
 mod finding;
 mod lint;
 mod names;
+mod parse;
 mod roles;
 mod scan;
 mod tags;
@@ -46,6 +47,7 @@ use self::facts::FileFacts;
 pub use self::finding::Finding;
 use self::finding::{Findings, Rule};
 pub use self::names::Globals;
+pub use self::parse::parse;
 use self::roles::Roles;
 use crate::lint::Verdict;
 use gumption_core::base::diagnostic::Diagnostic;
@@ -126,11 +128,6 @@ pub fn check(sandbox: &dyn Sandbox, paths: &[&str], neighbours: &[&str]) -> Vec<
     for facts in project.files.iter().chain(&others) {
         project.heard.extend(facts.heard.iter().cloned());
         project.shared.extend(facts.shared.iter().cloned());
-    }
-    for (facts, line) in project.files.iter().filter_map(|facts| Some((facts, facts.stumble.as_ref()?))) {
-        let message = "this is valid Luau that the checker cannot read, so no function in this file was checked; \
-                           write it another way";
-        findings.warn(Rule::UncheckedFile, facts, line, message);
     }
     let roles = Roles::of(&project);
     names::check(&project, &roles, &globals, &mut findings);

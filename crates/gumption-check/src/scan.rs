@@ -5,7 +5,6 @@ mod syntax;
 
 use std::collections::HashMap;
 
-use full_moon::LuaVersion;
 use full_moon::ast::luau::{ConstAssignment, ConstFunction, ElseIfExpression, IfConditionBinding, IfExpression};
 use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::{
@@ -22,15 +21,13 @@ use crate::finding::Allowance;
 use crate::{Globals, Sandbox};
 use gumption_core::base::value::Type;
 
-/// `None` if Luau refuses the text, which loading it reports.
+/// `None` if the text cannot be parsed, which loading it reports.
 pub(super) fn scan(sandbox: &dyn Sandbox, path: &str, text: &str, globals: &Globals) -> Option<FileFacts> {
     let mut facts = None;
     sandbox.if_valid(text, &mut || {
+        let Ok(ast) = crate::parse(text) else { return };
         let mut scanner = Scanner { facts: FileFacts::new(path, text), globals, state: ScanState::default() };
-        match full_moon::parse_fallible(text, LuaVersion::luau()).into_result() {
-            Ok(ast) => scanner.visit_ast(&ast),
-            Err(errors) => scanner.give_up(text, errors.iter().map(|error| error.range().0.line()).min().unwrap_or(1)),
-        }
+        scanner.visit_ast(&ast);
         facts = Some(scanner.facts);
     });
     facts
@@ -201,24 +198,6 @@ impl Scanner<'_> {
     fn close_block(&mut self) {
         let visible = self.state.blocks.pop().unwrap_or(0);
         self.state.visible.truncate(visible);
-    }
-
-    /// Notes the line that could not be parsed, and takes whatever follows a `--` for a comment.
-    fn give_up(&mut self, text: &str, failed_line: usize) {
-        let mut start = 0;
-        for (whole, line) in text.split_inclusive('\n').zip(1..) {
-            let code = whole.trim_end();
-            let from = |offset: usize| Word {
-                text: code[offset..].into(),
-                line,
-                span: (start + offset) as u32..(start + code.len()) as u32,
-            };
-            if line as usize <= failed_line.max(1) {
-                self.facts.stumble = Some(from(0));
-            }
-            code.find("--").map(from).into_iter().for_each(|comment| self.comment(comment));
-            start += whole.len();
-        }
     }
 
     fn comment(&mut self, comment: Word) {

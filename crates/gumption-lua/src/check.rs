@@ -67,7 +67,7 @@ impl Sandbox for Fresh<'_> {
 
     fn if_valid(&self, text: &str, parse: &mut (dyn FnMut() + Send)) {
         // Luau goes first, since it bounds the nesting.
-        on_deep_stack(|| vm::compile(text, true).map(|_| parse()));
+        on_deep_stack(|| vm::compile(text, true).ok().map(|_| parse()));
     }
 }
 

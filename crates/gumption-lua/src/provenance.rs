@@ -9,14 +9,21 @@ use gumption_core::{Brain, Limits, Result, Table, World};
 
 use crate::bind::tables::constants;
 use crate::load::names;
+use crate::store::Store;
 use crate::vm::{CallContext, Lua, Vm};
 use crate::{Scene, Scripts};
 
 impl Scripts {
-    /// Every brain that it has made, in order.
+    /// Every brain that it has made and not freed, in order.
     #[doc(hidden)]
     pub fn made_brains(&self) -> Vec<Brain> {
-        self.vm.made_brains()
+        self.vm_handle().store(Store::held_brains)
+    }
+
+    /// One of the brains that it has made under this name.
+    #[doc(hidden)]
+    pub fn nth_brain(&self, name: &str, nth: usize) -> Option<Brain> {
+        self.vm.namesakes(name).into_iter().nth(nth)?
     }
 }
 
@@ -25,9 +32,9 @@ impl ScriptState for Vm {
         self.vm_handle().store(|store| store.limits.clone())
     }
 
-    fn made_brains(&self) -> Vec<Brain> {
+    fn namesakes(&self, name: &str) -> Vec<Option<Brain>> {
         self.vm_handle()
-            .store(|store| (0..store.brains.borrow().len() as u32).map(|index| store.brain(index)).collect())
+            .store(|store| store.brains.namesakes(name).into_iter().map(|at| store.held_brain(at)).collect())
     }
 
     fn constant(&self, name: &str) -> Option<Table> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::bind::data;
 use crate::bind::handle::Handle;
+use crate::load::brains::as_group;
 use crate::load::{library, modules};
 use crate::scene::scene_script;
 use crate::store::Store;
@@ -21,7 +22,7 @@ use gumption_core::runtime::brain::Brain;
 /// which lives as long as any of them, or any brain or scene from it. One thread uses it at a time, so give each world
 /// its own if worlds should tick in parallel.
 ///
-/// What a state has defined is freed only with the state. So reload from fresh scripts, and drop the old ones.
+/// What its files have defined is freed with the state. So reload from fresh scripts, and drop the old ones.
 #[derive(Clone)]
 pub struct Scripts {
     pub(crate) vm: Arc<Vm>,
@@ -85,11 +86,15 @@ impl Scripts {
 
     /// The brain that this text returns. It is run as if it were the file at `path`, which need not exist.
     ///
-    /// Each call defines a brain that the state keeps, so call it on [`Scripts::afresh`] for each edit of a text.
+    /// The state frees the brain some time after nobody holds it.
     pub fn brain_from_text(&self, path: &str, text: &str) -> Result<Brain> {
         self.note_load(path, Some(text));
-        let load = |lua: Lua<'_>| returned_brain(lua, modules::run(lua, &resolve("", path)?, text.as_bytes())?.0, path);
-        self.vm_handle().enter(CallContext::Load, load).map_err(|error| in_file(error, path))
+        let path = &resolve("", path)?;
+        let load = |lua: Lua<'_>| returned_brain(lua, modules::run(lua, path, text.as_bytes())?.0, path);
+        let brain = as_group(self.vm_handle(), || self.vm_handle().enter(CallContext::Load, load));
+        // Nothing can run a text's tests.
+        self.vm_handle().store(|store| store.tests.forget(path));
+        brain.map_err(|error| in_file(error, path))
     }
 
     /// The brains that a file returns, in the order of their definition: one brain, those in a table, or a scene's.
@@ -115,10 +120,7 @@ impl Scripts {
     /// Loads any file, without running its tests, and gives every brain that this state has made so far, returned or
     /// not. On fresh scripts those are the brains of the file and of what it requires.
     pub fn load_all(&self, path: &str) -> Result<Vec<Brain>> {
-        self.load(path, |lua, _| {
-            let count = lua.store().brains.borrow().len() as u32;
-            Ok((0..count).map(|index| lua.store().brain(index)).collect())
-        })
+        self.load(path, |lua, _| Ok(lua.store().held_brains()))
     }
 
     /// Calls a function in the table that a file returns, and gives its first result. The function has no world.
@@ -142,7 +144,8 @@ impl Scripts {
             arguments.iter().try_for_each(|argument| data::push(lua, argument))?;
             lua.value(lua.call(callee))
         };
-        self.vm_handle().enter(CallContext::Export, call).map_err(|error| in_file(error, path))
+        as_group(self.vm_handle(), || self.vm_handle().enter(CallContext::Export, call))
+            .map_err(|error| in_file(error, path))
     }
 
     /// Every path that was read or looked for so far, sorted. A change to any of them can change what loads.

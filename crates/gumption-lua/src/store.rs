@@ -9,6 +9,7 @@ use crate::bind::methods::MethodIndex;
 use crate::bind::own_keys::Meanings;
 use crate::bind::tables::Tables;
 use crate::debug::Debuggee;
+use crate::load::brains::Brains;
 use crate::load::files::Files;
 use crate::load::modules::Modules;
 use crate::load::names::Names;
@@ -45,8 +46,7 @@ pub(crate) struct Store {
     /// What is to be frozen, each with its name.
     pub unfrozen: RefCell<Vec<(Pinned, String)>>,
     pub has_unfrozen: Cell<bool>,
-    /// Every brain made here. None keeps the state alive.
-    pub brains: RefCell<Vec<Brain>>,
+    pub brains: Brains,
     /// Every scene made here, by the identity of its table.
     pub scenes: RefCell<HashMap<usize, Arc<SceneScript>>>,
     pub printed: RefCell<VecDeque<String>>,
@@ -78,7 +78,7 @@ impl Store {
             kinds: RefCell::default(),
             unfrozen: RefCell::default(),
             has_unfrozen: Cell::new(false),
-            brains: RefCell::default(),
+            brains: Brains::default(),
             scenes: RefCell::default(),
             printed: RefCell::default(),
             stream: Cell::new(0),
@@ -101,12 +101,21 @@ impl Store {
 
     /// A brain of this state, fit to be kept outside it.
     pub fn brain(&self, index: u32) -> Brain {
-        let compiled = self.brains.borrow()[index as usize].compiled.clone();
-        Brain { compiled, scripts: self.vm().map(|vm| vm as _) }
+        self.held_brain(index).expect("no script can reach a brain that was freed")
+    }
+
+    pub fn held_brain(&self, index: u32) -> Option<Brain> {
+        self.brains.get(index, self.vm().map(|vm| vm as _))
+    }
+
+    /// Every brain made here that has not been freed, in order.
+    pub fn held_brains(&self) -> Vec<Brain> {
+        (0..self.brains.count()).filter_map(|index| self.held_brain(index)).collect()
     }
 
     /// Drops whatever leads back to the state.
     pub fn clear(&self) {
-        drop((self.owner.take(), self.brains.take(), self.scenes.take()));
+        drop((self.owner.take(), self.scenes.take()));
+        self.brains.clear();
     }
 }

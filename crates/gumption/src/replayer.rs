@@ -38,6 +38,8 @@ pub struct Replayer {
 struct Loaded {
     files: MemorySource,
     scripts: Scripts,
+    /// Held, so that they are not freed before the recording asks for them.
+    from_texts: Vec<Brain>,
     paths: Vec<String>,
     /// A load may have failed for the game too, so this counts only if something is missing.
     failure: Option<Error>,
@@ -210,7 +212,7 @@ impl Replayer {
             // What loaded for the game must load here, however slow this machine is.
             limits.milliseconds_per_call = 0;
             let scripts = Scripts::with_limits(source, limits);
-            self.states.push(Loaded { files, scripts, paths: Vec::new(), failure: None });
+            self.states.push(Loaded { files, scripts, from_texts: Vec::new(), paths: Vec::new(), failure: None });
         }
         numbered(&self.states, number)?;
         Ok(&mut self.states[number as usize])
@@ -220,7 +222,7 @@ impl Replayer {
 impl Loaded {
     fn load(&mut self, (path, text): Load) {
         let outcome = match text {
-            Some(text) => self.scripts.brain_from_text(&path, &text).map(drop),
+            Some(text) => self.scripts.brain_from_text(&path, &text).map(|brain| self.from_texts.push(brain)),
             None => self.scripts.load_all(&path).map(|_| self.paths.push(path)),
         };
         self.failure = self.failure.take().or(outcome.err());
@@ -237,7 +239,7 @@ impl Loaded {
     }
 
     fn brain(&self, name: &str, nth: u32, tunings: &[Tuning]) -> Result<Brain> {
-        let written = self.scripts.made_brains().into_iter().filter(|made| made.name() == name).nth(nth as usize);
+        let written = self.scripts.nth_brain(name, nth as usize);
         tunings.iter().try_fold(written.ok_or_else(|| self.lacks("brain", name))?, |brain, tuning| {
             let behaviour = brain.behaviour(&tuning.path).ok_or_else(|| self.lacks("behaviour", &tuning.path))?;
             behaviour.tuned(tuning.dial.dial(), &tuning.value.0)

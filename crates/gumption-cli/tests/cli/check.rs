@@ -305,14 +305,10 @@ fn a_name_with_an_accent_is_explained() {
 }
 
 #[test]
-fn a_file_that_only_luau_can_read_is_not_passed_in_silence() {
-    let native = "@[native] local function fast() end";
-    let machine = "return ai.brain { name = 'a', run = ai.machine { initial = 'a', states = {
-        a = { on_update = function(self) self:go('b') end }, b = {} } } }";
-    finds(&[
-        ("a.lua", &format!("local n = 1\n{native} --! unchecked-file function\n{machine}")),
-        ("accepted.lua", &format!("{native} -- gumption: allow unchecked-file")),
-    ]);
+fn a_file_with_attributes_is_checked() {
+    let text = "@[native, deprecated { use = 'x' }] local function fast() end
+        return ai.brain { name = 'a', run = function(self) self.n = 1 end } --! unknown-key `n`";
+    finds(&[("a.lua", text)]);
 }
 
 #[test]

@@ -175,6 +175,6 @@ impl Builder {
             traits: self.traits,
             warnings: self.warnings,
         };
-        Ok(Brain { compiled: Arc::new(compiled), scripts: None })
+        Ok(Brain { compiled: Arc::new(compiled), scripts: None, group: None })
     }
 }

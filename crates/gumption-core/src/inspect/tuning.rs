@@ -151,7 +151,7 @@ impl<'a> Behaviour<'a> {
         patches.retain(|patch| (&*patch.path, &*patch.field) != (self.path(), field));
         patches.push(Patch { path: self.node().path.clone(), field: field.into(), entry });
         let tuned = compile_patched(self.brain.compiled.table.clone(), patches)?;
-        Ok(Brain { scripts: self.brain.scripts.clone(), ..tuned })
+        Ok(Brain { compiled: tuned.compiled, ..self.brain.clone() })
     }
 }
 

@@ -227,9 +227,10 @@ impl Recorder {
         }
         let unrecordable = || Error::invalid(format!("cannot record `{}`: no script has made it", brain.name()));
         let scripts = brain.scripts.clone().ok_or_else(unrecordable)?;
-        let namesakes = scripts.made_brains().into_iter().filter(|made| made.name() == brain.name());
+        let namesakes = scripts.namesakes(brain.name()).into_iter().enumerate();
         let is_written = |(_, made): &(usize, Brain)| Arc::ptr_eq(&made.compiled.table, &brain.compiled.table);
-        let (nth, written) = namesakes.enumerate().find(is_written).ok_or_else(unrecordable)?;
+        let (nth, written) =
+            namesakes.filter_map(|(nth, made)| Some((nth, made?))).find(is_written).ok_or_else(unrecordable)?;
         let (state, tunings) = (self.scripts(&scripts), Tuning::between(&written, brain));
         self.push(&Record::Brain { state, name: brain.name().into(), nth: nth as u32, tunings });
         self.brains.push(Arc::downgrade(&brain.compiled));

@@ -7,8 +7,6 @@ use crate::load::compile::on_deep_stack;
 use crate::vm::{self, Bytecode};
 use gumption_core::base::error::{Error, ErrorKind, Result};
 
-/// Text of this length cannot nest deeply enough to need a stack of its own.
-const SHORT: usize = 200;
 const CHUNK: &str = "(console)";
 
 impl Stop<'_> {
@@ -44,11 +42,7 @@ impl Stop<'_> {
 /// A function that takes the named values and runs the text.
 fn compile(text: &str, names: &[&str]) -> Result<Bytecode> {
     let head = format!("local {} = ...; ", if names.is_empty() { "_".into() } else { names.join(", ") });
-    let attempt = |lead: &str| {
-        let compile = || vm::compile(&format!("{head}{lead}{text}"), false);
-        let compiled = if text.len() <= SHORT { Some(compile()) } else { on_deep_stack(compile) };
-        compiled.unwrap_or(Err((1, "it could not be read".into())))
-    };
+    let attempt = |lead: &str| on_deep_stack(|| vm::compile(&format!("{head}{lead}{text}"), false));
     attempt("return ").or_else(|(_, complaint)| match names.iter().find(|name| assigns(text, name)) {
         Some(name) => Err(Error::invalid(format!("the local `{name}` cannot be changed here, only memory and tables"))),
         None => attempt("").map_err(|_| Error::new(ErrorKind::Script, format!("syntax error: {complaint}"))),

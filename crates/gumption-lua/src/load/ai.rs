@@ -117,9 +117,7 @@ fn make_brain(lua: Lua<'_>) -> Returns {
     define::expect_defining(lua, "brain")?;
     let brain = compile(lua, define::table(lua, 1)?)?;
     lua.retain(brain.compiled.nodes.len() * size_of::<Node>())?;
-    let index = lua.store().brains.borrow().len() as u32;
-    lua.store().brains.borrow_mut().push(brain);
-    lua.push_handle(Handle::Brain(index));
+    lua.push_handle(Handle::Brain(lua.store().brains.add(brain)));
     Ok(1)
 }
 

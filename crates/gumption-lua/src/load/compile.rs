@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use super::origin;
 use super::rewrite::{rewrite, writes};
-use super::site::Site;
 use crate::bind::tables::constants;
 use crate::lower::{self, Sketch};
-use crate::vm::{self, Bytecode, Lua, Slot};
+use crate::vm::{self, Lua, Slot};
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::source::{self, unreadable};
@@ -18,16 +17,9 @@ const STEPS_PER_FILE: usize = 10_000;
 /// Parsers recurse, and Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
 const PARSER_STACK: usize = 256 << 20;
 
-/// Runs a parser where it cannot overflow the stack. `None` means that no thread could be started.
-pub(crate) fn on_deep_stack<T: Send>(parse: impl FnOnce() -> T + Send) -> Option<T> {
-    let builder = std::thread::Builder::new().name("gumption-parser".into()).stack_size(PARSER_STACK);
-    std::thread::scope(|scope| builder.spawn_scoped(scope, parse).ok()?.join().ok())
-}
-
-enum Compiled {
-    Rewritten(Bytecode, Vec<Site>, Vec<Sketch>),
-    /// For the rare file that is huge, or that only Luau can parse. It works, but its tables have no exact places.
-    AsWritten(Bytecode),
+/// Runs a parser where it cannot overflow the stack.
+pub(crate) fn on_deep_stack<T>(parse: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(PARSER_STACK, PARSER_STACK, parse)
 }
 
 /// Compiles a file and pushes it as a function.
@@ -43,39 +35,29 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     let sketches = &lua.store().sketches.all;
     let first_sketch = (!debuggable).then(|| sketches.borrow().len());
     let compile = |text: &str| vm::compile(text, !debuggable);
-    let compiled = on_deep_stack(|| {
-        let as_written = compile(text)?;
-        let rewritten = rewrite(text, first_site, first_sketch);
-        let rewritten =
-            rewritten.and_then(|new| Some(Compiled::Rewritten(compile(&new.text).ok()?, new.sites, new.sketches)));
-        Ok(rewritten.unwrap_or(Compiled::AsWritten(as_written)))
+    let compiled = lua.untimed(|| {
+        on_deep_stack(|| {
+            compile(text)?;
+            let rewritten = rewrite(text, first_site, first_sketch)?;
+            Ok((compile(&rewritten.text)?, rewritten))
+        })
     });
-    let compiled = compiled.unwrap_or_else(|| compile(text).map(Compiled::AsWritten));
-    let load = |bytecode| lua.load(&name, bytecode).ok_or_else(|| unreadable(path, &"the scripts are out of memory"));
-    let function = match compiled {
-        Err((line, message)) => {
-            let last_line = text.lines().count().max(1) as u32;
-            let message = format!(
-                "syntax error: {}",
-                stray_letter(text, line, &message).or_else(|| goto(text, line)).unwrap_or(message)
-            );
-            Err(Error::script(vec![Diagnostic::error(message, files.place(&name, line.min(last_line)))]))
-        }
-        Ok(Compiled::AsWritten(ref bytecode)) => load(bytecode),
-        Ok(Compiled::Rewritten(ref bytecode, sites, drawn)) => {
-            lua.retain(drawn.iter().map(Sketch::size).sum())?;
-            sketches.borrow_mut().extend(drawn);
-            files.sites.borrow_mut().extend(sites.into_iter().map(|site| (file.clone(), Arc::new(site))));
-            let wrapper = load(bytecode)?;
-            lua.push_native(origin::note);
-            lua.push_native(lower::offer);
-            constants::push_flag(lua);
-            lua.push_native(constants::copy_for_write);
-            lua.push_native(writes::note_declaration);
-            lua.push_native(writes::check_assignment);
-            Ok(lua.call(wrapper))
-        }
-    }?;
+    let (bytecode, rewritten) = compiled.map_err(|(line, message): (u32, String)| {
+        let message = stray_letter(text, line, &message).or_else(|| goto(text, line)).unwrap_or(message);
+        let place = files.place(&name, line.min(text.lines().count().max(1) as u32));
+        Error::script(vec![Diagnostic::error(format!("syntax error: {message}"), place)])
+    })?;
+    lua.retain(rewritten.sketches.iter().map(Sketch::size).sum())?;
+    sketches.borrow_mut().extend(rewritten.sketches.into_iter().map(|sketch| Some(Box::new(sketch))));
+    files.sites.borrow_mut().extend(rewritten.sites.into_iter().map(|site| Some((file.clone(), Arc::new(site)))));
+    let wrapper = lua.load(&name, &bytecode).ok_or_else(|| unreadable(path, &"the scripts are out of memory"))?;
+    lua.push_native(origin::note);
+    lua.push_native(lower::offer);
+    constants::push_flag(lua);
+    lua.push_native(constants::copy_for_write);
+    lua.push_native(writes::note_declaration);
+    lua.push_native(writes::check_assignment);
+    let function = lua.call(wrapper);
     crate::debug::loaded(lua, path, text, function);
     Ok(function)
 }

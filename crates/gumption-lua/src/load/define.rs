@@ -10,7 +10,7 @@ use crate::vm::{Item, Lua, Role, Slot};
 use gumption_core::base::diagnostic::{Diagnostic, Place};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Text, Value};
-use gumption_core::runtime::brain::{Def, DefTable, Entry};
+use gumption_core::runtime::brain::{Brain, Def, DefTable, Entry};
 
 const DEEPEST: usize = 200;
 /// How many holes a list may have in all. Without a bound, `{ [1e9] = x }` would fill memory with nils.
@@ -102,7 +102,9 @@ impl Converter<'_> {
                 Def::Plain(lua.value(slot).map_err(|error| error.at(place.as_ref()))?)
             }
             Item::Table | Item::Function => self.shared(slot, place.as_ref())?,
-            Item::Handle(Handle::Brain(index)) => Def::Brain(lua.store().brains.borrow()[index as usize].clone()),
+            Item::Handle(Handle::Brain(index)) => {
+                Def::Brain(Brain { scripts: None, group: None, ..lua.store().brain(index) })
+            }
             Item::Handle(Handle::Hole) => Def::Plain(Value::Nil),
             Item::String => {
                 lua.retain(lua.length(slot))?;

@@ -15,6 +15,8 @@ use gumption_core::base::value::Text;
 /// An error is cut to this many bytes, since each is kept.
 const LONGEST_MESSAGE: usize = 2000;
 
+pub(crate) type SiteInFile = (Arc<File>, Arc<Site>);
+
 #[derive(Default)]
 pub(crate) struct Files {
     /// By the name that Luau puts in messages: the path, with a number if another text was loaded under it before.
@@ -25,7 +27,8 @@ pub(crate) struct Files {
     pub inputs: RefCell<BTreeMap<String, Arc<[u8]>>>,
     /// The paths that the game has loaded, in order, each with its text if the game gave that.
     pub loads: RefCell<Vec<(String, Option<String>)>>,
-    pub sites: RefCell<Vec<(Arc<File>, Arc<Site>)>>,
+    /// By number. `None` has been freed.
+    pub sites: RefCell<Vec<Option<SiteInFile>>>,
     /// Compile with the names of locals and without inlining, for a debugger.
     pub debuggable: Cell<bool>,
 }
@@ -72,6 +75,18 @@ impl Files {
         let found = source::read_if_present(source, path)?;
         self.inputs.borrow_mut().extend(found.as_deref().map(|bytes| (path.into(), bytes.into())));
         Ok(found)
+    }
+
+    pub fn site(&self, number: usize) -> Option<SiteInFile> {
+        self.sites.borrow().get(number)?.clone()
+    }
+
+    /// Drops these sites, and their file if no others are in it.
+    pub fn free(&self, sites: Range<usize>) {
+        let file = self.sites.borrow_mut()[sites].iter_mut().fold(None, |_, site| site.take());
+        if let Some((file, _)) = file.filter(|(file, _)| Arc::strong_count(file) == 2) {
+            self.loaded.borrow_mut().retain(|_, other| !Arc::ptr_eq(other, &file));
+        }
     }
 
     /// Gives the name under which Luau is to know it.

@@ -16,7 +16,9 @@ pub(crate) fn later(lua: Lua<'_>, slot: Slot) -> Pinned {
     let file = lua.store().modules.innermost().unwrap_or_default();
     lua.store().unfrozen.borrow_mut().push((lua.pin(slot), format!("{file}:return")));
     lua.store().has_unfrozen.set(true);
-    lua.pin(slot)
+    let pinned = lua.pin(slot);
+    lua.store().brains.note_pinned(pinned);
+    pinned
 }
 
 /// Freezes every table that can be reached from what was kept: through keys, values, metatables and upvalues.
@@ -119,7 +121,7 @@ impl<'a> Search<'a> {
         if !matches!(item, Item::Table | Item::Function) {
             return;
         }
-        let is_done = item == Item::Table && names::look_up(lua, slot).is_some_and(|(_, is_frozen)| is_frozen);
+        let is_done = item == Item::Table && names::look_up(lua, slot).is_some_and(|known| known.is_frozen);
         let is_new = !is_done && self.seen.insert(lua.identity(slot));
         let name = (item == Item::Table && (is_new || is_word))
             .then(|| names::give(lua, slot, name(), is_done || (is_new && self.freezes)));

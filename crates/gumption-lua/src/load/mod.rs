@@ -4,6 +4,7 @@
 //! definitions with the places that `origin` noted, and `freeze` seals what they hold.
 
 pub(crate) mod ai;
+pub(crate) mod brains;
 pub(crate) mod compile;
 pub(crate) mod define;
 pub(crate) mod files;

@@ -48,6 +48,7 @@ fn push_if_present(lua: Lua<'_>, path: &str) -> Result<Option<Slot>> {
     lua.retain(path.len())?;
     lua.charge(STEPS_PER_READ)?;
     let Some(bytes) = lua.store().read(path)? else { return Ok(None) };
+    lua.store().brains.keep_group(lua.store().brains.open_group());
     let (result, pinned) = run(lua, path, &bytes)?;
     modules.results.borrow_mut().insert(path.into(), pinned);
     Ok(Some(result))

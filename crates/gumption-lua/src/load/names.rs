@@ -18,13 +18,23 @@ const LONGEST: usize = 200;
 pub(crate) struct Names {
     /// A Lua table from each name to its table, which it does not keep alive.
     tables: Cell<Pinned>,
-    /// Each table's first name, and whether all that it reaches is frozen. The address may be of one that is gone.
-    by_address: RefCell<FxHashMap<usize, (Text, bool)>>,
-    /// How many tables have asked for each name that was taken.
+    /// The address may be of a table that is gone.
+    by_address: RefCell<FxHashMap<usize, Named>>,
+    /// How many tables have asked for each name. That counts those that are gone, so no name depends on the collector.
     namesakes: RefCell<FxHashMap<String, u32>>,
     /// What is known of the named tables.
     pub images: RefCell<FxHashMap<Text, Table>>,
     pub have_operators: RefCell<FxHashMap<Text, bool>>,
+}
+
+#[derive(Clone)]
+pub(super) struct Named {
+    /// The first that it was given.
+    name: Text,
+    /// Whether all that it reaches is frozen.
+    pub is_frozen: bool,
+    /// The group of brains that it was made with.
+    group: u32,
 }
 
 pub(crate) fn install(lua: Lua<'_>) {
@@ -41,16 +51,18 @@ pub(crate) fn push(lua: Lua<'_>, name: &str) -> Option<Slot> {
     is_there.then_some(slot)
 }
 
-/// The name of the table in this slot, and whether all that it reaches is frozen.
-pub(super) fn look_up(lua: Lua<'_>, table: Slot) -> Option<(Text, bool)> {
+pub(super) fn look_up(lua: Lua<'_>, table: Slot) -> Option<Named> {
     let known = lua.store().names.by_address.borrow().get(&lua.identity(table))?.clone();
-    let is_it = lua.same(table, push(lua, &known.0)?);
+    let is_it = lua.same(table, push(lua, &known.name)?);
     lua.pop(1);
     is_it.then_some(known)
 }
 
-pub(crate) fn of(lua: Lua<'_>, table: Slot) -> Option<Text> {
-    Some(look_up(lua, table)?.0)
+/// Memory may come to hold the name, so the table must stay.
+fn for_memory(lua: Lua<'_>, table: Slot) -> Option<Text> {
+    let known = look_up(lua, table)?;
+    lua.store().brains.keep_group(known.group);
+    Some(known.name)
 }
 
 /// The name of a table that outlasts the running call. Only a test has such tables that are not frozen.
@@ -59,29 +71,33 @@ pub(crate) fn of_constant(lua: Lua<'_>, table: Slot) -> Result<Option<Text>> {
     if lua.role() == Role::Test {
         freeze::in_test(lua)?;
     }
-    Ok((lua.entries() > 1 || lua.role() == Role::Test || lua.is_frozen(table)).then(|| of(lua, table)).flatten())
+    Ok((lua.entries() > 1 || lua.role() == Role::Test || lua.is_frozen(table))
+        .then(|| for_memory(lua, table))
+        .flatten())
 }
 
 /// The name of a metatable. While a file loads or a test runs, it gets one now, and is kept for good.
 pub(crate) fn of_class(lua: Lua<'_>, metatable: Slot) -> Result<Option<Text>> {
-    if matches!(lua.role(), Role::Load | Role::Test) && !look_up(lua, metatable).is_some_and(|(_, is_frozen)| is_frozen)
-    {
+    if matches!(lua.role(), Role::Load | Role::Test) && !look_up(lua, metatable).is_some_and(|known| known.is_frozen) {
         freeze::name_class(lua, metatable)?;
     }
-    Ok(of(lua, metatable))
+    Ok(for_memory(lua, metatable))
 }
 
 /// Gives the table in this slot the name, and gives back the one that it goes by. A later name also leads to it, since
 /// which way is found first can change with an edit.
 pub(super) fn give(lua: Lua<'_>, table: Slot, mut name: String, is_frozen: bool) -> Text {
-    let (names, top, known) = (&lua.store().names, lua.top(), of(lua, table));
+    let (names, top, known) = (&lua.store().names, lua.top(), look_up(lua, table));
     if name.len() > LONGEST {
         name = format!("{:016x}", xxhash_rust::xxh3::xxh3_64(name.as_bytes()));
     }
-    let is_taken = push(lua, &name).is_some();
-    if is_taken && known.is_none() {
-        let count = *names.namesakes.borrow_mut().entry(name.clone()).and_modify(|count| *count += 1).or_insert(2);
-        name = format!("{name}#{count}");
+    let taken = names.namesakes.borrow().get(&name).copied();
+    let is_taken = taken.is_some();
+    if !is_taken || known.is_none() {
+        names.namesakes.borrow_mut().insert(name.clone(), taken.unwrap_or(0) + 1);
+    }
+    if let Some(count) = taken.filter(|_| known.is_none()) {
+        name = format!("{name}#{}", count + 1);
     }
     if !is_taken || known.is_none() {
         let tables = lua.fetch(names.tables.get());
@@ -91,7 +107,8 @@ pub(super) fn give(lua: Lua<'_>, table: Slot, mut name: String, is_frozen: bool)
         names.have_operators.borrow_mut().remove(name.as_str());
     }
     lua.truncate(top);
-    let name = known.unwrap_or_else(|| name.into());
-    names.by_address.borrow_mut().insert(lua.identity(table), (name.clone(), is_frozen));
+    let (name, group) =
+        known.map_or_else(|| (name.into(), lua.store().brains.open_group()), |known| (known.name, known.group));
+    names.by_address.borrow_mut().insert(lua.identity(table), Named { name: name.clone(), is_frozen, group });
     name
 }

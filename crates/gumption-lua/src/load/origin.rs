@@ -1,9 +1,8 @@
 //! Where each table was written.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::files::File;
+use super::files::SiteInFile;
 use super::site::Site;
 use crate::vm::{Item, Lua, Pinned, Returns, Role, Slot};
 use gumption_core::base::diagnostic::Place;
@@ -46,13 +45,8 @@ fn recall(lua: Lua<'_>, table: Slot) -> Slot {
 /// What rewritten code calls with a site's number and the table made there. Returns the table.
 pub(crate) fn note(lua: Lua<'_>) -> Returns {
     if let (true, Item::Number(number), Item::Table) = (is_noting(lua), lua.item(1), lua.item(2)) {
-        let last = lua
-            .store()
-            .files
-            .sites
-            .borrow()
-            .get(number as usize)
-            .and_then(|(_, site)| site.ends_in_lookup.then_some(site.items.len() as i32));
+        let site = lua.store().files.site(number as usize);
+        let last = site.and_then(|(_, site)| site.ends_in_lookup.then_some(site.items.len() as i32));
         let ends_in_hole = last.is_some_and(|last| lua.item(lua.get_item(2, last)) == Item::Nil);
         lua.push_number(number * 2.0 + f64::from(ends_in_hole));
         remember(lua, 2);
@@ -79,7 +73,7 @@ pub(crate) fn inherit(lua: Lua<'_>, made: Slot, given: Option<Slot>) {
 pub(crate) struct Origin {
     /// The table's own place.
     pub place: Option<Place>,
-    site: Option<(Arc<File>, Arc<Site>)>,
+    site: Option<SiteInFile>,
     ends_in_hole: bool,
 }
 
@@ -90,7 +84,7 @@ impl Origin {
         let (item, line) = (lua.item(origin), lua.object::<Place>(origin));
         lua.pop(1);
         let code = if let Item::Number(code) = item { Some(code as usize) } else { None };
-        let site = code.and_then(|code| lua.store().files.sites.borrow().get(code / 2).cloned());
+        let site = code.and_then(|code| lua.store().files.site(code / 2));
         let place =
             site.as_ref().map(|(file, site)| file.place(&site.span)).or(line).or_else(|| around.map(Place::whole_line));
         Self { place, site, ends_in_hole: code.is_some_and(|code| code % 2 == 1) }

@@ -10,7 +10,6 @@ pub(crate) mod writes;
 
 use std::collections::HashMap;
 
-use full_moon::LuaVersion;
 use full_moon::ast::{
     AnonymousFunction, Call, FunctionArgs, FunctionBody, FunctionCall, FunctionDeclaration, Index, LocalFunction,
     Parameter, Prefix, Suffix, TableConstructor, VarExpression,
@@ -27,8 +26,8 @@ use crate::lower::Sketch;
 use gumption_core::behaviours::language::constructors;
 use gumption_core::compile::Form;
 
-/// A syntax tree can take hundreds of times the bytes of its text.
-const LARGEST_TEXT: usize = 1 << 20;
+/// Each site around a table takes registers, of which Luau has few. Deeper tables get the line of the one around them.
+const DEEPEST_SITE: usize = 32;
 
 /// The text of a file that takes the helpers and returns the original file as a function.
 pub(crate) struct Rewritten {
@@ -39,13 +38,10 @@ pub(crate) struct Rewritten {
 
 /// Sites are numbered from `first_site`, and sketches from `first_sketch` if they are wanted.
 /// Luau must have accepted the text, which bounds its nesting.
-pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>) -> Option<Rewritten> {
-    // No script may be able to name the helpers.
-    let prefix = format!("__g{:x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 16);
-    if text.len() > LARGEST_TEXT || text.contains(&prefix) {
-        return None;
-    }
-    let ast = full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok()?;
+pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>) -> Result<Rewritten, (u32, String)> {
+    // No script can name the helpers, since it would have to contain its own hash.
+    let prefix = format!("__g{:016x}", xxhash_rust::xxh3::xxh3_64(text.as_bytes()));
+    let ast = gumption_check::parse(text)?;
     let mut assigned = Assigned::default();
     assigned.visit_ast(&ast);
     let mut pass = Pass { text, prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
@@ -63,13 +59,13 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     let mut out = format!("local {}=...;local {own};return function(...) ", helpers.join(","));
     let mut copied = 0;
     for (span, replacement) in &pass.edits {
-        out += text.get(copied..span.start as usize)?;
+        out += &text[copied..span.start as usize];
         out += replacement;
         copied = span.end as usize;
     }
-    out += text.get(copied..)?;
+    out += &text[copied..];
     out += "\nend";
-    Some(Rewritten { text: out, sites: pass.sites, sketches: pass.sketches })
+    Ok(Rewritten { text: out, sites: pass.sites, sketches: pass.sketches })
 }
 
 #[derive(Default)]
@@ -84,6 +80,8 @@ struct Pass<'a> {
     assigned: Assigned,
     /// How many of the enclosing functions take `self`.
     callbacks: usize,
+    /// How many table constructors are open.
+    tables: usize,
     /// For the table in `f { }`, where `f` ends: Luau refuses a call whose parenthesis begins a line.
     callee_ends: HashMap<u32, u32>,
 }
@@ -156,7 +154,8 @@ impl Pass<'_> {
 
 impl Visitor for Pass<'_> {
     fn visit_table_constructor(&mut self, table: &TableConstructor) {
-        if self.callbacks > 0 {
+        self.tables += 1;
+        if self.callbacks > 0 || self.tables > DEEPEST_SITE {
             return;
         }
         let site = Site::of_table(table);
@@ -167,9 +166,10 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_table_constructor_end(&mut self, table: &TableConstructor) {
-        if self.callbacks == 0 {
+        if self.callbacks == 0 && self.tables <= DEEPEST_SITE {
             self.insert(span_of(table.braces()).end, "))");
         }
+        self.tables -= 1;
     }
 
     fn visit_function_call(&mut self, call: &FunctionCall) {

@@ -24,8 +24,8 @@ const LONGEST_STRING: usize = 256;
 
 #[derive(Default)]
 pub(crate) struct Sketches {
-    /// Those of every loaded file, by number.
-    pub all: RefCell<Vec<Sketch>>,
+    /// Those of every loaded file, by number. `None` has been freed.
+    pub all: RefCell<Vec<Option<Box<Sketch>>>>,
     /// A weak table from each function to its lister, which gives its sketch's number and then the values.
     listers: Cell<Pinned>,
     is_stopped: Arc<AtomicBool>,
@@ -92,7 +92,7 @@ fn source_of(lua: Lua<'_>, function: Pinned, only_frozen: bool) -> Option<Functi
     let list = lua.call(lister);
     let number = lua.number_at(lua.get_item(list, 1))?;
     let sketches = lua.store().sketches.all.borrow();
-    let (sketch, mut outer) = (sketches.get(number as usize)?, BTreeMap::new());
+    let (sketch, mut outer) = (sketches.get(number as usize)?.as_ref()?, BTreeMap::new());
     for (name, path) in &sketch.outer_paths {
         // The path ends at the first value that is no table. What a metatable would give is not looked up.
         let (mut value, mut length) = (lua.get_item(list, *name as i32 + 2), 1);

@@ -112,6 +112,7 @@ pub(crate) fn define(lua: Lua<'_>) -> Returns {
     let made = lua.clone_table(1);
     lua.freeze(made);
     freeze::later(lua, made);
+    lua.store().brains.keep_group(lua.store().brains.open_group());
     lua.store().scenes.borrow_mut().insert(lua.identity(made), Arc::new(script));
     Ok(1)
 }

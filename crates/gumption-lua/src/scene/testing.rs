@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::scene_script::SceneDefinition as SceneScript;
 use crate::Scripts;
 use crate::bind::handle::Handle;
+use crate::load::brains::as_group;
 use crate::load::{freeze, modules};
 use crate::vm::{CallContext, Item, Lua, Pinned, Returns, Role};
 use gumption_core::base::diagnostic::{Diagnostic, Place};
@@ -103,7 +104,8 @@ impl Scripts {
             Err(error) => return vec![TestOutcome { name: path.into(), place: None, failure: Some(error) }],
         };
         let run = |test: Test| {
-            let failure = self.run_test(&file, &test, &mut world_for(&test.name)?).err();
+            let mut world = world_for(&test.name)?;
+            let failure = as_group(self.vm_handle(), || self.run_test(&file, &test, &mut world)).err();
             Some(TestOutcome { name: test.name, place: test.place, failure })
         };
         tests.into_iter().filter_map(run).collect()

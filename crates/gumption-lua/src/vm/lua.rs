@@ -128,7 +128,9 @@ impl<'a> Lua<'a> {
 
     /// Counts memory that Rust keeps for the state.
     pub fn retain(self, bytes: usize) -> Result<()> {
-        self.stack.retain(bytes).map_err(|limit| self.store.explain(limit.into()))
+        self.stack.retain(bytes).map_err(|limit| self.store.explain(limit.into()))?;
+        self.store.brains.note_retained(bytes);
+        Ok(())
     }
 
     pub fn place(self, (name, line): Line) -> Option<Place> {

@@ -4,6 +4,7 @@ mod definitions;
 mod determinism;
 mod expressions;
 mod levels;
+mod loading;
 mod long_steps;
 mod lowering;
 mod plain_tables;

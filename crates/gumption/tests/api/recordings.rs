@@ -248,10 +248,10 @@ fn verify_finds_a_change_that_is_no_input_whether_it_reaches_memory_or_only_a_co
         let mut world = World::new(0);
         let fields = format!("name = 'a', memory = {{ n = 0 }}, run = function(self) {body} end");
         let agent = world.spawn(&brain(&fields)).unwrap();
-        let before = world.snapshot();
+        let before = world.state.clone();
         world.set_value(agent, "n", 1).unwrap();
         let difference = world.verify(|world| {
-            world.rewind(&before);
+            world.state = before;
             world.tick(0.1)
         });
         assert_eq!(difference.unwrap().unwrap().to_string(), report);

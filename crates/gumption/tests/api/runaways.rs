@@ -70,7 +70,7 @@ fn a_thousand_endless_loops_take_three_callbacks_worth_of_steps() {
 #[test]
 fn a_cut_is_explained_and_ends_with_its_tick() {
     let mut game = Game::new(|limits| limits.steps_per_callback = 10_000);
-    let body = "if passes > 1e9 then while true do end end\n";
+    let body = "\nif passes > 1e9 then while true do end end\n";
     let agents = game.spawn("a", body, [8000.0, f64::INFINITY, 8000.0]);
     let errors = game.tick();
     assert!(errors.contains("it got only 5000 steps, because earlier calls of this brain"), "{errors}");

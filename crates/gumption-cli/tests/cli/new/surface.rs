@@ -115,7 +115,12 @@ fn the_lua_surface_is_listed_and_has_type_definitions() {
     let owner = |name: &str| name.rfind(['.', ':']).map(|end| name[..=end].to_owned());
     let probed: BTreeSet<_> =
         surface.iter().filter(|name| !name.starts_with("vector.")).map(|name| owner(name)).collect();
-    let invented: Vec<_> =
-        defined.iter().filter(|name| probed.contains(&owner(name)) && !surface.contains(*name)).collect();
+    // A field of every behaviour is listed once, though a chooser's definition may say more about it.
+    let is_common =
+        |name: &str| name.split_once('.').is_some_and(|(_, field)| surface.contains(&format!("Behaviour.{field}")));
+    let invented: Vec<_> = defined
+        .iter()
+        .filter(|name| probed.contains(&owner(name)) && !surface.contains(*name) && !is_common(name))
+        .collect();
     assert!(invented.is_empty(), "crates/gumption-cli/template/types has what the library lacks: {invented:?}");
 }

@@ -51,6 +51,9 @@ pub struct Brain {
     /// The script state that the brain's functions live in. That state's own copies have none, or it could never be freed.
     #[doc(hidden)]
     pub scripts: Option<Arc<dyn ScriptState>>,
+    /// Tells that state that the brain is still held, where it could otherwise free it.
+    #[doc(hidden)]
+    pub group: Option<Arc<()>>,
 }
 
 pub struct Compiled {

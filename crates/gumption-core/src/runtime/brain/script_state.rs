@@ -15,8 +15,8 @@ pub type Load = (String, Option<String>);
 pub trait ScriptState: Send + Sync {
     fn limits(&self) -> Limits;
 
-    /// Every brain that it has made, in order.
-    fn made_brains(&self) -> Vec<Brain>;
+    /// Every brain of this name that it has made, in order. `None` has been freed.
+    fn namesakes(&self, name: &str) -> Vec<Option<Brain>>;
 
     /// The image of the table that its files made under this name, if they did.
     fn constant(&self, name: &str) -> Option<Table>;

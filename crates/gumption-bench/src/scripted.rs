@@ -58,7 +58,7 @@ impl Contender for Peer {
             for (index, inputs) in (1..).zip(waves.rows()) {
                 let agent = lua.get_item(agents, index);
                 for (key, input) in KEYS.iter().zip(inputs) {
-                    lua.push_number(input);
+                    lua.push_number(input.into());
                     lua.set_field(agent, key);
                 }
                 lua.truncate(agents);

@@ -23,6 +23,7 @@ pub mod expr;
 pub mod plan;
 
 #[doc(hidden)]
+#[allow(clippy::len_without_is_empty, reason = "public only to Gumption's other crates")]
 pub mod runtime;
 
 #[doc(hidden)]

@@ -40,7 +40,7 @@ impl AgentContext<'_> {
 fn has_nan(value: &Value) -> bool {
     match value {
         Value::Number(number) => number.is_nan(),
-        Value::Vector(vector) => vector != vector,
+        Value::Vector(vector) => [vector.x, vector.y, vector.z].into_iter().any(f32::is_nan),
         _ => false,
     }
 }

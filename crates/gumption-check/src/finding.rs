@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::facts::{FileFacts, Word};
 use gumption_core::base::diagnostic::{Diagnostic, Severity, unknown};
 
-/// One result of [`Scripts::check`](gumption_core::Scripts::check).
+/// One result of `Scripts::check`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
     rule: Rule,

@@ -10,43 +10,32 @@
 //! # Ok::<(), gumption_core::Error>(())
 //! ```
 //!
-//! The hidden modules are for Gumption's other crates, and change freely. Each uses only those before it.
+//! The modules other than `inspect` are for Gumption's other crates, and change freely. Each uses only those before it.
 #![forbid(unsafe_code)]
+#![allow(missing_docs, clippy::len_without_is_empty, reason = "most is public only to Gumption's other crates")]
 
-#[doc(hidden)]
 pub mod base;
 
-#[doc(hidden)]
 pub mod expr;
 
-#[doc(hidden)]
 pub mod plan;
 
-#[doc(hidden)]
-#[allow(clippy::len_without_is_empty, reason = "public only to Gumption's other crates")]
 pub mod runtime;
 
-#[doc(hidden)]
 pub mod format;
 
-#[doc(hidden)]
 pub mod compile;
 
-#[doc(hidden)]
 pub mod spatial;
 
-#[doc(hidden)]
 pub mod behaviours;
 
-#[doc(hidden)]
 pub mod world;
 
-#[doc(hidden)]
 pub mod save;
 
 pub mod inspect;
 
-#[doc(hidden)]
 pub mod record;
 
 pub use base::command::{Command, CommandKind, Ticket};

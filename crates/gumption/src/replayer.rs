@@ -121,7 +121,7 @@ impl Replayer {
         self.ticks
     }
 
-    /// The [`VERSION`](gumption_core::VERSION) that made the recording. With another one, hashes may differ.
+    /// The [`VERSION`](crate::VERSION) that made the recording. With another one, hashes may differ.
     pub fn release(&self) -> &str {
         &self.release
     }

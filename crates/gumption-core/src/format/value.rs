@@ -9,8 +9,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::base::value::{Agent, Identity, Table, TableMarks, Text, Value, Vector};
 
-/// Nil, booleans, numbers and strings are MessagePack's own, and vectors and agents are [`Tagged`]. A table is an array
-/// of its [`TableHead`], its items with nil for a hole, and the key and the value of each field.
+/// Nil, booleans, numbers and strings are MessagePack's own, and vectors and agents are `Tagged`. A table is an array
+/// of its `TableHead`, its items with nil for a hole, and the key and the value of each field.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SavedValue(pub Value);
 

@@ -1,4 +1,4 @@
-//! What inspectors and editors need besides the calls on [`Brain`](crate::Brain) and [`World`](crate::World). A game
+//! What inspectors and editors need besides the calls on [`Brain`](crate::Brain) and [`World`]. A game
 //! needs none of it.
 
 mod events;

@@ -1,7 +1,7 @@
 //! Bodies, senses and the grid that they are on.
 //!
 //! A leaf only asks (`requests`) and later reads how its move stands, so its brain sleeps meanwhile. The work is
-//! done by [`step`], after the agents' turns: `changes` finds the moves that need a path, `routes` shares the search
+//! done by `step`, after the agents' turns: `changes` finds the moves that need a path, `routes` shares the search
 //! budget among them, `motion` moves the bodies and `senses` writes what they see and hear.
 
 mod aim;

@@ -28,7 +28,7 @@ namespace Gumption.Interop
         internal const uint GUMPTION_COMMAND_START = 1;
         internal const uint GUMPTION_COMMAND_CANCEL = 2;
         internal const uint GUMPTION_COMMAND_EVENT = 3;
-        internal const uint GUMPTION_VERSION = 1000;
+        internal const uint GUMPTION_VERSION = 2000;
         internal const uint GUMPTION_OK = 0;
         internal const uint GUMPTION_ERROR_INVALID_VALUE = 1;
         internal const uint GUMPTION_ERROR_BAD_HANDLE = 2;

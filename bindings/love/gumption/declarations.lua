@@ -1,6 +1,6 @@
 -- Generated from crates/gumption-c by its tests: do not edit.
 return [[
-enum { GUMPTION_VERSION = 1000 };
+enum { GUMPTION_VERSION = 2000 };
 typedef uint32_t GumptionStatus;
 typedef struct GumptionOptions {
     uint32_t size;

@@ -20,7 +20,7 @@
 #include <string.h>
 
 // The release that this header belongs to: major * 1000000 + minor * 1000 + patch.
-#define GUMPTION_VERSION 1000
+#define GUMPTION_VERSION 2000
 
 // GUMPTION_OK, or what went wrong. Later releases may add codes.
 typedef uint32_t GumptionStatus;

@@ -12,7 +12,7 @@ use crate::session::WorldData;
 use crate::status::{self, CallError, GUMPTION_ERROR_FILE, GumptionStatus, Result, guard};
 
 /// The release that this header belongs to: major * 1000000 + minor * 1000 + patch.
-pub const GUMPTION_VERSION: u32 = 1000;
+pub const GUMPTION_VERSION: u32 = 2000;
 
 /// How to make a world. Zero it, set `size`, and then set what you need.
 #[repr(C)]

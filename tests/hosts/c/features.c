@@ -1,6 +1,7 @@
 /* Each part of the C API, used as meant. */
 
 #include <pthread.h>
+#include <stdio.h>
 
 #include "support.h"
 

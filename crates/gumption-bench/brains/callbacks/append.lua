@@ -15,10 +15,6 @@ return require("./crowd") {
     end,
   },
   size = 3000,
-  prepare = function(agents, size)
-    for _, agent in agents do
-      agent.trail = table.create(size, 0)
-    end
-  end,
+  memory = function(size) return { trail = table.create(size, 0) } end,
   result = function(agent) return #agent.trail + agent.trail[#agent.trail] end,
 }

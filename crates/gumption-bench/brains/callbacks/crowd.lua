@@ -14,7 +14,8 @@ return function(case)
       end
       local agents = {}
       for i = 0, crowd.config.agents - 1 do
-        local memory = if case.has_body then { position = vector.create(i % SIDE, i // SIDE) } else {}
+        local memory = if case.memory then case.memory(crowd.config.size) else {}
+        memory.position = if case.has_body then vector.create(i % SIDE, i // SIDE) else nil
         agents[i + 1] = world:spawn(case.brain, memory)
       end
       if case.prepare then

@@ -63,7 +63,10 @@ end
 
 function world:spawn(brain, memory)
   local agent = setmetatable(copy(brain.memory), Agent)
-  agent.world, agent.position = if brain.world then world.memory else nil, memory.position
+  agent.world = if brain.world then world.memory else nil
+  for key, value in memory do
+    agent[key] = value
+  end
   if memory.position then
     cells[memory.position.y * width + memory.position.x] = agent
   end

@@ -10,15 +10,14 @@ use std::time::Instant;
 use self::ours::{Extra, Ours};
 use self::plain::PlainCrowd;
 use self::release::Release;
-use crate::race::median;
 use crate::{Args, Row};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/brains/callbacks");
 const AGENTS: usize = 10_000;
 const PROOF_AGENTS: usize = 130;
 const PROOF_TICKS: usize = 6;
-const ROUNDS: usize = 7;
-const SECONDS_A_ROUND: f64 = 0.2;
+const ROUNDS: usize = 15;
+const SECONDS_A_ROUND: f64 = 0.1;
 
 struct Case {
     name: &'static str,
@@ -81,8 +80,8 @@ struct Entrant {
     name: &'static str,
     setup: Setup,
     crowd: Box<dyn Crowd>,
-    /// Nanoseconds an agent-tick, in each round.
-    samples: Vec<f64>,
+    /// Nanoseconds an agent-tick in its fastest round. Whatever else the machine does can only add to that.
+    best: f64,
 }
 
 pub fn run(args: &Args) -> Result<Vec<Row>, String> {
@@ -95,7 +94,7 @@ pub fn run(args: &Args) -> Result<Vec<Row>, String> {
 fn entrants(case: &Case, args: &Args, size: usize, most_agents: usize) -> Result<Vec<Entrant>, String> {
     let has_peers = case.extra == Extra::Nothing;
     let setup = Setup { file: case.file, agents: if has_peers { most_agents } else { 1 }, size };
-    let entrant = |name, setup, crowd| Entrant { name, setup, crowd, samples: Vec::new() };
+    let entrant = |name, setup, crowd| Entrant { name, setup, crowd, best: f64::INFINITY };
     let mut all = vec![entrant("gumption", setup, Box::new(Ours::start(setup, case.extra)?) as Box<dyn Crowd>)];
     if has_peers {
         all.push(entrant("luau", setup, Box::new(PlainCrowd::start(setup)?)));
@@ -142,7 +141,7 @@ fn measure(case: &Case, args: &Args) -> Result<Vec<Row>, String> {
     }
     for _ in 0..rounds {
         for (entrant, ticks) in by_size.iter_mut().flatten().zip(&lengths) {
-            entrant.samples.push(entrant.crowd.run(*ticks)? * 1e9 / (ticks * entrant.setup.agents) as f64);
+            entrant.best = entrant.best.min(entrant.crowd.run(*ticks)? * 1e9 / (ticks * entrant.setup.agents) as f64);
         }
     }
     Ok(rows(case, &by_size))
@@ -152,8 +151,7 @@ fn measure(case: &Case, args: &Args) -> Result<Vec<Row>, String> {
 fn rows(case: &Case, by_size: &[Vec<Entrant>]) -> Vec<Row> {
     let row = |ours: &Entrant, peer: String, theirs: &Entrant| {
         let size = case.sizes.map_or(String::new(), |_| format!("_{}", ours.setup.size));
-        let [ours_ns, peer_ns] = [ours, theirs].map(|entrant| median(entrant.samples.clone()));
-        Row { workload: format!("callbacks/{}{size}", case.name), peer, ours_ns, peer_ns }
+        Row { workload: format!("callbacks/{}{size}", case.name), peer, ours_ns: ours.best, peer_ns: theirs.best }
     };
     let mut rows = Vec::new();
     for entrants in by_size {

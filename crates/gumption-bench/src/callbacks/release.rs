@@ -16,11 +16,13 @@ pub struct Release {
     program: PathBuf,
     setup: Setup,
     ticks: usize,
+    /// The seconds of the fastest run that only warmed up.
+    overhead: f64,
 }
 
 impl Release {
     pub(super) fn new(program: &Path, setup: Setup) -> Self {
-        Self { program: program.into(), setup, ticks: 0 }
+        Self { program: program.into(), setup, ticks: 0, overhead: f64::INFINITY }
     }
 
     /// What a headless run prints, and its seconds.
@@ -43,7 +45,8 @@ impl Crowd for Release {
     /// The difference of two runs, which leaves out loading, spawning and reporting.
     fn run(&mut self, ticks: usize) -> Result<f64, String> {
         self.ticks = ticks;
-        Ok(self.headless(WARM_UP + ticks)?.1 - self.headless(WARM_UP)?.1)
+        self.overhead = self.overhead.min(self.headless(WARM_UP)?.1);
+        Ok(self.headless(WARM_UP + ticks)?.1 - self.overhead)
     }
 
     fn sum(&mut self) -> Result<f64, String> {

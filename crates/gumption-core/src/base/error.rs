@@ -27,7 +27,11 @@ pub enum ErrorKind {
 
 /// A failed call. `Display` shows every mistake with its excerpt.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Failure>);
+
+/// Boxed, so that a result fits in registers.
+#[derive(Clone, PartialEq, Eq)]
+struct Failure {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
 }
@@ -38,12 +42,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, diagnostics: vec![Diagnostic::error(message, None)] }
+        Self(Box::new(Failure { kind, diagnostics: vec![Diagnostic::error(message, None)] }))
     }
 
     #[doc(hidden)]
     pub fn script(diagnostics: Vec<Diagnostic>) -> Self {
-        Self { kind: ErrorKind::Script, diagnostics }
+        Self(Box::new(Failure { kind: ErrorKind::Script, diagnostics }))
     }
 
     #[doc(hidden)]
@@ -63,7 +67,7 @@ impl Error {
     /// Gives a place to each mistake that has none.
     #[doc(hidden)]
     pub fn at(mut self, place: Option<&Place>) -> Self {
-        for unplaced in self.diagnostics.iter_mut().filter(|one| one.place.is_none()) {
+        for unplaced in self.0.diagnostics.iter_mut().filter(|one| one.place.is_none()) {
             unplaced.place = place.cloned();
         }
         self
@@ -71,19 +75,19 @@ impl Error {
 
     /// What went wrong, broadly.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     /// Each mistake by itself.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.diagnostics
+        &self.0.diagnostics
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let shown = |one: &Diagnostic| if one.place.is_some() { one.render() } else { one.message.clone() };
-        f.write_str(&self.diagnostics.iter().map(shown).collect::<Vec<_>>().join("\n\n"))
+        f.write_str(&self.0.diagnostics.iter().map(shown).collect::<Vec<_>>().join("\n\n"))
     }
 }
 

@@ -74,10 +74,12 @@ impl State {
         let meets = |Extent { low, high, .. }: &Extent| {
             (low.x <= right) & (high.x >= left) & (low.y <= bottom) & (high.y >= top)
         };
-        let is_inside = |position| flat(position).iter().zip(around).all(|(at, middle)| (at - middle).abs() <= reach);
+        let is_inside = |Vector { x, y, .. }| {
+            ((f64::from(x) - around[0]).abs() <= reach) & ((f64::from(y) - around[1]).abs() <= reach)
+        };
         for number in self.wanted(wants) {
-            let _ = self.space.index.trees.visit(number, meets, |&TreePoint { id, position, scale }| {
-                if meets(&Extent::at(position, scale)) && is_inside(position) {
+            let _ = self.space.index.trees.visit(number, meets, |&TreePoint { id, position, .. }| {
+                if is_inside(position) {
                     visit(id, position);
                 }
                 ControlFlow::Continue(())
@@ -109,7 +111,8 @@ impl State {
         let mut found = take(&mut self.space.scratch.found);
         found.clear();
         self.visit_within(wants, around, radius, |one| found.push(one));
-        found.sort_unstable();
+        // Distances are not negative, so their bits sort as they do.
+        found.sort_unstable_by_key(|one| (one.distance.to_bits(), one.id));
         self.space.scratch.found = found;
         &self.space.scratch.found
     }

@@ -59,6 +59,8 @@ fn turn_into(lua: Lua<'_>) -> Returns {
 
 /// Bound to the name of a function that the game registered.
 pub(crate) fn call_host(lua: Lua<'_>) -> Returns {
+    // The game may call scripts in turn.
+    super::tables::direct::leave(lua)?;
     let arguments = (1..=lua.top()).map(|slot| lua.value(slot)).collect::<Result<Vec<Value>>>()?;
     let name = lua.text(lua.push_bound(), "the function's name")?;
     lua.give(match lua.role() {

@@ -61,13 +61,15 @@ impl Callback {
     #[inline(always)]
     fn run(&self, cx: &mut AgentContext<'_>, push: impl FnOnce(Lua<'_>) -> Result<()>) -> Result<Reply, Diagnostic> {
         let agent = cx.agent();
+        // Passed back through each layer of the call, it would be copied in each.
+        let mut result = Reply::Value(Value::Nil);
         let outcome = self.vm_handle.enter(CallContext::Callback(cx), |lua| {
             lua.push_pinned(self.function);
             lua.push_handle(Handle::Agent(agent));
             push(lua)?;
-            reply(lua, lua.call(1))
+            reply(lua, lua.call(1)).map(|reply| result = reply)
         });
-        outcome.map_err(|error| self.blame(error))
+        outcome.map(|()| result).map_err(|error| self.blame(error))
     }
 
     fn blame(&self, error: Error) -> Diagnostic {

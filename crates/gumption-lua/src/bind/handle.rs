@@ -3,6 +3,7 @@
 //! Those with keys are full userdata, for which Luau has a fast path and room for 64 bits. The rest are light.
 
 use std::cell::RefCell;
+use std::collections::hash_map::Entry;
 
 use gumption_core::base::value::Agent;
 use rustc_hash::FxHashMap;
@@ -22,8 +23,8 @@ pub(crate) struct Handles(RefCell<[Pool; FULL_TAGS.len()]>);
 #[derive(Default)]
 struct Pool {
     userdata: Vec<Pinned>,
-    /// The bits that the first one has in this call. Most calls need no other, and so no map.
-    first: Option<u64>,
+    /// The first one of this call, with its bits. Most calls need no other, and so no map.
+    first: Option<(u64, Pinned)>,
     others: FxHashMap<u64, Pinned>,
 }
 
@@ -31,7 +32,7 @@ impl Handles {
     /// The outermost call has ended.
     #[inline]
     pub fn release(&self) {
-        for pool in &mut *self.0.borrow_mut() {
+        for pool in self.0.borrow_mut().iter_mut().filter(|pool| pool.first.is_some()) {
             pool.first = None;
             match pool.others.len() {
                 0 => {}
@@ -49,19 +50,23 @@ impl Lua<'_> {
         let (tag, bits) = handle.encode();
         let pools = &mut *self.store().handles.0.borrow_mut();
         let Some(pool) = pools.get_mut(usize::from(tag - 1)) else { return self.push_light(tag, bits as usize) };
-        let next = match pool.first {
-            None => 0,
-            Some(first) if first == bits => return self.push_pinned(pool.userdata[0]),
-            Some(_) => match pool.others.get(&bits) {
-                Some(known) => return self.push_pinned(*known),
-                None => 1 + pool.others.len(),
-            },
+        let Pool { userdata, first, others } = pool;
+        let mut push_spare = |index: usize| {
+            match userdata.get(index) {
+                Some(spare) => self.push_reused(*spare, tag, bits),
+                None => userdata.push(self.new_userdata(tag, bits)),
+            }
+            userdata[index]
         };
-        match pool.userdata.get(next) {
-            Some(spare) => self.push_reused(*spare, tag, bits),
-            None => pool.userdata.push(self.new_userdata(tag, bits)),
+        let next = 1 + others.len();
+        match *first {
+            None => *first = Some((bits, push_spare(0))),
+            Some((known, its)) if known == bits => self.push_pinned(its),
+            Some(_) => match others.entry(bits) {
+                Entry::Occupied(known) => self.push_pinned(*known.get()),
+                Entry::Vacant(new) => _ = new.insert(push_spare(next)),
+            },
         }
-        if next == 0 { pool.first = Some(bits) } else { _ = pool.others.insert(bits, pool.userdata[next]) }
     }
 }
 

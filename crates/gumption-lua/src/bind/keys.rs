@@ -70,6 +70,7 @@ pub(crate) fn set(lua: Lua<'_>, handle: Handle) -> Result<()> {
     let key_ref = key_ref(handle, lua.key(KEY, &mut room)?)?;
     match lua.item(VALUE) {
         Item::Table | Item::View(_) => {
+            tables::direct::leave(lua)?;
             let stored = tables::storable(lua, VALUE, 0).map_err(|error| key_ref.blame(&error))?;
             tables::store(lua, stored, |value| key_ref.write(lua, value).and_then(|()| key_ref.root(lua)))
         }

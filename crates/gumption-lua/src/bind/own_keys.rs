@@ -23,6 +23,9 @@ struct Meaning {
     key: Option<Column>,
     config: Option<u32>,
     shared: Option<u32>,
+    /// For the names of `self.config` and `self.world`.
+    is_config: bool,
+    is_world: bool,
 }
 
 /// For each atom, its meaning in the brain that last used it. The weak pointer keeps that brain's address its own.
@@ -47,7 +50,13 @@ fn meaning(lua: Lua<'_>, known: &ByAtom, brain: &Arc<Compiled>, atom: usize) -> 
 fn learn(lua: Lua<'_>, known: &ByAtom, brain: &Arc<Compiled>, atom: usize) -> Meaning {
     let name = lua.atom_text(atom);
     let among = |keys: &[Declaration]| keys.iter().position(|key| key.name == name).map(|index| index as u32);
-    let meaning = Meaning { key: brain.layout.find(&name), config: among(&brain.config), shared: among(&brain.shared) };
+    let meaning = Meaning {
+        key: brain.layout.find(&name),
+        config: among(&brain.config),
+        shared: among(&brain.shared),
+        is_config: &*name == "config",
+        is_world: &*name == "world",
+    };
     let known = &mut *known.borrow_mut();
     known.resize(known.len().max(atom + 1), Default::default());
     known[atom] = (Arc::downgrade(brain), meaning);
@@ -62,15 +71,19 @@ fn own(lua: Lua<'_>, cx: &AgentContext<'_>, atom: usize) -> Meaning {
 enum Found {
     Plain(Value),
     Table(TableRoot),
+    Handle(Handle),
 }
 
 /// Pushes a field.
 #[inline(always)]
 pub(crate) fn get(lua: Lua<'_>, handle: Handle, atom: usize) -> Result<()> {
-    let own_number = lua.try_agent(|cx| {
-        let column = (handle == Handle::Agent(cx.agent())).then(|| own(lua, cx, atom).key)??;
-        (column.ty == Type::Number).then(|| cx.block.memory.numbers(column)[cx.lane])
-    });
+    let own_number = lua.try_agent(
+        #[inline(always)]
+        |cx| {
+            let column = (handle == Handle::Agent(cx.agent())).then(|| own(lua, cx, atom).key)??;
+            (column.ty == Type::Number).then(|| cx.block.memory.numbers(column)[cx.lane])
+        },
+    );
     let Some(number) = own_number else { return get_other(lua, handle, atom) };
     lua.push_number(number);
     Ok(())
@@ -81,6 +94,10 @@ fn get_other(lua: Lua<'_>, handle: Handle, atom: usize) -> Result<()> {
     match lua.try_agent(|cx| find(lua, cx, handle, atom)) {
         Some(Found::Plain(value)) => data::push(lua, &value),
         Some(Found::Table(root)) => tables::push_root(lua, root),
+        Some(Found::Handle(handle)) => {
+            lua.push_handle(handle);
+            Ok(())
+        }
         None => keys::get(lua, handle),
     }
 }
@@ -88,7 +105,11 @@ fn get_other(lua: Lua<'_>, handle: Handle, atom: usize) -> Result<()> {
 #[inline(always)]
 fn find(lua: Lua<'_>, cx: &AgentContext<'_>, handle: Handle, atom: usize) -> Option<Found> {
     let (agent, column, block, lane) = match handle {
-        Handle::Agent(agent) if agent == cx.agent() => (agent, own(lua, cx, atom).key?, &*cx.block, cx.lane),
+        Handle::Agent(agent) if agent == cx.agent() => match own(lua, cx, atom) {
+            Meaning { is_config: true, .. } => return Some(Found::Handle(Handle::AgentConfig(agent))),
+            Meaning { is_world: true, .. } => return Some(Found::Handle(Handle::Shared)),
+            Meaning { key, .. } => (agent, key?, &*cx.block, cx.lane),
+        },
         Handle::Agent(agent) => {
             let at = cx.state().agents.find(agent)?;
             let brain = &cx.state().populations[at.population].instance.brain.compiled;
@@ -117,13 +138,16 @@ fn find(lua: Lua<'_>, cx: &AgentContext<'_>, handle: Handle, atom: usize) -> Opt
 /// Sets a field to what is in the slot `VALUE`.
 #[inline(always)]
 pub(crate) fn set(lua: Lua<'_>, handle: Handle, atom: usize) -> Result<()> {
-    let written = lua.try_agent(|cx| {
-        let column = (handle == Handle::Agent(cx.agent())).then(|| own(lua, cx, atom).key)??;
-        match lua.number_at(VALUE) {
-            Some(number) if column.ty == Type::Number => cx.try_write_number(column, number).then_some(()),
-            _ => set_plain(lua, cx, column),
-        }
-    });
+    let written = lua.try_agent(
+        #[inline(always)]
+        |cx| {
+            let column = (handle == Handle::Agent(cx.agent())).then(|| own(lua, cx, atom).key)??;
+            match lua.number_at(VALUE) {
+                Some(number) if column.ty == Type::Number => cx.try_write_number(column, number).then_some(()),
+                _ => set_plain(lua, cx, column),
+            }
+        },
+    );
     written.map_or_else(|| keys::set(lua, handle), Ok)
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gumption_core::base::error::Error;
 use gumption_core::base::limits::Limits;
-use gumption_core::runtime::update::{Deadline, Overrun};
+use gumption_core::runtime::update::Overrun;
 use gumption_luau::{Budget, Limit};
 
 use crate::store::Store;
@@ -59,14 +59,12 @@ impl Bounds {
         Self::of_scene(limits, false)
     }
 
+    /// In a replay no clock runs, and the call stops at this step if it did so when it was recorded.
     #[inline]
-    pub fn until(self, deadline: Deadline) -> Self {
-        match deadline {
-            Deadline::Clock(_) => self,
-            Deadline::Recorded(Some(step)) if (1..=self.steps).contains(&step) => {
-                Self { steps: step - 1, is_timed: false, was_stopped: true, ..self }
-            }
-            Deadline::Recorded(_) => Self { is_timed: false, ..self },
+    pub fn follow_recording(&mut self, stop: Option<u64>) {
+        self.is_timed = false;
+        if let Some(step) = stop.filter(|step| (1..=self.steps).contains(step)) {
+            (self.steps, self.was_stopped) = (step - 1, true);
         }
     }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use gumption_core::base::error::{Error, ErrorKind, Result};
 use gumption_core::base::value::Agent;
-use gumption_core::runtime::update::{AgentContext, Overrun, Watchdog};
+use gumption_core::runtime::update::{AgentContext, Deadline, Overrun, Watchdog};
 use gumption_core::world::World;
 use gumption_luau::{Budget, Context, Ending, Fault, Lendable, Loan, Stack, State};
 pub(crate) use gumption_luau::{Bytecode, Pinned, Slot, compile};
@@ -128,7 +128,7 @@ impl VmHandle {
     pub fn enter<T>(&self, context: CallContext<'_, '_>, body: impl FnOnce(Lua<'_>) -> Result<T>) -> Result<T> {
         let state = self.0.lock();
         let (store, calls) = (state.context(), &state.context().calls);
-        let (role, bounds, mut cx, mut world) = match context {
+        let (role, mut bounds, mut cx, mut world) = match context {
             CallContext::Load => (Role::Load, Bounds::of_load(&store.limits), None, None),
             CallContext::Export => (Role::Export, Bounds::of_load(&store.limits), None, None),
             CallContext::Test(world) => (Role::Test, Bounds::of_load(&store.limits), None, Some(world)),
@@ -141,7 +141,9 @@ impl VmHandle {
             }
         };
         let deadline = watchdog(&mut cx, &mut world).map(Watchdog::begin_call);
-        let bounds = deadline.map_or(bounds, |deadline| bounds.until(deadline));
+        if let Some(Deadline::Recorded(stop)) = deadline {
+            bounds.follow_recording(stop);
+        }
         let (outer, agent) = (Outer(store, calls.innermost.get()), cx.as_ref().map(|cx| cx.agent()));
         let depth = outer.1.depth + 1;
         calls.innermost.set(Frame { role, agent, depth, bounds });
@@ -218,9 +220,7 @@ impl Context for Store {
     #[inline(always)]
     fn finish(lua: Lua<'_>, _: Ending) -> Result<()> {
         let store = lua.store();
-        if store.tables.is_in_use.get() {
-            tables::finish(lua)?;
-        }
+        tables::finish(lua)?;
         if lua.entries() == 1 {
             store.handles.release();
             if store.has_unfrozen.get() {
@@ -297,7 +297,10 @@ impl Lua<'_> {
     /// The same, but gives `None` outside a callback.
     #[inline(always)]
     pub fn try_agent<T>(self, borrow: impl FnOnce(&mut AgentContext<'_>) -> Option<T>) -> Option<T> {
-        self.store().calls.agent.with(|cx| borrow(cx?))
+        self.store().calls.agent.with(
+            #[inline(always)]
+            |cx| borrow(cx?),
+        )
     }
 
     /// Lends the world of the running test or scene. Tables that the script changed in place are not yet in it: use

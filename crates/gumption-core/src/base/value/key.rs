@@ -27,7 +27,8 @@ impl Value {
     #[inline]
     pub fn as_position(&self) -> Option<usize> {
         let number = self.as_number()?;
-        (f64::from(number as u32) == number).then(|| (number as usize).checked_sub(1))?
+        let whole = number as u32;
+        (f64::from(whole) == number).then(|| (whole as usize).checked_sub(1))?
     }
 
     fn rank(&self) -> u8 {

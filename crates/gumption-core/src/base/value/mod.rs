@@ -39,9 +39,10 @@ impl Vector {
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn distance(self, other: Self) -> f64 {
         let apart = self.zip(other, |a, b| a - b);
-        let [x, y, z] = [apart.x, apart.y, apart.z].map(f64::from);
+        let (x, y, z) = (f64::from(apart.x), f64::from(apart.y), f64::from(apart.z));
         (x * x + y * y + z * z).sqrt()
     }
 }
@@ -150,7 +151,8 @@ impl Value {
     }
 
     #[inline]
-    pub(crate) fn as_table_mut(&mut self) -> Option<&mut Table> {
+    #[doc(hidden)]
+    pub fn as_table_mut(&mut self) -> Option<&mut Table> {
         if let Self::Table(table) = self { Some(table) } else { None }
     }
 

@@ -69,7 +69,13 @@ impl<T: Element> From<Vec<T>> for Sequence<T> {
 /// The child that holds this position, and the position within it. The last child also takes the end.
 #[inline]
 fn child_at<C>(children: &[(usize, C)], index: usize) -> (usize, usize) {
-    let at = children.partition_point(|(end, _)| *end <= index).min(children.len() - 1);
+    // A list that has only grown has full leaves, so the first guess is right just above them.
+    let is_guessed =
+        |at: usize| at < children.len() && index < children[at].0 && (at == 0 || children[at - 1].0 <= index);
+    let at = match index / WIDTH {
+        guess if is_guessed(guess) => guess,
+        _ => children.partition_point(|(end, _)| *end <= index).min(children.len() - 1),
+    };
     (at, index - at.checked_sub(1).map_or(0, |before| children[before].0))
 }
 

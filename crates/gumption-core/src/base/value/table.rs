@@ -262,8 +262,7 @@ impl Table {
     /// The key and the value of the field with this name.
     #[inline]
     pub fn field(&self, name: &[u8]) -> Option<(&Value, &Value)> {
-        let (key, value) = self.0.fields.search(|(key, _)| key.order_to_name(name).is_lt()).1?;
-        key.order_to_name(name).is_eq().then_some((key, value))
+        self.0.fields.get(self.index_of_name(name)? - self.length()).map(|(key, value)| (key, value))
     }
 
     /// The entry after this key, or the first after nil. The key need not be there any more.
@@ -340,6 +339,61 @@ impl Table {
     }
 }
 
+/// Entries by their index: the list's come first, holes too, and then the fields. An index holds until a key is added
+/// or removed.
+#[doc(hidden)]
+impl Table {
+    #[inline]
+    pub fn index_of(&self, key: &Value) -> Option<usize> {
+        key.as_position().filter(|index| *index < self.length()).or_else(|| {
+            let (at, found) = key.is_key().then(|| self.0.find(key))?;
+            found.map(|_| self.length() + at)
+        })
+    }
+
+    #[inline]
+    pub fn index_of_name(&self, name: &[u8]) -> Option<usize> {
+        let (at, found) = self.0.fields.search(|(key, _)| key.order_to_name(name).is_lt());
+        found?.0.order_to_name(name).is_eq().then(|| self.length() + at)
+    }
+
+    #[inline]
+    pub fn key_at(&self, index: usize) -> Option<Value> {
+        match index.checked_sub(self.length()) {
+            None => Some(f64::from(index as u32 + 1).into()),
+            Some(at) => Some(self.0.fields.get(at)?.0.clone()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn value_at(&self, index: usize) -> Option<&Value> {
+        match index.checked_sub(self.length()) {
+            None => self.0.items.get(index),
+            Some(at) => Some(&self.0.fields.get(at)?.1),
+        }
+    }
+
+    /// The entry must be there, and be nil neither before nor after.
+    #[inline]
+    pub fn change_at(&mut self, index: usize, change: impl FnOnce(&mut Value)) {
+        let entries = self.entries_mut();
+        let value = match index.checked_sub(entries.items.len()) {
+            None => entries.items.get_mut(index),
+            Some(at) => &mut entries.fields.get_mut(at).1,
+        };
+        let old = value.size();
+        change(value);
+        if entries.size != usize::MAX {
+            entries.size = (entries.size - old).saturating_add(value.size());
+        }
+    }
+
+    #[inline]
+    pub fn has_marks(&self) -> bool {
+        self.0.marks.is_some()
+    }
+}
+
 impl Entries {
     /// Where the key is or would be among the fields, and its value.
     #[inline]
@@ -351,8 +405,8 @@ impl Entries {
     /// Keeps `size` true as a value takes another's place, under a key of this size.
     #[inline]
     fn count(&mut self, old: &Value, new: &Value, key: usize) {
-        let [old, new] =
-            [old, new].map(Value::size_as_entry).map(|size| if size > 0 { size.saturating_add(key) } else { 0 });
+        let with_key = |size: usize| if size > 0 { size.saturating_add(key) } else { 0 };
+        let (old, new) = (with_key(old.size_as_entry()), with_key(new.size_as_entry()));
         // A size that has overflowed stays too large.
         if self.size != usize::MAX {
             self.size = (self.size - old).saturating_add(new);

@@ -370,9 +370,10 @@ impl<Id: PointId> KdTrees<Id> {
         loop {
             let node = &self.nodes[at as usize];
             let Content::Split { first, .. } = node.content else {
-                return self.points_of(node).iter().try_for_each(visit);
+                return self.points_of(node).iter().try_for_each(|point| (*visit)(point));
             };
-            at = match [first, first + 1].map(|child| enters(&self.nodes[child as usize].extent)) {
+            let pair = &self.nodes[first as usize..][..2];
+            at = match [enters(&pair[0].extent), enters(&pair[1].extent)] {
                 [false, false] => return ControlFlow::Continue(()),
                 [true, true] => self.visit_below(first, enters, visit).map_continue(|()| first + 1)?,
                 [_, second] => first + u32::from(second),

@@ -16,6 +16,7 @@ fn not_social() -> Error {
 }
 
 impl AgentContext<'_> {
+    #[inline]
     pub fn limits(&self) -> &Limits {
         &self.state().limits
     }
@@ -79,7 +80,7 @@ impl AgentContext<'_> {
     }
 
     /// [`State::table_at`], which also sees this block.
-    #[inline]
+    #[inline(always)]
     pub fn table_at(&self, root: TableRoot) -> Option<&Table> {
         match self.in_own_block(root) {
             Some((column, lane)) => self.block.memory.table(column, lane),
@@ -95,14 +96,18 @@ impl AgentContext<'_> {
         self.block.memory.table_mut(column, lane)
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_own_block(&self, root: TableRoot) -> Option<(Column, usize)> {
         let TableRoot::Agent(agent, column) = root else { return None };
         if agent == self.agent() {
             return Some((column, self.lane));
         }
+        self.lane_of(agent).map(|lane| (column, lane))
+    }
+
+    fn lane_of(&self, agent: Agent) -> Option<usize> {
         let at = self.state().agents.find(agent)?;
-        ((at.population, at.block) == self.home).then_some((column, at.lane))
+        ((at.population, at.block) == self.home).then_some(at.lane)
     }
 
     #[cold]

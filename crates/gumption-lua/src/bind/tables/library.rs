@@ -5,6 +5,7 @@ use std::ffi::CString;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Value};
 
+use super::direct::{self, Target};
 use super::{Id, constants, storable, view, with_graph};
 use crate::bind::handle::VIEW;
 use crate::vm::{Item, Lua, Native, Returns, Role, Slot};
@@ -12,15 +13,15 @@ use crate::vm::{Item, Lua, Native, Returns, Role, Slot};
 /// The library, or nothing for a global; the function; and what stands in for it.
 const WRAPPED: &[(&str, &str, Native)] = &[
     ("", "type", |lua| reading(lua, |lua, _| lua.give("table"))),
-    ("", "next", |lua| reading(lua, |lua, _| view::next(lua))),
+    ("", "next", |lua| if lua.payload(1, VIEW).is_some() { view::next(lua) } else { Ok(lua.forward()) }),
     ("", "rawget", |lua| reading(lua, |lua, id| view::push_entry(lua, id, 2).map(|found| or_nil(lua, found)))),
     ("", "rawset", |lua| writing(lua, raw_set)),
     ("", "rawlen", |lua| reading(lua, length)),
     ("", "unpack", |lua| reading(lua, on_copy)),
     ("", "getmetatable", |lua| reading(lua, get_metatable)),
     ("", "setmetatable", set_metatable),
-    ("table", "insert", |lua| writing(lua, insert)),
-    ("table", "remove", |lua| writing(lua, remove)),
+    ("table", "insert", |lua| append(lua).map_or_else(|| writing(lua, insert), |()| Ok(0))),
+    ("table", "remove", |lua| remove_last(lua).unwrap_or_else(|| writing(lua, remove))),
     ("table", "sort", |lua| writing(lua, sort)),
     ("table", "clear", |lua| {
         writing(lua, |lua, id| with_graph(lua, |graph, memory| graph.clear(memory, id)).map(|()| 0))
@@ -115,10 +116,12 @@ fn push_item(lua: Lua<'_>, table: Slot, index: i32) -> Result<Slot> {
 }
 
 fn next_item(lua: Lua<'_>) -> Returns {
-    expect_table(lua, "ipairs")?;
     let index = whole(lua, 2)?.saturating_add(1);
+    lua.truncate(2);
     lua.push_number(index.into());
-    Ok(if lua.item(push_item(lua, 1, index)?) == Item::Nil { 0 } else { 2 })
+    let by_graph = || expect_table(lua, "ipairs").and_then(|()| push_item(lua, 1, index)).map(drop);
+    direct::get(lua, view::payload(lua), 3).unwrap_or_else(by_graph)?;
+    Ok(if lua.item(4) == Item::Nil { 0 } else { 2 })
 }
 
 fn whole(lua: Lua<'_>, slot: Slot) -> Result<i32> {
@@ -141,6 +144,24 @@ fn raw_set(lua: Lua<'_>, id: Id) -> Returns {
 fn index_in(lua: Lua<'_>, id: Id, slot: Slot) -> Result<Option<usize>> {
     let index = usize::try_from(whole(lua, slot)?).ok().and_then(|position| position.checked_sub(1));
     Ok(index.filter(|index| *index < view::read(lua, id, Table::length)))
+}
+
+fn append(lua: Lua<'_>) -> Option<()> {
+    let payload = lua.payload(1, VIEW).filter(|_| lua.top() == 2)?;
+    direct::set(lua, payload, Target::Position(direct::length(lua, payload)? + 1), Some(2))
+}
+
+fn remove_last(lua: Lua<'_>) -> Option<Returns> {
+    let payload = lua.payload(1, VIEW).filter(|_| lua.top() == 1)?;
+    let last = direct::length(lua, payload).filter(|length| *length > 0)?;
+    lua.push_number(last as f64);
+    let pushed = direct::get(lua, payload, 2);
+    let removed =
+        pushed.and_then(|pushed| pushed.map(|()| direct::set(lua, payload, Target::Position(last), None)).transpose());
+    if removed.is_none() {
+        lua.truncate(1);
+    }
+    removed.map(|removed| removed.map(|()| 1))
 }
 
 fn insert(lua: Lua<'_>, id: Id) -> Returns {

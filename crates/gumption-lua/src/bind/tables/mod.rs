@@ -1,12 +1,14 @@
 //! Tables in memory, as scripts see them.
 //!
-//! Reading one opens it in the `graph` and gives a `view`: userdata that acts as a table, with the `library`'s help, so
-//! a call costs what it touches. A `real` Lua table that a script stores stays what it is until the call ends. One that
-//! a file made is kept as a name: see `constants`. When a call ends, `commit` writes all changes to memory.
+//! Reading one gives a `view`: userdata that acts as a table, with the `library`'s help, so a call costs what it
+//! touches. Plain reads and writes go `direct` to memory. For all else the tables are opened in the `graph`, and when
+//! the call ends, `commit` writes their changes to memory. A `real` Lua table that a script stores stays what it is
+//! until then. One that a file made is kept as a name: see `constants`.
 
 mod children;
 mod commit;
 pub(crate) mod constants;
+pub(crate) mod direct;
 mod graph;
 pub(crate) mod library;
 mod memory;
@@ -28,8 +30,9 @@ use crate::vm::{Item, Lua, Role, Slot};
 
 #[derive(Default)]
 pub(crate) struct Tables {
-    /// The calls under way have touched a table of memory. Most never do, and then end at no cost.
-    pub is_in_use: Cell<bool>,
+    /// The calls under way have used the graph. Most never do, and then end at no cost.
+    is_in_use: Cell<bool>,
+    paths: direct::Paths,
     graph: RefCell<Graph>,
     views: view::Views,
     reals: RefCell<real::Reals>,
@@ -41,10 +44,16 @@ pub(crate) struct Tables {
 fn with_graph<T>(lua: Lua<'_>, change: impl FnOnce(&mut Graph, &mut Reach<'_, '_>) -> Result<T>) -> Result<T> {
     let tables = &lua.store().tables;
     let graph = &mut *tables.graph.borrow_mut();
-    tables.is_in_use.set(true);
+    let is_first = !tables.is_in_use.replace(true);
     graph.level = lua.entries();
     if lua.role() == Role::Callback {
-        lua.with_agent(|cx| change(graph, &mut Reach::Agent(cx)))
+        lua.with_agent(|cx| {
+            let memory = &mut Reach::Agent(cx);
+            if is_first {
+                tables.paths.move_to(graph, memory);
+            }
+            change(graph, memory)
+        })
     } else {
         lua.world(|world| change(graph, &mut Reach::World(&mut world.state)))
     }
@@ -53,6 +62,10 @@ fn with_graph<T>(lua: Lua<'_>, change: impl FnOnce(&mut Graph, &mut Reach<'_, '_
 /// Pushes the table that a key of memory holds.
 #[inline]
 pub(crate) fn push_root(lua: Lua<'_>, root: TableRoot) -> Result<()> {
+    direct::push_root(lua, root).unwrap_or_else(|| push_opened_root(lua, root))
+}
+
+fn push_opened_root(lua: Lua<'_>, root: TableRoot) -> Result<()> {
     let opened = with_graph(lua, |graph, memory| {
         Ok(match graph.at_root(memory, root) {
             None if memory.table(root).is_some_and(|table| constants::lend(lua, table, || Holder::Root(root))) => None,
@@ -155,7 +168,13 @@ pub(crate) fn disconnect(lua: Lua<'_>) {
 }
 
 /// Ends a call. It may come again, if it fails.
+#[inline]
 pub(crate) fn finish(lua: Lua<'_>) -> Result<()> {
+    direct::finish(lua);
+    if lua.store().tables.is_in_use.get() { close(lua) } else { Ok(()) }
+}
+
+fn close(lua: Lua<'_>) -> Result<()> {
     if matches!(lua.role(), Role::Load | Role::Export) {
         return Ok(());
     }
@@ -167,7 +186,7 @@ pub(crate) fn finish(lua: Lua<'_>) -> Result<()> {
         tables.is_in_use.set(false);
     } else {
         let closed = tables.graph.borrow_mut().close_nested();
-        view::close(lua, &closed);
+        view::close(lua, closed);
     }
     outcome
 }

@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Text, Value};
 
+use super::direct::{self, Target};
 use super::{Id, constants, key, push_child, push_key, storable, with_graph};
 use crate::bind::data;
 use crate::bind::handle::VIEW;
@@ -28,7 +29,7 @@ pub(crate) fn install(lua: Lua<'_>) {
         &[
             ("__index", |lua| get(lua, payload(lua)).map(|()| 1)),
             ("__newindex", |lua| set(lua, payload(lua)).map(|()| 0)),
-            ("__len", |lua| lua.give(read(lua, at(lua, 1)?, Table::length) as f64)),
+            ("__len", |lua| lua.give(length(lua, payload(lua))? as f64)),
             ("__tostring", show),
         ],
     );
@@ -58,22 +59,25 @@ pub(super) fn push(lua: Lua<'_>, id: Id) -> Result<()> {
 }
 
 /// A test may have kept the views of a call inside it.
-pub(super) fn close(lua: Lua<'_>, objects: &[Id]) {
+pub(super) fn close(lua: Lua<'_>, objects: impl IntoIterator<Item = Id>) {
     let views = &mut *lua.store().tables.views.0.borrow_mut();
-    for view in objects.iter().filter_map(|id| views.get_mut(*id as usize)?.take()) {
+    for view in objects.into_iter().filter_map(|id| views.get_mut(id as usize)?.take()) {
         lua.push_reused(view, VIEW, CLOSED);
         lua.pop(1);
         lua.unpin(view);
     }
 }
 
+/// That of the view in slot 1.
 #[inline]
-fn payload(lua: Lua<'_>) -> u64 {
+pub(super) fn payload(lua: Lua<'_>) -> u64 {
     lua.payload(1, VIEW).unwrap_or(CLOSED)
 }
 
+/// The object of the view with this payload.
 #[inline]
 pub(super) fn open(lua: Lua<'_>, payload: u64) -> Result<Id> {
+    direct::leave(lua)?;
     if payload < lua.store().tables.graph.borrow().objects.len() as u64 {
         return Ok(payload as Id);
     }
@@ -120,10 +124,19 @@ pub(super) fn push_value(lua: Lua<'_>, id: Id, key: &Value) -> Result<bool> {
     child?.map_or(Ok(()), |key| push_child(lua, id, &key, false)).map(|()| true)
 }
 
+#[inline]
+pub(super) fn length(lua: Lua<'_>, payload: u64) -> Result<usize> {
+    direct::length(lua, payload).map_or_else(|| Ok(read(lua, open(lua, payload)?, Table::length)), Ok)
+}
+
 /// `view[key]`
 #[inline]
 pub(crate) fn get(lua: Lua<'_>, payload: u64) -> Result<()> {
-    let id = open(lua, payload)?;
+    direct::get(lua, payload, KEY).unwrap_or_else(|| get_opened(lua, open(lua, payload)?))
+}
+
+#[inline(never)]
+fn get_opened(lua: Lua<'_>, id: Id) -> Result<()> {
     if push_entry(lua, id, KEY)? {
         return Ok(());
     }
@@ -145,7 +158,11 @@ pub(crate) fn get(lua: Lua<'_>, payload: u64) -> Result<()> {
 /// `view[key] = value`
 #[inline]
 pub(crate) fn set(lua: Lua<'_>, payload: u64) -> Result<()> {
-    let id = open(lua, payload)?;
+    direct::set(lua, payload, Target::Key(KEY), Some(VALUE)).map_or_else(|| set_opened(lua, open(lua, payload)?), Ok)
+}
+
+#[inline(never)]
+fn set_opened(lua: Lua<'_>, id: Id) -> Result<()> {
     // A name that the table has need not be copied from Lua.
     let known = read(lua, id, |table| lua.bytes(KEY, |name| Some(table.field(name)?.0.clone()))?);
     write(lua, id, &known.map_or_else(|| key(lua, KEY), Ok)?, VALUE)
@@ -188,6 +205,11 @@ fn push_next(lua: Lua<'_>, id: Id, after: &Value, is_for_copy: bool) -> Result<O
 }
 
 pub(super) fn next(lua: Lua<'_>) -> Returns {
+    direct::next(lua, payload(lua), KEY).unwrap_or_else(|| next_opened(lua))
+}
+
+#[inline(never)]
+fn next_opened(lua: Lua<'_>) -> Returns {
     let after = match lua.item(KEY) {
         Item::Number(position) if !position.is_nan() => position.into(),
         Item::Nil => Value::Nil,

@@ -211,14 +211,17 @@ fn spread(number: &f64) -> Vector {
 
 /// Lua's `and` and `or`: the first part whose truth is `stop`, or else the last.
 fn first_where(parts: &[Expr], stop: bool, env: &mut impl Env) -> Value {
-    let mut value = Value::Nil;
-    for part in parts {
-        value = part.value(env);
-        if value.is_truthy() == stop {
-            break;
+    let Some((last, earlier)) = parts.split_last() else { return Value::Nil };
+    for part in earlier {
+        if let Op::Not(_) | Op::Compare(..) = part.op {
+            if part.truth(env) == stop {
+                return stop.into();
+            }
+        } else if let Some(value) = Some(part.value(env)).filter(|value| value.is_truthy() == stop) {
+            return value;
         }
     }
-    value
+    last.value(env)
 }
 
 /// Nil is what a read through a missing agent gives, so it is never an error.

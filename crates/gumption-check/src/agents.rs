@@ -14,6 +14,17 @@ use gumption_core::runtime::brain::{Compiled, Def};
 const CHANGING: [&str; 9] =
     ["go", "send", "broadcast", "broadcast_within", "noise", "emit", "spawn", "remove", "become"];
 
+/// The methods that only a script may call.
+const WAITING: [&str; 7] = ["wait", "wait_until", "wait_for", "act", "move_to", "look_at", "run"];
+
+/// What to say of a call of such a method that is in any other function.
+pub fn misplaced_wait(method: &str) -> String {
+    format!(
+        "`self:{method}` waits, which only a script can: write it directly in `ai.script(function(self) ... end)`, and \
+         run one script from another with `self:run`"
+    )
+}
+
 pub(super) fn check(project: &Project, roles: &Roles, globals: &Globals, findings: &mut Findings) {
     for (file, facts) in project.files.iter().enumerate() {
         for mention in &facts.mentions {
@@ -151,6 +162,9 @@ impl MentionChecker<'_> {
         if let Some(complaint) = too_many("self", name, parameters, arguments).filter(|_| is_agents()) {
             self.error(Rule::ExtraArgument, name, complaint);
         }
+        if WAITING.contains(&&*name.text) && !self.sites.is_empty() && !self.is_in_script() {
+            self.error(Rule::MisplacedWait, name, misplaced_wait(&name.text));
+        }
         if CHANGING.contains(&&*name.text) {
             self.refuse_in_condition(name, &format!("call `self:{}`", name.text));
         }
@@ -168,6 +182,12 @@ impl MentionChecker<'_> {
                 });
             }
         }
+    }
+
+    /// Whether the variable is the first parameter of a script, and the mention is directly in that.
+    fn is_in_script(&self) -> bool {
+        let function = &self.facts.functions[self.mention.function];
+        function.parameters.first() == self.mention.variable.as_ref() && self.sites.iter().any(|site| site.script == Some(function.line))
     }
 
     fn world(&mut self) {
@@ -198,7 +218,7 @@ impl MentionChecker<'_> {
     /// `within` is where the name stands among the arguments of `broadcast_within`.
     fn message(&mut self, method: &Word, arguments: &[Argument], within: usize) {
         let position = match &*method.text {
-            _ if self.facts.has_tests => return,
+            _ if self.facts.has_tests || self.project.brains.iter().any(|one| one.brain.traits.hears_all) => return,
             "send" => 1,
             "broadcast" => 0,
             "broadcast_within" => within,
@@ -208,7 +228,7 @@ impl MentionChecker<'_> {
         for name in words_at(arguments, position).unwrap_or_default().iter().filter(|name| !heard.contains(&name.text))
         {
             let advice = nearest(&name.text, heard.iter().map(String::as_str))
-                .map_or("no handler or transition names it".into(), |near| format!("did you mean `{near}`?"));
+                .map_or("no handler, transition or wait names it".into(), |near| format!("did you mean `{near}`?"));
             let message = format!("nobody hears the message `{}`; {advice}", name.text);
             self.findings.warn(Rule::UnheardMessage, self.facts, name, message);
         }

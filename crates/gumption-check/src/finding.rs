@@ -34,6 +34,7 @@ pub(super) enum Rule {
     UnknownMethod,
     ExtraArgument,
     LateBehaviour,
+    MisplacedWait,
     UnknownState,
     WrongType,
     ReadOnly,
@@ -48,12 +49,13 @@ pub(super) enum Rule {
     Misspelled,
 }
 
-const RULES: [(Rule, &str); 16] = [
+const RULES: [(Rule, &str); 17] = [
     (Rule::UnknownGlobal, "unknown-global"),
     (Rule::UnknownKey, "unknown-key"),
     (Rule::UnknownMethod, "unknown-method"),
     (Rule::ExtraArgument, "extra-argument"),
     (Rule::LateBehaviour, "late-behaviour"),
+    (Rule::MisplacedWait, "misplaced-wait"),
     (Rule::UnknownState, "unknown-state"),
     (Rule::WrongType, "wrong-type"),
     (Rule::ReadOnly, "read-only"),

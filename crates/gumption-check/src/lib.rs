@@ -44,6 +44,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use self::facts::FileFacts;
+pub use agents::misplaced_wait;
 pub use self::finding::Finding;
 use self::finding::{Findings, Rule};
 pub use self::names::Globals;

@@ -7,13 +7,14 @@ use crate::Project;
 use crate::closures::Closures;
 use crate::facts::{Action, Argument, FileFacts, Mention};
 use gumption_core::base::diagnostic::Place;
+use gumption_core::behaviours::script::{BEHAVIOURS_FIELD, SCRIPTS_FIELD};
 use gumption_core::runtime::brain::{Def, Entry, Node, NodeId};
 use gumption_core::runtime::update::Function;
 
 /// Fields that hold behaviours, which are nodes of their own or else unused.
-const OF_CHILDREN: [&str; 9] = ["run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];
+const OF_CHILDREN: [&str; 10] = [BEHAVIOURS_FIELD, "run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];
 const CALLBACKS: [&str; 3] = ["on_enter", "on_update", "on_exit"];
-const CONDITIONS: [&str; 7] = ["start", "when", "done", "urgency", "blocking", "input", "check"];
+const CONDITIONS: [&str; 8] = ["wait_until", "start", "when", "done", "urgency", "blocking", "input", "check"];
 
 /// A file's index, and the index of a function or variable in it.
 pub(super) type Id = (usize, usize);
@@ -25,6 +26,8 @@ pub(super) struct UseSite {
     pub node: NodeId,
     pub only_reads: bool,
     pub is_exit: bool,
+    /// The line of the script that the behaviour runs, if the call comes from one.
+    pub script: Option<u32>,
     /// The function is known for sure, and no condition stands before its call.
     pub is_certain: bool,
 }
@@ -190,7 +193,8 @@ fn callbacks(project: &Project) -> Vec<(Id, UseSite)> {
             for (field, function, entry) in functions_of(subject.brain.node(node)) {
                 let written = written_as(project, function, entry);
                 let (only_reads, is_exit) = (CONDITIONS.contains(&field), field == "on_exit");
-                let site = UseSite { brain, node, only_reads, is_exit, is_certain: written.len() == 1 };
+                let script = function.place().filter(|_| matches!(field, "script" | SCRIPTS_FIELD)).map(|place| place.line());
+                let site = UseSite { brain, node, only_reads, is_exit, script, is_certain: written.len() == 1 };
                 found.extend(written.into_iter().map(|function| (function, site)));
             }
         }

@@ -16,7 +16,7 @@ use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::Visitor;
 
 use self::syntax::{address, bare, is_conditional, keys_of, literal_type, strings, word};
-use crate::facts::{Action, Argument, FileFacts, FunctionFacts, Holder, LocalFacts, Mention, TOP, Word};
+use crate::facts::{Action, Argument, FileFacts, FunctionFacts, Holder, LocalFacts, Mention, TOP, Word, words_at};
 use crate::finding::Allowance;
 use crate::{Globals, Sandbox};
 use gumption_core::base::value::Type;
@@ -191,6 +191,11 @@ impl Scanner<'_> {
             self.facts.strays.extend(complaint.map(|complaint| (name.clone(), complaint)));
             self.facts.has_scene |= name.text == "ai" && keys.iter().flatten().any(|key| key.text == "scene");
         }
+        let awaited = match (&action, keys.last()) {
+            (Action::Method(name, arguments), None) | (Action::Call(arguments), Some(Some(name))) if name.text == "wait_for" => words_at(arguments, 0),
+            _ => None,
+        };
+        self.facts.heard.extend(awaited.into_iter().flatten().map(|name| name.text.clone()));
         let is_conditional = self.state.conditions > 0;
         self.facts.mentions.push(Mention { name, variable, keys, action, function, is_conditional });
     }

@@ -20,6 +20,7 @@ mod load;
 mod lower;
 mod provenance;
 mod scene;
+mod script;
 mod scripts;
 mod store;
 mod vm;

@@ -16,6 +16,7 @@ use crate::load::names::Names;
 use crate::lower::Sketches;
 use crate::scene::scene_script::SceneDefinition as SceneScript;
 use crate::scene::testing::Tests;
+use crate::script::define::StandIns;
 use crate::vm::{Calls, Pinned, Vm, VmHandle};
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::error::Result;
@@ -39,6 +40,7 @@ pub(crate) struct Store {
     /// The addresses of the metatables that are kept for memory's sake.
     pub classes: RefCell<HashSet<usize>>,
     pub sketches: Sketches,
+    pub stand_ins: StandIns,
     /// A weak table from each table to where it was written.
     pub origins: Cell<Pinned>,
     /// The constructor that each metatable stands for, by its identity.
@@ -74,6 +76,7 @@ impl Store {
             names: Names::default(),
             classes: RefCell::default(),
             sketches: Sketches::default(),
+            stand_ins: StandIns::default(),
             origins: Cell::default(),
             kinds: RefCell::default(),
             unfrozen: RefCell::default(),

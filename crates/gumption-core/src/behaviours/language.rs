@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::behaviours::CURVES;
-use crate::behaviours::{act, actions, layers, leaves, machine, planner, selector, tree, utility};
+use crate::behaviours::{act, actions, layers, leaves, machine, planner, script, selector, tree, utility, waits};
 use crate::compile::{Builder, Form, Grammar, Kind, Spec};
 use crate::runtime::brain::{BodySpec, Brain, DefTable, Patch};
 use crate::runtime::update::NodeLogic;
@@ -34,7 +34,10 @@ const KINDS: &[Kind] = &[
     kind("optional", Form::Arguments, tree::optional),
     kind("check", Form::Arguments, leaves::check),
     kind("set", Form::Arguments, leaves::set),
-    kind("wait", Form::Arguments, leaves::wait),
+    kind("wait", Form::Arguments, waits::wait),
+    kind("wait_for", Form::Arguments, waits::wait_for),
+    kind("wait_until", Form::Arguments, waits::wait_until),
+    kind("script", Form::Arguments, script::compile),
     kind("act", Form::Arguments, act::compile),
     kind("move_to", Form::Arguments, spatial::move_to),
     kind("look_at", Form::Arguments, spatial::look_at),

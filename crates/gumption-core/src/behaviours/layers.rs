@@ -126,7 +126,7 @@ impl NodeLogic for Layers {
 }
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let role = NodeRole { fields: &["urgency"], stays: true, backs_off: true, state: None };
+    let role = NodeRole { fields: &["urgency"], stays: true, backs_off: true, ..NodeRole::default() };
     let written = builder
         .children(spec, &role, |builder, layer| Some(builder.reading(&layer.get("urgency")?, "`urgency`", Use::Input)));
     let first_urgent = written.iter().position(|(_, urgency)| urgency.is_some()).unwrap_or(0);

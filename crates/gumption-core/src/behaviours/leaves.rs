@@ -1,10 +1,10 @@
-//! Bodies that choose nothing: plain behaviours, steps, checks, sets and waits.
+//! Bodies that choose nothing: plain behaviours, steps, checks and sets.
 
 use crate::base::diagnostic::Place;
 use crate::base::value::Value;
 use crate::compile::{Builder, Spec};
 use crate::expr::Assignment;
-use crate::runtime::brain::{Def, Holds, LeadingMove, NodeId, Reading, Slot};
+use crate::runtime::brain::{Def, LeadingMove, NodeId, Reading};
 use crate::runtime::update::Function;
 use crate::runtime::update::{AgentContext, Arguments, Mark, NodeLogic, Nothing, Reply, Status, Tree, TriggerPart};
 
@@ -121,33 +121,4 @@ pub(crate) fn set(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> 
         return step(builder, spec);
     }
     Box::new(Set { assignments: builder.assignments(&entry, "the assignments"), place: entry.place })
-}
-
-struct Wait(Option<(Reading, Slot)>);
-
-impl NodeLogic for Wait {
-    fn is_steady(&self) -> bool {
-        true
-    }
-
-    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        let Some((seconds, slot)) = &self.0 else { return Status::Running };
-        match cx.deadline(*slot, seconds) {
-            Some(deadline) if !cx.reached(deadline) => Status::Running,
-            Some(_) => Status::Success,
-            None => cx.note_error(id),
-        }
-    }
-}
-
-pub(crate) fn wait(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let [seconds] = builder.arguments(spec);
-    // Nil means for ever, as no argument does, but in `ai.wait(times.rest)` it is more likely a misspelled name.
-    let written = spec.table.items.first().and_then(|item| item.place.as_ref());
-    if let Some(place) = written.filter(|place| seconds.is_none() && place.source()[place.span()].contains('.')) {
-        builder.error(Some(place.clone()), "the time to wait is nil; write `ai.wait()` to wait for ever");
-    }
-    let timer = seconds.map(|entry| (builder.as_amount(&entry, "the time to wait"), builder.slot("until")));
-    builder.slot_holds("until", Holds::Time);
-    Box::new(Wait(timer))
 }

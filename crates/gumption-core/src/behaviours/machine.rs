@@ -23,6 +23,8 @@ struct Transition {
     result: Option<bool>,
     /// The seconds, and the state's or machine's slot for the deadline.
     after: Option<(Reading, Slot)>,
+    /// The same for the time from the message to the change.
+    delay: Option<(Reading, Slot)>,
     when: Option<Reading>,
     place: Option<Place>,
 }
@@ -81,7 +83,11 @@ impl Machine {
 
     #[inline]
     fn first<'t>(cx: &mut AgentContext<'_>, all: &'t [Transition], state: NodeId) -> Option<&'t Transition> {
-        all.iter().find(|transition| transition.on.is_none() && Self::allows(cx, transition, state))
+        all.iter().find(|transition| match (&transition.on, &transition.delay) {
+            (None, _) => Self::allows(cx, transition, state),
+            (_, Some((_, slot))) => cx.slot_number(*slot).is_some_and(|deadline| cx.reached(deadline)),
+            _ => false,
+        })
     }
 
     /// The first transition that the message fires. Those that let it go by leave a note of that.
@@ -115,9 +121,17 @@ impl Machine {
     #[inline]
     fn due<'m>(&'m self, cx: &mut AgentContext<'_>, state: &'m MachineState) -> Option<&'m Transition> {
         match if cx.is_committed(state.id) { None } else { Self::first(cx, &self.any, state.id) } {
-            Some(any) => Some(any).filter(|any| self.target(cx, any).id != state.id),
+            Some(any) if self.target(cx, any).id == state.id => {
+                Self::end_delay(cx, any);
+                None
+            }
+            any @ Some(_) => any,
             None => Self::first(cx, &state.transitions, state.id),
         }
+    }
+
+    fn end_delay(cx: &mut AgentContext<'_>, transition: &Transition) {
+        transition.delay.iter().for_each(|(_, slot)| cx.set_slot(*slot, 0));
     }
 
     fn enter_state(&self, cx: &mut AgentContext<'_>, state: &MachineState) {
@@ -168,7 +182,9 @@ impl Machine {
 
     /// The change is made once the message has finished its climb. A handler's `self:go` that came first stands.
     fn fire(&self, cx: &mut AgentContext<'_>, id: NodeId, state: NodeId, transition: &Transition) {
-        if !cx.is_frozen(state) {
+        if let Some((seconds, slot)) = &transition.delay {
+            cx.deadline(*slot, seconds);
+        } else if !cx.is_frozen(state) {
             cx.because(|cx| Self::taken(cx, transition));
             self.ask(cx, id, self.target(cx, transition).id);
         }
@@ -177,6 +193,7 @@ impl Machine {
     fn taken(cx: &mut AgentContext<'_>, transition: &Transition) -> Because {
         let parts = [
             transition.on.as_ref().map(|message| format!("the message `{message}` came")),
+            transition.delay.as_ref().map(|(seconds, _)| format!("its delay of {} s passed", seconds.formula.text)),
             transition.result.map(|won| format!("the state {}", if won { "succeeded" } else { "failed" })),
             transition.after.as_ref().map(|(seconds, _)| format!("{} s passed", seconds.formula.text)),
             transition.when.as_ref().map(|when| cx.describe("", when).text),
@@ -188,7 +205,10 @@ impl Machine {
 
     fn obstacle(cx: &mut AgentContext<'_>, transition: &Transition, state: NodeId) -> String {
         let deadline = transition.after.as_ref().and_then(|(_, slot)| cx.slot_number(*slot));
-        let obstacle = if let Some(when) = transition.when.as_ref().filter(|when| !cx.holds(when)) {
+        let delayed = transition.delay.as_ref().and_then(|(_, slot)| cx.slot_number(*slot));
+        let obstacle = if let Some(deadline) = delayed.filter(|deadline| !cx.reached(*deadline)) {
+            format!("its message has come, and it is due in {}", cx.seconds_until(deadline))
+        } else if let Some(when) = transition.when.as_ref().filter(|when| !cx.holds(when)) {
             cx.describe("", when).text
         } else if let Some(won) = transition.result.filter(|result| cx.state_result(state) != Some(*result)) {
             format!("it needs the state to {}", if won { "succeed" } else { "fail" })
@@ -235,14 +255,17 @@ impl NodeLogic for Machine {
         if let Some(transition) = transition {
             cx.because(|cx| Self::taken(cx, transition));
             // Quick turns by a timer or a result are meant.
-            if transition.after.is_none() && transition.result.is_none() {
+            if transition.after.is_none() && transition.delay.is_none() && transition.result.is_none() {
                 cx.note_switch(current);
             }
             state = self.target(cx, transition);
+            Self::end_delay(cx, transition);
             self.change(cx, id, state);
-            if cx.is_frozen(state.id) {
-                return Status::Running;
-            }
+        } else if cx.exit_to_restart(state.id) {
+            self.enter_state(cx, state);
+        }
+        if cx.is_frozen(state.id) {
+            return Status::Running;
         }
         cx.update_state(state.id);
         if transition.is_some() && !cx.stays_awake {
@@ -357,7 +380,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let any = transitions(builder, spec, "any", &names, 0);
     let compile_state = |(name, entry): &(Text, Entry)| {
         let role =
-            NodeRole { fields: &["transitions", "final"], stays: true, backs_off: false, state: Some(name.clone()) };
+            NodeRole { fields: &["transitions", "final"], stays: true, state: Some(name.clone()), ..NodeRole::default() };
         let read = |builder: &mut Builder, state: &mut Spec| {
             (transitions(builder, state, "transitions", &names, any.len()), builder.choice(state, "final", &RESULTS))
         };
@@ -400,7 +423,17 @@ fn transitions(
         // Named by its target, so that adding another transition does not hand this timer to it on a reload.
         let twins = timers.entry(to).or_default();
         let timer = format!("{field} to {} {twins}", to.map_or("", |to| &names[to]));
+        let delay = builder.amount(&mut spec, "delay").map(|seconds| {
+            let name = format!("{timer} delay");
+            let slot = builder.lasting_slot(&name);
+            builder.slot_holds(&name, Holds::Time);
+            (seconds, slot)
+        });
+        if let Some((seconds, _)) = delay.as_ref().filter(|_| on.is_none()) {
+            builder.error(seconds.formula.place.clone(), "`delay` counts from a message, so it needs `on`; for time in the state, use `after`");
+        }
         compiled.push(Transition {
+            delay,
             number: first_number + compiled.len(),
             to,
             on,
@@ -411,8 +444,8 @@ fn transitions(
         });
         if spec.table.get("after").is_some() {
             builder.slot_holds(&timer, Holds::Time);
-            *twins += 1;
         }
+        *twins += usize::from(["after", "delay"].iter().any(|field| spec.table.get(field).is_some()));
         builder.close(spec);
     }
     compiled

@@ -76,6 +76,9 @@ impl AgentContext<'_> {
         if let Some(machine) = machine.filter(|_| !climb.fired) {
             climb.fired = machine.hear_anywhere(self, id, message.name);
         }
+        if !message.is_query {
+            self.logic(id).hear(self, id, message.name, message.data, message.sender);
+        }
         for (name, handler) in brain.node(id).handlers.iter().filter(|(name, _)| **name == *message.name) {
             let outer = self.out.profiler.as_mut().map(|profiler| profiler.enter_handler(id, name, handler.place()));
             let reply = self.call(id, handler, Arguments::Message { data: message.data, sender: message.sender });

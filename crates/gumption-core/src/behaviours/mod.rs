@@ -12,9 +12,11 @@ mod messages;
 mod option_picker;
 pub(crate) mod planner;
 mod score_set;
+pub mod script;
 pub(crate) mod selector;
 pub(crate) mod tree;
 pub(crate) mod utility;
+pub(crate) mod waits;
 
 pub(crate) use curve::{CURVES, Curve};
 pub use option_picker::OptionPicker;

@@ -2,12 +2,26 @@
 
 use super::leaves::Check;
 use crate::base::memory::Column;
+use crate::base::report::ExitReason;
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Env, Expr, Use};
-use crate::runtime::brain::{LeadingMove, NodeId, Reading, Slot};
+use crate::runtime::brain::{Def, LeadingMove, NodeId, Reading, Slot};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status, Tree, TriggerPart};
 
-struct Sequence(Vec<NodeId>);
+struct Sequence {
+    children: Vec<NodeId>,
+    /// The tag of the child that was running when it was interrupted, or 0.
+    history: Option<Column>,
+}
+
+impl Sequence {
+    fn resumed_child(&self, cx: &mut AgentContext<'_>) -> Option<NodeId> {
+        let history = self.history.filter(|history| cx.own_number(*history) != 0.0)?;
+        let tag = cx.own_number(history) as u64;
+        cx.store(history, 0.0);
+        self.children.iter().copied().find(|child| cx.brain.node(*child).tag == tag)
+    }
+}
 
 impl NodeLogic for Sequence {
     fn is_steady(&self) -> bool {
@@ -16,7 +30,7 @@ impl NodeLogic for Sequence {
 
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         let end = cx.brain.node(id).end;
-        let mut next = cx.running_child(id).map_or(id.index() + 1, NodeId::index);
+        let mut next = cx.running_child(id).or_else(|| self.resumed_child(cx)).map_or(id.index() + 1, NodeId::index);
         while next < end {
             let child = NodeId::new(next);
             match cx.run(child) {
@@ -32,13 +46,21 @@ impl NodeLogic for Sequence {
         Status::Success
     }
 
+    fn leave(&self, cx: &mut AgentContext<'_>, id: NodeId, reason: ExitReason) {
+        if let Some(history) = self.history.filter(|_| reason == ExitReason::Interrupted)
+            && let Some(child) = cx.running_child(id)
+        {
+            cx.store(history, cx.brain.node(child).tag as f64);
+        }
+    }
+
     fn leading_move(&self, tree: Tree<'_>, _: NodeId) -> Option<LeadingMove> {
-        let first = self.0.iter().find(|child| tree.logic_as::<Check>(**child).is_none())?;
-        tree.nodes[first.index()].leading_move
+        let first = self.children.iter().find(|child| tree.logic_as::<Check>(**child).is_none())?;
+        tree.nodes[first.index()].leading_move.filter(|_| self.history.is_none())
     }
 
     fn trigger(&self, tree: Tree<'_>, parts: &mut Vec<TriggerPart>) {
-        let checks = self.0.iter().map_while(|child| tree.logic_as::<Check>(*child));
+        let checks = self.children.iter().map_while(|child| tree.logic_as::<Check>(*child));
         parts.extend(checks.map(|check| TriggerPart::Check(Box::new(check.0.clone()))));
     }
 
@@ -50,7 +72,8 @@ impl NodeLogic for Sequence {
 }
 
 pub(crate) fn sequence(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    Box::new(Sequence(builder.plain_children(spec)))
+    let history = builder.flag(spec, "history").then(|| builder.hidden("history", 0));
+    Box::new(Sequence { children: builder.plain_children(spec), history })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -58,7 +81,12 @@ enum Need {
     All,
     Any,
     First,
+    Count(usize),
 }
+
+/// What a child's slot holds once it has ended without deciding the outcome. Only a count needs to know how it ended.
+const ENDED: u64 = 1;
+const FAILED: u64 = 2;
 
 struct Parallel {
     need: Need,
@@ -73,7 +101,7 @@ impl NodeLogic for Parallel {
         // An earlier child that is no action or wait could write the place, or end them all first.
         let is_plain =
             |(child, _): &(NodeId, Slot)| matches!(tree.nodes[child.index()].kind, "act" | "wait" | "look_at");
-        (self.need != Need::Any && self.children[..place].iter().all(is_plain)).then_some(leading)
+        (matches!(self.need, Need::All | Need::First) && self.children[..place].iter().all(is_plain)).then_some(leading)
     }
 
     fn update(&self, cx: &mut AgentContext<'_>, _: NodeId) -> Status {
@@ -86,7 +114,14 @@ impl NodeLogic for Parallel {
                 (Status::Running, _) => unfinished = true,
                 (Status::Success, Need::Any | Need::First) => return Status::Success,
                 (Status::Failure | Status::Closed, Need::All | Need::First) => return Status::Failure,
-                _ => cx.set_slot(ended, 1),
+                (status, Need::Count(needed)) => {
+                    let (how, enough) = if status == Status::Success { (ENDED, needed) } else { (FAILED, self.children.len() + 1 - needed) };
+                    cx.set_slot(ended, how);
+                    if self.children.iter().filter(|(_, ended)| cx.slot(*ended) == how).count() >= enough {
+                        return Status::of(how == ENDED);
+                    }
+                }
+                _ => cx.set_slot(ended, ENDED),
             }
         }
         if unfinished { Status::Running } else { Status::of(self.need == Need::All) }
@@ -100,7 +135,15 @@ impl NodeLogic for Parallel {
 
 pub(crate) fn parallel(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let needs = [("all", Need::All), ("any", Need::Any), ("first", Need::First)];
-    let need = builder.choice(spec, "need", &needs).unwrap_or(Need::All);
+    let most = spec.table.items.len();
+    let need = match spec.get("need").and_then(|entry| Some((entry.plain()?.as_number()?, entry.place))) {
+        Some((count, _)) if (1.0..=most as f64).contains(&count) && count.fract() == 0.0 => Need::Count(count as usize),
+        Some((count, place)) => {
+            builder.error(place, format!("`need` must be a whole number from 1 to {most}, the number of children, not {count}"));
+            Need::All
+        }
+        None => builder.choice(spec, "need", &needs).unwrap_or(Need::All),
+    };
     builder.concurrent();
     let children = builder.plain_children(spec);
     let with_slot = |child: NodeId| (child, builder.slot(&format!("ended {}", builder.nodes[child.index()].key)));
@@ -113,7 +156,10 @@ struct Repeat {
     again_on_success: bool,
     /// The number of passes, and the slot that holds how many are left.
     count: Option<(Reading, Slot)>,
-    recover: Option<NodeId>,
+    /// One for each failure. The last serves all further ones.
+    recover: Vec<NodeId>,
+    /// Counts the failures, if there is more than one way to recover.
+    failures: Option<Slot>,
 }
 
 impl Repeat {
@@ -126,12 +172,21 @@ impl Repeat {
         let count = builder.amount(spec, count).map(|count| (count, builder.slot("left")));
         let child = only_child(builder, spec);
         let recover = if again_on_success { None } else { spec.get("recover") };
-        let recover = recover.and_then(|recover| builder.plain_child(&recover));
-        child.map_or_else(Nothing::after_mistake, |child| Box::new(Self { child, again_on_success, count, recover }))
+        let ways = recover.map_or_else(Vec::new, |recover| match &recover.value {
+            Def::Table(list) if list.kind.is_none() && !list.items.is_empty() => builder.as_list(&recover, "`recover`"),
+            _ => vec![recover],
+        });
+        let recover: Vec<_> = ways.iter().filter_map(|way| builder.plain_child(way)).collect();
+        let failures = (recover.len() > 1).then(|| builder.slot("failures"));
+        child.map_or_else(Nothing::after_mistake, |child| Box::new(Self { child, again_on_success, count, recover, failures }))
     }
 
-    fn recover(&self, cx: &mut AgentContext<'_>) -> Status {
-        match self.recover.map(|recover| cx.run(recover)) {
+    fn recovering(&self, cx: &AgentContext<'_>) -> Option<NodeId> {
+        self.recover.iter().copied().find(|way| cx.is_running(*way))
+    }
+
+    fn recover(cx: &mut AgentContext<'_>, way: Option<NodeId>) -> Status {
+        match way.map(|way| cx.run(way)) {
             Some(Status::Failure | Status::Closed) => Status::Failure,
             _ => Status::Running,
         }
@@ -144,8 +199,8 @@ impl NodeLogic for Repeat {
     }
 
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        if self.recover.is_some_and(|recover| cx.is_running(recover)) {
-            let status = self.recover(cx);
+        if let way @ Some(_) = self.recovering(cx) {
+            let status = Self::recover(cx, way);
             cx.end_pass(status == Status::Running && cx.running_child(id).is_none());
             return status;
         }
@@ -175,15 +230,22 @@ impl NodeLogic for Repeat {
             cx.set_slot_number(*slot, left - 1.0);
         }
         cx.end_pass(took_time);
-        self.recover(cx)
+        let earlier = self.failures.map_or(0, |slot| cx.slot(slot));
+        self.failures.inspect(|slot| cx.set_slot(*slot, earlier.saturating_add(1)));
+        Self::recover(cx, self.recover.get(earlier as usize).or(self.recover.last()).copied())
     }
 
     fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, child: NodeId) -> Option<Because> {
-        let recover = self.recover?;
-        if child == recover {
-            return Some(cx.about(self.child, "has to fail first")).filter(|_| cx.running_child(id).is_some());
+        if let Some(way) = self.recovering(cx) {
+            return Some(cx.about(way, "is recovering before the next attempt"));
         }
-        cx.is_running(recover).then(|| cx.about(recover, "is recovering before the next attempt"))
+        let place = self.recover.iter().position(|way| *way == child).filter(|_| cx.running_child(id).is_some())?;
+        let failures = self.failures.map_or(0, |slot| cx.slot(slot) as usize);
+        Some(match (place + 1).saturating_sub(failures) {
+            0 if place + 1 < self.recover.len() => cx.about(child, "has had its turn"),
+            0 | 1 => cx.about(self.child, "has to fail first"),
+            more => cx.about(self.child, &format!("has to fail {more} more times")),
+        })
     }
 }
 

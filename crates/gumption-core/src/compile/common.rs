@@ -30,6 +30,7 @@ impl Builder {
         self.slot_holds("timeout", Holds::Time);
         self.slot_holds("claim", Holds::Agent);
         self.traits.social |= self.node().claim.is_some();
+        self.node().restart_on = self.restart_on(spec);
         self.node().commit = self.flag(spec, "commit");
         self.node().on_enter = self.function(spec, "on_enter");
         self.node().on_exit = self.function(spec, "on_exit");

@@ -4,6 +4,7 @@ mod common;
 mod declare;
 mod fields;
 mod grammar;
+mod history;
 mod inherit;
 pub mod look;
 mod nodes;
@@ -22,7 +23,7 @@ use crate::base::memory::{Column, Declarations, Layout};
 use crate::base::value::{Text, Type};
 use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Holds, Node, NodeId, Patch, Reading, Traits};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
-use readings::Since;
+use history::Question;
 
 /// What a chooser makes of a child.
 #[derive(Clone, Default)]
@@ -35,6 +36,10 @@ pub struct NodeRole {
     pub backs_off: bool,
     /// Makes it a state with this name.
     pub state: Option<Text>,
+    /// Tells it from its siblings, in place of its name or position.
+    pub key: Option<Text>,
+    /// It is a move whose arguments its script gives it.
+    pub is_steered: bool,
 }
 
 /// A node that is being compiled.
@@ -70,9 +75,11 @@ pub struct Builder {
     conditions: Vec<Reading>,
     watch_count: usize,
     runs: Option<Column>,
-    sinces: Vec<Since>,
-    /// The column of each, by its behaviour, whether it counts runs, and the name that it asks about.
-    since_columns: BTreeMap<(NodeId, bool, Text), Column>,
+    questions: Vec<Question>,
+    answer_columns: BTreeMap<(NodeId, String), Column>,
+    timed_conditions: Vec<(Reading, Column)>,
+    /// The hidden columns in which scripts keep tables.
+    pub script_tables: Vec<Column>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     frames: Vec<OpenNode>,
@@ -140,7 +147,7 @@ impl Builder {
         }
         let data = self.nodes.iter().flat_map(|node| &node.data).map(|(_, field)| field);
         let keys = self.layout.keys.iter().chain(data).map(|field| field.column);
-        let table_columns = keys.filter(|column| column.ty == Type::Table).collect();
+        let table_columns = keys.filter(|column| column.ty == Type::Table).chain(self.script_tables).collect();
         let cooldown = |(index, node): (usize, &Node)| Some((NodeId::new(index), node.cooldown.as_ref()?.1));
         let cooldowns: Vec<_> = self.nodes.iter().enumerate().filter_map(cooldown).collect();
         let mut slots = self.nodes.iter().flat_map(|node| &node.slots);
@@ -166,6 +173,7 @@ impl Builder {
             conditions: self.conditions,
             watch_count: self.watch_count,
             cooldowns,
+            timed_conditions: self.timed_conditions,
             claimers,
             has_timers,
             slot_count: self.slot_count as usize,

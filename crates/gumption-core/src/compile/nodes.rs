@@ -170,7 +170,7 @@ impl Builder {
         let replaces = name.clone().filter(|name| self.replace(name, &mut resolved, role));
         let Resolved { mut table, handlers } = resolved;
         let kind = self.grammar.kind(table.kind.as_deref()).or_else(|| self.mismatch(entry, "this", "a behaviour"))?;
-        let (key, path) = self.key_and_path(name.as_ref(), kind.name, &table.place);
+        let (key, path) = self.key_and_path(role.key.as_ref().or(name.as_ref()), kind.name, &table.place);
         for patch in self.patches.iter().filter(|patch| patch.path == path) {
             table.set(&patch.field, patch.entry.clone());
         }
@@ -239,7 +239,7 @@ impl Builder {
     pub(super) fn root(&mut self, table: &Arc<DefTable>) {
         let entry = Entry { value: Def::Table(table.clone()), place: table.place.clone() };
         self.child(&entry, &NodeRole { stays: true, ..NodeRole::default() }, |_, _| ());
-        self.resolve_sinces();
+        self.resolve_questions();
         if let Some(look) = self.look.clone() {
             self.check_look(&look, table.get("look").is_none());
         }

@@ -1,27 +1,16 @@
 //! Compiles a behaviour's expressions and resolves the names in them.
 
-use std::collections::BTreeMap;
-
 use super::{Builder, Spec};
 use crate::base::diagnostic::Place;
 use crate::base::error::Result;
-use crate::base::memory::{Column, Declaration};
+use crate::base::memory::Column;
 use crate::base::value::{Text, Type, Value};
-use crate::expr::{self, Arithmetic, Assignment, Expr, Fault, Formula, Lowered, Mistake, Op, Scope, Target, Use};
-use crate::runtime::brain::{Def, Entry, NodeId, Reading, Watch};
+use crate::expr::{self, Assignment, Expr, Fault, Formula, Lowered, Mistake, Op, Scope, Target, Use};
+use crate::runtime::brain::{Def, Entry, Reading, Watch};
 use crate::runtime::update::Function;
 
 /// Each use of a function is lowered apart, so a brain that uses a long one everywhere would take long to compile.
 const MOST_LOWERED_BYTES: usize = 1 << 20;
-
-/// A use of `time_since` or `runs_since`, whose behaviour may not have been compiled yet.
-pub(super) struct Since {
-    site: NodeId,
-    counts_runs: bool,
-    name: Text,
-    column: Column,
-    place: Option<Place>,
-}
 
 impl Builder {
     /// An expression, constant or function that is read once, or whose reader sees to waking.
@@ -154,42 +143,6 @@ impl Builder {
         };
         parsed.map_err(report).ok()
     }
-
-    /// Ties each `time_since` and `runs_since` to the nearest behaviour of its name.
-    pub(super) fn resolve_sinces(&mut self) {
-        let mut by_name = BTreeMap::<Text, Vec<usize>>::new();
-        for (id, node) in self.nodes.iter().enumerate().filter(|_| !self.sinces.is_empty()) {
-            node.name.iter().for_each(|name| by_name.entry(name.clone()).or_default().push(id));
-        }
-        for since in std::mem::take(&mut self.sinces) {
-            match self.nearest_named(since.site, &since.name, by_name.get(&since.name).map_or(&[], Vec::as_slice)) {
-                Ok(id) if since.counts_runs => self.nodes[id].run_stamps.push(since.column),
-                Ok(id) => self.nodes[id].exit_stamps.push(since.column),
-                Err(mistake) => self.error(since.place, mistake),
-            }
-        }
-    }
-
-    /// `namesakes` are the indices of the behaviours of that name, in order.
-    fn nearest_named(&self, site: NodeId, name: &str, namesakes: &[usize]) -> Result<usize, Mistake> {
-        let lineage = |id| std::iter::successors(Some(id), |id: &NodeId| self.nodes[id.index()].parent);
-        for scope in lineage(site) {
-            let [first, end] =
-                [scope.index(), self.nodes[scope.index()].end].map(|at| namesakes.partition_point(|id| *id < at));
-            let named = namesakes[first..end].iter().copied();
-            let mut by_depth: Vec<_> = named.map(|id| (lineage(NodeId::new(id)).count(), id)).collect();
-            by_depth.sort_unstable();
-            match by_depth[..] {
-                [] => {}
-                [(depth, a), (same, b), ..] if depth == same => {
-                    let (a, b) = (&self.nodes[a].path, &self.nodes[b].path);
-                    return Err(format!("`{name}` could mean `{a}` or `{b}`; rename one of them"));
-                }
-                [(_, id), ..] => return Ok(id),
-            }
-        }
-        Err(self.unknown("behaviour", name, self.nodes.iter().filter_map(|node| node.name.as_deref())))
-    }
 }
 
 /// An expression by which the function can be watched.
@@ -227,21 +180,11 @@ impl Scope for Names<'_> {
         found.ok_or_else(|| builder.unknown(&what, key, declared.names()))
     }
 
-    /// Both are a difference from a hidden stamp that starts at minus infinity, so they need no operation of their own.
-    fn since(&mut self, function: &str, name: &str) -> Expr {
-        let (builder, counts_runs) = (&mut *self.builder, function == "runs_since");
-        let site = builder.id();
-        let key = (site, counts_runs, name.into());
-        let column = builder.since_columns.get(&key).copied().unwrap_or_else(|| {
-            let column = builder.hidden(&format!("{function}({name})"), f64::NEG_INFINITY);
-            builder.sinces.push(Since { site, counts_runs, name: name.into(), column, place: self.place.clone() });
-            builder.since_columns.insert(key, column);
-            column
-        });
-        if counts_runs && builder.runs.is_none() {
-            builder.runs = Some(builder.add_column(Declaration::new(":runs", Value::Number(0.0)), true));
-        }
-        let present = builder.runs.filter(|_| counts_runs).map_or(Expr::new(Op::Now, Type::Number), Expr::own);
-        Expr::new(Op::Arithmetic(Arithmetic::Subtract, Box::new([present, Expr::own(column)])), Type::Number)
+    fn about_behaviour(&mut self, function: &str, name: &str) -> Expr {
+        self.builder.about_behaviour(function, name, self.place)
+    }
+
+    fn held_for(&mut self, condition: Expr, text: &str) -> Expr {
+        self.builder.held_for(condition, text, self.place)
     }
 }

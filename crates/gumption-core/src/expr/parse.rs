@@ -13,8 +13,10 @@ pub(crate) trait Scope {
     fn memory(&mut self, key: &str) -> Result<Expr, Mistake>;
     /// `config.key`, `world.key` or `data.key`.
     fn member(&mut self, group: &str, key: &str) -> Result<Expr, Mistake>;
-    /// `time_since(name)` or `runs_since(name)`.
-    fn since(&mut self, function: &str, name: &str) -> Expr;
+    /// `time_since(name)`, `runs_since(name)` or `running(name)`.
+    fn about_behaviour(&mut self, function: &str, name: &str) -> Expr;
+    /// `held_for(condition)`, with the condition's text.
+    fn held_for(&mut self, condition: Expr, text: &str) -> Expr;
 }
 
 /// Bounds the recursion of the parser and of everything that later updates the tree.
@@ -363,12 +365,18 @@ impl<'a> Parser<'a> {
             }
             arguments.push(self.expression(0)?);
         }
-        if !matches!(function, "time_since" | "runs_since") {
-            return self.checker.call(function, arguments);
-        }
-        match &arguments[..] {
-            [Expr { op: Op::Constant(Value::String(name)), .. }] => Ok(self.scope.since(function, name)),
-            _ => Err(format!("`{function}` takes the name of a behaviour in quotes")),
+        match (function, &arguments[..]) {
+            ("held_for", [condition]) => {
+                self.checker.fit(condition, Use::Condition)?;
+                let text = self.checker.text.get(condition.span.clone()).unwrap_or_default();
+                Ok(self.scope.held_for(condition.clone(), text))
+            }
+            ("held_for", _) => Err("`held_for` takes one condition, as in `held_for(not seen)`".into()),
+            ("time_since" | "runs_since" | "running", [Expr { op: Op::Constant(Value::String(name)), .. }]) => {
+                Ok(self.scope.about_behaviour(function, name))
+            }
+            ("time_since" | "runs_since" | "running", _) => Err(format!("`{function}` takes the name of a behaviour in quotes")),
+            _ => self.checker.call(function, arguments),
         }
     }
 }

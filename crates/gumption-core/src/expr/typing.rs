@@ -21,11 +21,13 @@ pub enum Use {
     Anything,
 }
 
-const OTHER_FUNCTIONS: [&str; 10] = [
+const OTHER_FUNCTIONS: [&str; 12] = [
     "distance",
     "random",
     "time_since",
     "runs_since",
+    "held_for",
+    "running",
     "vector",
     "vector.create",
     "math.min",

@@ -6,12 +6,13 @@ use super::Inspection;
 use crate::base::diagnostic::Place;
 use crate::base::error::Result;
 use crate::base::value::{Agent, Table, Value};
+use crate::behaviours::script::{BEHAVIOURS_FIELD, SCRIPTS_FIELD, Script};
 use crate::runtime::brain::{Brain, Def, DefTable, Node, NodeId, ROOT};
 use crate::world::World;
 
 /// Fields that hold behaviours or declarations, which have calls of their own.
-const STRUCTURAL: [&str; 11] =
-    ["run", "states", "goals", "tasks", "recover", "replace", "memory", "config", "world", "look", "considerations"];
+const STRUCTURAL: [&str; 13] =
+    ["run", "states", "goals", "tasks", "recover", "replace", "memory", "config", "world", "look", "considerations", BEHAVIOURS_FIELD, SCRIPTS_FIELD];
 /// Tables may be shared, so a small definition can unfold to any size.
 const MOST_VALUES: usize = 10_000;
 
@@ -52,13 +53,17 @@ impl<'a> Inspection<&'a World> {
         Ok(self.world.state.block(at).running(&brain.compiled, at.lane).map(move |id| Behaviour { brain, id }))
     }
 
-    /// The `data` of the agent's running behaviours, outermost first: the behaviour, a key and its value.
+    /// The `data` of the agent's running behaviours and the locals of its waiting scripts, outermost first: the
+    /// behaviour, a name and its value.
     pub fn data(self, agent: Agent) -> Result<impl Iterator<Item = (Behaviour<'a>, &'a str, Value)>> {
         let at = self.world.state.locate(agent)?;
-        let memory = &self.world.state.block(at).memory;
+        let block = self.world.state.block(at);
         Ok(self.running(agent)?.flat_map(move |behaviour| {
             let keys = behaviour.node().data.iter();
-            keys.map(move |(key, field)| (behaviour, &**key, memory.get(field.column, at.lane)))
+            let data = keys.map(move |(key, field)| (&**key, block.memory.get(field.column, at.lane)));
+            let script = behaviour.brain.compiled.logic_as::<Script>(behaviour.id);
+            let locals = script.into_iter().flat_map(move |script| script.locals(block, at.lane, behaviour.id));
+            data.chain(locals).map(move |(name, value)| (behaviour, name, value))
         }))
     }
 }

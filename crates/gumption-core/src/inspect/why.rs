@@ -121,6 +121,17 @@ impl AgentContext<'_> {
     }
 
     fn why_running(&mut self, id: NodeId) -> Because {
+        let mut because = self.why_it_goes_on(id);
+        let inside: Vec<_> = self.running().filter(|inner| self.brain.is_within(*inner, id)).collect();
+        for inner in inside {
+            let Some(Because { text, place }) = self.logic(inner).awaited(self, inner) else { continue };
+            let subject = if inner == id { "it".into() } else { format!("`{}`", self.label(inner)) };
+            because = Because { text: format!("{}; {subject} {text}", because.text), place };
+        }
+        because
+    }
+
+    fn why_it_goes_on(&mut self, id: NodeId) -> Because {
         let node = self.brain.node(id);
         match (self.state_result(id), &node.when, &node.done) {
             (Some(won), ..) => {

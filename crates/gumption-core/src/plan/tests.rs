@@ -36,7 +36,11 @@ impl Scope for TestKeys {
         Ok(Expr::new(Op::Config(0), Type::Number))
     }
 
-    fn since(&mut self, _: &str, _: &str) -> Expr {
+    fn held_for(&mut self, _: Expr, _: &str) -> Expr {
+        Expr::constant(0)
+    }
+
+    fn about_behaviour(&mut self, _: &str, _: &str) -> Expr {
         Expr::constant(0)
     }
 }

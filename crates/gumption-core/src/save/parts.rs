@@ -173,7 +173,7 @@ fn of_behaviour(brain: &Compiled, block: &Block, lane: usize, id: NodeId) -> u64
         }
         digest = then(digest, word);
     }
-    let stash = block.extra(lane).and_then(|extra| extra.stashes.iter().find(|stash| stash.node == id));
+    let stash = block.stash(lane, id);
     stash
         .map_or(digest, |stash| stash.words.iter().copied().chain(stash.values.iter().map(of_value)).fold(digest, then))
 }

@@ -115,13 +115,14 @@ fn translate_row(row: &mut Row, mapping: &Mapping, lag: f64, translate: &mut imp
     }
 }
 
-/// Moves the times of cooldowns and of `time_since`.
+/// Moves the times of cooldowns, `time_since` and `held_for`.
 fn shift_stamps(brain: &Compiled, block: &mut Block, lane: usize, lag: f64) {
     for node in &brain.nodes {
         for column in node.cooldown.iter().map(|(_, until)| until).chain(&node.exit_stamps) {
             block.memory.numbers_mut(*column)[lane] += lag;
         }
     }
+    brain.timed_conditions.iter().for_each(|(_, since)| block.memory.numbers_mut(*since)[lane] += lag);
 }
 
 fn translated(value: &Value, translate: &mut impl FnMut(Agent) -> Option<Agent>) -> Value {

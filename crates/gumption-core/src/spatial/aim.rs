@@ -8,7 +8,7 @@ use crate::base::report::ExitReason;
 use crate::base::value::{Agent, Table, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Compare, Expr, Formula, Op, Use};
-use crate::runtime::brain::{Compiled, LeadingMove, NodeId, PendingCommand, Reading, Slot};
+use crate::runtime::brain::{Compiled, LeadingMove, NodeId, PendingCommand, Reading, Slot, Watch};
 use crate::runtime::spatial::{Destination, PathFailure, Request, Stage, Wanted};
 use crate::runtime::state::State;
 use crate::runtime::update::{AgentContext, Asking, NodeLogic, Nothing, Status, TickContext, Tree};
@@ -126,6 +126,15 @@ struct Aim {
     /// The same for the place that it last had no way to, if that can be watched.
     awaited: Option<(Column, Reading)>,
     within: f64,
+    /// Holds the `place` and the `within` that its script gave it, if it is a script's.
+    given: Option<Column>,
+}
+
+/// Gives a script's move or look its arguments, before it starts.
+pub(crate) fn steer(cx: &mut AgentContext<'_>, id: NodeId, place: Value, within: Option<f64>) {
+    if let Some(given) = cx.brain.logic_as::<Aim>(id).and_then(|aim| aim.given) {
+        cx.store(given, Table::new().with("place", place).with("within", within));
+    }
 }
 
 impl Aim {
@@ -163,11 +172,15 @@ impl Aim {
         if let Some((column, _)) = &self.followed {
             cx.store(*column, place.clone());
         }
+        let given = self.given.and_then(|given| cx.own(given).as_table()?.get("within")?.as_number());
         if cx.state().space.game_moves() {
+            if self.given.is_some() {
+                self.control.pending.set_argument(cx, &"within".into(), given.into());
+            }
             self.control.command(cx, place.as_vector(), goal.agent());
         } else {
             self.control
-                .request(cx, if self.walks { Request::Go { goal, within: self.within } } else { Request::Look(goal) });
+                .request(cx, if self.walks { Request::Go { goal, within: given.unwrap_or(self.within) } } else { Request::Look(goal) });
         }
         Status::Running
     }
@@ -188,6 +201,15 @@ impl Aim {
         cx.fail(id, setback.explanation())
     }
 
+    fn steered(builder: &mut Builder, spec: &Spec) -> Box<dyn NodeLogic> {
+        let Some(control) = MoveControl::compile(builder, spec, Table::new()) else { return Nothing::after_mistake() };
+        let (given, walks) = (builder.hidden("given", Table::new()), builder.node().kind == "move_to");
+        let expr = Expr::new(Op::Index(Box::new([Expr::own(given), Expr::constant("place")])), None);
+        let formula = Formula { expr, text: "its place".into(), place: spec.place() };
+        let place = Reading { watch: Watch::Never, formula, node: builder.id() };
+        Box::new(Self { control, walks, place, followed: None, awaited: None, within: 0.0, given: Some(given) })
+    }
+
     fn compile(builder: &mut Builder, spec: &Spec, place: Reading, (within, args): (f64, Table)) -> Box<dyn NodeLogic> {
         let Some(control) = MoveControl::compile(builder, spec, args) else { return Nothing::after_mistake() };
         let expr = &place.formula.expr;
@@ -206,7 +228,7 @@ impl Aim {
             .filter(|_| is_key)
             .map(|column| (column, watched(Expr::new(Op::All(vec![same(column), Expr::own(column)]), None))));
         let awaited = column.filter(|_| can_wait).map(|column| (column, watched(same(column))));
-        Box::new(Self { control, walks, place, followed, awaited, within })
+        Box::new(Self { control, walks, place, followed, awaited, within, given: None })
     }
 }
 
@@ -254,6 +276,9 @@ impl NodeLogic for Aim {
 }
 
 pub(crate) fn move_to(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    if builder.role().is_steered {
+        return Aim::steered(builder, spec);
+    }
     let [place, options] = builder.arguments(spec);
     let mut options =
         Spec::new(options.and_then(|options| builder.as_table(&options, "the options")).unwrap_or_default());
@@ -268,6 +293,9 @@ pub(crate) fn move_to(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
 }
 
 pub(crate) fn look_at(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    if builder.role().is_steered {
+        return Aim::steered(builder, spec);
+    }
     let Some(place) = builder.argument(spec, "a position or an agent") else { return Nothing::after_mistake() };
     let place = builder.reading(&place, "the place", Use::Place);
     Aim::compile(builder, spec, place, (0.0, Table::new()))

@@ -20,7 +20,7 @@ mod senses;
 mod trigger;
 
 pub use crate::format::Edit;
-pub(crate) use aim::{command_finished, look_at, move_to};
+pub(crate) use aim::{command_finished, look_at, move_to, steer};
 pub(crate) use edit::apply_edit;
 pub(crate) use requests::apply_requests;
 pub(crate) use saving::{digest, drop_abandoned, loaded, rebuilt, saved};

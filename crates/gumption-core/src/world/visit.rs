@@ -79,6 +79,7 @@ impl Visit<'_> {
             let lane = waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
             cx.begin(lane, elapsed.as_ref().map_or(self.dt, |elapsed| elapsed[lane]));
+            cx.time_conditions();
             let is_first = has_lane(cx.block.fresh, lane);
             if is_first {
                 self.first_update(&mut cx);
@@ -98,6 +99,9 @@ impl Visit<'_> {
                 cx.update();
             } else {
                 cx.stays_awake = true;
+            }
+            if !cx.is_unwritten {
+                cx.time_conditions();
             }
             cx.end();
             if let Some(profiler) = &mut cx.out.profiler {

@@ -6,6 +6,7 @@ use gumption_core::Agent;
 
 use super::handle::Handle;
 use super::{agent_methods, world_methods, world_saves, world_space};
+use crate::script::requests;
 use crate::vm::{Item, Lua, Native, Returns, Role};
 use gumption_core::base::diagnostic::extra_argument;
 use gumption_core::base::error::Error;
@@ -15,7 +16,7 @@ pub(crate) type Method = (&'static str, &'static [&'static str], Native);
 
 pub(crate) fn of(handle: Handle) -> impl Iterator<Item = &'static Method> {
     let lists: &[&[Method]] = match handle {
-        Handle::Agent(_) => &[agent_methods::METHODS, world_space::METHODS, world_space::AGENT_METHODS],
+        Handle::Agent(_) => &[agent_methods::METHODS, world_space::METHODS, world_space::AGENT_METHODS, requests::METHODS],
         Handle::World => {
             &[world_methods::METHODS, world_saves::METHODS, world_space::METHODS, world_space::WORLD_METHODS]
         }

@@ -17,6 +17,7 @@ pub use self::stop::{Frame, FrameKind, Stop, StopReason};
 pub use self::variables::{Contents, Variable};
 use crate::Scripts;
 use crate::load::compile;
+use crate::load::rewrite::is_helper;
 use crate::vm::{CallContext, Lua, Pinned, Slot};
 use gumption_core::base::source::MemorySource;
 use gumption_core::base::value::Agent;
@@ -259,6 +260,13 @@ pub(crate) fn before_entry(lua: Lua<'_>) {
     }
 }
 
+/// A script passes over the lines before the wait that it goes on from. Its second parameter says so.
+fn is_on_its_way_back(lua: Lua<'_>) -> bool {
+    let depth = lua.stack_depth();
+    let is_counter = |name: String| is_helper(&name) && name.ends_with("pc");
+    lua.aside(|lua| Ok(lua.push_local(depth, 2).is_some_and(is_counter) && lua.number_at(1) != Some(0.0))) == Ok(true)
+}
+
 /// Called at each marked line.
 pub(crate) fn at_line(lua: Lua<'_>) {
     let debuggee = &lua.store().debug;
@@ -266,6 +274,9 @@ pub(crate) fn at_line(lua: Lua<'_>) {
     let Some(place) = lua.activation(lua.stack_depth()).and_then(|innermost| lua.place(innermost.line?)) else {
         return;
     };
+    if is_on_its_way_back(lua) {
+        return;
+    }
     let reason = match &*debugger.wishes() {
         Requested { pause: true, .. } => StopReason::Pause,
         Requested { step: Some(step), .. } if step.has_arrived(lua) => StopReason::Step,

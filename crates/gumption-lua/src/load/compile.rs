@@ -6,6 +6,7 @@ use super::origin;
 use super::rewrite::{rewrite, writes};
 use crate::bind::tables::constants;
 use crate::lower::{self, Sketch};
+use crate::script;
 use crate::vm::{self, Lua, Slot};
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::error::{Error, Result};
@@ -57,6 +58,10 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     lua.push_native(constants::copy_for_write);
     lua.push_native(writes::note_declaration);
     lua.push_native(writes::check_assignment);
+    script::define::push_helper(lua, &name, rewritten.scripts);
+    lua.push_handle(script::WAITS);
+    lua.push_native(script::iterate::begin);
+    lua.push_native(script::iterate::next);
     let function = lua.call(wrapper);
     crate::debug::loaded(lua, path, text, function);
     Ok(function)

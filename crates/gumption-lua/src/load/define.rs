@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::origin::Origin;
 use crate::bind::handle::Handle;
 use crate::bind::{callback, data};
+use crate::script;
 use crate::vm::{Item, Lua, Role, Slot};
 use gumption_core::base::diagnostic::{Diagnostic, Place};
 use gumption_core::base::error::{Error, Result};
@@ -166,7 +167,13 @@ impl Converter<'_> {
         self.depth -= 1;
         fields.sort_by(|a, b| a.0.cmp(&b.0));
         let items = fill_holes(lua, listed, &origin)?;
-        Ok(Arc::new(DefTable { kind: kind_of(lua, slot).map(Text::from), items, fields, place: origin.place }))
+        let mut table = DefTable { kind: kind_of(lua, slot).map(Text::from), items, fields, place: origin.place };
+        if table.kind.as_deref() == Some("script") {
+            self.depth += 1;
+            script::define::complete(lua, slot, &mut table, |behaviour, place| self.entry(behaviour, place))?;
+            self.depth -= 1;
+        }
+        Ok(Arc::new(table))
     }
 }
 

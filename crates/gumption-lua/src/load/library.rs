@@ -26,6 +26,7 @@ pub(crate) fn install(lua: Lua<'_>) -> Result<()> {
     names::install(lua);
     origin::install(lua);
     lower::install(lua);
+    crate::script::define::install(lua);
     let globals = lua.push_globals();
     for name in lua.names(globals)?.iter().filter(|name| !KEPT.contains(&name.as_str())) {
         lua.push_nil();

@@ -4,6 +4,7 @@
 //!   point at a value. Functions that take `self` are spared, since they run every tick.
 //! - `writes` guards the writes that would lose state.
 //! - A function that has a [`Sketch`] is offered to `lower`, with another that lists the values of its outer names.
+//! - A function for `ai.script` is lowered last, with all these additions.
 
 mod assigned;
 pub(crate) mod writes;
@@ -18,11 +19,12 @@ use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 
-use self::assigned::Assigned;
+pub(crate) use self::assigned::Assigned;
 use self::writes::Writes;
 use super::site::Site;
 use super::syntax::{Span, end_of_suffix, name_of, span_of};
 use crate::lower::Sketch;
+use crate::script::lower::{self as scripts, Lowered, Scripts};
 use gumption_core::behaviours::language::constructors;
 use gumption_core::compile::Form;
 
@@ -34,6 +36,7 @@ pub(crate) struct Rewritten {
     pub text: String,
     pub sites: Vec<Site>,
     pub sketches: Vec<Sketch>,
+    pub scripts: Vec<Lowered>,
 }
 
 /// Sites are numbered from `first_site`, and sketches from `first_sketch` if they are wanted.
@@ -44,19 +47,22 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     let ast = gumption_check::parse(text)?;
     let mut assigned = Assigned::default();
     assigned.visit_ast(&ast);
-    let mut pass = Pass { text, prefix: &prefix, first_site, first_sketch, assigned, ..Pass::default() };
+    let scripts = Scripts::of(&ast, text, &prefix);
+    let mut pass = Pass { text, prefix: &prefix, first_site, first_sketch, assigned, scripts, ..Pass::default() };
     pass.visit_ast(&ast);
+    let has_scripts = !pass.scripts.edits.is_empty();
+    pass.edits.append(&mut pass.scripts.edits);
     let mut writes = Writes::new(&prefix);
     writes.visit_ast(&ast);
     pass.edits.extend(writes.insertions().map(|(at, text)| (at..at, text)));
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let helpers = ["note", "offer", "lent", "copy", "declare", "assign"].map(|name| format!("{prefix}{name}"));
+    let helpers = ["note", "offer", "lent", "copy", "declare", "assign", "script", "waits", "begin", "next"].map(|name| format!("{prefix}{name}"));
     // Luau inlines the function. Under a debugger it would not, and a step would lead into it.
     let own = match first_sketch {
         Some(_) => format!("function {prefix}own(t) return if {prefix}lent[1] then {prefix}copy(t) else t end"),
         None => format!("{prefix}own={prefix}copy"),
     };
-    let mut out = format!("local {}=...;local {own};return function(...) ", helpers.join(","));
+    let mut out = format!("local {}=...;local {prefix}pack,{prefix}unpack=table.pack,table.unpack;local {own};return function(...) ", helpers.join(","));
     let mut copied = 0;
     for (span, replacement) in &pass.edits {
         out += &text[copied..span.start as usize];
@@ -65,7 +71,8 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     }
     out += &text[copied..];
     out += "\nend";
-    Ok(Rewritten { text: out, sites: pass.sites, sketches: pass.sketches })
+    let (text, scripts) = if has_scripts { scripts::lower(&out, &prefix)? } else { (out, Vec::new()) };
+    Ok(Rewritten { text, sites: pass.sites, sketches: pass.sketches, scripts })
 }
 
 #[derive(Default)]
@@ -78,6 +85,7 @@ struct Pass<'a> {
     first_sketch: Option<usize>,
     sketches: Vec<Sketch>,
     assigned: Assigned,
+    scripts: Scripts,
     /// How many of the enclosing functions take `self`.
     callbacks: usize,
     /// How many table constructors are open.
@@ -144,7 +152,7 @@ impl Pass<'_> {
 
     /// The text that ends the call which offers this function, if it has a sketch.
     fn lister(&mut self, body: &FunctionBody) -> Option<String> {
-        let number = self.first_sketch.filter(|_| self.callbacks == 0)? + self.sketches.len();
+        let number = self.first_sketch.filter(|_| self.callbacks == 0 && !self.scripts.has(body))? + self.sketches.len();
         let sketch = Sketch::of(body, self.text, &self.assigned.0)?;
         let names = sketch.outer_names.join(",");
         self.sketches.push(sketch);
@@ -217,10 +225,10 @@ impl Visitor for Pass<'_> {
     }
 
     fn visit_function_body(&mut self, body: &FunctionBody) {
-        self.callbacks += usize::from(takes_self(body));
+        self.callbacks += usize::from(takes_self(body) || self.scripts.has(body));
     }
 
     fn visit_function_body_end(&mut self, body: &FunctionBody) {
-        self.callbacks -= usize::from(takes_self(body));
+        self.callbacks -= usize::from(takes_self(body) || self.scripts.has(body));
     }
 }

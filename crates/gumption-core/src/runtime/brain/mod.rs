@@ -5,6 +5,7 @@ mod claim;
 mod definition;
 mod node;
 mod pending_command;
+mod program;
 mod reading;
 mod script_state;
 mod tags;
@@ -30,8 +31,10 @@ pub use node::NamedSlot;
 pub use node::Node;
 pub use node::NodeId;
 pub(crate) use node::ROOT;
+pub use node::RestartOn;
 pub use node::Slot;
 pub use pending_command::PendingCommand;
+pub use program::{Code, Frame, LocalName, Program, WaitKind, WaitSite};
 pub use reading::Reading;
 pub use reading::Watch;
 pub use script_state::{Load, ScriptState};
@@ -69,7 +72,7 @@ pub struct Compiled {
     /// The functions that stand in place of expressions.
     pub functions: Vec<Function>,
     pub layout: Layout,
-    /// The keys of `memory` and `data` that hold tables.
+    /// The keys of `memory` and `data` that hold tables, and the columns in which scripts keep theirs.
     pub table_columns: Vec<Column>,
     pub config: Declarations,
     pub shared: Declarations,
@@ -77,13 +80,15 @@ pub struct Compiled {
     pub body: Option<BodySpec>,
     /// Seconds between updates, or 0 for every tick.
     pub every: f64,
-    /// The messages that a handler or a transition names.
+    /// The messages that a handler, a transition or a wait names.
     pub listens: BTreeSet<Text>,
     /// The conditions that sleeping agents can watch.
     pub conditions: Vec<Reading>,
     pub watch_count: usize,
     /// Each behaviour with a cooldown, and the column that holds when that is over.
     pub cooldowns: Vec<(NodeId, Column)>,
+    /// The condition of each `held_for`, and the column that holds since when it has held.
+    pub timed_conditions: Vec<(Reading, Column)>,
     /// The behaviours with a claim.
     pub claimers: Vec<NodeId>,
     /// Some behaviour has a cooldown, or a slot for a time.
@@ -111,6 +116,8 @@ pub struct Traits {
     /// Some condition or bid cannot be watched.
     pub polls: bool,
     pub plans: bool,
+    /// A script waits for a message whose name it computes.
+    pub hears_all: bool,
 }
 
 impl Compiled {

@@ -57,6 +57,14 @@ pub struct LeadingMove {
     pub reads_memory: bool,
 }
 
+pub struct RestartOn {
+    pub key: Reading,
+    /// What the key held at the entry, and whether that was an agent.
+    pub seen: Column,
+    pub had_agent: Option<Column>,
+    pub is_same: Reading,
+}
+
 pub struct Node {
     pub parent: Option<NodeId>,
     /// One past the index of its last descendant.
@@ -84,6 +92,7 @@ pub struct Node {
     /// The seconds that stand in for its chooser's `backoff`.
     pub backoff: Option<f64>,
     pub claim: Option<Box<Claim>>,
+    pub restart_on: Option<Box<RestartOn>>,
     /// A state keeps the result of its body here.
     pub outcome: Option<Slot>,
     /// A machine keeps the tag of the state that it has been asked for here.
@@ -101,6 +110,8 @@ pub struct Node {
     pub exit_stamps: Vec<Column>,
     /// Columns that get the count of runs at each success.
     pub run_stamps: Vec<Column>,
+    /// Columns that are true while it runs.
+    pub running_flags: Vec<Column>,
 
     pub name: Option<Text>,
     /// `machine`, `wait` and so on; `behaviour` for a plain table and `step` for a function.
@@ -138,6 +149,7 @@ impl Node {
             timeout: None,
             backoff: None,
             claim: None,
+            restart_on: None,
             outcome: None,
             asked: None,
             pending: None,
@@ -149,6 +161,7 @@ impl Node {
             data: Vec::new(),
             exit_stamps: Vec::new(),
             run_stamps: Vec::new(),
+            running_flags: Vec::new(),
             name,
             kind,
             tag: (xxhash_rust::xxh3::xxh3_64(key.as_bytes()) >> 12) + 1,
@@ -163,7 +176,7 @@ impl Node {
 
     pub fn summarise(&mut self) {
         self.has_gate = self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
-        self.has_review = self.when.is_some() || self.done.is_some() || self.timeout.is_some() || self.claim.is_some();
+        self.has_review = self.when.is_some() || self.done.is_some() || self.timeout.is_some() || self.claim.is_some() || self.restart_on.is_some();
         self.has_update_hooks = self.on_update.is_some()
             || self.repeats
             || self.done.is_some()
@@ -174,6 +187,8 @@ impl Node {
             || self.cooldown.is_some()
             || self.claim.is_some()
             || self.outcome.is_some()
+            || self.restart_on.is_some()
+            || !self.running_flags.is_empty()
             || !(self.data.is_empty() && self.exit_stamps.is_empty() && self.run_stamps.is_empty());
     }
 

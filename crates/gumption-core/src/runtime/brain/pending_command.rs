@@ -15,6 +15,8 @@ const STAGE_BITS: u32 = 2;
 #[derive(Clone)]
 pub struct PendingCommand {
     pub name: Text,
+    /// Holds the name that a script gave it, which stands in for `name`.
+    pub computed_name: Option<Column>,
     pub slot: Slot,
     pub constant_args: Value,
     /// Holds the arguments that the command was started with, if they are not constant.
@@ -24,6 +26,8 @@ pub struct PendingCommand {
 }
 
 impl PendingCommand {
+    pub const NAME_COLUMN: &str = "action";
+
     /// The ticket in this slot word, if the game has yet to finish it.
     pub fn open_ticket(agent: Agent, word: u64) -> Option<Ticket> {
         (stage(word) == OPEN).then(|| Ticket::new(agent, (word >> STAGE_BITS) as u32))
@@ -44,7 +48,11 @@ impl PendingCommand {
             Some(column) => memory.get(column, lane),
             None => self.constant_args.clone(),
         };
-        Command { kind, agent, name: self.name.clone(), args, ticket: Some(ticket) }
+        let name = match self.computed_name.map(|column| memory.get(column, lane)) {
+            Some(Value::String(name)) => name,
+            _ => self.name.clone(),
+        };
+        Command { kind, agent, name, args, ticket: Some(ticket) }
     }
 
     /// Whether the game has succeeded in the work that this slot word stands for, if it has finished.

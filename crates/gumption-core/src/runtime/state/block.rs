@@ -79,6 +79,8 @@ impl Extra {
     pub fn stash_mut(&mut self, node: NodeId) -> &mut Stash {
         let at = self.stashes.iter().position(|stash| stash.node == node).unwrap_or_else(|| {
             let (words, values) = self.spare.pop().map(|spare| (spare.words, spare.values)).unwrap_or_default();
+            // Most agents have one at most.
+            self.stashes.reserve_exact(1);
             self.stashes.push(Stash { node, words, values, cache: None });
             self.stashes.len() - 1
         });
@@ -197,6 +199,11 @@ impl Block {
     #[inline]
     pub fn extra(&self, lane: usize) -> Option<&Extra> {
         self.extras.get(lane)?.as_deref()
+    }
+
+    #[inline]
+    pub fn stash(&self, lane: usize, node: NodeId) -> Option<&Stash> {
+        self.extra(lane)?.stashes.iter().find(|stash| stash.node == node)
     }
 
     pub fn extra_mut(&mut self, lane: usize) -> &mut Extra {

@@ -69,7 +69,7 @@ impl Population {
     }
 
     pub fn listens(&self, message: &str) -> bool {
-        self.compiled().listens.contains(message)
+        self.compiled().traits.hears_all || self.compiled().listens.contains(message)
     }
 
     pub fn once_ran(&self, brain: &Brain) -> bool {

@@ -6,9 +6,11 @@ use super::AgentContext;
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::Result;
 use crate::base::limits::Limits;
+use crate::base::memory::Column;
 use crate::base::report::ExitReason;
-use crate::base::value::{Agent, Value};
+use crate::base::value::{Agent, Table, Text, Value};
 use crate::expr::{FunctionSource, Lowered};
+use crate::runtime::brain::Program;
 
 /// Limits below these could stop even a function that is simple enough to be lowered.
 const LEAST_STEPS: u64 = 10_000;
@@ -23,6 +25,36 @@ pub trait Script: Send + Sync {
 
     /// Whether the source's outer values are still right and can no longer change, and no debugger is watching.
     fn matches_source(&self) -> bool;
+
+    /// Itself, if it is the function of an `ai.script`.
+    fn as_resumable(&self) -> Option<&dyn Resumable> {
+        None
+    }
+}
+
+/// The function of an `ai.script`, with all that it may run.
+pub trait Resumable {
+    fn program(&self) -> &Program;
+
+    /// Goes on from the frames in the stash of `cx.node`, or begins if there are none, and leaves the new frames there.
+    /// `results` are those of the wait that has ended, and `tables` is the column for the locals that are tables.
+    fn resume(&self, cx: &mut AgentContext<'_>, tables: Column, results: &[Value]) -> Result<Request, Diagnostic>;
+}
+
+/// What a script asks for when it stops.
+pub enum Request {
+    End { succeeded: bool },
+    Time(Option<f64>),
+    /// Its condition is the literal of its site.
+    Condition { timeout: Option<f64> },
+    /// Its condition is a function, which has just been called. A resumption without results calls it again.
+    Function { holds: bool, timeout: Option<f64> },
+    Message { name: Text, timeout: Option<f64> },
+    Act { name: Text, arguments: Table },
+    MoveTo { place: Value, within: Option<f64> },
+    LookAt(Value),
+    /// The child with this key.
+    Behaviour(Text),
 }
 
 /// A script's function, as definitions and behaviours hold it. Cloning one is cheap.
@@ -50,6 +82,11 @@ impl Function {
 
     pub(crate) fn source(&self) -> Option<&FunctionSource> {
         self.script.code.source()
+    }
+
+    #[inline]
+    pub(crate) fn as_resumable(&self) -> Option<&dyn Resumable> {
+        self.script.code.as_resumable()
     }
 
     pub(crate) fn with_lowered(&self, lowered: Option<Lowered>) -> Self {

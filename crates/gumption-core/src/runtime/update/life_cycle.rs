@@ -101,6 +101,10 @@ impl AgentContext<'_> {
             self.note_switch(id);
             self.note_lapse(id);
             (ExitReason::Interrupted, Status::Closed)
+        } else if node.restart_on.is_some() && self.exit_to_restart(id) && !self.enter(id) {
+            (ExitReason::Failure, Status::Failure)
+        } else if node.restart_on.is_some() && self.is_frozen(id) {
+            return Some(Status::Running);
         } else if self.is_done(id) {
             (ExitReason::Success, Status::Success)
         } else if let Some(ending) = node.claim.as_ref().and_then(|_| self.review_claim(id)) {
@@ -112,6 +116,16 @@ impl AgentContext<'_> {
         };
         self.exit(id, reason);
         Some(status)
+    }
+
+    /// Interrupts the behaviour if the key of its `restart_on` has changed. The caller must then enter it again.
+    #[inline]
+    pub fn exit_to_restart(&mut self, id: NodeId) -> bool {
+        let restart_on = self.brain.node(id).restart_on.as_ref();
+        let Some(changed) = restart_on.filter(|restart_on| !self.holds(&restart_on.is_same)) else { return false };
+        self.because(|cx| cx.about(id, &format!("restarts, since `{}` changed", changed.key.formula.text)));
+        self.exit(id, ExitReason::Interrupted);
+        true
     }
 
     #[inline]
@@ -270,6 +284,17 @@ impl AgentContext<'_> {
 
     fn enter_with_hooks(&mut self, id: NodeId, node: &Node) -> bool {
         self.reset_data(node);
+        node.running_flags.iter().for_each(|flag| self.store(*flag, true));
+        let has_entered = self.claim_and_call(id, node);
+        if let Some(restart_on) = &node.restart_on {
+            let value = self.value(&restart_on.key);
+            restart_on.had_agent.inspect(|flag| self.store(*flag, value != Value::Nil));
+            self.store(restart_on.seen, value);
+        }
+        has_entered
+    }
+
+    fn claim_and_call(&mut self, id: NodeId, node: &Node) -> bool {
         self.take_claim(id);
         if self.review_claim(id).is_some() {
             return false;
@@ -310,6 +335,7 @@ impl AgentContext<'_> {
             let seconds = self.amount(cooldown).unwrap_or(0.0);
             self.store(*until, self.schedule(Timer::Cooldown(id), seconds));
         }
+        node.running_flags.iter().for_each(|flag| self.store(*flag, false));
         node.exit_stamps.iter().for_each(|stamp| self.store(*stamp, self.moment));
         if reason == ExitReason::Success {
             self.stamp_run(id);

@@ -22,6 +22,9 @@ pub enum Mark {
 pub struct Marks {
     words: Vec<u64>,
     update: u64,
+    /// The waits of scripts that have been counted, and the update in which they were.
+    waits: Vec<(NodeId, u64)>,
+    update_of_waits: u64,
 }
 
 impl Marks {
@@ -63,6 +66,26 @@ impl AgentContext<'_> {
         self.stays_awake |= is_repeat;
         self.mark(id, mark);
         !is_repeat
+    }
+
+    /// How often the wait with this key has been counted in this update. Past a bound, every wait has been too often.
+    #[inline]
+    pub fn times_counted(&self, id: NodeId, wait: u64) -> usize {
+        const MOST_WAITS: usize = 256;
+        match &self.out.marks {
+            Marks { update, update_of_waits, .. } if update != update_of_waits => 0,
+            Marks { waits, .. } if waits.len() > MOST_WAITS => MOST_WAITS,
+            Marks { waits, .. } => waits.iter().filter(|counted| **counted == (id, wait)).count(),
+        }
+    }
+
+    #[inline]
+    pub fn count_wait(&mut self, id: NodeId, wait: u64) {
+        let Marks { update, waits, update_of_waits, .. } = &mut self.out.marks;
+        if std::mem::replace(update_of_waits, *update) != *update {
+            waits.clear();
+        }
+        waits.push((id, wait));
     }
 
     /// Whether a chooser that can come back to this child may enter it.

@@ -31,6 +31,7 @@ pub use callback::Arguments;
 pub use callback::Function;
 pub use callback::Reply;
 pub use callback::Script;
+pub use callback::{Request, Resumable};
 pub use host::Answer;
 pub use host::HostAnswers;
 pub use host::HostCall;
@@ -385,8 +386,9 @@ impl<'a> AgentContext<'a> {
         self.block.extra(self.lane)
     }
 
+    #[inline]
     pub fn stash(&self, id: NodeId) -> Option<&Stash> {
-        self.extra()?.stashes.iter().find(|stash| stash.node == id)
+        self.block.stash(self.lane, id)
     }
 
     /// State of any size for a running body. It is dropped when the body ends. Changing it does not keep the agent awake.

@@ -5,6 +5,7 @@ use std::any::Any;
 use super::{AgentContext, Tree};
 use crate::base::diagnostic::Place;
 use crate::base::report::ExitReason;
+use crate::base::value::{Agent, Value};
 use crate::runtime::brain::{LeadingMove, NodeId, Reading};
 
 /// How an update went.
@@ -50,6 +51,19 @@ pub trait NodeLogic: Any + Send + Sync {
 
     /// Called before running children are interrupted. It may come twice, the second time with the slots cleared.
     fn leave(&self, _cx: &mut AgentContext<'_>, _id: NodeId, _reason: ExitReason) {}
+
+    /// A message has climbed up to it.
+    fn hear(&self, _cx: &mut AgentContext<'_>, _id: NodeId, _name: &str, _data: &Value, _sender: Option<Agent>) {}
+
+    /// Whether it can go on from these words of a stash, which other code may have left.
+    fn can_go_on(&self, _words: &[u64]) -> bool {
+        true
+    }
+
+    /// What it waits for, as the rest of a sentence about it, if it is a wait that does not speak for itself.
+    fn awaited(&self, _cx: &mut AgentContext<'_>, _id: NodeId) -> Option<Because> {
+        None
+    }
 
     /// The conditions, besides the gate, on which it takes over in a selector.
     fn trigger(&self, _tree: Tree<'_>, _parts: &mut Vec<TriggerPart>) {}

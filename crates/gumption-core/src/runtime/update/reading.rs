@@ -26,6 +26,17 @@ impl AgentContext<'_> {
         holds
     }
 
+    /// Notes since when the condition of each `held_for` has held.
+    #[inline]
+    pub fn time_conditions(&mut self) {
+        for (condition, since) in &self.brain.timed_conditions {
+            let holds = self.holds(condition);
+            if holds != self.own_number(*since).is_finite() {
+                self.store(*since, if holds { self.now } else { f64::INFINITY });
+            }
+        }
+    }
+
     fn evaluate_condition(&mut self, condition: &Reading) -> bool {
         self.evaluate(condition, true, Expr::truth).unwrap_or(false)
     }

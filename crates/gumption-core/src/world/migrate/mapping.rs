@@ -36,6 +36,7 @@ pub(crate) enum Cause {
     Gone,
     OtherKind,
     OtherAction,
+    OtherCode,
     Faulted,
 }
 
@@ -77,7 +78,8 @@ impl Mapping {
                 |id: &NodeId| parent.map_or(*id == ROOT, |parent| *id != ROOT && parent == brain.node(*id).parent);
             nodes.push(by_path.get(&*old.path).copied().filter(fits).map(|id| {
                 let new = brain.node(id);
-                let other_action = (action(new) != old.action).then_some(Cause::OtherAction);
+                // A script answers for its own actions, by its code.
+                let other_action = (action(new) != old.action && new.kind != "script").then_some(Cause::OtherAction);
                 void.extend(other_action.and(new.pending.as_ref()).and_then(|pending| pending.computed_args));
                 Match { id, altered: (*old.kind != *new.kind).then_some(Cause::OtherKind).or(other_action) }
             }));
@@ -92,13 +94,15 @@ impl Mapping {
 
     /// Where an agent with these running behaviours cannot go on, depth first. No cut is inside another.
     pub fn cuts(&self, running: &[RunningNode]) -> Vec<Cut> {
-        let cut = |RunningNode { node, slots, .. }: &RunningNode| {
+        let cut = |RunningNode { node, slots, words, .. }: &RunningNode| {
             let old = &self.from.nodes[usize::from(*node)];
             let is_faulted = self.is_edited && old.slot("outcome").is_some_and(|at| slots[at] == STATE_FAULTED);
             let (at, cause) = match self.nodes[usize::from(*node)] {
                 None => (old.parent, Cause::Gone),
                 Some(_) if is_faulted => (*node, Cause::Faulted),
-                Some(found) => (*node, found.altered?),
+                Some(Match { altered: Some(cause), .. }) => (*node, cause),
+                Some(found) if !self.to.compiled.logic[found.id.index()].can_go_on(words) => (*node, Cause::OtherCode),
+                Some(_) => return None,
             };
             Some(Cut { node: at, culprit: *node, cause })
         };
@@ -126,10 +130,12 @@ impl Mapping {
             }
             let ticket = old.slot("ticket").and_then(|at| PendingCommand::open_ticket(agent, running.slots[at]));
             if let (Some((name, _)), Some(_)) = (&old.action, ticket) {
+                let column = format!("{}:{}", old.path, PendingCommand::NAME_COLUMN);
+                let computed = self.from.columns.iter().position(|(name, _)| **name == column);
                 cancels.push(Command {
                     kind: CommandKind::Cancel,
                     agent,
-                    name: name.clone(),
+                    name: computed.and_then(|at| row.memory.get(at)?.0.as_str()).map_or(name.clone(), Into::into),
                     args: Value::Nil,
                     ticket,
                 });
@@ -199,6 +205,11 @@ impl Mapping {
                 data.for_each(|(_, field)| block.write(field.column, lane, field.declared.default.clone()));
             }
         }
+        for id in brain.ids() {
+            for flag in &brain.node(id).running_flags {
+                block.write(*flag, lane, block.is_running(brain, lane, id).into());
+            }
+        }
         for SavedBackoff { node, target, until, doublings, unplanned } in row.backoffs {
             let Some(Match { id: node, .. }) = self.nodes[usize::from(node)] else { continue };
             let unplanned = unplanned.map(|failure| failure.0);
@@ -241,6 +252,7 @@ impl Mapping {
                 Cause::Gone => "it is gone",
                 Cause::OtherKind => "it is now of another kind",
                 Cause::OtherAction => "its action or its arguments changed",
+                Cause::OtherCode => "the code of its script changed",
                 Cause::Faulted => "it had failed by a script error",
             }
             .into(),

@@ -78,7 +78,7 @@ impl RunningNode {
     pub fn all(brain: &Compiled, block: &Block, lane: usize) -> Vec<Self> {
         let words = block.words_of(brain, lane);
         let read = |id: NodeId| {
-            let stash = block.extra(lane).and_then(|extra| extra.stashes.iter().find(|stash| stash.node == id));
+            let stash = block.stash(lane, id);
             Self {
                 node: id.index() as u16,
                 slots: brain.node(id).slots.iter().map(|named| words[named.slot.0 as usize]).collect(),

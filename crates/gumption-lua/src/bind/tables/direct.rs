@@ -12,7 +12,7 @@ use gumption_core::runtime::update::AgentContext;
 
 use super::graph::Graph;
 use super::memory::Reach;
-use super::{Id, view, with_graph};
+use super::{Id, constants, view, with_graph};
 use crate::bind::data;
 use crate::vm::{Item, Lua, Returns, Slot};
 
@@ -82,14 +82,15 @@ fn read<T>(lua: Lua<'_>, payload: u64, read: impl FnOnce(&mut Vec<Path>, usize, 
 /// A constant, an object and a table that is in several places all have marks.
 #[inline(always)]
 fn push_table(lua: Lua<'_>, paths: &mut Vec<Path>, path: Path, table: &Table) -> Option<Result<()>> {
-    let id = paths.iter().position(|known| *known == path).unwrap_or(paths.len());
-    if table.has_marks() || id == MOST_PATHS {
-        return None;
-    }
-    if id == paths.len() {
-        paths.push(path);
-    }
-    Some(view::push(lua, id as Id))
+    if table.has_marks() { None } else { Some(view::push(lua, number(paths, path)? as Id)) }
+}
+
+#[inline(always)]
+fn number(paths: &mut Vec<Path>, path: Path) -> Option<usize> {
+    paths.iter().position(|known| *known == path).or_else(|| {
+        (paths.len() < MOST_PATHS).then(|| paths.push(path))?;
+        Some(paths.len() - 1)
+    })
 }
 
 #[inline(always)]
@@ -117,6 +118,21 @@ pub(super) fn push_root(lua: Lua<'_>, root: TableRoot) -> Option<Result<()>> {
         return None;
     }
     lua.try_agent(|cx| push_table(lua, &mut tables.paths.0.borrow_mut(), Path::Root(root), cx.table_at(root)?))
+}
+
+/// Pushes the table under a key of this root's. A constant is pushed as it is, and no write will copy it.
+pub(super) fn push_inner(lua: Lua<'_>, root: TableRoot, key: &Value) -> Option<Result<()>> {
+    let tables = Some(&lua.store().tables).filter(|tables| !tables.is_in_use.get())?;
+    lua.try_agent(|cx| {
+        let (paths, outer) = (&mut *tables.paths.0.borrow_mut(), cx.table_at(root)?);
+        let index = outer.index_of(key)?;
+        let inner = outer.value_at(index)?.as_table()?;
+        if constants::push(lua, inner) {
+            return Some(Ok(()));
+        }
+        let path = Path::Entry(number(paths, Path::Root(root))?, index);
+        push_table(lua, paths, path, inner)
+    })
 }
 
 /// Pushes the entry under the key in this slot, or nil.

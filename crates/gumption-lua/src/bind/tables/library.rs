@@ -106,22 +106,51 @@ pub(super) fn iterate(lua: Lua<'_>) -> Returns {
     Ok(3)
 }
 
-/// Pushes `rawget` of a table or a view.
-fn push_item(lua: Lua<'_>, table: Slot, index: i32) -> Result<Slot> {
-    match lua.item(table) {
-        Item::Table => _ = lua.get_item(table, index),
-        _ => _ = or_nil(lua, view::push_value(lua, view::at(lua, table)?, &index.into())?),
+/// `rawlen` of a table or a view.
+pub(crate) fn length_of(lua: Lua<'_>, table: Slot) -> Result<usize> {
+    lua.payload(table, VIEW).map_or_else(|| Ok(lua.length(table)), |payload| view::length(lua, payload))
+}
+
+/// Whether a table or a view has no keys but the positions up to its length.
+pub(crate) fn is_list(lua: Lua<'_>, table: Slot) -> Result<bool> {
+    if lua.item(table) != Item::Table {
+        return Ok(view::read(lua, view::at(lua, table)?, |table| table.fields().len() == 0));
     }
-    Ok(lua.top())
+    let (top, length) = (lua.top(), lua.length(table));
+    lua.charge(length / 4)?;
+    let is_position = |key| lua.number_at(key).and_then(|key| Value::from(key).as_position()).is_some_and(|index| index < length);
+    let is_list = lua.for_each(table, |key, _| is_position(key).then_some(()).ok_or(())).is_ok();
+    lua.truncate(top);
+    Ok(is_list)
+}
+
+/// Pushes `rawget` of a table or a view, for the key in a slot.
+pub(crate) fn push_entry(lua: Lua<'_>, table: Slot, key: Slot) -> Result<Slot> {
+    let Some(payload) = lua.payload(table, VIEW) else {
+        lua.push_copy(key);
+        return Ok(lua.get(table));
+    };
+    let by_graph = || view::push_entry(lua, view::open(lua, payload)?, key).map(|found| _ = or_nil(lua, found));
+    direct::get(lua, payload, key).unwrap_or_else(by_graph).map(|()| lua.top())
+}
+
+/// The same for a position.
+pub(crate) fn push_item(lua: Lua<'_>, table: Slot, index: i32) -> Result<Slot> {
+    if lua.item(table) == Item::Table {
+        return Ok(lua.get_item(table, index));
+    }
+    lua.push_number(index.into());
+    let item = lua.top();
+    push_entry(lua, table, item)?;
+    lua.replace(item);
+    Ok(item)
 }
 
 fn next_item(lua: Lua<'_>) -> Returns {
     let index = whole(lua, 2)?.saturating_add(1);
-    lua.truncate(2);
+    expect_table(lua, "ipairs")?;
     lua.push_number(index.into());
-    let by_graph = || expect_table(lua, "ipairs").and_then(|()| push_item(lua, 1, index)).map(drop);
-    direct::get(lua, view::payload(lua), 3).unwrap_or_else(by_graph)?;
-    Ok(if lua.item(4) == Item::Nil { 0 } else { 2 })
+    Ok(if lua.item(push_entry(lua, 1, lua.top())?) == Item::Nil { 0 } else { 2 })
 }
 
 fn whole(lua: Lua<'_>, slot: Slot) -> Result<i32> {

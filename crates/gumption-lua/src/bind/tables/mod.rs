@@ -10,6 +10,7 @@ mod commit;
 pub(crate) mod constants;
 pub(crate) mod direct;
 mod graph;
+pub(crate) mod kept;
 pub(crate) mod library;
 mod memory;
 mod real;

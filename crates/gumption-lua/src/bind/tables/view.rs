@@ -70,7 +70,7 @@ pub(super) fn close(lua: Lua<'_>, objects: impl IntoIterator<Item = Id>) {
 
 /// That of the view in slot 1.
 #[inline]
-pub(super) fn payload(lua: Lua<'_>) -> u64 {
+fn payload(lua: Lua<'_>) -> u64 {
     lua.payload(1, VIEW).unwrap_or(CLOSED)
 }
 

@@ -9,7 +9,7 @@ use crate::load::syntax::name_of;
 
 /// The names that are given a value anywhere but in their declaration.
 #[derive(Default)]
-pub(super) struct Assigned(pub HashSet<String>);
+pub(crate) struct Assigned(pub HashSet<String>);
 
 impl Assigned {
     fn add(&mut self, variable: &Var) {

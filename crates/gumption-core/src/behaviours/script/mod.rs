@@ -1,0 +1,288 @@
+//! `ai.script`: a function that waits in the middle. Its language runs it from one wait to the next, and this waits.
+
+mod compile;
+mod explain;
+
+use std::collections::BTreeMap;
+
+use smallvec::{SmallVec, smallvec};
+
+pub(crate) use self::compile::compile;
+pub use self::compile::{BEHAVIOURS_FIELD, SCRIPTS_FIELD};
+use crate::base::digest::then;
+use crate::base::memory::Column;
+use crate::base::report::ExitReason;
+use crate::base::value::{Agent, Table, Text, Value};
+use crate::runtime::brain::{Frame, NodeId, PendingCommand, Program, Reading, Slot};
+use crate::runtime::state::{SLACK, is_due};
+use crate::runtime::update::{AgentContext, Because, Function, NodeLogic, Request, Resumable, Status};
+use crate::spatial;
+
+const MOVE_KEY: &str = "self:move_to";
+const LOOK_KEY: &str = "self:look_at";
+
+pub(crate) struct Script {
+    function: Function,
+    stage: Slot,
+    /// The end of a time, or of a timeout.
+    until: Slot,
+    tables: Column,
+    /// For `self:act`, if it has any.
+    pending: Option<PendingCommand>,
+    /// By the indices of their code and their site.
+    conditions: BTreeMap<(usize, usize), Reading>,
+    /// By their keys.
+    children: BTreeMap<Text, NodeId>,
+}
+
+/// What the script waits for.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Start,
+    Time,
+    Condition,
+    Function,
+    /// Its name is the last value in the stash.
+    Message,
+    Act,
+    /// The tag of the child.
+    Child(u64),
+    Succeeded,
+    Failed,
+    Faulted,
+}
+
+impl Stage {
+    /// Saves hold these numbers. A child's tag is added to their count.
+    const NUMBERED: [Self; 9] = [
+        Self::Start, Self::Time, Self::Condition, Self::Function, Self::Message, Self::Act, Self::Succeeded, Self::Failed, Self::Faulted,
+    ];
+    const FIRST_CHILD: u64 = 16;
+
+    #[inline]
+    fn of(word: u64) -> Self {
+        let numbered = usize::try_from(word).ok().and_then(|number| Self::NUMBERED.get(number));
+        numbered.copied().unwrap_or(Self::Child(word.wrapping_sub(Self::FIRST_CHILD)))
+    }
+
+    #[inline]
+    fn word(self) -> u64 {
+        match self {
+            Self::Child(tag) => tag + Self::FIRST_CHILD,
+            _ => Self::NUMBERED.iter().position(|stage| *stage == self).unwrap_or(0) as u64,
+        }
+    }
+}
+
+type Results = SmallVec<[Value; 1]>;
+
+/// Tells a wait from the others of its script, and from itself when another line has run its function.
+#[inline]
+fn wait_key(cx: &AgentContext<'_>, id: NodeId) -> u64 {
+    cx.stash(id).map_or(0, |stash| stash.words.iter().copied().fold(0, then))
+}
+
+/// Whether the wait has been counted more often in this tick. It then goes on in the next, as a loop's next pass does.
+fn is_put_off(cx: &mut AgentContext<'_>, id: NodeId, allowed: usize) -> bool {
+    let is_put_off = cx.times_counted(id, wait_key(cx, id)) > allowed;
+    cx.stays_awake |= is_put_off;
+    is_put_off
+}
+
+impl Script {
+    #[inline]
+    fn resumable(&self) -> &dyn Resumable {
+        self.function.as_resumable().expect("`compile` takes no other function")
+    }
+
+    fn program(&self) -> &Program {
+        self.resumable().program()
+    }
+
+    #[inline]
+    fn stage(&self, cx: &AgentContext<'_>) -> Stage {
+        Stage::of(cx.slot(self.stage))
+    }
+
+    fn condition(&self, cx: &AgentContext<'_>, id: NodeId) -> Option<&Reading> {
+        let Frame { code, site } = self.program().innermost(&cx.stash(id)?.words)?;
+        self.conditions.get(&(code, site))
+    }
+
+    fn child(&self, cx: &AgentContext<'_>, id: NodeId, tag: u64) -> Option<NodeId> {
+        cx.running_child(id).or_else(|| self.children.values().copied().find(|child| cx.brain.node(*child).tag == tag))
+    }
+
+    #[inline]
+    fn is_over(&self, cx: &mut AgentContext<'_>) -> bool {
+        cx.slot_number(self.until).is_some_and(|deadline| cx.reached(deadline))
+    }
+
+    /// Goes on waiting, or gives the results of the wait. `holds` is what a function has just said, if it has.
+    #[inline]
+    fn wait(&self, cx: &mut AgentContext<'_>, id: NodeId, holds: Option<bool>) -> Result<Results, Status> {
+        let succeeded = match self.stage(cx) {
+            Stage::Start => {
+                self.drop_tables(cx);
+                return Ok(Results::new());
+            }
+            Stage::Time if self.is_over(cx) && !is_put_off(cx, id, 0) => {
+                cx.count_wait(id, wait_key(cx, id));
+                return Ok(Results::new());
+            }
+            Stage::Time => None,
+            Stage::Condition | Stage::Function | Stage::Child(_) if cx.running_child(id).is_none() && is_put_off(cx, id, 1) => None,
+            Stage::Condition if self.condition(cx, id).is_some_and(|condition| cx.holds(condition)) => Some(true),
+            Stage::Function if holds.is_none() => return Ok(Results::new()),
+            Stage::Function if holds == Some(true) => Some(true),
+            Stage::Function => {
+                cx.poll(id);
+                self.is_over(cx).then_some(false)
+            }
+            Stage::Condition => self.is_over(cx).then_some(false),
+            Stage::Message => (self.is_over(cx) && !is_put_off(cx, id, 0)).then(|| {
+                cx.count_wait(id, wait_key(cx, id));
+                false
+            }),
+            Stage::Act => {
+                let status = self.pending.as_ref().and_then(|pending| pending.status(cx));
+                (status != Some(Status::Running)).then_some(status == Some(Status::Success))
+            }
+            Stage::Child(tag) => {
+                let status = self.child(cx, id, tag).map(|child| cx.run(child));
+                (status != Some(Status::Running)).then_some(status == Some(Status::Success))
+            }
+            Stage::Succeeded => return Err(Status::Success),
+            Stage::Failed => return Err(cx.fail(id, "returned false")),
+            Stage::Faulted => return Err(cx.note_error(id)),
+        };
+        succeeded.map(|succeeded| smallvec![succeeded.into()]).ok_or(Status::Running)
+    }
+
+    /// Runs the function up to its next wait, and begins that. Gives what its condition said, if that is a function.
+    fn advance(&self, cx: &mut AgentContext<'_>, id: NodeId, results: &[Value]) -> Option<bool> {
+        let before = self.stage(cx);
+        match (before, &self.pending) {
+            (Stage::Message, _) => drop(cx.stash_mut(id).values.pop()),
+            (Stage::Act, Some(pending)) => pending.cancel(cx),
+            _ => {}
+        }
+        if let Some(profiler) = &mut cx.out.profiler {
+            profiler.entered_script(id);
+        }
+        let outer = std::mem::replace(&mut cx.node, id);
+        let request = self.resumable().resume(cx, self.tables, results);
+        cx.node = outer;
+        let holds = if let Ok(Request::Function { holds, .. }) = request { Some(holds) } else { None };
+        let stage = match request {
+            Ok(Request::Function { .. }) if before == Stage::Function && results.is_empty() => Stage::Function,
+            Ok(request) => self.begin(cx, id, request),
+            Err(error) => {
+                cx.report(id, error);
+                Stage::Faulted
+            }
+        };
+        cx.set_slot_quietly(self.stage, stage.word());
+        holds
+    }
+
+    #[inline]
+    fn begin(&self, cx: &mut AgentContext<'_>, id: NodeId, request: Request) -> Stage {
+        cx.set_slot_quietly(self.until, 0);
+        let (stage, timeout) = match request {
+            Request::End { succeeded } => return if succeeded { Stage::Succeeded } else { Stage::Failed },
+            Request::Time(seconds) => {
+                self.set_timer(cx, id, seconds);
+                if seconds.is_some_and(|seconds| seconds <= SLACK) {
+                    cx.count_wait(id, wait_key(cx, id));
+                }
+                return Stage::Time;
+            }
+            Request::Message { name, timeout } => {
+                cx.stash_mut(id).values.push(name.into());
+                self.set_timer(cx, id, timeout);
+                return Stage::Message;
+            }
+            Request::Act { name, arguments } => {
+                if let Some(pending @ PendingCommand { computed_name: Some(its_name), computed_args: Some(args), .. }) = &self.pending {
+                    cx.store(*its_name, name);
+                    cx.store(*args, arguments);
+                    pending.start(cx);
+                }
+                return Stage::Act;
+            }
+            Request::Condition { timeout } => (Stage::Condition, timeout),
+            Request::Function { timeout, .. } => (Stage::Function, timeout),
+            Request::MoveTo { place, within } => (self.run_child(cx, MOVE_KEY, Some((place, within))), None),
+            Request::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, None))), None),
+            Request::Behaviour(key) => (self.run_child(cx, &key, None), None),
+        };
+        self.set_timer(cx, id, timeout);
+        // These may end at once, so a loop around one could hold up the tick.
+        cx.count_wait(id, wait_key(cx, id));
+        stage
+    }
+
+    /// As [`AgentContext::schedule`] does it, but for each wait and not for the slot that they share.
+    #[inline]
+    fn set_timer(&self, cx: &mut AgentContext<'_>, id: NodeId, seconds: Option<f64>) {
+        let Some(seconds) = seconds else { return };
+        let is_again = is_due(cx.moment + seconds, cx.now) && cx.times_counted(id, wait_key(cx, id)) > 0;
+        cx.set_deadline(self.until, if is_again { cx.now } else { cx.moment } + seconds);
+    }
+
+    /// A move is given its place and its `within`.
+    fn run_child(&self, cx: &mut AgentContext<'_>, key: &str, arguments: Option<(Value, Option<f64>)>) -> Stage {
+        let Some(child) = self.children.get(key) else { return Stage::Faulted };
+        if let Some((place, within)) = arguments {
+            spatial::steer(cx, *child, place, within);
+        }
+        Stage::Child(cx.brain.node(*child).tag)
+    }
+
+    fn drop_tables(&self, cx: &mut AgentContext<'_>) {
+        if cx.block.memory.table(self.tables, cx.lane).is_some_and(|tables| !tables.is_empty()) {
+            cx.store(self.tables, Table::new());
+        }
+    }
+}
+
+impl NodeLogic for Script {
+    fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        let mut holds = None;
+        while !cx.is_frozen(id) {
+            match self.wait(cx, id, holds) {
+                Ok(results) => holds = self.advance(cx, id, &results),
+                Err(status) => return status,
+            }
+        }
+        cx.stays_awake = true;
+        Status::Running
+    }
+
+    /// It goes on at once, so that a loop hears each of a tick's messages.
+    fn hear(&self, cx: &mut AgentContext<'_>, id: NodeId, name: &str, data: &Value, sender: Option<Agent>) {
+        let awaited = cx.stash(id).filter(|_| self.stage(cx) == Stage::Message).and_then(|stash| stash.values.last());
+        if awaited.and_then(Value::as_str) == Some(name) && !cx.is_frozen(id) {
+            self.advance(cx, id, &[true.into(), data.clone(), sender.into()]);
+        }
+    }
+
+    fn leave(&self, cx: &mut AgentContext<'_>, _: NodeId, _: ExitReason) {
+        self.drop_tables(cx);
+    }
+
+    fn can_go_on(&self, words: &[u64]) -> bool {
+        let is_own = |frame: Frame| self.program().0[frame.code].hash == self.program().0[0].hash;
+        let mut frames = words.chunks(Frame::WORDS).map(|words| self.program().frame(words));
+        frames.next().is_none_or(|first| first.is_some_and(is_own)) && frames.all(|frame| frame.is_some())
+    }
+
+    fn awaited(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Option<Because> {
+        self.explain(cx, id)
+    }
+
+    fn why_not(&self, cx: &mut AgentContext<'_>, id: NodeId, _: NodeId) -> Option<Because> {
+        self.explain(cx, id).map(|Because { text, place }| Because { text: format!("its script {text}"), place })
+    }
+}

@@ -1,245 +1,312 @@
 local support = require("./support")
-local raises = support.raises
+local once, raises = support.once, support.raises
 
-test("one function serves brains that keep a key in different places", function(world)
-  local function count(self) self.n += 1 end
-  local first = world:spawn(ai.brain { name = "first", memory = { n = 0 }, on_update = count })
-  local second = world:spawn(ai.brain { name = "second", memory = { a = 0, n = 10 }, on_update = count })
-  world:tick(0.1, 3)
-  expect({ first.n, second.a, second.n }, { 3, 0, 13 })
-end)
+local V = vector.create
 
-local function once(world, memory, action)
-  local agent = world:spawn(ai.brain { name = "subject", memory = memory, on_enter = action })
-  world:tick(0.1)
-  return agent
+local function spawn(world, script, fields)
+  fields = fields or {}
+  fields.name, fields.run = "subject", { name = "main", run = once(script) }
+  return world:spawn(ai.brain(fields))
 end
 
-test("a parameter named self may be any value", function(world)
-  local function health(self) return self.health end
-  local other = world:spawn(ai.brain { name = "other", memory = { health = 7 } })
-  local agent = once(world, { health = 1, seen = {} }, function(self)
-    self.seen = { health(self), health(other), health({ health = 3 }) }
-  end)
-  expect({ agent.seen, health(other), health(agent) }, { { 1, 7, 3 }, 7, 1 })
-end)
+local function says(text, part)
+  expect(if string.find(text, part, 1, true) then part else text, part)
+end
 
-test("self may be shadowed or assigned", function(world)
-  local function assigned(self) self = { n = 2 }; return self.n end
-  local function shadowed(self) local self = { n = 3 }; return self.n end
-  local function looped(self) for _, self in { { n = 4 } } do return self.n end end
-  local function method(self)
-    local object = { n = 5 }
-    function object:get() return self.n end
-    return object:get()
+-- Ticks, with a save and a load after each, and gives the log.
+local function through_saves(world, dt, ticks)
+  local lines = {}
+  for _ = 1, ticks do
+    world:tick(dt)
+    for _, line in world:log() do
+      table.insert(lines, line)
+    end
+    world:load(world:save())
   end
-  local agent = once(world, { n = 1, seen = {} }, function(self)
-    self.seen = { assigned(self), shadowed(self), looped(self), method(self) }
+  return lines
+end
+
+local burst = ai.script(function(self, count)
+  for i = 1, count do
+    self:log(`shot {i}`)
+    self:wait(0.5)
+  end
+  return count, "done"
+end)
+
+for _, rate in { 10, 30, 144 } do
+  test(`waits do not drift at {rate} ticks a second`, function(world)
+    local agent = spawn(world, ai.script(function(self)
+      while true do
+        self.shots += 1
+        self:wait(0.04)
+        self:wait(0.09)
+      end
+    end), { memory = { shots = 0 } })
+    world:tick(1 / rate, 10 * rate)
+    expect(agent.shots, 77)
   end)
-  expect(agent.seen, { 2, 3, 4, 5 })
+end
+
+test("a long tick causes no burst, and no loop around a wait holds up a tick", function(world)
+  local instant = ai.set("n += 1")
+  local loops = {
+    ai.script(function(self) while true do self.n += 1 self:wait(0.01) end end),
+    ai.script(function(self) while true do self.n += 1 self:wait(0) end end),
+    ai.script(function(self) while true do self:run(instant) end end),
+    ai.script(function(self) while true do self:wait_until("n >= 0") self.n += 1 end end),
+    ai.script(function(self) while true do self:wait_until(function() return true end) self.n += 1 end end),
+    ai.script(function(self) while true do self:wait_for("never", 0) self.n += 1 end end),
+  }
+  for _, loop in loops do
+    local agent = spawn(world, loop, { memory = { n = 0 } })
+    world:tick(1, 5)
+    expect(agent.n, 5)
+  end
 end)
 
-test("a key may have the name of a method", function(world)
-  once(world, { log = "kept" }, function(self) self:log(self.log) end)
-  expect(world:log(), { "kept" })
+test("a script that returns false fails, and any other succeeds", function(world)
+  local function note(text) return function(self) self:log(text) end end
+  local refuses = ai.script(function(self) self:wait(0.1) return false end)
+  spawn(world, ai.sequence { ai.script(function() end), note("on"), ai.selector { refuses, note("next") } })
+  expect(through_saves(world, 0.1, 3), { "on", "next" })
 end)
 
-test("a condition only reads", function(world)
-  local brain = ai.brain { name = "a", memory = { n = 0, list = {} }, run = ai.selector {
-    { when = function(self) self.n = 1 end, run = ai.wait() },
-    { when = function(self) self.list[1] = 1 end, run = ai.wait() },
-    { when = function() return math.random() < 2 end, run = ai.wait() },
-  } }
-  local agent = world:spawn(brain)
+test("a local function may be a script, and cannot be called then", function(world)
+  local function dance(self)
+    self:log(table.concat({ self:run(burst, 1) }, " "))
+  end
+  spawn(world, ai.script(dance))
+  expect(through_saves(world, 0.5, 2), { "shot 1", "1 done" })
+  raises("this function waits, so it cannot be called", dance)
+end)
+
+test("a local that is a table of memory stays that table, and a constant stays itself", function(world)
+  local SWORD = { damage = 3 }
+  local agent = spawn(world, ai.script(function(self)
+    local bag, weapon, list = self.bag, SWORD, {}
+    local same = list
+    self:wait(0.1)
+    bag.gold += 1
+    table.insert(same, "x")
+    self:wait(0.1)
+    self:log(`{weapon == SWORD} {#list} {bag == self.bag}`)
+  end), { memory = { bag = { gold = 1 } } })
+  expect(through_saves(world, 0.1, 3), { "true 1 true" })
+  expect(agent.bag.gold, 2)
+end)
+
+test("locals may hold agents, brains, `config`, `world` and `data`", function(world)
+  local imp = ai.brain { name = "imp", memory = { age = 7 } }
+  spawn(world, ai.script(function(self)
+    local kind, config, shared, data, child = imp, self.config, self.world, self.data, self:spawn(imp)
+    self:wait(0.1)
+    self:log(`{kind.name} {config.range} {shared.alarm} {data.n} {child.age}`)
+  end), { config = { range = 5 }, world = { alarm = true }, data = { n = 2 } })
+  expect(through_saves(world, 0.1, 2), { "imp 5 true 2 7" })
+end)
+
+test("a loop over keys meets each once, and passes over one that was removed", function(world)
+  spawn(world, ai.script(function(self)
+    local prices, met = { bread = 1, milk = 2, salt = 3, tea = 4 }, {}
+    for name in prices do
+      self:wait(0.1)
+      table.insert(met, name)
+      for other in prices do
+        prices[other] = if #met == 2 and not table.find(met, other) then nil else prices[other]
+      end
+    end
+    self:log(`{#met} {met[1] ~= met[2]}`)
+  end))
+  expect(through_saves(world, 0.1, 6), { "2 true" })
+end)
+
+test("a loop hears each message of a tick, and so does the handler above it", function(world)
+  local agent = spawn(world, ai.script(function(self)
+    while true do
+      local _, damage, sender = self:wait_for("hit")
+      self:log(`{damage} {sender}`)
+    end
+  end), { on = { hit = function(self) self:log("handled") end } })
   world:tick(0.1)
-  expect({ #world:errors(), agent.n, agent.list }, { 3, 0, {} })
+  world:send(agent, "hit", 1)
+  world:send(agent, "hit", 2)
+  expect(through_saves(world, 0.1, 1), { "1 nil", "handled", "2 nil", "handled" })
 end)
 
-test("handles are equal however they were got, and can be keys", function(world)
-  local agent = world:spawn(ai.brain { name = "a", memory = { grudges = {} },
-    on = { hit = function(self, _, sender) self.grudges[sender] = sender == self end },
-    on_enter = function(self) self:send(self, "hit") end })
-  world:tick(0.1, 2)
-  expect({ agent.grudges[agent], typeof(agent) }, { true, "agent" })
+test("a message's name may be computed, and a timeout gives false", function(world)
+  local agent = spawn(world, ai.script(function(self)
+    for n = 1, 2 do
+      self:log(tostring((self:wait_for("cue" .. n, 1))))
+    end
+  end))
+  world:tick(0.5)
+  world:send(agent, "cue1")
+  expect(through_saves(world, 0.5, 3), { "true", "false" })
 end)
 
-test("a handle tells whether its agent lives, and how far away it is", function(world)
-  local brain = ai.brain { name = "spot", memory = { position = vector.zero } }
-  local here, there = world:spawn(brain), world:spawn(brain, { position = vector.create(3, 4, 0) })
-  expect({ ai.distance(here, there), ai.alive(there), ai.brain_name(there) }, { 5, true, "spot" })
-  world:remove(there)
+test("a condition may be a function that reads locals, and it cannot write", function(world)
+  local agent = spawn(world, ai.script(function(self)
+    local limit = 2
+    local function is_full() return self.n >= limit end
+    self:log(tostring(self:wait_until(is_full, 1)))
+    self:log(tostring(self:wait_until(is_full)))
+    self:log(tostring(self:wait_until("n > 5", 0.5)))
+    self:wait_until(function(agent) agent.n = 0 end)
+  end), { memory = { n = 0 } })
+  expect(through_saves(world, 0.5, 4), { "false" })
+  agent.n = 2
+  world:tick(0.5, 2)
+  expect(world:log(), { "true", "false" })
+  says(world:errors()[1], "only reads")
+end)
+
+test("an action has its computed name and arguments, and an interruption cancels it", function(world)
+  local agent = spawn(world, { when = "calm", run = ai.script(function(self)
+    for n, name in { "aim", "fire" } do
+      self:log(`{name} {self:act(name, { n = n })}`)
+    end
+  end) }, { memory = { calm = true } })
   world:tick(0.1)
-  expect({ ai.distance(here, there), ai.alive(there), ai.alive(nil) }, { 0 / 0, false, false })
-end)
-
-test("config is read by scripts and changed by the game", function(world)
-  local brain = ai.brain { name = "a", config = { step = 1 }, memory = { n = 0 },
-    on_update = function(self) self.n += self.config.step end }
-  local agent = world:spawn(brain)
+  world:finish(world:commands()[1].ticket, false)
   world:tick(0.1)
-  world:set_config(brain, "step", 10)
+  local command = world:commands()[1]
+  expect({ world:log(), command.name, command.args }, { { "aim false" }, "fire", { n = 2 } })
+  agent.calm = false
   world:tick(0.1)
-  expect({ agent.n, agent.config.step, brain.config.step }, { 11, 10, 10 })
-  raises("read-only", function() agent.config.step = 2 end)
+  command = world:commands()[1]
+  expect({ command.kind, command.name }, { "cancel", "fire" })
 end)
 
-test("math.random draws whole numbers in range, from each agent's own stream", function(world)
-  local brain = ai.brain { name = "a", memory = { seen = {}, first = 0 }, on_enter = function(self)
-    self.first = math.random()
-    for _ = 1, 200 do self.seen[math.random(2, 4)] = true end
-  end }
-  local a, b = world:spawn(brain), world:spawn(brain)
+test("a script moves and turns on a grid", function(world)
+  world:set_grid(ai.grid { text = "......#." })
+  local agent = spawn(world, ai.script(function(self)
+    self:log(`{self:move_to(V(5, 0), { within = 2 })} {self.position.x}`)
+    self:log(`{self:move_to(V(7, 0))} {self:move_to(nil)} {self:look_at(V(3, 5))}`)
+  end), { body = { speed = 10 } })
+  expect(through_saves(world, 0.1, 12), { "true 3", "false false true" })
+  expect(agent.heading, math.pi / 2)
+end)
+
+test("without a grid, the game gets the move", function(world)
+  spawn(world, ai.script(function(self) self:log(tostring(self:move_to(V(5, 0), { within = 2 }))) end), { body = {} })
   world:tick(0.1)
-  expect({ a.seen, a.first ~= b.first }, { { [2] = true, [3] = true, [4] = true }, true })
-  raises("no whole number", math.random, 0)
+  local command = world:commands()[1]
+  expect({ command.name, command.args }, { "move_to", { position = V(5, 0), within = 2 } })
+  world:finish(command.ticket, true)
+  expect(through_saves(world, 0.1, 1), { "true" })
 end)
 
-test("a behaviour spawns, emits and calls the game", function(world)
-  local child = ai.brain { name = "child", memory = { age = 0 } }
-  once(world, {}, function(self) self:emit("born", { who = self:spawn(child, { age = 2 }) }) end)
-  local event = world:commands()[1]
-  expect({ event.kind, event.name, event.args.who.age }, { "event", "born", 2 })
-  expect({ world:agents(child), #world:agents(), world:count("child") }, { { event.args.who }, 2, 1 })
-  raises("pathfind", host.pathfind)
+test("what is run may be picked from a table, passed on, or given by a function", function(world)
+  local MOVES = { support.traced("rest", { run = ai.wait(0.5) }), ai.check(false), burst }
+  local twice = ai.script(function(self, script) return self:run(script, 1) + self:run(script, 1) end)
+  local hidden = ai.script(function() return "found" end)
+  local function pick() return hidden end
+  spawn(world, ai.script(function(self)
+    for i, move in MOVES do
+      self:log(tostring(if i == 3 then self:run(twice, move) else self:run(move)))
+    end
+    self:log(self:run(pick()))
+  end))
+  expect(through_saves(world, 0.5, 5), { "+rest", "-rest success", "true", "false", "shot 1", "shot 1", "2", "found" })
 end)
 
-test("a table given to two constructors is changed by neither", function(world)
-  local steps = { function(self) self:log("a"); return false end, function(self) self:log("b") end }
-  local either = ai.selector(steps)
-  either.name = "either"
-  world:spawn(ai.brain { name = "a", run = ai.sequence { ai.optional(ai.sequence(steps)), either } })
-  world:tick(0.1)
-  expect({ world:log(), steps.name, either.name }, { { "a", "a", "b" }, nil, "either" })
-end)
-
-test("an argument too many is an error, unless it is nil", function(world)
-  local agent = once(world, {}, function(self)
-    self:log(self:time(nil), 1, 2, 3, 4, 5)
-    self:emit("shout", 3, 4)
-  end)
-  expect({ #world:log(), world:commands() }, { 1, {} })
-  raises("`self:emit(name, data)` takes at most 2 arguments, but got 3", error, world:errors()[1])
-  raises("`world:remove(agent)` takes 1 argument, but got 2", function() world:remove(agent, agent) end)
-  raises("`world:time()` takes no argument, but got 2", function() world:time(nil, false) end)
-  expect(world:count(), 1)
-end)
-
-test("misuse of ai is explained", function()
-  local misspelled = "sequnce"
-  raises("did you mean `sequence`", function() return ai[misspelled] end)
-  raises("takes one table", ai.loop, ai.wait(1))
-  raises("takes one table", ai.sequence, {}, {})
-  raises("extends", ai.brain, setmetatable({ name = "a" }, { __index = {} }))
-  local ring = { name = "ring" }
-  ring.run = ring
-  raises("contains itself", ai.brain, { name = "a", run = ring })
-  raises("holes", ai.brain, { name = "a", run = ai.sequence { [1e9] = ai.wait() } })
-end)
-
-test("a last child may be left out with a nil local, but not by a failed lookup", function()
-  local steps, nothing = {}, nil
-  ai.brain { name = "fine", run = ai.sequence { ai.wait(1), nothing } }
-  raises("nil", ai.brain, { name = "slip", run = ai.sequence { ai.wait(1), steps.entre } })
-end)
-
-test("syntax keeps its meaning although files are rewritten", function()
-  type Pair = { first: number, second: { number } }
-  local function id(value) return value end
-  local object = { pass = function(_, value) return value end }
-  local pair: Pair = id
-    { first = 1, second = object:pass -- a comment in between
-      { 3 } }
-  expect({ -2 ^ 3, 2 ^ -1, 2 ^ 3 ^ 2, pair.second[1] ^ pair.second[1], 2 * 2 ^ id(3) + 1 }, { -8, 0.5, 512, 27, 17 })
-  expect({ 2 ^ -id(1) * 4, 2 ^ -1 ^ 2, 3 - 2 ^ (3 :: number) - 1, 2 ^ if pair then 1 else 2 + 3 }, { 2, 0.5, -6, 2 })
-  expect(`{#{ 1, 2 }} é {id{ "x" }[1]}`, "2 é x")
-  expect(setmetatable({}, { __pow = function(_, n) return n end }) ^ 5, 5)
-end)
-
-test("`^=` is `^`, and evaluates its table and key once", function(world)
-  local x, visits, box = 1.3, 0, { list = { 2, 3 }, field = 1.3 }
-  local function visit(value) visits += 1; return value end
-  x ^= 1.7 box.field ^= 1.7; visit(box).list[visit(2)] ^= 2 ^ 2;
-  (box).list[1] ^= box.list[1] + 1
-  expect({ x, box.field, box.list, visits }, { 1.3 ^ 1.7, 1.3 ^ 1.7, { 8, 81 }, 2 })
-  local agent = world:spawn(ai.brain { name = "a", memory = { x = 3 }, on_enter = function(self) self.x ^= 3; self:log("") end })
-  world:tick(0.1)
-  expect(agent.x, 27)
-end)
-
-test("a behaviour can name a brain that the world has", function(world)
-  world:spawn(ai.brain { name = "child" })
-  local parent = world:spawn(ai.brain { name = "parent", memory = { refusal = "" }, on_enter = function(self)
-    self:spawn("child")
-    self.refusal = select(2, pcall(function() self:spawn("chidl") end))
-  end })
-  world:tick(0.1)
-  expect({ world:count("child"), parent.refusal:find("did you mean `child`") ~= nil }, { 2, true })
-end)
-
-test("pcall and xpcall pass on arguments, results and errors", function()
-  expect({ pcall(select, 2, "a", "b", "c") }, { true, "b", "c" })
-  expect({ pcall(error, { code = 1 }) }, { false, { code = 1 } })
-  expect({ xpcall(math.max, print, 1, 2) }, { true, 2 })
-  expect({ xpcall(error, string.upper, "oops", 0) }, { false, "OOPS" })
-  expect((pcall(nil)), false)
-end)
-
-test("expect compares deeply and says where values differ", function()
-  expect({ 1, { 0.3 } }, { 1, { 0.1 + 0.2 } })
-  raises("at [2].x expected 3, got 2", expect, { 1, { x = 2 } }, { 1, { x = 3 } })
-  raises("at [2] expected nil, got 2", expect, { 1, 2 }, { 1 })
-  raises('expected "1", got 1', expect, 1, "1")
-end)
-
-local counter = ai.brain { name = "counter", on_enter = function(self) self:emit("hello") end }
-
-local scene = ai.scene {
-  name = "count",
-  brains = { counter },
-  memory = { seconds = 0, heard = {}, clicked = vector.zero },
-  on_start = function(world) world:spawn(counter) end,
-  on_update = function(world, dt)
-    world.memory.seconds += dt
-    for _, command in world:commands() do table.insert(world.memory.heard, command.name) end
-  end,
-  tools = { { name = "mark", use = function(world, cell) world.memory.clicked = cell end } },
-  report = function(world) return { seconds = world.memory.seconds, heard = world.memory.heard } end,
-}
-
-test("a test can play a scene", function(world)
-  world:start(scene)
-  world:tick(0.5, 4)
-  world:use("mark", vector.create(2, 3, 0))
-  expect(world:report(), { seconds = 2, heard = { "hello" } })
-  expect({ world.memory.clicked, world:time(), world:ticks() }, { vector.create(2, 3, 0), 2, 4 })
-end)
-
-test("a scene can write to the log", function(world)
-  world:start(ai.scene { name = "talk", on_start = function(inner) inner:log("begun", { 1 }) end })
-  expect(world:log(), { "begun { 1 }" })
-end)
-
-test("a scene does not outlast its test", function(world)
-  raises("world:start", function() world:report() end)
-end)
-
-test("a scene's error is a script error, and it cannot tick its own world", function(world)
-  world:start(ai.scene { name = "loop", on_update = function(inner) inner:tick(0.1) end })
-  world:tick(0.1)
-  expect(world:errors()[1]:match("only a test"), "only a test")
-end)
-
-test("`self:go` takes `ai.PREVIOUS`", function(world)
-  local agent = world:spawn(ai.brain { name = "guard", run = ai.machine { initial = "idle",
-    any = { { to = "hurt", on = "hit" } },
-    states = {
-      idle = { transitions = { { to = "patrol", on = "start" } } },
-      patrol = {},
-      hurt = { on = { healed = function(self) self:go(ai.PREVIOUS) end } },
-    } } })
-  for _, case in { { "start", "patrol" }, { "hit", "hurt" }, { "healed", "patrol" } } do
-    world:send(agent, case[1])
+test("an interruption reaches the behaviour that is being run, and the next entry begins afresh", function(world)
+  local nap = support.busy("nap")
+  local agent = world:spawn(ai.brain { name = "subject", memory = { calm = true }, run = ai.layers {
+    { when = "calm", run = ai.script(function(self) self:log("begin") self:run(nap) end) },
+    {},
+  } })
+  for _, calm in { true, false, true } do
+    agent.calm = calm
     world:tick(0.1)
-    expect(world:active(agent), { case[2] })
   end
+  expect(world:log(), { "begin", "+nap", "-nap interrupted", "begin", "+nap" })
+end)
+
+test("nothing more of a script runs once it has asked for another state", function(world)
+  local leave = ai.script(function(self)
+    self:go("b")
+    self:wait_until("true")
+    self:log("too late")
+  end)
+  local agent = spawn(world, ai.machine { initial = "a", states = { a = { run = leave }, b = {} } })
+  expect(through_saves(world, 0.1, 2), {})
+  expect(world:active(agent), { "main", "b" })
+end)
+
+test("why tells the line, the wait and the locals", function(world)
+  local agent = spawn(world, ai.script(function(self)
+    local names = { "a" }
+    self:run(burst, 3)
+    self:wait_for(names[1], 2)
+  end))
+  world:tick(0.2, 4)
+  says(world:why(agent, "main"), "waits at line 33 for another 0.4 s, run from ")
+  says(world:why(agent, "main"), 'with names = { "a" }, count = 3, i = 2')
+  world:tick(0.2, 7)
+  says(world:why(agent, "main"), "for the message `a`, for at most another 1.5 s")
+end)
+
+test("a saved agent takes its wait and its locals along", function(world)
+  local agent = spawn(world, ai.script(function(self)
+    local me = self
+    self:run(burst, 2)
+    self:log(tostring(me == self))
+  end))
+  world:tick(0.25, 2)
+  local saved = world:save_agent(agent)
+  world:remove(agent)
+  world:tick(10)
+  world:log()
+  world:load_agent(saved)
+  world:tick(0.125)
+  expect(world:log(), {})
+  world:tick(0.125, 5)
+  expect(world:log(), { "shot 2", "true" })
+end)
+
+local endless
+endless = ai.script(function(self) self:run(endless) end)
+local unknown = ai.wait(1)
+local function wait_in_helper(agent) agent:wait(1) end -- gumption: allow misplaced-wait
+
+for part, script in {
+  ["cannot keep `f` over this wait: a function cannot be saved"] = ai.script(function(self)
+    local f = math.sin
+    self:wait(1)
+    f(1)
+  end),
+  ["cannot keep `t` over this wait: a function is not plain data"] = ai.script(function(self)
+    local t = { print }
+    self:wait(1)
+    return t
+  end),
+  ["cannot keep an iterator of your own"] = ai.script(function(self)
+    for _ in function() return 1 end do self:wait(1) end
+  end),
+  ["`self:wait` waits, which only a script can"] = ai.script(function(self) wait_in_helper(self) end),
+  ["the limit `call_depth`"] = endless,
+  ["the limit `steps_per_callback`"] = ai.script(function(self) while true do self:run(burst, 0) end end),
+  ["the time to wait is nil"] = ai.script(function(self) self:wait(({}).rest) end),
+  ["must be at least 0, not -1"] = ai.script(function(self) self:wait(-1) end),
+  ["the timeout must be a number"] = ai.script(function(self) self:wait_for("x", "long") end),
+  ["`self:wait` takes"] = ai.script(function(self) self:wait(table.unpack { 1, 2 }) end),
+  ["only a script takes arguments"] = ai.script(function(self) self:run(unknown, 1) end),
+  ["takes only a script or a behaviour that this script names"] = ai.script(function(self) self:run({}) end),
+  ["a script ends when it returns"] = ai.script(function() return ai.RUNNING end),
+} do
+  test(`a script fails with: {part}`, function(world)
+    spawn(world, script)
+    world:tick(0.1)
+    says(world:errors()[1], part)
+  end)
+end
+
+test("a brain is refused if its script needs what it lacks", function()
+  local function make(script) return ai.brain { name = "subject", run = script } end
+  raises("unknown key `redy`", make, ai.script(function(self) self:wait_until("redy") end))
+  raises("needs a `body`", make, ai.script(function(self) self:move_to(V(1, 1)) end))
+  raises("`support.dsh` is no script or behaviour", make, ai.script(function(self) self:run(support.dsh) end))
+  raises("a script must be a function", make, ai.script(3))
 end)

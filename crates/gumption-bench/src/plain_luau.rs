@@ -26,9 +26,8 @@ pub struct PlainLuau(State<Plain>);
 impl PlainLuau {
     /// Runs a text and keeps its two results.
     pub fn new(text: &str) -> Result<(Self, [Pinned; 2]), String> {
-        let (luau, code) = (Self(State::new(Plain)), compile(text, true).map_err(|(_, message)| message)?);
+        let (luau, code) = (Self(State::plain(Plain)), compile(text, true).map_err(|(_, message)| message)?);
         let results = luau.run(|lua| {
-            lua.remove_meter();
             lua.trust_globals();
             let function = lua.load("peer", &code).expect("enough memory");
             lua.call_for_all(function);

@@ -8,7 +8,7 @@ use crate::figures::Figures;
 use crate::race::DT;
 use crate::text;
 
-const SCENES: [&str; 5] = ["household", "patrol", "siege", "library", "colony"];
+const SCENES: [&str; 6] = ["household", "patrol", "siege", "library", "arena", "colony"];
 /// Two minutes of game time.
 const TICKS: usize = 7_200;
 

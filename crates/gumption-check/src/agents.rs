@@ -187,7 +187,8 @@ impl MentionChecker<'_> {
     /// Whether the variable is the first parameter of a script, and the mention is directly in that.
     fn is_in_script(&self) -> bool {
         let function = &self.facts.functions[self.mention.function];
-        function.parameters.first() == self.mention.variable.as_ref() && self.sites.iter().any(|site| site.script == Some(function.line))
+        function.parameters.first() == self.mention.variable.as_ref()
+            && self.sites.iter().any(|site| site.script == Some(function.line))
     }
 
     fn world(&mut self) {

@@ -12,7 +12,8 @@ use gumption_core::runtime::brain::{Def, Entry, Node, NodeId};
 use gumption_core::runtime::update::Function;
 
 /// Fields that hold behaviours, which are nodes of their own or else unused.
-const OF_CHILDREN: [&str; 10] = [BEHAVIOURS_FIELD, "run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];
+const OF_CHILDREN: [&str; 10] =
+    [BEHAVIOURS_FIELD, "run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];
 const CALLBACKS: [&str; 3] = ["on_enter", "on_update", "on_exit"];
 const CONDITIONS: [&str; 8] = ["wait_until", "start", "when", "done", "urgency", "blocking", "input", "check"];
 
@@ -193,7 +194,8 @@ fn callbacks(project: &Project) -> Vec<(Id, UseSite)> {
             for (field, function, entry) in functions_of(subject.brain.node(node)) {
                 let written = written_as(project, function, entry);
                 let (only_reads, is_exit) = (CONDITIONS.contains(&field), field == "on_exit");
-                let script = function.place().filter(|_| matches!(field, "script" | SCRIPTS_FIELD)).map(|place| place.line());
+                let script =
+                    function.place().filter(|_| matches!(field, "script" | SCRIPTS_FIELD)).map(|place| place.line());
                 let site = UseSite { brain, node, only_reads, is_exit, script, is_certain: written.len() == 1 };
                 found.extend(written.into_iter().map(|function| (function, site)));
             }

@@ -192,7 +192,11 @@ impl Scanner<'_> {
             self.facts.has_scene |= name.text == "ai" && keys.iter().flatten().any(|key| key.text == "scene");
         }
         let awaited = match (&action, keys.last()) {
-            (Action::Method(name, arguments), None) | (Action::Call(arguments), Some(Some(name))) if name.text == "wait_for" => words_at(arguments, 0),
+            (Action::Method(name, arguments), None) | (Action::Call(arguments), Some(Some(name)))
+                if name.text == "wait_for" =>
+            {
+                words_at(arguments, 0)
+            }
             _ => None,
         };
         self.facts.heard.extend(awaited.into_iter().flatten().map(|name| name.text.clone()));

@@ -29,7 +29,6 @@ pub const TFUNCTION: c_int = 8;
 pub const TUSERDATA: c_int = 9;
 
 pub const GCSTOP: c_int = 0;
-pub const GCRESTART: c_int = 1;
 pub const GCCOLLECT: c_int = 2;
 pub const GCSTEP: c_int = 6;
 pub const GCISPAUSED: c_int = 10;

@@ -374,15 +374,6 @@ impl Stack<'_> {
     pub fn floor(self) -> i32 {
         self.0.call().map_or(0, |call| call.floor)
     }
-
-    /// Makes this a plain Luau for good, which counts nothing and collects as it goes. It is for comparisons of speed.
-    pub fn remove_meter(self) {
-        // SAFETY: the record belongs to the open state.
-        let callbacks = unsafe { &mut *ffi::lua_callbacks(self.thread()) };
-        (callbacks.interrupt, callbacks.onallocate) = (None, None);
-        self.0.heap.caught_up.set(self.0.heap.allocated.get());
-        raw!(self.lua_gc(ffi::GCRESTART, 0));
-    }
 }
 
 /// Luau calls this at each call, return and loop pass, and while it matches a pattern.

@@ -40,7 +40,8 @@ pub(crate) struct Core {
     pub atoms: RefCell<Atoms>,
     /// Which of the registry's places are in use.
     pub pins: RefCell<Vec<bool>>,
-    pub context_type: TypeId,
+    /// `None` in a plain state.
+    pub context_type: Option<TypeId>,
     pub raise: fn(Stack<'_>, Fault) -> !,
     /// The registry's place of [`run_task`], and what that is to run next.
     runner: Cell<c_int>,
@@ -61,14 +62,29 @@ impl<C> Clone for State<C> {
 impl<C: Context> State<C> {
     /// A new state. It panics if the system has no memory for one.
     pub fn new(context: C) -> Self {
+        Self::open(context, false)
+    }
+
+    /// Luau as it comes, for comparisons: it counts nothing, guards nothing and collects as it goes. It alone has
+    /// coroutines, and so it takes no native functions, which know only the main thread.
+    pub fn plain(context: C) -> Self {
+        Self::open(context, true)
+    }
+
+    fn open(context: C, is_plain: bool) -> Self {
         unsafe extern "C-unwind" fn prepare(thread: ffi::Thread) -> c_int {
             // SAFETY: this is a protected call on the new state.
             let stack = unsafe { Stack::of(thread) };
             raw!(stack.lua_pushcclosurek(run_task, ptr::null(), 0, ptr::null()));
             stack.0.runner.set(raw!(stack.lua_ref(-1)));
             raw!(stack.luaL_openlibs());
-            raw!(stack.lua_gc(ffi::GCSTOP, 0));
-            guards::install(stack);
+            if stack.0.context_type.is_some() {
+                raw!(stack.lua_gc(ffi::GCSTOP, 0));
+                guards::install(stack);
+                let globals = stack.push_globals();
+                stack.push_nil();
+                stack.set_field(globals, "coroutine");
+            }
             0
         }
         portable::install();
@@ -80,7 +96,7 @@ impl<C: Context> State<C> {
             order: RefCell::default(),
             atoms: RefCell::default(),
             pins: RefCell::default(),
-            context_type: TypeId::of::<C>(),
+            context_type: (!is_plain).then(TypeId::of::<C>),
             // SAFETY: it is called only with this state's stack.
             raise: |stack, fault| unsafe { stack.raise::<C>(stack.context::<C>().explain(fault)) },
             runner: Cell::new(0),
@@ -97,11 +113,13 @@ impl<C: Context> State<C> {
             assert!(!thread.is_null(), "there is no memory for Luau");
             shared.core.thread.set(thread);
             ffi::lua_setthreaddata(thread, this);
-            let callbacks = &mut *ffi::lua_callbacks(thread);
-            callbacks.interrupt = Some(meter::interrupt);
-            callbacks.onallocate = Some(meter::count_allocation);
-            callbacks.onfree = Some(order::forget);
-            callbacks.useratom = Some(userdata::atom_for);
+            if !is_plain {
+                let callbacks = &mut *ffi::lua_callbacks(thread);
+                callbacks.interrupt = Some(meter::interrupt);
+                callbacks.onallocate = Some(meter::count_allocation);
+                callbacks.onfree = Some(order::forget);
+                callbacks.useratom = Some(userdata::atom_for);
+            }
             assert!(ffi::lua_cpcall(thread, prepare, ptr::null_mut()) == 0, "there is no memory for Luau");
         }
         drop(shared);
@@ -277,7 +295,7 @@ impl<'a> Stack<'a> {
     }
 
     pub(crate) fn expect_context<C: Context>(self) {
-        assert!(self.0.context_type == TypeId::of::<C>(), "the state has another context");
+        assert!(self.0.context_type == Some(TypeId::of::<C>()), "the state has another context");
     }
 
     /// Runs `body` on an empty stack and a budget of its own, so that the running call is not charged for it.

@@ -119,3 +119,43 @@ function Agent:noise(loudness, name) end
 ---@param name string
 ---@param data? any
 function Agent:broadcast_within(radius, name, data) end
+
+---In a script: waits that long. With 0 it waits for the next tick, and without an argument for ever.
+---@param seconds? number
+function Agent:wait(seconds) end
+
+---In a script: waits until the condition holds, and says whether it did in time.
+---@param condition string|fun(self: gumption.Agent): any
+---@param timeout? number
+---@return boolean
+function Agent:wait_until(condition, timeout) end
+
+---In a script: waits for a message.
+---@param message string
+---@param timeout? number
+---@return boolean has_come
+---@return any data
+---@return gumption.Agent? sender
+function Agent:wait_for(message, timeout) end
+
+---In a script: has the game carry out an action, and says whether that succeeded.
+---@param name string
+---@param args? table
+---@return boolean
+function Agent:act(name, args) end
+
+---In a script: walks to a position or follows an agent, and says whether it arrived.
+---@param place gumption.Place?
+---@param options? { within: number? }
+---@return boolean
+function Agent:move_to(place, options) end
+
+---In a script: turns to face a position or an agent, and says whether it did.
+---@param place gumption.Place?
+---@return boolean
+function Agent:look_at(place) end
+
+---In a script: runs another script and gives its results, or runs a behaviour and says whether it succeeded.
+---@param script gumption.Child
+---@return any ...
+function Agent:run(script, ...) end

@@ -118,6 +118,21 @@ function ai.set(assignments) end
 ---@return gumption.Behaviour
 function ai.wait(seconds) end
 
+---Succeeds when the message comes.
+---@param message string
+---@return gumption.Behaviour
+function ai.wait_for(message) end
+
+---Succeeds when the condition holds.
+---@param condition gumption.Condition
+---@return gumption.Behaviour
+function ai.wait_until(condition) end
+
+---A function that may wait in the middle. It succeeds when it returns, unless with `false`.
+---@param body fun(self: gumption.Agent, ...): ...
+---@return gumption.Behaviour
+function ai.script(body) end
+
 ---Gives the game a `start` command, and runs until the game finishes its ticket.
 ---@param name string
 ---@param args? table<string, any>

@@ -18,6 +18,7 @@
 ---@field done? gumption.Condition It succeeds as soon as this holds, and until then begins again.
 ---@field cooldown? gumption.Amount Seconds after any exit in which it does not start.
 ---@field timeout? gumption.Amount Seconds after which it is interrupted, and its parent sees failure.
+---@field restart_on? string A key. When its value changes, the behaviour is entered anew.
 ---@field commit? boolean While it runs, no chooser above replaces it.
 ---@field claim? string A key whose agent it holds for itself while it runs, whenever that is written.
 ---@field backoff? number Seconds for which its chooser passes over it after a failure, in place of the chooser's own `backoff`.
@@ -47,6 +48,7 @@
 ---@field when? gumption.Condition
 ---@field on? string A message.
 ---@field after? gumption.Amount Seconds in the state.
+---@field delay? gumption.Amount Seconds from the message of `on` to the change.
 ---@field result? "success"|"failure" How the state's body ended.
 
 ---@class gumption.Layer: gumption.Behaviour
@@ -91,22 +93,25 @@
 ---A chooser can be any other chooser's child, so it takes all of their fields.
 ---@class gumption.Chooser: gumption.State, gumption.Layer, gumption.Item, gumption.Option, gumption.Task
 
----@class gumption.Sequence: gumption.Chooser
+---@class gumption.List: gumption.Chooser
 ---@field [integer] gumption.Child
 
----@class gumption.Selector: gumption.Sequence
+---@class gumption.Sequence: gumption.List
+---@field history? boolean Resume at the child that it was interrupted in.
+
+---@class gumption.Selector: gumption.List
 ---@field backoff? number Seconds for which a failed child does not take over, doubling with each failure; by default 1.
 
----@class gumption.Parallel: gumption.Sequence
----@field need? "all"|"any"|"first" Which children must succeed; by default all.
+---@class gumption.Parallel: gumption.List
+---@field need? "all"|"any"|"first"|integer Which or how many children must succeed; by default all.
 
----@class gumption.Loop: gumption.Sequence
+---@class gumption.Loop: gumption.List
 ---@field times? gumption.Amount By default for ever.
 ---@field node? gumption.Child The child, unless it is listed.
 
----@class gumption.Retry: gumption.Sequence
+---@class gumption.Retry: gumption.List
 ---@field attempts? gumption.Amount By default for ever.
----@field recover? gumption.Child Runs between attempts. Its failure ends them.
+---@field recover? gumption.Child|gumption.Child[] Runs between attempts; of a list, the next each time. Its failure ends them.
 ---@field node? gumption.Child The child, unless it is listed.
 
 ---@class gumption.Random: gumption.Chooser

@@ -7,7 +7,7 @@ use crate::project::Project;
 #[test]
 fn every_built_in_scene_can_be_drawn_in_every_format() {
     let project = Project::with(&[]);
-    for scene in ["household", "patrol", "siege", "library", "colony"] {
+    for scene in ["household", "patrol", "siege", "library", "colony", "arena"] {
         for (format, start) in [("mermaid", "flowchart LR"), ("dot", "digraph {"), ("svg", "<svg ")] {
             let ran = project.run(&format!("graph {scene} --format {format}")).expect(0, &[]);
             assert!(ran.out.starts_with(start) && !ran.out.contains("NaN"), "{scene} as {format}");

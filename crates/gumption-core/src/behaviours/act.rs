@@ -12,7 +12,14 @@ impl PendingCommand {
     pub fn declare(builder: &mut Builder, name: Text, args: Table, computed: bool) -> Self {
         let computed_args = computed.then(|| builder.hidden("args", args.clone()));
         let (slot, constant_args) = (builder.slot("ticket"), args.into());
-        let pending = Self { name, computed_name: None, slot, signature: of_saved_value(&constant_args), constant_args, computed_args };
+        let pending = Self {
+            name,
+            computed_name: None,
+            slot,
+            signature: of_saved_value(&constant_args),
+            constant_args,
+            computed_args,
+        };
         builder.node().pending = Some(pending.clone());
         pending
     }

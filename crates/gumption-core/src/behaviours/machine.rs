@@ -379,8 +379,12 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let history = builder.flag(spec, "history").then(|| builder.hidden("history", 0));
     let any = transitions(builder, spec, "any", &names, 0);
     let compile_state = |(name, entry): &(Text, Entry)| {
-        let role =
-            NodeRole { fields: &["transitions", "final"], stays: true, state: Some(name.clone()), ..NodeRole::default() };
+        let role = NodeRole {
+            fields: &["transitions", "final"],
+            stays: true,
+            state: Some(name.clone()),
+            ..NodeRole::default()
+        };
         let read = |builder: &mut Builder, state: &mut Spec| {
             (transitions(builder, state, "transitions", &names, any.len()), builder.choice(state, "final", &RESULTS))
         };
@@ -430,7 +434,10 @@ fn transitions(
             (seconds, slot)
         });
         if let Some((seconds, _)) = delay.as_ref().filter(|_| on.is_none()) {
-            builder.error(seconds.formula.place.clone(), "`delay` counts from a message, so it needs `on`; for time in the state, use `after`");
+            builder.error(
+                seconds.formula.place.clone(),
+                "`delay` counts from a message, so it needs `on`; for time in the state, use `after`",
+            );
         }
         compiled.push(Transition {
             delay,

@@ -115,7 +115,11 @@ impl NodeLogic for Parallel {
                 (Status::Success, Need::Any | Need::First) => return Status::Success,
                 (Status::Failure | Status::Closed, Need::All | Need::First) => return Status::Failure,
                 (status, Need::Count(needed)) => {
-                    let (how, enough) = if status == Status::Success { (ENDED, needed) } else { (FAILED, self.children.len() + 1 - needed) };
+                    let (how, enough) = if status == Status::Success {
+                        (ENDED, needed)
+                    } else {
+                        (FAILED, self.children.len() + 1 - needed)
+                    };
                     cx.set_slot(ended, how);
                     if self.children.iter().filter(|(_, ended)| cx.slot(*ended) == how).count() >= enough {
                         return Status::of(how == ENDED);
@@ -139,7 +143,10 @@ pub(crate) fn parallel(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLo
     let need = match spec.get("need").and_then(|entry| Some((entry.plain()?.as_number()?, entry.place))) {
         Some((count, _)) if (1.0..=most as f64).contains(&count) && count.fract() == 0.0 => Need::Count(count as usize),
         Some((count, place)) => {
-            builder.error(place, format!("`need` must be a whole number from 1 to {most}, the number of children, not {count}"));
+            builder.error(
+                place,
+                format!("`need` must be a whole number from 1 to {most}, the number of children, not {count}"),
+            );
             Need::All
         }
         None => builder.choice(spec, "need", &needs).unwrap_or(Need::All),
@@ -178,7 +185,9 @@ impl Repeat {
         });
         let recover: Vec<_> = ways.iter().filter_map(|way| builder.plain_child(way)).collect();
         let failures = (recover.len() > 1).then(|| builder.slot("failures"));
-        child.map_or_else(Nothing::after_mistake, |child| Box::new(Self { child, again_on_success, count, recover, failures }))
+        child.map_or_else(Nothing::after_mistake, |child| {
+            Box::new(Self { child, again_on_success, count, recover, failures })
+        })
     }
 
     fn recovering(&self, cx: &AgentContext<'_>) -> Option<NodeId> {

@@ -54,7 +54,8 @@ impl Builder {
         let present = match function {
             "running" => return Expr::own(column),
             "runs_since" => {
-                let runs = self.runs.unwrap_or_else(|| self.add_column(Declaration::new(":runs", Value::Number(0.0)), true));
+                let runs =
+                    self.runs.unwrap_or_else(|| self.add_column(Declaration::new(":runs", Value::Number(0.0)), true));
                 Expr::own(*self.runs.insert(runs))
             }
             _ => Expr::new(Op::Now, Type::Number),
@@ -79,7 +80,9 @@ impl Builder {
         let (entry, errors) = (spec.get("restart_on")?, self.errors.len());
         let name = self.as_text(&entry, "`restart_on`")?;
         let key = self.reading(&entry, "`restart_on`", Use::Anything);
-        let (now, Op::Own(_) | Op::Config(_) | Op::Shared(_), Some(ty)) = (&key.formula.expr, &key.formula.expr.op, key.formula.expr.ty) else {
+        let (now, Op::Own(_) | Op::Config(_) | Op::Shared(_), Some(ty)) =
+            (&key.formula.expr, &key.formula.expr.op, key.formula.expr.ty)
+        else {
             if self.errors.len() == errors {
                 self.error(entry.place, format!("`restart_on` must name a key, and `{name}` is not one"));
             }
@@ -99,7 +102,10 @@ impl Builder {
         let is_equal = compare(Compare::Equal, now, then);
         let op = match had_agent {
             // An agent that goes leaves nil in both.
-            Some(had) => Op::All(vec![is_equal, compare(Compare::Equal, &compare(Compare::NotEqual, now, &Expr::constant(())), &Expr::own(had))]),
+            Some(had) => Op::All(vec![
+                is_equal,
+                compare(Compare::Equal, &compare(Compare::NotEqual, now, &Expr::constant(())), &Expr::own(had)),
+            ]),
             None => {
                 let are_nan = [now, then].map(|value| compare(Compare::NotEqual, value, value));
                 Op::Any(vec![is_equal, Expr::new(Op::All(are_nan.into()), Type::Boolean)])

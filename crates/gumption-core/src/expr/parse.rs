@@ -375,7 +375,9 @@ impl<'a> Parser<'a> {
             ("time_since" | "runs_since" | "running", [Expr { op: Op::Constant(Value::String(name)), .. }]) => {
                 Ok(self.scope.about_behaviour(function, name))
             }
-            ("time_since" | "runs_since" | "running", _) => Err(format!("`{function}` takes the name of a behaviour in quotes")),
+            ("time_since" | "runs_since" | "running", _) => {
+                Err(format!("`{function}` takes the name of a behaviour in quotes"))
+            }
             _ => self.checker.call(function, arguments),
         }
     }

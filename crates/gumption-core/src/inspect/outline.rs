@@ -11,8 +11,21 @@ use crate::runtime::brain::{Brain, Def, DefTable, Node, NodeId, ROOT};
 use crate::world::World;
 
 /// Fields that hold behaviours or declarations, which have calls of their own.
-const STRUCTURAL: [&str; 13] =
-    ["run", "states", "goals", "tasks", "recover", "replace", "memory", "config", "world", "look", "considerations", BEHAVIOURS_FIELD, SCRIPTS_FIELD];
+const STRUCTURAL: [&str; 13] = [
+    "run",
+    "states",
+    "goals",
+    "tasks",
+    "recover",
+    "replace",
+    "memory",
+    "config",
+    "world",
+    "look",
+    "considerations",
+    BEHAVIOURS_FIELD,
+    SCRIPTS_FIELD,
+];
 /// Tables may be shared, so a small definition can unfold to any size.
 const MOST_VALUES: usize = 10_000;
 

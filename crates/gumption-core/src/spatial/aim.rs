@@ -179,8 +179,14 @@ impl Aim {
             }
             self.control.command(cx, place.as_vector(), goal.agent());
         } else {
-            self.control
-                .request(cx, if self.walks { Request::Go { goal, within: given.unwrap_or(self.within) } } else { Request::Look(goal) });
+            self.control.request(
+                cx,
+                if self.walks {
+                    Request::Go { goal, within: given.unwrap_or(self.within) }
+                } else {
+                    Request::Look(goal)
+                },
+            );
         }
         Status::Running
     }

@@ -43,7 +43,9 @@ pub(super) fn announce(world: &mut TickContext<'_>, agent: Agent, stage: Stage, 
         Stage::Failed(PathFailure::Refused) | Stage::Going => return,
     };
     let brain = world.state.populations[at.population].compiled();
-    let Some(name) = brain.listens.get(name).cloned().or_else(|| brain.traits.hears_all.then(|| name.into())) else { return };
+    let Some(name) = brain.listens.get(name).cloned().or_else(|| brain.traits.hears_all.then(|| name.into())) else {
+        return;
+    };
     let data = reason.map_or(position.into(), Value::from);
     let sender = thing.filter(|thing| world.state.agents.find(*thing).is_some());
     if let Err(error) = world.state.post(Recipients::One(agent), sender, name, data, 0.0) {

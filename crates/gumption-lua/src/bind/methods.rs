@@ -16,7 +16,9 @@ pub(crate) type Method = (&'static str, &'static [&'static str], Native);
 
 pub(crate) fn of(handle: Handle) -> impl Iterator<Item = &'static Method> {
     let lists: &[&[Method]] = match handle {
-        Handle::Agent(_) => &[agent_methods::METHODS, world_space::METHODS, world_space::AGENT_METHODS, requests::METHODS],
+        Handle::Agent(_) => {
+            &[agent_methods::METHODS, world_space::METHODS, world_space::AGENT_METHODS, requests::METHODS]
+        }
         Handle::World => {
             &[world_methods::METHODS, world_saves::METHODS, world_space::METHODS, world_space::WORLD_METHODS]
         }

@@ -56,13 +56,17 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     writes.visit_ast(&ast);
     pass.edits.extend(writes.insertions().map(|(at, text)| (at..at, text)));
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let helpers = ["note", "offer", "lent", "copy", "declare", "assign", "script", "waits", "begin", "next"].map(|name| format!("{prefix}{name}"));
+    let helpers = ["note", "offer", "lent", "copy", "declare", "assign", "script", "waits", "begin", "next"]
+        .map(|name| format!("{prefix}{name}"));
     // Luau inlines the function. Under a debugger it would not, and a step would lead into it.
     let own = match first_sketch {
         Some(_) => format!("function {prefix}own(t) return if {prefix}lent[1] then {prefix}copy(t) else t end"),
         None => format!("{prefix}own={prefix}copy"),
     };
-    let mut out = format!("local {}=...;local {prefix}pack,{prefix}unpack=table.pack,table.unpack;local {own};return function(...) ", helpers.join(","));
+    let mut out = format!(
+        "local {}=...;local {prefix}pack,{prefix}unpack=table.pack,table.unpack;local {own};return function(...) ",
+        helpers.join(",")
+    );
     let mut copied = 0;
     for (span, replacement) in &pass.edits {
         out += &text[copied..span.start as usize];
@@ -152,7 +156,8 @@ impl Pass<'_> {
 
     /// The text that ends the call which offers this function, if it has a sketch.
     fn lister(&mut self, body: &FunctionBody) -> Option<String> {
-        let number = self.first_sketch.filter(|_| self.callbacks == 0 && !self.scripts.has(body))? + self.sketches.len();
+        let number =
+            self.first_sketch.filter(|_| self.callbacks == 0 && !self.scripts.has(body))? + self.sketches.len();
         let sketch = Sketch::of(body, self.text, &self.assigned.0)?;
         let names = sketch.outer_names.join(",");
         self.sketches.push(sketch);

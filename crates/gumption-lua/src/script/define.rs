@@ -26,7 +26,8 @@ use crate::load::rewrite::is_helper;
 use crate::load::{freeze, origin};
 use crate::vm::{Item, Lua, Pinned, Returns, Slot};
 
-pub(super) const NOT_A_FUNCTION: &str = "this function waits, so it cannot be called; give its `ai.script` to a brain or to `self:run`";
+pub(super) const NOT_A_FUNCTION: &str =
+    "this function waits, so it cannot be called; give its `ai.script` to a brain or to `self:run`";
 /// How many tables and functions deep the search for callees goes.
 const DEEPEST: usize = 8;
 const LONGEST_KEY: usize = 100;
@@ -86,7 +87,12 @@ fn make_stand_in(lua: Lua<'_>) -> Returns {
 
 /// Gives the definition of the `ai.script` in this slot its function and its callees. `convert` makes a definition of
 /// a behaviour.
-pub(crate) fn complete(lua: Lua<'_>, script: Slot, table: &mut DefTable, mut convert: impl FnMut(Slot, Option<Place>) -> Result<Entry>) -> Result<()> {
+pub(crate) fn complete(
+    lua: Lua<'_>,
+    script: Slot,
+    table: &mut DefTable,
+    mut convert: impl FnMut(Slot, Option<Place>) -> Result<Entry>,
+) -> Result<()> {
     let top = lua.top();
     let function = lua.get_item(script, 1);
     let mut search = Search::new(lua);
@@ -106,10 +112,16 @@ pub(crate) fn complete(lua: Lua<'_>, script: Slot, table: &mut DefTable, mut con
         lua.truncate(top);
     }
     fields.sort_by(|a, b| a.0.cmp(&b.0));
-    let describe = |one: &ScriptFunction| Entry { value: Def::Function(callback::from_slot(lua, lua.fetch(one.function))), place: None };
+    let describe = |one: &ScriptFunction| Entry {
+        value: Def::Function(callback::from_slot(lua, lua.fetch(one.function))),
+        place: None,
+    };
     let items = functions.iter().map(describe).collect();
     lua.truncate(top);
-    for (field, inner) in [(BEHAVIOURS_FIELD, DefTable { fields, ..DefTable::default() }), (SCRIPTS_FIELD, DefTable { items, ..DefTable::default() })] {
+    for (field, inner) in [
+        (BEHAVIOURS_FIELD, DefTable { fields, ..DefTable::default() }),
+        (SCRIPTS_FIELD, DefTable { items, ..DefTable::default() }),
+    ] {
         table.set(&field.into(), Entry { value: Def::Table(Arc::new(inner)), place: None });
     }
     let script = LuaScript { vm_handle: lua.store().vm_handle(), program: Program(program), functions, callees };
@@ -153,10 +165,14 @@ impl<'a> Search<'a> {
     fn run(&mut self) -> Result<()> {
         let (lua, top) = (self.lua, self.lua.top());
         let (mut named, mut scanned, mut computes) = (0, 0, false);
-        while let Some((parts, outer)) = self.lowered.get(if named < self.lowered.len() || !computes { named } else { scanned }).cloned() {
+        while let Some((parts, outer)) =
+            self.lowered.get(if named < self.lowered.len() || !computes { named } else { scanned }).cloned()
+        {
             if named < self.lowered.len() {
                 named += 1;
-                for (wait, site) in parts.lowered.waits.iter().zip(&*parts.sites).filter(|(wait, _)| wait.kind == WaitKind::Run) {
+                for (wait, site) in
+                    parts.lowered.waits.iter().zip(&*parts.sites).filter(|(wait, _)| wait.kind == WaitKind::Run)
+                {
                     match &wait.target {
                         Some(path) => self.add_named(push_path(lua, outer, path), &path.join("."), &site.place)?,
                         None => computes = true,
@@ -177,8 +193,15 @@ impl<'a> Search<'a> {
     fn add_named(&mut self, callee: Slot, name: &str, place: &Option<Place>) -> Result<()> {
         match self.lua.item(callee) {
             Item::Table | Item::Function if self.add_script(callee, name) => {}
-            Item::Table | Item::Function | Item::Handle(Handle::Brain(_)) => self.add_behaviour(callee, name, place.clone()),
-            _ => return Err(mistake(format!("`{name}` is no script or behaviour at the time that the brain is made"), place.as_ref())),
+            Item::Table | Item::Function | Item::Handle(Handle::Brain(_)) => {
+                self.add_behaviour(callee, name, place.clone())
+            }
+            _ => {
+                return Err(mistake(
+                    format!("`{name}` is no script or behaviour at the time that the brain is made"),
+                    place.as_ref(),
+                ));
+            }
         }
         Ok(())
     }
@@ -206,12 +229,20 @@ impl<'a> Search<'a> {
         let (lua, key) = (self.lua, xxh3_64(self.unique(name).as_bytes()));
         let Some((list, parts)) = push_parts(lua, function) else {
             self.program.push(Code { key, hash: 0, sites: Arc::new([]) });
-            return self.functions.push(ScriptFunction { function: self.pin(function), lowered: None, place: lua.definition(function) });
+            return self.functions.push(ScriptFunction {
+                function: self.pin(function),
+                lowered: None,
+                place: lua.definition(function),
+            });
         };
         let Lowered { hash, parameters, slots, .. } = parts.lowered;
         self.program.push(Code { key, hash, sites: parts.sites.clone() });
         let function = self.pin(lua.get_item(list, 1));
-        self.functions.push(ScriptFunction { function, lowered: Some((parameters, slots)), place: parts.place.clone() });
+        self.functions.push(ScriptFunction {
+            function,
+            lowered: Some((parameters, slots)),
+            place: parts.place.clone(),
+        });
         self.lowered.push((parts, freeze::later(lua, lua.get_item(list, 2))));
     }
 
@@ -226,7 +257,9 @@ impl<'a> Search<'a> {
     /// A function may see whole modules, whose behaviours need not fit this brain. So behind one, only scripts count.
     fn scan(&mut self, value: Slot, name: &str, wants_behaviours: bool, depth: usize) -> Result<()> {
         let (lua, top, item) = (self.lua, self.lua.top(), self.lua.item(value));
-        let is_new = matches!(item, Item::Table | Item::Function) && depth > 0 && self.seen.insert((lua.identity(value), wants_behaviours));
+        let is_new = matches!(item, Item::Table | Item::Function)
+            && depth > 0
+            && self.seen.insert((lua.identity(value), wants_behaviours));
         if !is_new || self.add_script(value, name) {
             return Ok(());
         }
@@ -248,7 +281,10 @@ impl<'a> Search<'a> {
             if !matches!(lua.item(inner), Item::Table | Item::Function) {
                 return Ok(());
             }
-            let name = lua.string::<String>(key).filter(|field| is_name(field)).map_or_else(|| format!("{name}[{}]", lua.display(key)), |field| format!("{name}.{field}"));
+            let name = lua
+                .string::<String>(key)
+                .filter(|field| is_name(field))
+                .map_or_else(|| format!("{name}[{}]", lua.display(key)), |field| format!("{name}.{field}"));
             self.scan(inner, &name, wants_behaviours, depth - 1)
         })
     }
@@ -258,7 +294,8 @@ fn is_behaviour(lua: Lua<'_>, table: Slot) -> Result<bool> {
     if let Some(kind) = kind_of(lua, table) {
         return Ok(behaviour_kinds().any(|known| known == kind));
     }
-    let mut body = ["run", "on_update", "on_enter", "extends"].into_iter().map(|field| lua.item(lua.get_field(table, field)));
+    let mut body =
+        ["run", "on_update", "on_enter", "extends"].into_iter().map(|field| lua.item(lua.get_field(table, field)));
     let (top, has_body) = (lua.top(), body.any(|item| matches!(item, Item::Table | Item::Function)));
     lua.truncate(top);
     Ok(has_body && lua.length(table) == 0 && lua.names(table)?.iter().all(|field| BEHAVIOUR_FIELDS.contains(&&**field)))

@@ -58,7 +58,9 @@ impl Frames {
         for (position, value) in (first as u32 + 1..).zip(&self.values[first..]) {
             match value {
                 Value::Table(table) if table.is_empty() => kept::push(lua, self.tables, position)?,
-                Value::Table(table) => as_handle(lua, table).map_or_else(|| lua.push_nil(), |handle| lua.push_handle(handle)),
+                Value::Table(table) => {
+                    as_handle(lua, table).map_or_else(|| lua.push_nil(), |handle| lua.push_handle(handle))
+                }
                 plain => data::push(lua, plain)?,
             }
         }
@@ -88,7 +90,11 @@ impl Frames {
     fn keep_other(&self, lua: Lua<'_>, index: usize, local: &LocalName, slot: Slot) -> Result<Value> {
         let old = self.values.get(index);
         match lua.item(slot) {
-            Item::String if old.and_then(Value::as_str).is_some_and(|old| lua.bytes(slot, |new| new == old.as_bytes()) == Some(true)) => {
+            Item::String
+                if old
+                    .and_then(Value::as_str)
+                    .is_some_and(|old| lua.bytes(slot, |new| new == old.as_bytes()) == Some(true)) =>
+            {
                 Ok(old.cloned().unwrap_or_default())
             }
             Item::String if local.is_needed => lua.value(slot),
@@ -119,6 +125,9 @@ impl Frames {
 
 #[cold]
 fn blame(error: &Error, local: &LocalName) -> Error {
-    let what = local.name.as_ref().map_or("a value that the line or the loop around it needs".into(), |name| format!("`{name}`"));
+    let what = local
+        .name
+        .as_ref()
+        .map_or("a value that the line or the loop around it needs".into(), |name| format!("`{name}`"));
     Error::new(error.kind(), format!("cannot keep {what} over this wait: {error}"))
 }

@@ -26,7 +26,9 @@ pub(crate) fn begin(lua: Lua<'_>) -> Returns {
         Item::Table if !has_own_iterator(lua, 1) => 1,
         Item::View(_) => 1,
         Item::Function if lua.same(1, next) && is_table(2) && lua.item(3) == Item::Nil => 2,
-        Item::Function if lua.same(1, next_item) && is_table(2) => return give(lua, 2, IPAIRS, lua.number_at(3).unwrap_or(0.0)),
+        Item::Function if lua.same(1, next_item) && is_table(2) => {
+            return give(lua, 2, IPAIRS, lua.number_at(3).unwrap_or(0.0));
+        }
         // Luau's own iterators, such as that of `string.gmatch`, change nothing and come to an end.
         Item::Function if lua.definition(1).is_none() => return give(lua, push_rows(lua)?, ROWS, 0.0),
         Item::Function | Item::Table => {
@@ -86,7 +88,9 @@ fn push_rows(lua: Lua<'_>) -> Result<Slot> {
 pub(crate) fn next(lua: Lua<'_>) -> Returns {
     let (order, done) = (lua.number_at(2), lua.number_at(3).unwrap_or(0.0) as i32);
     let length = library::length_of(lua, if order.is_some() { 1 } else { 2 })?;
-    for position in (done.saturating_add(1)..).take_while(|position| order == Some(IPAIRS) || *position as usize <= length) {
+    for position in
+        (done.saturating_add(1)..).take_while(|position| order == Some(IPAIRS) || *position as usize <= length)
+    {
         lua.truncate(3);
         lua.push_number(position.into());
         if order == Some(ROWS) {

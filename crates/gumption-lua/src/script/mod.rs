@@ -80,8 +80,19 @@ impl Resumable for LuaScript {
     fn resume(&self, cx: &mut AgentContext<'_>, tables: Column, results: &[Value]) -> Result<Request, Diagnostic> {
         let (id, agent, depth_limit) = (cx.node, cx.agent(), cx.limits().call_depth);
         let stash = cx.stash_mut(id);
-        let frames = Frames { words: take(&mut stash.words), values: take(&mut stash.values), tables: TableRoot::Agent(agent, tables) };
-        let mut run = Run { script: self, frames, agent, depth_limit, place: &self.functions[0].place, request: Request::Time(None) };
+        let frames = Frames {
+            words: take(&mut stash.words),
+            values: take(&mut stash.values),
+            tables: TableRoot::Agent(agent, tables),
+        };
+        let mut run = Run {
+            script: self,
+            frames,
+            agent,
+            depth_limit,
+            place: &self.functions[0].place,
+            request: Request::Time(None),
+        };
         let outcome = self.vm_handle.enter(CallContext::Callback(cx), |lua| {
             results.iter().try_for_each(|result| data::push(lua, result))?;
             run.until_wait(lua)
@@ -128,7 +139,10 @@ impl Run<'_> {
             };
             lua.call_for_all(result);
             let number = lua.number_at(result + 1).filter(|_| lua.item(result) == Item::Handle(WAITS));
-            let Some(site) = number.map(|number| (number as usize).wrapping_sub(1)).filter(|site| *site < program.0[code].sites.len()) else {
+            let Some(site) = number
+                .map(|number| (number as usize).wrapping_sub(1))
+                .filter(|site| *site < program.0[code].sites.len())
+            else {
                 self.frames.truncate(lua, first_value)?;
                 if self.frames.words.is_empty() {
                     return self.end(lua.item(result));
@@ -172,7 +186,9 @@ impl Run<'_> {
     #[inline]
     fn push_resumption(&mut self, lua: Lua<'_>) -> Result<(usize, usize)> {
         let (given, program, Frames { words, values, .. }) = (lua.top(), &self.script.program, &mut self.frames);
-        let frame = program.innermost(words).and_then(|frame| Some((frame, values.len().checked_sub(program.site(frame).locals.len())?)));
+        let frame = program
+            .innermost(words)
+            .and_then(|frame| Some((frame, values.len().checked_sub(program.site(frame).locals.len())?)));
         let (frame, first_value) = frame.ok_or_else(|| Error::invalid("the script's saved state is damaged"))?;
         words.truncate(words.len() - Frame::WORDS);
         let ScriptFunction { function, lowered, .. } = &self.script.functions[frame.code];
@@ -188,7 +204,9 @@ impl Run<'_> {
 
     fn end(&mut self, result: Item) -> Result<()> {
         if result == Item::Handle(Handle::Running) {
-            return Err(Error::invalid("a script ends when it returns; to go on in the next tick, write a loop with `self:wait(0)`"));
+            return Err(Error::invalid(
+                "a script ends when it returns; to go on in the next tick, write a loop with `self:wait(0)`",
+            ));
         }
         self.request = Request::End { succeeded: result != Item::Boolean(false) };
         Ok(())
@@ -199,11 +217,17 @@ impl Run<'_> {
         let may_run = matches!(lua.item(slot), Item::Table | Item::Function | Item::Handle(Handle::Brain(_)));
         match may_run.then(|| self.script.callees.get(&lua.identity(slot))) {
             Some(Some(Callee::Code(_))) if self.frames.words.len() / Frame::WORDS >= self.depth_limit as usize => {
-                Err(Limits::reached("scripts run each other too deeply; is there an endless recursion?", self.depth_limit, "call_depth"))
+                Err(Limits::reached(
+                    "scripts run each other too deeply; is there an endless recursion?",
+                    self.depth_limit,
+                    "call_depth",
+                ))
             }
             Some(Some(Callee::Code(code))) => Ok(Some(*code)),
             Some(Some(Callee::Behaviour(_))) if (slot + 1..=lua.top()).any(|extra| lua.item(extra) != Item::Nil) => {
-                Err(Error::invalid("only a script takes arguments; a behaviour can read what it needs from memory or `data`"))
+                Err(Error::invalid(
+                    "only a script takes arguments; a behaviour can read what it needs from memory or `data`",
+                ))
             }
             Some(Some(Callee::Behaviour(key))) => {
                 self.request = Request::Behaviour(key.clone());

@@ -57,7 +57,13 @@ fn within(lua: Lua<'_>, options: Slot) -> Result<Option<f64>> {
         return Err(Error::invalid(unknown("option", key.as_str().unwrap_or(&key.to_string()), ["within"])));
     }
     let read = |within: &Value| within.as_number().filter(|within| (0.0..=f64::MAX).contains(within));
-    options.get("within").map(|within| read(within).ok_or_else(|| Error::invalid(format!("`within` must be a finite number of at least 0, not {within}")))).transpose()
+    options
+        .get("within")
+        .map(|within| {
+            read(within)
+                .ok_or_else(|| Error::invalid(format!("`within` must be a finite number of at least 0, not {within}")))
+        })
+        .transpose()
 }
 
 /// Calls a condition, which may only read.
@@ -78,7 +84,9 @@ fn holds(lua: Lua<'_>, function: Slot) -> Result<bool> {
 pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<Request> {
     let (method, _, parameters) = WAITS[site.kind as usize];
     let extra = (first + parameters.len() as Slot..=lua.top()).rfind(|slot| lua.item(*slot) != Item::Nil);
-    if let Some(complaint) = extra.and_then(|slot| extra_argument("self", method, parameters, (slot - first + 1) as usize)) {
+    if let Some(complaint) =
+        extra.and_then(|slot| extra_argument("self", method, parameters, (slot - first + 1) as usize))
+    {
         return Err(Error::invalid(complaint));
     }
     let timeout = || lua.optional(first + 1, "the timeout", seconds);
@@ -90,12 +98,21 @@ pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<Request
         }
         WaitKind::Time => Request::Time(Some(seconds(lua, first, "the time to wait")?)),
         WaitKind::Condition if site.literal.is_some() => Request::Condition { timeout: timeout()? },
-        WaitKind::Condition if lua.item(first) == Item::Function => Request::Function { timeout: timeout()?, holds: holds(lua, first)? },
+        WaitKind::Condition if lua.item(first) == Item::Function => {
+            Request::Function { timeout: timeout()?, holds: holds(lua, first)? }
+        }
         WaitKind::Condition => {
-            return Err(lua.mismatch(first, "the condition", "a function, or an expression in quotes that is written here"));
+            return Err(lua.mismatch(
+                first,
+                "the condition",
+                "a function, or an expression in quotes that is written here",
+            ));
         }
         WaitKind::Message => Request::Message { name: lua.name(first, "the message's name")?, timeout: timeout()? },
-        WaitKind::Act => Request::Act { name: lua.name(first, "the action's name")?, arguments: lua.record(first + 1, "the action's arguments")? },
+        WaitKind::Act => Request::Act {
+            name: lua.name(first, "the action's name")?,
+            arguments: lua.record(first + 1, "the action's arguments")?,
+        },
         WaitKind::MoveTo => Request::MoveTo { place: place(lua, first)?, within: within(lua, first + 1)? },
         WaitKind::LookAt | WaitKind::Run => Request::LookAt(place(lua, first)?),
     })

@@ -1,7 +1,6 @@
 //! Random programs over tables give in memory, through saves and snapshots, what they give on plain Luau.
 
 use gumption::{MemorySource, Scripts, Tickets, World};
-use gumption_luau::{Budget, Context, Fault, Stack, State, compile};
 
 use crate::lowering::seeds;
 use crate::random_brains::Dice;
@@ -69,25 +68,6 @@ fn program(seed: u64) -> String {
     format!("{HEAD}local steps = {{\n{}\n}}\n", (0..TICKS).map(&mut step).collect::<Vec<_>>().join("\n"))
 }
 
-struct Plain;
-
-impl Context for Plain {
-    type Lua<'a> = Stack<'a>;
-    type Error = String;
-
-    fn wrap<'a>(&'a self, stack: Stack<'a>) -> Stack<'a> {
-        stack
-    }
-
-    fn explain(&self, fault: Fault) -> String {
-        format!("{fault:?}")
-    }
-
-    fn describe(_: Stack<'_>, error: String) -> String {
-        error
-    }
-}
-
 /// The state after each step.
 fn on_plain_luau(program: &str) -> Vec<String> {
     let text = format!(
@@ -95,10 +75,7 @@ fn on_plain_luau(program: &str) -> Vec<String> {
 for _, step in steps do step(self); table.insert(states, state(self)) end
 return table.concat(states, '\\n')"
     );
-    let (luau, code) = (State::new(Plain), compile(&text, true).unwrap());
-    let states =
-        luau.lock().call(&Budget::UNLIMITED, |lua| Ok(lua.display(lua.call(lua.load("plain", &code).unwrap()))));
-    states.0.unwrap().lines().map(String::from).collect()
+    crate::plain_luau::lines_of(&text)
 }
 
 /// The same, up to the first error. That may only be the one for a table that contains itself.

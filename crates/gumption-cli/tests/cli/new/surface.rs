@@ -36,7 +36,11 @@ fn accepted(words: &BTreeSet<String>, head: &str, line: &str) -> Vec<String> {
     let lines: Vec<String> = words.iter().map(|word| line.replace('?', word)).collect();
     let source = MemorySource::new().with("a.lua", format!("{head}\n{}\nend }}", lines.join("\n")));
     let findings = Scripts::new(source).check(&["a.lua"], &[]);
-    let refused: Vec<u32> = findings.iter().map(|finding| finding.diagnostic().place().unwrap().line()).collect();
+    let refused: Vec<u32> = findings
+        .iter()
+        .filter(|finding| finding.rule() != "misplaced-wait")
+        .map(|finding| finding.diagnostic().place().unwrap().line())
+        .collect();
     words.iter().zip(2..).filter(|(_, line)| !refused.contains(line)).map(|(word, _)| word.clone()).collect()
 }
 

@@ -18,12 +18,14 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     let function = builder.argument(spec, "a function").and_then(|entry| builder.as_function(&entry, "a script"));
     let behaviours = builder.map(spec, BEHAVIOURS_FIELD);
     spec.get(SCRIPTS_FIELD);
-    let Some((function, resumable)) = function.as_ref().and_then(|function| Some((function, function.as_resumable()?))) else {
+    let Some((function, resumable)) = function.as_ref().and_then(|function| Some((function, function.as_resumable()?)))
+    else {
         builder.error(spec.place(), "`ai.script` takes a function, as in `ai.script(function(self) ... end)`");
         return Nothing::after_mistake();
     };
     let sites = resumable.program().0.iter().enumerate();
-    let sites = sites.flat_map(|(at, code)| code.sites.iter().enumerate().map(move |(index, site)| ((at, index), site)));
+    let sites =
+        sites.flat_map(|(at, code)| code.sites.iter().enumerate().map(move |(index, site)| ((at, index), site)));
     let first_of = |kind| sites.clone().map(|(_, site)| site).find(|site| site.kind == kind);
 
     let (stage, until) = (builder.slot("stage"), builder.slot("until"));
@@ -59,6 +61,7 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
         let role = NodeRole { key: Some(key.clone()), is_steered, ..NodeRole::default() };
         builder.child(&entry, &role, |_, _| ()).map(|(id, ())| (key, id))
     };
-    let children = behaviours.into_iter().map(|(key, entry)| (key, entry, false)).chain(moves).filter_map(compile_child).collect();
+    let children =
+        behaviours.into_iter().map(|(key, entry)| (key, entry, false)).chain(moves).filter_map(compile_child).collect();
     Box::new(Script { function: function.clone(), stage, until, tables, pending, conditions, children })
 }

@@ -55,7 +55,15 @@ enum Stage {
 impl Stage {
     /// Saves hold these numbers. A child's tag is added to their count.
     const NUMBERED: [Self; 9] = [
-        Self::Start, Self::Time, Self::Condition, Self::Function, Self::Message, Self::Act, Self::Succeeded, Self::Failed, Self::Faulted,
+        Self::Start,
+        Self::Time,
+        Self::Condition,
+        Self::Function,
+        Self::Message,
+        Self::Act,
+        Self::Succeeded,
+        Self::Failed,
+        Self::Faulted,
     ];
     const FIRST_CHILD: u64 = 16;
 
@@ -131,7 +139,11 @@ impl Script {
                 return Ok(Results::new());
             }
             Stage::Time => None,
-            Stage::Condition | Stage::Function | Stage::Child(_) if cx.running_child(id).is_none() && is_put_off(cx, id, 1) => None,
+            Stage::Condition | Stage::Function | Stage::Child(_)
+                if cx.running_child(id).is_none() && is_put_off(cx, id, 1) =>
+            {
+                None
+            }
             Stage::Condition if self.condition(cx, id).is_some_and(|condition| cx.holds(condition)) => Some(true),
             Stage::Function if holds.is_none() => return Ok(Results::new()),
             Stage::Function if holds == Some(true) => Some(true),
@@ -204,7 +216,9 @@ impl Script {
                 return Stage::Message;
             }
             Request::Act { name, arguments } => {
-                if let Some(pending @ PendingCommand { computed_name: Some(its_name), computed_args: Some(args), .. }) = &self.pending {
+                if let Some(pending @ PendingCommand { computed_name: Some(its_name), computed_args: Some(args), .. }) =
+                    &self.pending
+                {
                     cx.store(*its_name, name);
                     cx.store(*args, arguments);
                     pending.start(cx);

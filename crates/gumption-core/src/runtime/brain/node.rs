@@ -176,7 +176,11 @@ impl Node {
 
     pub fn summarise(&mut self) {
         self.has_gate = self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
-        self.has_review = self.when.is_some() || self.done.is_some() || self.timeout.is_some() || self.claim.is_some() || self.restart_on.is_some();
+        self.has_review = self.when.is_some()
+            || self.done.is_some()
+            || self.timeout.is_some()
+            || self.claim.is_some()
+            || self.restart_on.is_some();
         self.has_update_hooks = self.on_update.is_some()
             || self.repeats
             || self.done.is_some()

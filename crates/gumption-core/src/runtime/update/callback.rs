@@ -43,15 +43,31 @@ pub trait Resumable {
 
 /// What a script asks for when it stops.
 pub enum Request {
-    End { succeeded: bool },
+    End {
+        succeeded: bool,
+    },
     Time(Option<f64>),
     /// Its condition is the literal of its site.
-    Condition { timeout: Option<f64> },
+    Condition {
+        timeout: Option<f64>,
+    },
     /// Its condition is a function, which has just been called. A resumption without results calls it again.
-    Function { holds: bool, timeout: Option<f64> },
-    Message { name: Text, timeout: Option<f64> },
-    Act { name: Text, arguments: Table },
-    MoveTo { place: Value, within: Option<f64> },
+    Function {
+        holds: bool,
+        timeout: Option<f64>,
+    },
+    Message {
+        name: Text,
+        timeout: Option<f64>,
+    },
+    Act {
+        name: Text,
+        arguments: Table,
+    },
+    MoveTo {
+        place: Value,
+        within: Option<f64>,
+    },
     LookAt(Value),
     /// The child with this key.
     Behaviour(Text),

@@ -45,13 +45,13 @@ impl Marks {
 impl AgentContext<'_> {
     #[inline]
     pub fn mark(&mut self, id: NodeId, mark: Mark) {
-        let Marks { words, update } = &mut self.out.marks;
+        let Marks { words, update, .. } = &mut self.out.marks;
         words[id.index()] = words[id.index()].max(*update) | mark as u64;
     }
 
     #[inline]
     pub fn has_mark(&self, id: NodeId, mark: Mark) -> bool {
-        let Marks { words, update } = &self.out.marks;
+        let Marks { words, update, .. } = &self.out.marks;
         words[id.index()] >= *update && words[id.index()] & mark as u64 != 0
     }
 

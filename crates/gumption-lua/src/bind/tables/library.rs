@@ -118,7 +118,8 @@ pub(crate) fn is_list(lua: Lua<'_>, table: Slot) -> Result<bool> {
     }
     let (top, length) = (lua.top(), lua.length(table));
     lua.charge(length / 4)?;
-    let is_position = |key| lua.number_at(key).and_then(|key| Value::from(key).as_position()).is_some_and(|index| index < length);
+    let is_position =
+        |key| lua.number_at(key).and_then(|key| Value::from(key).as_position()).is_some_and(|index| index < length);
     let is_list = lua.for_each(table, |key, _| is_position(key).then_some(()).ok_or(())).is_ok();
     lua.truncate(top);
     Ok(is_list)

@@ -40,7 +40,11 @@ fn literal(value: &Expression) -> Option<String> {
     }
     let (mut text, mut letters) = (String::new(), literal.chars());
     while let Some(letter) = letters.next() {
-        text.push(if letter == '\\' { letters.next().filter(|next| matches!(next, '\\' | '"' | '\''))? } else { letter });
+        text.push(if letter == '\\' {
+            letters.next().filter(|next| matches!(next, '\\' | '"' | '\''))?
+        } else {
+            letter
+        });
     }
     Some(text)
 }
@@ -65,23 +69,32 @@ impl Lowering<'_> {
             return Ok(span.into());
         }
         Ok(match value {
-            Expression::BinaryOperator { lhs, binop: binop @ (BinOp::And(_) | BinOp::Or(_)), rhs } if self.has_wait(span_of_value(rhs)) => {
+            Expression::BinaryOperator { lhs, binop: binop @ (BinOp::And(_) | BinOp::Or(_)), rhs }
+                if self.has_wait(span_of_value(rhs)) =>
+            {
                 self.short_circuit(lhs, matches!(binop, BinOp::Or(_)), rhs)?
             }
             Expression::BinaryOperator { lhs, binop, rhs } => {
                 let sides = self.operands([&**lhs, &**rhs])?.into_iter().map(Text::in_parentheses);
                 sides.reduce(|left, right| left + self.out.source(span_of(binop)) + right).unwrap_or_default()
             }
-            Expression::UnaryOperator { unop, expression } => Text::from(self.out.source(span_of(unop))) + self.expression(expression)?.in_parentheses(),
-            Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => self.expression(expression)?.in_parentheses(),
+            Expression::UnaryOperator { unop, expression } => {
+                Text::from(self.out.source(span_of(unop))) + self.expression(expression)?.in_parentheses()
+            }
+            Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => {
+                self.expression(expression)?.in_parentheses()
+            }
             Expression::FunctionCall(call) => self.chain(call.prefix(), &call.suffixes().collect::<Vec<_>>())?,
-            Expression::Var(Var::Expression(chain)) => self.chain(chain.prefix(), &chain.suffixes().collect::<Vec<_>>())?,
+            Expression::Var(Var::Expression(chain)) => {
+                self.chain(chain.prefix(), &chain.suffixes().collect::<Vec<_>>())?
+            }
             Expression::TableConstructor(table) => self.table(table)?,
             Expression::IfExpression(choice) => self.if_expression(choice)?,
             Expression::InterpolatedString(text) => {
                 let values = self.operands(text.expressions())?;
                 let parts = text.segments().zip(values);
-                parts.fold(Text::default(), |all, (part, value)| all + span_of(&part.literal) + value.in_parentheses()) + span_of(text.last_string())
+                parts.fold(Text::default(), |all, (part, value)| all + span_of(&part.literal) + value.in_parentheses())
+                    + span_of(text.last_string())
             }
             _ => return Err(self.unsupported(span.start)),
         })
@@ -121,7 +134,10 @@ impl Lowering<'_> {
     pub(super) fn stable(&mut self, value: &Expression) -> Lowered {
         let span = span_of_value(value);
         let source = self.out.source(span.clone());
-        let is_literal = matches!(value, Expression::Number(_) | Expression::String(_) | Expression::Symbol(_) | Expression::Function(_));
+        let is_literal = matches!(
+            value,
+            Expression::Number(_) | Expression::String(_) | Expression::Symbol(_) | Expression::Function(_)
+        );
         // Lines that were put off would push all later ones down.
         if !source.contains('\n') && source != VARARGS && (is_literal || self.is_stable_path(path_of(value))) {
             return Ok(span.into());
@@ -140,8 +156,12 @@ impl Lowering<'_> {
     /// The chain with its table and its key fixed, but not yet looked up: a target, or a function, which cannot be kept.
     pub(super) fn place(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Lowered {
         match suffixes.split_last() {
-            Some((Suffix::Index(Index::Brackets { expression, .. }), before)) => Ok(self.stable_chain(prefix, before)? + "[" + self.stable(expression)? + "]"),
-            Some((Suffix::Index(Index::Dot { name, .. }), before)) => Ok(self.stable_chain(prefix, before)? + format!(".{}", name.token())),
+            Some((Suffix::Index(Index::Brackets { expression, .. }), before)) => {
+                Ok(self.stable_chain(prefix, before)? + "[" + self.stable(expression)? + "]")
+            }
+            Some((Suffix::Index(Index::Dot { name, .. }), before)) => {
+                Ok(self.stable_chain(prefix, before)? + format!(".{}", name.token()))
+            }
             _ => self.stable_chain(prefix, suffixes),
         }
     }
@@ -157,7 +177,9 @@ impl Lowering<'_> {
             (Prefix::Expression(inner), None) => return self.expression(inner),
             _ => return Ok(span.into()),
         };
-        if let (Suffix::Call(Call::MethodCall(call)), [], Some((_, kind, _))) = (last, before, self.survey.as_wait(prefix, last)) {
+        if let (Suffix::Call(Call::MethodCall(call)), [], Some((_, kind, _))) =
+            (last, before, self.survey.as_wait(prefix, last))
+        {
             return self.wait(kind, &arguments_of(call.args()), span);
         }
         let base = match (self.has_wait(span_of_chain(prefix, before).end..span.end), last) {
@@ -167,8 +189,12 @@ impl Lowering<'_> {
             _ => self.chain(prefix, before)?,
         };
         Ok(match last {
-            Suffix::Call(Call::AnonymousCall(arguments)) => base + self.list(&arguments_of(arguments))?.in_parentheses(),
-            Suffix::Call(Call::MethodCall(call)) => base + format!(":{}", call.name().token()) + self.list(&arguments_of(call.args()))?.in_parentheses(),
+            Suffix::Call(Call::AnonymousCall(arguments)) => {
+                base + self.list(&arguments_of(arguments))?.in_parentheses()
+            }
+            Suffix::Call(Call::MethodCall(call)) => {
+                base + format!(":{}", call.name().token()) + self.list(&arguments_of(call.args()))?.in_parentheses()
+            }
             Suffix::Index(Index::Brackets { expression, .. }) => base + "[" + self.expression(expression)? + "]",
             Suffix::Index(Index::Dot { name, .. }) => base + format!(".{}", name.token()),
             _ => base,
@@ -179,12 +205,22 @@ impl Lowering<'_> {
         self.out.go_to(span.start);
         let (mark, prefix, literal) = (self.scope.mark(), self.prefix, arguments.first().and_then(literal));
         let is_outer = |path: &Vec<&str>| path[0] != self.survey.agent && self.scope.find(path[0]).is_none();
-        let target = arguments.first().and_then(path_of).filter(is_outer).map(|path| path.into_iter().map(String::from).collect());
+        let target = arguments
+            .first()
+            .and_then(path_of)
+            .filter(is_outer)
+            .map(|path| path.into_iter().map(String::from).collect());
         // A function is evaluated again each time that it is to be called.
         let is_polled = kind == WaitKind::Condition && literal.is_none();
         let given = match arguments.split_first() {
-            Some((condition, others)) if is_polled && (matches!(condition, Expression::Function(_)) || self.is_stable_path(path_of(condition))) => {
-                let others = self.operands(others)?.into_iter().map(|other| Text::from(format!("if {prefix}pc==0 then")) + other.in_parentheses() + "else nil");
+            Some((condition, others))
+                if is_polled
+                    && (matches!(condition, Expression::Function(_)) || self.is_stable_path(path_of(condition))) =>
+            {
+                let others = self
+                    .operands(others)?
+                    .into_iter()
+                    .map(|other| Text::from(format!("if {prefix}pc==0 then")) + other.in_parentheses() + "else nil");
                 [span_of_value(condition).into()].into_iter().chain(others).collect()
             }
             _ if is_polled => {
@@ -239,8 +275,13 @@ impl Lowering<'_> {
     }
 
     fn if_expression(&mut self, choice: &IfExpression) -> Lowered {
-        let others = choice.else_if_expressions().into_iter().flatten().map(|arm| (arm.binding(), arm.condition(), arm.expression()));
-        let arms: Vec<_> = [(choice.binding(), choice.condition(), choice.if_expression())].into_iter().chain(others).collect();
+        let others = choice
+            .else_if_expressions()
+            .into_iter()
+            .flatten()
+            .map(|arm| (arm.binding(), arm.condition(), arm.expression()));
+        let arms: Vec<_> =
+            [(choice.binding(), choice.condition(), choice.if_expression())].into_iter().chain(others).collect();
         self.with_result(|this, slot| {
             for &(binding, condition, value) in &arms {
                 if binding.is_some() {

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use full_moon::ast::{Ast, Call, Expression, FunctionArgs, FunctionBody, FunctionCall, LocalAssignment, LocalFunction, Suffix, Var};
+use full_moon::ast::{
+    Ast, Call, Expression, FunctionArgs, FunctionBody, FunctionCall, LocalAssignment, LocalFunction, Suffix, Var,
+};
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::{Visit, Visitor};
@@ -107,10 +109,16 @@ impl Visitor for Finder<'_> {
 
     fn visit_local_function(&mut self, local: &LocalFunction) {
         let (keyword, name) = (local.function_token(), local.name());
-        let is_plain = local.attributes().next().is_none() && keyword.start_position().map(|at| at.line()) == name.end_position().map(|at| at.line());
-        if is_plain && self.is_given(name) && let Some(call) = self.mark(local.body()) {
+        let is_plain = local.attributes().next().is_none()
+            && keyword.start_position().map(|at| at.line()) == name.end_position().map(|at| at.line());
+        if is_plain
+            && self.is_given(name)
+            && let Some(call) = self.mark(local.body())
+        {
             let (head, end) = (span_of(keyword).start..span_of(name).end, span_of(local.body().end_token()).end);
-            self.scripts.edits.extend([(head, format!("{0};{0}={call}function", name.token())), (end..end, ") do end".into())]);
+            self.scripts
+                .edits
+                .extend([(head, format!("{0};{0}={call}function", name.token())), (end..end, ") do end".into())]);
         }
     }
 }

@@ -33,7 +33,9 @@ impl Lowering<'_> {
         self.out.write("while true do");
         let (mark, condition) = (self.scope.mark(), self.expression(repeated.condition())?);
         self.scope.go_back(mark);
-        self.out.write(Text::from(format!("if {} and not", self.is_running())) + condition.in_parentheses() + "then break end");
+        self.out.write(
+            Text::from(format!("if {} and not", self.is_running())) + condition.in_parentheses() + "then break end",
+        );
         self.end_loop(repeated.block(), start_of(repeated.end_token()))
     }
 
@@ -85,7 +87,15 @@ impl Lowering<'_> {
         let bounds = [repeated.end()].into_iter().chain(repeated.step());
         let bounds = bounds.map(|bound| self.stable(bound)).collect::<Result<Vec<_>, _>>()?;
         let body = span_of(repeated.do_token()).end..start_of(repeated.end_token());
-        self.out.write(Text::from(format!("for {pass}=")) + slot.clone() + "," + Text::list(bounds) + "do" + slot + format!("={pass}"));
+        self.out.write(
+            Text::from(format!("for {pass}="))
+                + slot.clone()
+                + ","
+                + Text::list(bounds)
+                + "do"
+                + slot
+                + format!("={pass}"),
+        );
         self.scope.loops.push(body.start);
         self.declare(&words([repeated.index_variable()]), Some(pass.into()), body.clone())?;
         self.end_loop(repeated.block(), body.end)
@@ -102,7 +112,10 @@ impl Lowering<'_> {
         let values = names.iter().map(|_| self.new_slot().1).collect::<Vec<_>>().join(",");
         self.scope.go_back(mark);
         self.out.write("while true do");
-        self.when_running(format!("{position},{values}={prefix}next({table},{order},{position}) if not {position} then break end").into());
+        self.when_running(
+            format!("{position},{values}={prefix}next({table},{order},{position}) if not {position} then break end")
+                .into(),
+        );
         self.scope.loops.push(body.start);
         self.declare(&names, None, body.clone())?;
         self.end_loop(repeated.block(), body.end)

@@ -63,7 +63,8 @@ pub(crate) struct Wait {
 /// the list, the new function, and another that has the outer names as its upvalues.
 pub(crate) fn lower(text: &str, prefix: &str) -> Result<(String, Vec<Lowered>), Mistake> {
     let line_starts: Vec<u32> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
-    let mut pass = Pass { text, prefix, line_starts: &line_starts, out: String::new(), copied: 0, lowered: Ok(Vec::new()) };
+    let mut pass =
+        Pass { text, prefix, line_starts: &line_starts, out: String::new(), copied: 0, lowered: Ok(Vec::new()) };
     pass.visit_ast(&gumption_check::parse(text)?);
     Ok((pass.out + &text[pass.copied as usize..], pass.lowered?))
 }
@@ -80,13 +81,20 @@ struct Pass<'a> {
 impl Visitor for Pass<'_> {
     fn visit_function_call(&mut self, call: &FunctionCall) {
         let Some("script") = root_of(call.prefix()).and_then(|name| name.strip_prefix(self.prefix)) else { return };
-        let (Some(Suffix::Call(Call::AnonymousCall(given))), Ok(all)) = (call.suffixes().next(), &mut self.lowered) else { return };
+        let (Some(Suffix::Call(Call::AnonymousCall(given))), Ok(all)) = (call.suffixes().next(), &mut self.lowered)
+        else {
+            return;
+        };
         let FunctionArgs::Parentheses { arguments, .. } = &**given else { return };
-        let [Expression::String(hash), Expression::Function(function)] = arguments.iter().collect::<Vec<_>>()[..] else { return };
+        let [Expression::String(hash), Expression::Function(function)] = arguments.iter().collect::<Vec<_>>()[..]
+        else {
+            return;
+        };
         let (hash, body) = (span_of(hash), function.body());
         let mut lowering = Lowering::new(body, Output::new(self.text, self.line_starts, hash.start), self.prefix);
         let lowered = match hash.start < self.copied {
-            true => Err(lowering.mistake(hash.start, "a running script cannot make another; move this one to the top of the file")),
+            true => Err(lowering
+                .mistake(hash.start, "a running script cannot make another; move this one to the top of the file")),
             false => lowering.function(body, hash.clone()),
         };
         match lowered {
@@ -115,7 +123,14 @@ impl<'a> Lowering<'a> {
     fn new(function: &FunctionBody, out: Output<'a>, prefix: &'a str) -> Self {
         let mut assigned = Assigned::default();
         function.block().visit(&mut assigned);
-        Self { prefix, survey: Survey::of(function), assigned: assigned.0, out, scope: Scope::default(), waits: Vec::new() }
+        Self {
+            prefix,
+            survey: Survey::of(function),
+            assigned: assigned.0,
+            out,
+            scope: Scope::default(),
+            waits: Vec::new(),
+        }
     }
 
     fn function(&mut self, function: &FunctionBody, hash: Span) -> Result<(String, Lowered), Mistake> {
@@ -140,15 +155,24 @@ impl<'a> Lowering<'a> {
         self.out.go_to(end);
 
         let slots: String = (0..self.scope.most).map(|index| self.slot_name(index) + ",").collect();
-        let paths: Vec<_> = std::mem::take(&mut self.survey.paths).into_iter().filter(|path| !is_helper(&path[0])).collect();
+        let paths: Vec<_> =
+            std::mem::take(&mut self.survey.paths).into_iter().filter(|path| !is_helper(&path[0])).collect();
         let mut outer: Vec<&str> = paths.iter().map(|path| &*path[0]).collect();
         outer.dedup();
-        let text = format!("function({},{prefix}pc,{slots}...) {} end,function() return {{{}}} end", self.survey.agent, self.out.text, outer.join(","));
+        let text = format!(
+            "function({},{prefix}pc,{slots}...) {} end,function() return {{{}}} end",
+            self.survey.agent,
+            self.out.text,
+            outer.join(",")
+        );
         // Where the function stands can decide what `rewrite` adds to it, and so which values its waits keep.
         let of_tokens = self.out.source(hash.start + 1..hash.end - 1).parse().unwrap_or(0);
         let counts: Vec<u8> = self.waits.iter().map(|wait| wait.locals.len() as u8).collect();
         let (line, hash) = (self.out.line_of(hash.start), xxhash_rust::xxh3::xxh3_64_with_seed(&counts, of_tokens));
-        Ok((text, Lowered { hash, line, parameters, slots: self.scope.most, waits: std::mem::take(&mut self.waits), paths }))
+        Ok((
+            text,
+            Lowered { hash, line, parameters, slots: self.scope.most, waits: std::mem::take(&mut self.waits), paths },
+        ))
     }
 
     fn mistake(&self, at: u32, message: &str) -> Mistake {
@@ -175,6 +199,8 @@ impl<'a> Lowering<'a> {
 
     /// The condition for entering a branch with this span, which is the next to be lowered.
     fn branch_condition(&self, condition: Text, branch: Span) -> Text {
-        Text::from(format!("(if {} then", self.is_running())) + condition.in_parentheses() + format!("else {})", self.may_enter(branch))
+        Text::from(format!("(if {} then", self.is_running()))
+            + condition.in_parentheses()
+            + format!("else {})", self.may_enter(branch))
     }
 }

@@ -48,7 +48,13 @@ impl Scope {
 
     /// Gives its slot.
     pub fn push(&mut self, name: Option<&str>, span: Span) -> usize {
-        self.locals.push(Local { name: name.map(String::from), span, loops: self.loops.len(), is_skipped: false, has_getter: false });
+        self.locals.push(Local {
+            name: name.map(String::from),
+            span,
+            loops: self.loops.len(),
+            is_skipped: false,
+            has_getter: false,
+        });
         self.most = self.most.max(self.locals.len());
         self.locals.len() - 1
     }
@@ -89,7 +95,9 @@ impl Lowering<'_> {
     /// Brings a name into scope for this span. The caller must then write its declaration.
     pub(super) fn introduce(&mut self, name: &str, span: Span) -> Result<usize, Mistake> {
         if name == self.survey.agent {
-            return Err(self.mistake(span.start, &format!("in a script `{name}` is the agent; give this local another name")));
+            return Err(
+                self.mistake(span.start, &format!("in a script `{name}` is the agent; give this local another name"))
+            );
         }
         if let Some(hidden) = self.scope.find(name) {
             let has_getter = !self.scope.locals[hidden].is_skipped && self.is_needed(hidden, span.clone());

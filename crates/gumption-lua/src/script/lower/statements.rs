@@ -49,7 +49,8 @@ impl Lowering<'_> {
             }
             let is_plain = |one: &&Statement<'_>| {
                 use Stmt::{ConstAssignment, ConstFunction, LocalAssignment, LocalFunction};
-                !matches!(one.syntax, Ok(LocalAssignment(_) | LocalFunction(_) | ConstAssignment(_) | ConstFunction(_))) && !self.has_wait(one.span.clone())
+                !matches!(one.syntax, Ok(LocalAssignment(_) | LocalFunction(_) | ConstAssignment(_) | ConstFunction(_)))
+                    && !self.has_wait(one.span.clone())
             };
             let plain = rest.iter().take_while(is_plain).count();
             match plain.checked_sub(1) {
@@ -70,7 +71,8 @@ impl Lowering<'_> {
             Ok(Stmt::LocalFunction(local)) => return self.local_function(local.name(), local.body(), span, after.end),
             Ok(Stmt::ConstFunction(local)) => return self.local_function(local.name(), local.body(), span, after.end),
             Ok(Stmt::Assignment(both)) => {
-                let targets = both.variables().iter().map(|target| self.target(target)).collect::<Result<Vec<_>, _>>()?;
+                let targets =
+                    both.variables().iter().map(|target| self.target(target)).collect::<Result<Vec<_>, _>>()?;
                 let values = self.list(both.expressions())?;
                 self.when_running(Text::list(targets) + "=" + values);
             }
@@ -106,10 +108,19 @@ impl Lowering<'_> {
     }
 
     pub(super) fn unsupported(&self, at: u32) -> Mistake {
-        self.mistake(at, "a script cannot wait in this construct; wait on a line of its own, and keep the result in a local")
+        self.mistake(
+            at,
+            "a script cannot wait in this construct; wait on a line of its own, and keep the result in a local",
+        )
     }
 
-    fn locals(&mut self, names: &Punctuated<TokenReference>, values: &Punctuated<Expression>, span: Span, after: Span) -> Result<(), Mistake> {
+    fn locals(
+        &mut self,
+        names: &Punctuated<TokenReference>,
+        values: &Punctuated<Expression>,
+        span: Span,
+        after: Span,
+    ) -> Result<(), Mistake> {
         let (mark, names) = (self.scope.mark(), words(names));
         if let ([name], [Expression::Function(_)]) = (&names[..], &values.iter().collect::<Vec<_>>()[..])
             && !self.assigned.contains(*name)
@@ -121,7 +132,13 @@ impl Lowering<'_> {
         self.declare(&names, Some(values), after)
     }
 
-    fn local_function(&mut self, name: &TokenReference, body: &FunctionBody, span: Span, end: u32) -> Result<(), Mistake> {
+    fn local_function(
+        &mut self,
+        name: &TokenReference,
+        body: &FunctionBody,
+        span: Span,
+        end: u32,
+    ) -> Result<(), Mistake> {
         let (name, scope) = (name_of(name).unwrap_or_default(), span.start..end);
         if !self.assigned.contains(name) {
             return self.remade_function(name, span, scope);
@@ -164,7 +181,10 @@ impl Lowering<'_> {
     fn choice(&mut self, choice: &If) -> Result<(), Mistake> {
         let others = choice.else_if().into_iter().flatten();
         let others = others.map(|arm| (arm.else_if_token(), arm.binding(), arm.condition(), arm.block()));
-        let arms: Vec<_> = [(choice.if_token(), choice.binding(), choice.condition(), choice.block())].into_iter().chain(others).collect();
+        let arms: Vec<_> = [(choice.if_token(), choice.binding(), choice.condition(), choice.block())]
+            .into_iter()
+            .chain(others)
+            .collect();
         let end = start_of(choice.end_token());
         let ends = arms.iter().skip(1).map(|arm| start_of(arm.0)).chain([choice.else_token().map_or(end, start_of)]);
         let mut open = 0;
@@ -181,7 +201,8 @@ impl Lowering<'_> {
             open += usize::from(word == "if");
             let (mark, holds) = (self.scope.mark(), self.expression(condition)?);
             self.scope.go_back(mark);
-            self.out.write(Text::from(word) + self.branch_condition(holds, span_of_value(condition).end..arm_end) + "then");
+            self.out
+                .write(Text::from(word) + self.branch_condition(holds, span_of_value(condition).end..arm_end) + "then");
             self.block(block, arm_end)?;
         }
         if let (Some(keyword), Some(block)) = (choice.else_token(), choice.else_block()) {

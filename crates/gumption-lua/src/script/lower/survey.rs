@@ -117,7 +117,10 @@ impl Visitor for Survey {
     }
 
     fn visit_function_name(&mut self, name: &full_moon::ast::FunctionName) {
-        name.names().iter().take(1).for_each(|root| self.mention(name_of(root).unwrap_or_default(), span_of(root).start));
+        name.names()
+            .iter()
+            .take(1)
+            .for_each(|root| self.mention(name_of(root).unwrap_or_default(), span_of(root).start));
     }
 
     fn visit_expression(&mut self, expression: &Expression) {

@@ -25,7 +25,8 @@ end)
 
 test("running follows a behaviour in and out, and is right after a reload", function(world)
   local function brain(watcher)
-    return ai.brain { name = "subject", run = once(ai.parallel { { name = "nap", run = ai.wait(3) }, watcher }) }
+    local both = ai.parallel { { name = "nap", run = ai.wait(3) }, { name = "watch", run = watcher } }
+    return ai.brain { name = "subject", run = once(both) }
   end
   world:spawn(brain(ai.wait()))
   world:tick(1)

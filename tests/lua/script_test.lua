@@ -242,28 +242,10 @@ test("why tells the line, the wait and the locals", function(world)
     self:wait_for(names[1], 2)
   end))
   world:tick(0.2, 4)
-  says(world:why(agent, "main"), "waits at line 33 for another 0.4 s, run from ")
+  says(world:why(agent, "main"), "waits at line 32 for another 0.4 s, run from ")
   says(world:why(agent, "main"), 'with names = { "a" }, count = 3, i = 2')
   world:tick(0.2, 7)
   says(world:why(agent, "main"), "for the message `a`, for at most another 1.5 s")
-end)
-
-test("a saved agent takes its wait and its locals along", function(world)
-  local agent = spawn(world, ai.script(function(self)
-    local me = self
-    self:run(burst, 2)
-    self:log(tostring(me == self))
-  end))
-  world:tick(0.25, 2)
-  local saved = world:save_agent(agent)
-  world:remove(agent)
-  world:tick(10)
-  world:log()
-  world:load_agent(saved)
-  world:tick(0.125)
-  expect(world:log(), {})
-  world:tick(0.125, 5)
-  expect(world:log(), { "shot 2", "true" })
 end)
 
 local endless
@@ -291,7 +273,7 @@ for part, script in {
   ["the time to wait is nil"] = ai.script(function(self) self:wait(({}).rest) end),
   ["must be at least 0, not -1"] = ai.script(function(self) self:wait(-1) end),
   ["the timeout must be a number"] = ai.script(function(self) self:wait_for("x", "long") end),
-  ["`self:wait` takes"] = ai.script(function(self) self:wait(table.unpack { 1, 2 }) end),
+  ["takes 1 argument, but got 2"] = ai.script(function(self) self:wait(table.unpack { 1, 2 }) end),
   ["only a script takes arguments"] = ai.script(function(self) self:run(unknown, 1) end),
   ["takes only a script or a behaviour that this script names"] = ai.script(function(self) self:run({}) end),
   ["a script ends when it returns"] = ai.script(function() return ai.RUNNING end),

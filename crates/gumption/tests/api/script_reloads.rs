@@ -90,6 +90,24 @@ fn an_edit_to_a_script_that_has_returned_restarts_nothing() {
 }
 
 #[test]
+fn a_saved_agent_takes_its_wait_and_its_locals_to_another_world() {
+    let text = "return ai.brain { name = 'a', run = ai.script(function(self)
+      local me, friends = self, { self }
+      self:wait(0.55)
+      self:log(`{me == self} {friends[1] == self} {self:wait_until('held_for(true) > 0.5', 0)}`)
+      self:wait()
+    end) }";
+    let (brain, [mut here, mut there]) = (load(text, ""), [1, 2].map(World::new));
+    let agent = here.spawn(&brain).unwrap();
+    play(&mut here, 3);
+    there.spawn(&load("return ai.brain { name = 'other' }", "")).unwrap();
+    there.add_brain(&brain).unwrap();
+    there.load_agent(&here.save_agent(agent).unwrap()).unwrap();
+    assert!(play(&mut there, 3).is_empty());
+    assert_eq!(play(&mut there, 1), ["true true true"]);
+}
+
+#[test]
 fn mistakes_name_the_line_as_it_was_written() {
     let first_error = |body: &str| {
         let text =

@@ -90,11 +90,13 @@ fn wait_key(cx: &AgentContext<'_>, id: NodeId) -> u64 {
     cx.stash(id).map_or(0, |stash| stash.words.iter().copied().fold(0, then))
 }
 
-/// Whether the wait has been counted more often in this tick. It then goes on in the next, as a loop's next pass does.
-fn is_put_off(cx: &mut AgentContext<'_>, id: NodeId, allowed: usize) -> bool {
-    let is_put_off = cx.times_counted(id, wait_key(cx, id)) > allowed;
-    cx.stays_awake |= is_put_off;
-    is_put_off
+/// Counts the wait, unless it has been counted in this tick. Then it goes on in the next, as a loop's next pass does,
+/// so that no loop around it can hold up a tick.
+#[inline]
+fn once_a_tick(cx: &mut AgentContext<'_>, id: NodeId) -> bool {
+    let is_first = cx.count_wait(id, wait_key(cx, id));
+    cx.stays_awake |= !is_first;
+    is_first
 }
 
 impl Script {
@@ -134,28 +136,20 @@ impl Script {
                 self.drop_tables(cx);
                 return Ok(Results::new());
             }
-            Stage::Time if self.is_over(cx) && !is_put_off(cx, id, 0) => {
-                cx.count_wait(id, wait_key(cx, id));
-                return Ok(Results::new());
-            }
+            Stage::Time if self.is_over(cx) && once_a_tick(cx, id) => return Ok(Results::new()),
             Stage::Time => None,
-            Stage::Condition | Stage::Function | Stage::Child(_)
-                if cx.running_child(id).is_none() && is_put_off(cx, id, 1) =>
-            {
-                None
-            }
-            Stage::Condition if self.condition(cx, id).is_some_and(|condition| cx.holds(condition)) => Some(true),
             Stage::Function if holds.is_none() => return Ok(Results::new()),
-            Stage::Function if holds == Some(true) => Some(true),
-            Stage::Function => {
-                cx.poll(id);
-                self.is_over(cx).then_some(false)
+            stage @ (Stage::Condition | Stage::Function | Stage::Message) => {
+                let holds = match stage {
+                    Stage::Condition => self.condition(cx, id).is_some_and(|condition| cx.holds(condition)),
+                    _ => holds == Some(true),
+                };
+                if stage == Stage::Function {
+                    cx.poll(id);
+                }
+                ((holds || self.is_over(cx)) && once_a_tick(cx, id)).then_some(holds)
             }
-            Stage::Condition => self.is_over(cx).then_some(false),
-            Stage::Message => (self.is_over(cx) && !is_put_off(cx, id, 0)).then(|| {
-                cx.count_wait(id, wait_key(cx, id));
-                false
-            }),
+            Stage::Child(_) if cx.running_child(id).is_none() && !once_a_tick(cx, id) => None,
             Stage::Act => {
                 let status = self.pending.as_ref().and_then(|pending| pending.status(cx));
                 (status != Some(Status::Running)).then_some(status == Some(Status::Success))
@@ -200,49 +194,42 @@ impl Script {
 
     #[inline]
     fn begin(&self, cx: &mut AgentContext<'_>, id: NodeId, request: Request) -> Stage {
-        cx.set_slot_quietly(self.until, 0);
-        let (stage, timeout) = match request {
-            Request::End { succeeded } => return if succeeded { Stage::Succeeded } else { Stage::Failed },
-            Request::Time(seconds) => {
-                self.set_timer(cx, id, seconds);
-                if seconds.is_some_and(|seconds| seconds <= SLACK) {
-                    cx.count_wait(id, wait_key(cx, id));
-                }
-                return Stage::Time;
-            }
-            Request::Message { name, timeout } => {
-                cx.stash_mut(id).values.push(name.into());
-                self.set_timer(cx, id, timeout);
-                return Stage::Message;
-            }
-            Request::Act { name, arguments } => {
-                if let Some(pending @ PendingCommand { computed_name: Some(its_name), computed_args: Some(args), .. }) =
-                    &self.pending
-                {
-                    cx.store(*its_name, name);
-                    cx.store(*args, arguments);
-                    pending.start(cx);
-                }
-                return Stage::Act;
-            }
+        let (stage, seconds) = match request {
+            Request::End { succeeded } => (if succeeded { Stage::Succeeded } else { Stage::Failed }, None),
+            Request::Time(seconds) => (Stage::Time, seconds),
             Request::Condition { timeout } => (Stage::Condition, timeout),
             Request::Function { timeout, .. } => (Stage::Function, timeout),
+            Request::Message { name, timeout } => {
+                cx.stash_mut(id).values.push(name.into());
+                (Stage::Message, timeout)
+            }
+            Request::Act { name, arguments } => (self.act(cx, name, arguments), None),
             Request::MoveTo { place, within } => (self.run_child(cx, MOVE_KEY, Some((place, within))), None),
             Request::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, None))), None),
             Request::Behaviour(key) => (self.run_child(cx, &key, None), None),
         };
-        self.set_timer(cx, id, timeout);
-        // These may end at once, so a loop around one could hold up the tick.
-        cx.count_wait(id, wait_key(cx, id));
+        cx.set_slot_quietly(self.until, 0);
+        if let Some(seconds) = seconds {
+            if stage == Stage::Time && seconds <= SLACK {
+                once_a_tick(cx, id);
+            }
+            // As `schedule` does it, but for each wait and not for the slot that they share.
+            let is_again = is_due(cx.moment + seconds, cx.now) && cx.is_counted(id, wait_key(cx, id));
+            cx.set_deadline(self.until, if is_again { cx.now } else { cx.moment } + seconds);
+        }
         stage
     }
 
-    /// As [`AgentContext::schedule`] does it, but for each wait and not for the slot that they share.
-    #[inline]
-    fn set_timer(&self, cx: &mut AgentContext<'_>, id: NodeId, seconds: Option<f64>) {
-        let Some(seconds) = seconds else { return };
-        let is_again = is_due(cx.moment + seconds, cx.now) && cx.times_counted(id, wait_key(cx, id)) > 0;
-        cx.set_deadline(self.until, if is_again { cx.now } else { cx.moment } + seconds);
+    fn act(&self, cx: &mut AgentContext<'_>, name: Text, arguments: Table) -> Stage {
+        let Some(pending @ PendingCommand { computed_name: Some(its_name), computed_args: Some(args), .. }) =
+            &self.pending
+        else {
+            return Stage::Faulted;
+        };
+        cx.store(*its_name, name);
+        cx.store(*args, arguments);
+        pending.start(cx);
+        Stage::Act
     }
 
     /// A move is given its place and its `within`.

@@ -68,24 +68,24 @@ impl AgentContext<'_> {
         !is_repeat
     }
 
-    /// How often the wait with this key has been counted in this update. Past a bound, every wait has been too often.
+    /// Whether the wait with this key has been counted in this update. Past a bound, every wait has.
     #[inline]
-    pub fn times_counted(&self, id: NodeId, wait: u64) -> usize {
+    pub fn is_counted(&self, id: NodeId, wait: u64) -> bool {
         const MOST_WAITS: usize = 256;
-        match &self.out.marks {
-            Marks { update, update_of_waits, .. } if update != update_of_waits => 0,
-            Marks { waits, .. } if waits.len() > MOST_WAITS => MOST_WAITS,
-            Marks { waits, .. } => waits.iter().filter(|counted| **counted == (id, wait)).count(),
-        }
+        let Marks { update, waits, update_of_waits, .. } = &self.out.marks;
+        update == update_of_waits && (waits.len() >= MOST_WAITS || waits.contains(&(id, wait)))
     }
 
+    /// Gives false if it had been counted already.
     #[inline]
-    pub fn count_wait(&mut self, id: NodeId, wait: u64) {
+    pub fn count_wait(&mut self, id: NodeId, wait: u64) -> bool {
+        let is_first = !self.is_counted(id, wait);
         let Marks { update, waits, update_of_waits, .. } = &mut self.out.marks;
         if std::mem::replace(update_of_waits, *update) != *update {
             waits.clear();
         }
-        waits.push((id, wait));
+        waits.extend(is_first.then_some((id, wait)));
+        is_first
     }
 
     /// Whether a chooser that can come back to this child may enter it.

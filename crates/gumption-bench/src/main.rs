@@ -11,6 +11,7 @@ mod plans;
 mod race;
 mod scenes;
 mod scripted;
+mod scripts;
 mod soak;
 mod tree;
 mod utility;
@@ -44,6 +45,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("utility", |args| utility::run(args.quick)),
     ("scripted", |args| scripted::run(args.quick)),
     ("callbacks", callbacks::run),
+    ("scripts", |args| scripts::run(args.quick)),
     ("plan_small", |args| plans::plan_small(args.quick)),
     ("plan_craft", |args| plans::plan_craft(args.quick)),
     ("path", |args| paths::path(args.quick)),
@@ -102,7 +104,7 @@ fn run(args: &Args) -> Result<(), String> {
             match args.json {
                 true => println!("{}", serde_json::to_string(&row).map_err(text)?),
                 false => println!(
-                    "{workload:<24} {ours_ns:>12.1} ns   {peer:<12} {peer_ns:>14.1} ns {:>9.2}×",
+                    "{workload:<24} {ours_ns:>12.2} ns   {peer:<12} {peer_ns:>14.2} ns {:>9.2}×",
                     peer_ns / ours_ns
                 ),
             }

@@ -1,6 +1,7 @@
 //! Random scripts, saved and loaded after every tick, do what Luau's own coroutines do, and in the same ticks.
 
-use gumption::{Debugger, MemorySource, Resume, Scripts, Tickets, World};
+use gumption::debug::{Debugger, Resume};
+use gumption::{MemorySource, Scripts, Tickets, World};
 
 use crate::lowering::seeds;
 use crate::plain_luau;

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, Mutex};
 
-use gumption::{Brain, CommandKind, Debugger, MemorySource, Resume, Scripts, Tickets, World};
+use gumption::debug::{Debugger, Resume};
+use gumption::{Brain, CommandKind, MemorySource, Scripts, Tickets, World};
 
 const BURST: &str = "return ai.script(function(self, shots)
   for i = 1, shots do

@@ -50,6 +50,12 @@ fn seconds(work: impl FnOnce()) -> f64 {
     began.elapsed().as_secs_f64()
 }
 
+/// By the whole process.
+pub fn bytes_held() -> f64 {
+    let stats = ALLOCATOR.stats();
+    stats.bytes_allocated as f64 - stats.bytes_deallocated as f64
+}
+
 fn memory(quick: bool) -> Result<Figures, String> {
     let (agents, brain) = (race::agents(quick), game::load("tree")?);
     let (mut game, mut waves) = warm(Game::new(brain.clone(), agents)?, tree::PERIOD, WARM_UP);

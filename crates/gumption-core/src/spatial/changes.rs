@@ -5,6 +5,7 @@ use std::mem::take;
 use gumption_grid::{Cell, Grid};
 
 use crate::base::error::Result;
+use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
     CellChange, PathFailure, PathFollower, Searching, Stage, cell_of, center, distance, flat, least_cost,
@@ -60,7 +61,9 @@ fn notice_things(state: &mut State) -> Vec<CellChange> {
     };
     things.clear();
     for thing in moved.drain(..) {
-        match describe(state, thing) {
+        // Whether the index has seen the last step of one that was removed depends on when it last looked.
+        let is_leaving = state.agents.find(thing).is_some_and(|at| has_lane(state.block(at).leaving, at.lane));
+        match describe(state, thing).filter(|_| !is_leaving) {
             Some(CellChange { tags: 0, .. }) => drop(state.space.facts.noticed.remove(&thing)),
             Some(now)
                 if state.space.facts.noticed.insert(thing, (now.cell, now.tags)) != Some((now.cell, now.tags)) =>

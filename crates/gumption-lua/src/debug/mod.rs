@@ -260,11 +260,12 @@ pub(crate) fn before_entry(lua: Lua<'_>) {
     }
 }
 
-/// A script passes over the lines before the wait that it goes on from. Its second parameter says so.
+/// A script passes over the lines before the wait that it goes on from. A parameter that lowering added says so.
 fn is_on_its_way_back(lua: Lua<'_>) -> bool {
     let depth = lua.stack_depth();
     let is_counter = |name: String| is_helper(&name) && name.ends_with("pc");
-    lua.aside(|lua| Ok(lua.push_local(depth, 2).is_some_and(is_counter) && lua.number_at(1) != Some(0.0))) == Ok(true)
+    let finds_counter = |lua: Lua<'_>| (1..).map_while(|nth| lua.push_local(depth, nth)).any(is_counter);
+    lua.aside(|lua| Ok(finds_counter(lua) && lua.number_at(lua.top()) != Some(0.0))) == Ok(true)
 }
 
 /// Called at each marked line.

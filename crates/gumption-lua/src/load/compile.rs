@@ -62,6 +62,7 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
     lua.push_handle(script::WAITS);
     lua.push_native(script::iterate::begin);
     lua.push_native(script::iterate::next);
+    lua.push_native(script::requests::holds);
     let function = lua.call(wrapper);
     crate::debug::loaded(lua, path, text, function);
     Ok(function)

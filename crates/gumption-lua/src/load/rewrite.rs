@@ -56,7 +56,7 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     writes.visit_ast(&ast);
     pass.edits.extend(writes.insertions().map(|(at, text)| (at..at, text)));
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
-    let helpers = ["note", "offer", "lent", "copy", "declare", "assign", "script", "waits", "begin", "next"]
+    let helpers = ["note", "offer", "lent", "copy", "declare", "assign", "script", "waits", "begin", "next", "holds"]
         .map(|name| format!("{prefix}{name}"));
     // Luau inlines the function. Under a debugger it would not, and a step would lead into it.
     let own = match first_sketch {

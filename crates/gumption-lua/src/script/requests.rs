@@ -66,17 +66,19 @@ fn within(lua: Lua<'_>, options: Slot) -> Result<Option<f64>> {
         .transpose()
 }
 
-/// Calls a condition, which may only read.
-fn holds(lua: Lua<'_>, function: Slot) -> Result<bool> {
+/// What lowered code calls with the condition of `self:wait_until`, which may only read.
+pub(crate) fn holds(lua: Lua<'_>) -> Returns {
+    if lua.item(1) != Item::Function {
+        return Err(lua.mismatch(1, "the condition", "a function, or an expression in quotes that is written here"));
+    }
     let agent = lua.with_agent(|cx| {
         cx.read_only = true;
         Ok(cx.agent())
     })?;
-    lua.push_copy(function);
     lua.push_handle(Handle::Agent(agent));
-    let result = lua.item(lua.call(lua.top() - 1));
+    let result = lua.item(lua.call(1));
     lua.try_agent(|cx| Some(std::mem::take(&mut cx.read_only)));
-    Ok(!matches!(result, Item::Nil | Item::Boolean(false)))
+    lua.give(!matches!(result, Item::Nil | Item::Boolean(false)))
 }
 
 /// The arguments begin at this slot. `self:run` is not for this function.
@@ -98,16 +100,7 @@ pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<Request
         }
         WaitKind::Time => Request::Time(Some(seconds(lua, first, "the time to wait")?)),
         WaitKind::Condition if site.literal.is_some() => Request::Condition { timeout: timeout()? },
-        WaitKind::Condition if lua.item(first) == Item::Function => {
-            Request::Function { timeout: timeout()?, holds: holds(lua, first)? }
-        }
-        WaitKind::Condition => {
-            return Err(lua.mismatch(
-                first,
-                "the condition",
-                "a function, or an expression in quotes that is written here",
-            ));
-        }
+        WaitKind::Condition => Request::Function { holds: lua.item(first) == Item::Boolean(true), timeout: timeout()? },
         WaitKind::Message => Request::Message { name: lua.name(first, "the message's name")?, timeout: timeout()? },
         WaitKind::Act => Request::Act {
             name: lua.name(first, "the action's name")?,

@@ -38,8 +38,9 @@ const STATEMENTS: &[&str] = &[
     "local function twice(n) return n * 2 + b end", "do $B end", "if $C then $B end", "if $C then $B elseif $C then $B else $B end",
     "for $V = 1, $N % 3 do $L end", "for $V = $N % 2, -1, -0.5 do $L end", "for _, $V in LIST do $L end", "for $V, $V in ipairs({ $N, $N }) do $L end",
     "for _, $V in pairs(MAP) do $L end", "for $V in next, { 8, 9 } do $L end", "for word in ('x yz'):gmatch('%a+') do local a = #word $L end",
-    "do local n = 0 while n < 2 and $C do n += 1 $L end end", "do local n = 0 repeat n += 1 local m = n $L until m > 1 or $C end",
+    "do local n = 0 while n < 2 and $C do n += 1 $L end end", "do local n = 0 repeat n += 1 local m = n do $L end until m > 1 or $C end",
     "if $C and $C and $C then return $N end", "do local at = self:time() + 2 self:wait_until(function() return self:time() >= at + a * 0 end) end",
+    "self:wait_until(function() return bump() % 3 == 0 and self:time() % 2 == 0 or calls > 9 end, 99) self:wait(1)",
     "-- a comment\nlib.show(self, [[two\nlines]] == '' and 1 or 0, $N)",
 ];
 const JUMPS: &[&str] = &[

@@ -144,9 +144,10 @@ fn the_debugger_stops_only_on_lines_that_run_and_shows_the_locals_as_written() {
     let seen = stops.clone();
     let debugger = Debugger::new(move |stop| {
         let locals = stop.scopes(0)[0].contents.unwrap();
-        let locals =
-            stop.variables(locals).unwrap().into_iter().skip(1).map(|one| format!("{}={}", one.name, one.value));
-        seen.lock().unwrap().push(format!("{} {}", stop.place(), locals.collect::<Vec<_>>().join(" ")));
+        let locals = stop.variables(locals).unwrap().into_iter().filter(|one| one.name != "self");
+        let mut locals: Vec<_> = locals.map(|one| format!("{}={}", one.name, one.value)).collect();
+        locals.sort();
+        seen.lock().unwrap().push(format!("{} {}", stop.place(), locals.join(" ")));
         Resume::Continue
     });
     let scripts = Scripts::new(MemorySource::new().with("boss.lua", BOSS).with("burst.lua", BURST));
@@ -156,7 +157,7 @@ fn the_debugger_stops_only_on_lines_that_run_and_shows_the_locals_as_written() {
     let mut world = World::new(1);
     world.spawn(&scripts.brain("boss.lua").unwrap()).unwrap();
     play(&mut world, 5);
-    let shot = |i| format!("burst.lua:3 shots=3 i={i}");
+    let shot = |i| format!("burst.lua:3 i={i} shots=3");
     assert_eq!(*stops.lock().unwrap(), ["boss.lua:3 ".into(), shot(1), shot(2), shot(3), "boss.lua:5 round=7".into()]);
 }
 

@@ -212,7 +212,7 @@ impl Lowering<'_> {
             .map(|path| path.into_iter().map(String::from).collect());
         // A function is evaluated again each time that it is to be called.
         let is_polled = kind == WaitKind::Condition && literal.is_none();
-        let given = match arguments.split_first() {
+        let mut given = match arguments.split_first() {
             Some((condition, others))
                 if is_polled
                     && (matches!(condition, Expression::Function(_)) || self.is_stable_path(path_of(condition))) =>
@@ -221,7 +221,10 @@ impl Lowering<'_> {
                     .operands(others)?
                     .into_iter()
                     .map(|other| Text::from(format!("if {prefix}pc==0 then")) + other.in_parentheses() + "else nil");
-                [span_of_value(condition).into()].into_iter().chain(others).collect()
+                [Text::from(format!("{prefix}holds")) + Text::from(span_of_value(condition)).in_parentheses()]
+                    .into_iter()
+                    .chain(others)
+                    .collect()
             }
             _ if is_polled => {
                 let wanted = "an expression in quotes or a function, written here, or else the name of a function";
@@ -237,7 +240,14 @@ impl Lowering<'_> {
         self.waits.push(Wait { kind, line: self.out.line_of(span.start), locals, literal, target });
         let number = self.waits.len();
         let again = if is_polled { format!("or {prefix}pc=={number} and (...)==nil") } else { String::new() };
-        let head = Text::from(format!("if {prefix}pc==0 {again} then return {prefix}waits,{number}"));
+        self.out.write(format!("if {prefix}pc==0 {again} then"));
+        if self.has_shared_local() && !given.is_empty() {
+            // An argument may call a function that changes a local, so the locals are read last.
+            self.out
+                .write(Text::from(format!("local {prefix}given={prefix}pack")) + Text::list(given).in_parentheses());
+            given = vec![format!("{prefix}unpack({prefix}given,1,{prefix}given.n)").into()];
+        }
+        let head = Text::from(format!("return {prefix}waits,{number}"));
         self.out.write(Text::list([head].into_iter().chain(kept.into_iter().map(Text::from)).chain(given)));
         self.out.write(format!("elseif {prefix}pc=={number} then {prefix}pc=0 end"));
         Ok(VARARGS.into())

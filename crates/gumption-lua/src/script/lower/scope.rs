@@ -92,6 +92,13 @@ impl Lowering<'_> {
             || self.scope.loops.get(*loops).is_some_and(|start| self.survey.mentions(name, *start..hidden.start))
     }
 
+    /// Whether an inner function may assign to a local that is in scope.
+    pub(super) fn has_shared_local(&self) -> bool {
+        let is_shared =
+            |name: &String, span: &Span| self.assigned.contains(name) && self.survey.captures(name, span.clone());
+        self.scope.locals.iter().any(|local| local.name.as_ref().is_some_and(|name| is_shared(name, &local.span)))
+    }
+
     /// Brings a name into scope for this span. The caller must then write its declaration.
     pub(super) fn introduce(&mut self, name: &str, span: Span) -> Result<usize, Mistake> {
         if name == self.survey.agent {

@@ -109,6 +109,12 @@ await picture("tune", path.join(copyOf("scenes"), "library"), "light", async (pa
   await page.locator(".grip").first().press("Shift+ArrowLeft");
 });
 
+await picture("arena", "arena", "dark", async (page) => {
+  await advance(page, 1240);
+  await chooseAgent(page, "boss");
+  await press(page, "angry");
+});
+
 await picture("icons", "household", "light", async (page) => {
   const sheet = await page.evaluate(async () => {
     const [{ pictures }, { sprite }] = await Promise.all(

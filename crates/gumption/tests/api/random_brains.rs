@@ -82,6 +82,7 @@ impl Author {
             "(p and a or b)",
             "#friends",
             "time_since('random')",
+            "held_for(p or a > 1)",
         ])
     }
 
@@ -89,7 +90,10 @@ impl Author {
         match self.dice.below(10) {
             0 => format!("{} and {}", self.test(), self.test()),
             1 => format!("({} or {})", self.test(), self.test()),
-            2..=4 => self.dice.pick(&["p", "not p", "q", "not q", "mood == 'calm'", "friend", "friend == nil"]).into(),
+            2..=4 => self
+                .dice
+                .pick(&["p", "not p", "q", "not q", "mood == 'calm'", "friend", "friend == nil", "running('random')"])
+                .into(),
             _ => format!(
                 "{} {} {}",
                 self.number(),
@@ -111,6 +115,9 @@ impl Author {
     fn common(&mut self) -> String {
         let mut fields = self.condition(8, "done") + &self.sometimes(12, "commit = true, ");
         fields += &self.sometimes(8, "data = { n = 1 }, ");
+        let restart_on =
+            format!("restart_on = '{}', ", self.dice.pick(&["a", "mood", "friend", "friends", "world.level"]));
+        fields += &self.sometimes(12, &restart_on);
         if self.scripted {
             fields += &self.sometimes(8, "on_enter = function(self) self.b = math.random(0, 3) end, ");
             fields += &self.sometimes(8, "on_exit = function(self, reason) self:emit(reason) end, ");
@@ -120,8 +127,11 @@ impl Author {
     }
 
     fn leaf(&mut self) -> String {
-        match self.dice.below(if self.scripted { 9 } else { 7 }) {
+        match self.dice.below(if self.scripted { 11 } else { 7 }) {
+            0 if self.dice.one_in(3) => "ai.wait_for('ping')".into(),
+            1 if self.dice.one_in(3) => format!("ai.wait_until(\"{}\")", self.test()),
             0 | 1 => format!("ai.wait({})", self.seconds()),
+            9 | 10 => self.script(),
             2 => "ai.wait()".into(),
             3 => format!("ai.check(\"{}\")", self.test()),
             4 if self.social && self.dice.one_in(3) => "ai.set('world.level = (world.level + 1) % 4')".into(),
@@ -142,6 +152,21 @@ impl Author {
                 format!("function(self) {body} end")
             }
         }
+    }
+
+    fn script(&mut self) -> String {
+        let mut statement = |_| match self.dice.below(7) {
+            0 => format!("self:wait({})", self.dice.pick(&["0", "0.05", "0.3", "math.random()"])),
+            1 => format!("self.p = self:wait_until(\"{}\", 0.75)", self.test()),
+            2 => "self:wait_until(function() return self.a == i end, 0.4)".into(),
+            3 => "table.insert(heard, (self:wait_for('ping', 0.5))) self.b = #heard".into(),
+            4 => "self:act(if i == 1 then 'walk' else 'hit', { force = i })".into(),
+            5 => "if not self:run(child) then return false end".into(),
+            _ => "self.a = (self.a + i) % 4".to_owned(),
+        };
+        let body = (0..3).map(&mut statement).collect::<Vec<_>>().join(" ");
+        let script = format!("ai.script(function(self) local heard = {{}} for i = 1, 2 do {body} end end)");
+        format!("(function(child) return {script} end)({})", self.leaf())
     }
 
     /// A behaviour that has these fields of its chooser's.
@@ -202,14 +227,21 @@ impl Author {
         let plain = |author: &mut Self| author.children(depth, |_, _| String::new());
         let (kind, rest) = match self.dice.below(14) {
             0 => ("sequence", format!("ai.check(\"{}\"), {}", self.test(), plain(self))),
+            1 if self.dice.one_in(3) => ("sequence", format!("history = true, {}", plain(self))),
             1 => (self.dice.pick(&["sequence", "random", "round_robin"]), plain(self)),
-            2 => ("parallel", format!("need = '{}', {}", self.dice.pick(&["all", "any", "first"]), plain(self))),
+            2 => {
+                ("parallel", format!("need = {}, {}", self.dice.pick(&["'all'", "'any'", "'first'", "2"]), plain(self)))
+            }
             3 => {
                 let (count, wrapper) =
                     (self.sometimes(2, "times = 2, "), self.dice.pick(&["ai.invert", "ai.optional", ""]));
                 ("loop", format!("{count}{wrapper}({})", self.child(depth, String::new())))
             }
-            4 => ("retry", format!("attempts = 3, recover = {}, {}", self.leaf(), self.child(depth, String::new()))),
+            4 => {
+                let recover =
+                    if self.dice.one_in(2) { self.leaf() } else { format!("{{ {}, {} }}", self.leaf(), self.leaf()) };
+                ("retry", format!("attempts = 3, recover = {recover}, {}", self.child(depth, String::new())))
+            }
             5 | 6 => ("selector", format!("{backoff}{}", plain(self))),
             7 => {
                 let first = self.dice.below(4);
@@ -255,6 +287,7 @@ impl Author {
     fn transition(&mut self) -> String {
         let to = self.dice.pick(&["'s0'", "'s1'", "'s2'", "'s1'", "'s2'", "ai.PREVIOUS"]);
         let cause = match self.dice.below(6) {
+            0 if self.dice.one_in(2) => format!("on = 'ping', delay = {}, ", self.seconds()),
             0 => "on = 'ping', ".into(),
             1 => format!("after = {}, ", self.seconds()),
             2 => format!("result = '{}', ", self.dice.pick(&["success", "failure"])),

@@ -25,7 +25,7 @@ const NUMBERS: &[&str] = &[
     "self:run(echo, $N)", "self:run(echo, $N)", "(self:run(quick, $N))", "self:run(count, $D)", "($N + $N)", "($N - $N * $N) % 9",
     "-($N)", "(if $C then $N elseif $C then $N else $N)", "($C and $N or $N)", "lib.show(self, $N, $M)", "math.max($N, $M)",
     "lib.sum({ $N, k = $N, [7] = $N, $M })", "#`a{$N}b{$N}`", "(self:run(echo, { n = $N }).n)", "($N :: number)", "#tostring($N):rep(2)",
-    "lib.sum(self:run(echo, $T))", "(({ 5, 6 })[$N % 2 + 1])", "self:run(\necho,\n$N\n)", "twice($N)", "lib['sum']({ $N })",
+    "lib.sum(self:run(echo, $T))", "(({ 5, 6 })[$N % 2 // 1 + 1])", "self:run(\necho,\n$N\n)", "twice($N)", "lib['sum']({ $N })",
 ];
 const PLAIN_NUMBERS: &[&str] = &["$V", "$V", "$D", "self.n", "#$T", "$T[1]", "bump()"];
 const MANY: &[&str] = &["$N", "self:run(echo, $N, $N)", "self:run(quick, $N)"];

@@ -15,7 +15,7 @@ shots.fireball = ai.brain {
   look = {
     icon = "circle",
     color = "red",
-    size = 0.45,
+    size = 0.7,
     layer = 2,
     when = {
       { key = "hue", is = "orange", color = "orange" },
@@ -30,7 +30,7 @@ shots.arrow = ai.brain {
   name = "arrow",
   body = { tags = "arrow" },
   memory = { velocity = vector.zero },
-  look = { icon = "diamond", color = "teal", size = 0.35, layer = 2 },
+  look = { icon = "diamond", color = "teal", size = 0.5, layer = 2 },
   on_update = fly,
 }
 

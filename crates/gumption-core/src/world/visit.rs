@@ -79,7 +79,11 @@ impl Visit<'_> {
             let lane = waiting.trailing_zeros() as usize;
             waiting &= waiting - 1;
             cx.begin(lane, elapsed.as_ref().map_or(self.dt, |elapsed| elapsed[lane]));
-            cx.time_conditions();
+            // A load also brings agents here whose update is not due, which must change nothing.
+            let has_turn = has_lane(due | with_mail, lane);
+            if has_turn {
+                cx.time_conditions();
+            }
             let is_first = has_lane(cx.block.fresh, lane);
             if is_first {
                 self.first_update(&mut cx);
@@ -100,7 +104,7 @@ impl Visit<'_> {
             } else {
                 cx.stays_awake = true;
             }
-            if !cx.is_unwritten {
+            if has_turn {
                 cx.time_conditions();
             }
             cx.end();

@@ -83,8 +83,8 @@ return ai.brain {
   run = ai.machine {
     initial = "calm",
     states = {
-      calm = phase(calm, "angry", 80),
-      angry = phase(angry, "desperate", 40),
+      calm = phase(calm, "angry", 95),
+      angry = phase(angry, "desperate", 50),
       desperate = phase(desperate, "beaten", 0),
       beaten = { run = recover, on = { hit = function() end }, transitions = { { to = "calm", result = "success" } } },
     },

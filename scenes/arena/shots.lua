@@ -15,8 +15,8 @@ shots.fireball = ai.brain {
   look = {
     icon = "circle",
     color = "red",
-    size = 0.7,
-    layer = 2,
+    size = 0.5,
+    moves = true,
     when = {
       { key = "hue", is = "orange", color = "orange" },
       { key = "hue", is = "purple", color = "purple" },
@@ -30,7 +30,7 @@ shots.arrow = ai.brain {
   name = "arrow",
   body = { tags = "arrow" },
   memory = { velocity = vector.zero },
-  look = { icon = "diamond", color = "teal", size = 0.5, layer = 2 },
+  look = { icon = "diamond", color = "teal", size = 0.35, moves = true },
   on_update = fly,
 }
 

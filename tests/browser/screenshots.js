@@ -110,7 +110,7 @@ await picture("tune", path.join(copyOf("scenes"), "library"), "light", async (pa
 });
 
 await picture("arena", "arena", "dark", async (page) => {
-  await advance(page, 1460);
+  await advance(page, 1080);
   await chooseAgent(page, "boss");
   await press(page, "angry");
 });

@@ -268,6 +268,7 @@ for part, script in {
     for _ in function() return 1 end do self:wait(1) end
   end),
   ["`self:wait` waits, which only a script can"] = ai.script(function(self) wait_in_helper(self) end),
+  ["a script cannot be called"] = ai.script(function(self) burst(self, 1) end),
   ["the limit `call_depth`"] = endless,
   ["the limit `steps_per_callback`"] = ai.script(function(self) while true do self:run(burst, 0) end end),
   ["the time to wait is nil"] = ai.script(function(self) self:wait(({}).rest) end),

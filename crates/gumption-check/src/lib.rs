@@ -43,14 +43,14 @@ mod tags;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use self::agents::misplaced_wait;
 use self::facts::FileFacts;
 pub use self::finding::Finding;
 use self::finding::{Findings, Rule};
-pub use self::names::Globals;
+pub use self::names::{Globals, withheld};
 pub use self::parse::parse;
 use self::roles::Roles;
 use crate::lint::Verdict;
-pub use agents::misplaced_wait;
 use gumption_core::base::diagnostic::Diagnostic;
 use gumption_core::base::file_names::is_script;
 use gumption_core::base::source::{decode, resolve};

@@ -14,12 +14,22 @@ use gumption_core::behaviours::language::behaviour_kinds;
 pub struct Globals {
     /// The members of each library by its dotted name, and the globals under the empty one.
     pub members: BTreeMap<String, Vec<String>>,
-    /// Globals of plain Luau that are left out on purpose.
-    pub withheld: &'static [&'static str],
     /// The methods of `self`, each with its parameters, of which the last may be `...`.
     pub agent_methods: BTreeMap<&'static str, &'static [&'static str]>,
     /// The methods of `world`, likewise.
     pub world_methods: BTreeMap<&'static str, &'static [&'static str]>,
+}
+
+/// What to say of a global that Lua programmers may look for, and that the sandbox leaves out on purpose.
+pub fn withheld(name: &str) -> Option<String> {
+    let advice = match name {
+        "os" | "io" | "debug" | "loadstring" | "getfenv" | "setfenv" | "collectgarbage" | "buffer" => "",
+        "coroutine" | "wait" | "task" => {
+            "; to wait in a function, make it an `ai.script` and write `self:wait(seconds)`"
+        }
+        _ => return None,
+    };
+    Some(format!("unknown global `{name}`; the sandbox does not offer it{advice}"))
 }
 
 impl Globals {
@@ -33,11 +43,8 @@ impl Globals {
         let globals = self.members.get("")?.iter().map(String::as_str);
         Some(match (globals.clone().any(|known| known == name), is_assigned) {
             (true, false) => return None,
-            (false, false) if self.withheld.contains(&name) => {
-                format!("unknown global `{name}`; the sandbox does not offer it")
-            }
             (false, false) if name == "self" => "unknown global `self`; make it the function's first parameter".into(),
-            (false, false) => unknown("global", name, locals.chain(globals)),
+            (false, false) => withheld(name).unwrap_or_else(|| unknown("global", name, locals.chain(globals))),
             (_, true) => match nearest(name, locals) {
                 Some(local) => format!("cannot set the global `{name}`; did you mean `{local}`?"),
                 None => format!("cannot set the global `{name}`; declare it `local`, or keep it in `memory`"),

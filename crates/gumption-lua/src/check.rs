@@ -4,7 +4,7 @@ use gumption_check::{Finding, Globals, LoadedFile, Sandbox};
 use gumption_core::{Agent, Diagnostic, Result, World};
 
 use crate::bind::handle::Handle;
-use crate::bind::{methods, natives};
+use crate::bind::methods;
 use crate::load::compile::on_deep_stack;
 use crate::vm::{self, CallContext, Item, Lua, Slot};
 use crate::{Scene, Scripts};
@@ -31,7 +31,6 @@ impl Sandbox for Fresh<'_> {
     fn globals(&self) -> Globals {
         let names = |handle| methods::of(handle).map(|(name, parameters, _)| (*name, *parameters)).collect();
         let mut globals = Globals {
-            withheld: &natives::WITHHELD,
             agent_methods: names(Handle::Agent(Agent::new(0, 0))),
             world_methods: names(Handle::World),
             ..Globals::default()

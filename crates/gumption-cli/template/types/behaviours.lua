@@ -221,6 +221,7 @@
 ---@field icon? string
 ---@field color? string A name such as "teal", or "#rrggbb".
 ---@field size? number In cells.
+---@field moves? boolean Draw it as a solid disc, and not as a pale tile.
 ---@field layer? number Higher is drawn on top.
 ---@field bars? (string|{ key: string, min: number?, max: number?, color: string?, mark: number? })[] Number keys to show.
 ---@field label? string A key whose value is written under it.

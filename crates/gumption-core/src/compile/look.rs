@@ -40,6 +40,7 @@ impl Builder {
         self.part(look, "`look`", |this, spec| {
             this.style(spec);
             this.number(spec, "layer", f64::MIN..=f64::MAX);
+            this.flag(spec, "moves");
             this.key_field(spec, "label", None);
             this.key_field(spec, "badge", Some(Type::String));
             this.short_list(spec, "bars", MOST_BARS).iter().for_each(|bar| this.bar(bar));

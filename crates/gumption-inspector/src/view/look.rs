@@ -107,6 +107,7 @@ impl BrainLook {
         let variants: Vec<Table> = list(look, "when").iter().filter_map(Value::as_table).cloned().collect();
         // Without a body it is the game that moves it, if anything does.
         let moves = if brain.has_body() { brain.moves() } else { brain.behaviours().len() > 1 };
+        let moves = look.get("moves").and_then(Value::as_bool).unwrap_or(moves);
         Self {
             styles: std::iter::once(usual.clone())
                 .chain(variants.iter().map(|variant| usual.changed_by(variant)))

@@ -6,10 +6,6 @@ use gumption_core::base::error::Error;
 /// Named native functions.
 pub(crate) type Methods = &'static [(&'static str, Native)];
 
-/// Globals that Lua programmers may look for, and that the sandbox leaves out on purpose.
-pub(crate) const WITHHELD: [&str; 9] =
-    ["os", "io", "debug", "coroutine", "loadstring", "getfenv", "setfenv", "collectgarbage", "buffer"];
-
 pub(crate) fn add(lua: Lua<'_>, table: Slot, functions: Methods) {
     for (name, native) in functions {
         lua.push_native(*native);
@@ -42,8 +38,8 @@ pub(crate) fn seal(lua: Lua<'_>, table: Slot, what: &str) {
 fn refuse_read(lua: Lua<'_>) -> Returns {
     lua.charge(lua.length(2))?;
     let (name, what) = (lua.display(2), lua.text(lua.push_bound(), "")?);
-    if &*what == "global" && WITHHELD.contains(&name.as_str()) {
-        return Err(Error::invalid(format!("unknown global `{name}`; the sandbox does not offer it")));
+    if let Some(complaint) = gumption_check::withheld(&name).filter(|_| &*what == "global") {
+        return Err(Error::invalid(complaint));
     }
     Err(Error::unknown(&what, &name, lua.names(1)?.iter().map(String::as_str)))
 }

@@ -29,6 +29,12 @@ pub(crate) fn push(lua: Lua<'_>) {
     for (kind, form) in language::constructors() {
         // What a constructor makes is an ordinary table, told apart by this metatable, which `table.clone` keeps.
         let mark = lua.new_table(0, 0);
+        if kind == "script" {
+            lua.push_native(|_| {
+                Err(Error::invalid("a script cannot be called; in another script, write `self:run(script, ...)`"))
+            });
+            lua.set_field(mark, "__call");
+        }
         lua.freeze(mark);
         lua.store().kinds.borrow_mut().insert(lua.identity(mark), kind);
         match form {
@@ -66,7 +72,8 @@ fn expect_loading(lua: Lua<'_>) -> Result<()> {
     let kind = lua.store().kinds.borrow().get(&lua.identity(lua.push_bound())).copied().unwrap_or_default();
     Err(Error::invalid(format!(
         "`ai.{kind}` only describes a behaviour, and does nothing inside a running function; put it in the brain, \
-         for example in an `ai.sequence` beside this function"
+         for example in an `ai.sequence` beside this function. A script waits with `self:wait` and its kin, and runs \
+         what was made at the top of its file with `self:run`"
     )))
 }
 

@@ -40,7 +40,12 @@ pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Sl
         on_deep_stack(|| {
             compile(text)?;
             let rewritten = rewrite(text, first_site, first_sketch)?;
-            Ok((compile(&rewritten.text)?, rewritten))
+            let advice = if rewritten.scripts.is_empty() {
+                ""
+            } else {
+                "; a script keeps at most about 70 values over a wait, so split it"
+            };
+            Ok((compile(&rewritten.text).map_err(|(line, message)| (line, message + advice))?, rewritten))
         })
     });
     let (bytecode, rewritten) = compiled.map_err(|(line, message): (u32, String)| {

@@ -162,6 +162,33 @@ fn the_debugger_stops_only_on_lines_that_run_and_shows_the_locals_as_written() {
 }
 
 #[test]
+fn the_debugger_shows_the_local_that_hides_the_others() {
+    let text = "return ai.brain { name = 'a', run = ai.script(function(self)
+      local n = self:time() * 0 + 1
+      local n = n + 1
+      self:wait(0)
+      do local n = n + 1
+        self:wait(0)
+        self:log(n)
+      end
+      self:log(n)
+    end) }";
+    let shown = Arc::new(Mutex::new(Vec::new()));
+    let seen = shown.clone();
+    let debugger = Debugger::new(move |stop| {
+        seen.lock().unwrap().push(stop.evaluate(0, "n").unwrap().value);
+        Resume::Continue
+    });
+    let scripts = Scripts::new(MemorySource::new().with("a.lua", text));
+    scripts.set_debugger(&debugger);
+    debugger.set_breakpoints("a.lua", &[7, 9]);
+    let mut world = World::new(1);
+    world.spawn(&scripts.brain("a.lua").unwrap()).unwrap();
+    assert_eq!(play(&mut world, 3), ["3", "2"]);
+    assert_eq!(*shown.lock().unwrap(), ["3", "2"]);
+}
+
+#[test]
 fn check_reads_scripts_and_finds_a_wait_outside_one() {
     let text = "local helper = ai.script(function(self) self:wait_for('go') self.typo = 1 end)
 return ai.brain { name = 'a', on_enter = function(self) self:send(self, 'go') self:wait(1) end,

@@ -1,12 +1,14 @@
 //! The values that a stopped script can see.
 
+use std::collections::BTreeSet;
+
 use super::stop::{Stop, Subject};
 use crate::bind::data;
 use crate::bind::handle::Handle;
 use crate::bind::key_ref::instance_of;
 use crate::bind::tables::push_root;
 use crate::bind::tables::view::as_real;
-use crate::load::rewrite::is_helper;
+use crate::load::rewrite::{is_helper, redeclared};
 use crate::vm::{Item, Lua, Pinned, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Value, is_name};
@@ -98,13 +100,16 @@ fn keep(things: &mut Vec<Expandable>, thing: Expandable) -> Contents {
 
 type Named = Vec<(String, Slot)>;
 
-/// Pushes each value that `push` has, without what `rewrite` added and what a later one of the same name hides.
+/// Of the variables with one name, only the visible one is kept. Luau lists inner blocks first, but the locals of one
+/// block in their order. So a later one hides an earlier only if a helper has said that they share a block.
 fn push_named(lua: Lua<'_>, push: impl Fn(i32) -> Option<String>) -> Named {
-    let mut named = Named::new();
+    let (mut named, mut replaceable, mut settled) = (Named::new(), BTreeSet::new(), BTreeSet::new());
     for name in (1..).map_while(push) {
+        let is_redeclared = replaceable.remove(&name);
         match named.iter_mut().find(|(earlier, _)| *earlier == name) {
-            Some(hidden) => hidden.1 = lua.top(),
-            None if is_helper(&name) => {}
+            Some(hidden) if is_redeclared && !settled.contains(&name) => hidden.1 = lua.top(),
+            Some(_) => _ = settled.insert(name),
+            None if is_helper(&name) => replaceable.extend(redeclared(&name).map(String::from)),
             None => named.push((name, lua.top())),
         }
     }
@@ -172,7 +177,7 @@ fn keys_of(lua: Lua<'_>, handle: Handle) -> Result<Vec<String>> {
         }
         Handle::Data => lua.with_agent(|cx| {
             let visible = cx.brain.lineage(cx.node).flat_map(|id| &cx.brain.node(id).data);
-            Ok(Vec::from_iter(visible.map(|(name, _)| name.to_string()).collect::<std::collections::BTreeSet<_>>()))
+            Ok(Vec::from_iter(visible.map(|(name, _)| name.to_string()).collect::<BTreeSet<_>>()))
         })?,
         _ => Vec::new(),
     })

@@ -31,6 +31,8 @@ use gumption_core::compile::Form;
 /// Each site around a table takes registers, of which Luau has few. Deeper tables get the line of the one around them.
 const DEEPEST_SITE: usize = 32;
 
+const REDECLARED: &str = "_again_";
+
 /// The text of a file that takes the helpers and returns the original file as a function.
 pub(crate) struct Rewritten {
     pub text: String,
@@ -52,7 +54,7 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     pass.visit_ast(&ast);
     let has_scripts = !pass.scripts.edits.is_empty();
     pass.edits.append(&mut pass.scripts.edits);
-    let mut writes = Writes::new(&prefix);
+    let mut writes = Writes::new(&prefix, first_sketch.is_none());
     writes.visit_ast(&ast);
     pass.edits.extend(writes.insertions().map(|(at, text)| (at..at, text)));
     pass.edits.sort_by_key(|(span, _)| (span.start, span.end));
@@ -101,6 +103,11 @@ struct Pass<'a> {
 /// Whether a local or an upvalue is one that was added here.
 pub(crate) fn is_helper(name: &str) -> bool {
     name.starts_with("__g") && name.len() > 12
+}
+
+/// The name that its block is about to declare again, if this is the helper that says so to the debugger.
+pub(crate) fn redeclared(helper: &str) -> Option<&str> {
+    Some(helper.split_once(REDECLARED).filter(|_| is_helper(helper))?.1)
 }
 
 fn is_self(token: &TokenReference) -> bool {

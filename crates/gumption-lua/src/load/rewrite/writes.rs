@@ -14,6 +14,7 @@ use full_moon::visitors::Visitor;
 use gumption_core::base::error::Error;
 use rustc_hash::FxHashMap;
 
+use super::REDECLARED;
 use crate::load::syntax::{end_of_suffix, name_of, span_of};
 use crate::vm::{Lua, Returns, Role};
 
@@ -57,6 +58,7 @@ struct Local {
 #[derive(Default)]
 pub(super) struct Writes<'a> {
     prefix: &'a str,
+    is_debuggable: bool,
     /// Whole statements to insert, and then parts of expressions.
     statements: Vec<(u32, String)>,
     parts: Vec<(u32, String)>,
@@ -82,8 +84,8 @@ fn start_of(node: &impl Node) -> u32 {
 }
 
 impl<'a> Writes<'a> {
-    pub fn new(prefix: &'a str) -> Self {
-        Self { prefix, ..Self::default() }
+    pub fn new(prefix: &'a str, is_debuggable: bool) -> Self {
+        Self { prefix, is_debuggable, ..Self::default() }
     }
 
     pub fn insertions(self) -> impl Iterator<Item = (u32, String)> {
@@ -91,6 +93,9 @@ impl<'a> Writes<'a> {
     }
 
     fn declare(&mut self, name: &str, at: u32, holds: Holds) {
+        if self.is_debuggable && at > 0 && self.blocks.last().is_some_and(|block| block.iter().any(|own| own == name)) {
+            self.statements.push((at, format!(" local {}{REDECLARED}{name};", self.prefix)));
+        }
         self.visible.entry(name.into()).or_default().push(self.locals.len());
         self.locals.push(Local { level: self.level, at, holds, is_noted: false });
         self.blocks.last_mut().into_iter().for_each(|block| block.push(name.into()));

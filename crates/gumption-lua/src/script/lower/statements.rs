@@ -7,6 +7,7 @@ use full_moon::tokenizer::TokenReference;
 
 use super::output::Text;
 use super::{Lowering, Mistake};
+use crate::load::rewrite::redeclared;
 use crate::load::syntax::{Span, name_of, span_of, span_of_value};
 
 /// A statement, with all the text up to the next.
@@ -122,6 +123,11 @@ impl Lowering<'_> {
         after: Span,
     ) -> Result<(), Mistake> {
         let (mark, names) = (self.scope.mark(), words(names));
+        // It takes no slot, since a save must also fit the code without a debugger.
+        if names.iter().any(|name| redeclared(name).is_some()) {
+            self.out.write(span);
+            return Ok(());
+        }
         if let ([name], [Expression::Function(_)]) = (&names[..], &values.iter().collect::<Vec<_>>()[..])
             && !self.assigned.contains(*name)
         {

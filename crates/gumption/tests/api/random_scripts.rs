@@ -116,7 +116,7 @@ fn with_saves(program: &str, seed: u64) -> Vec<String> {
     world.spawn(&brains[0]).unwrap();
     for tick in 1..=TICKS {
         world.tick(1.0).unwrap();
-        world.drain_errors().for_each(|error| panic!("seed {seed}: {}\n{text}", error.render()));
+        assert_eq!(world.drain_errors().next().map(|error| error.render()), None, "seed {seed}:\n{text}");
         lines.extend(world.drain_logs().map(|line| line.text.to_string()));
         let (hash, save) = (world.hash(), std::mem::replace(&mut world, World::new(0)).save());
         world.add_brain(&brains[tick % 2]).unwrap();

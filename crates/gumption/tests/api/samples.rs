@@ -117,6 +117,21 @@ fn the_saves_of_every_format_open_and_go_on() {
     }
 }
 
+#[test]
+fn the_save_of_a_waiting_script_goes_on() {
+    let brain = Scripts::new(gumption::Folder::new(sample_folder())).brain("script.lua").unwrap();
+    let (path, mut world) = (sample_folder().join("script-2.sav"), World::new(0));
+    world.spawn(&brain).unwrap();
+    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+        (0..3).for_each(|_| world.tick(1.0).unwrap());
+        world.drain_logs().for_each(drop);
+        fs::write(&path, world.save()).unwrap();
+    }
+    assert!(world.load(&fs::read(path).unwrap(), Tickets::Keep).unwrap().kept_everything());
+    (0..2).for_each(|_| world.tick(1.0).unwrap());
+    assert_eq!(world.drain_logs().map(|line| line.text.to_string()).collect::<Vec<_>>(), ["steady 2 1", "5 7"]);
+}
+
 /// The recording holds hashes, which makes this the check that platforms agree.
 #[test]
 fn the_recording_of_the_present_format_leads_to_its_save() {

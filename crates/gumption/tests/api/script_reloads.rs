@@ -31,7 +31,7 @@ fn play(world: &mut World, ticks: usize) -> Vec<String> {
         started.iter().for_each(|command| _ = world.finish(command.ticket.unwrap(), true));
         world.tick(0.1).unwrap();
     }
-    world.drain_errors().for_each(|error| panic!("{}", error.render()));
+    assert_eq!(world.drain_errors().next().map(|error| error.render()), None);
     world.drain_logs().map(|line| line.text.to_string()).collect()
 }
 

@@ -13,12 +13,12 @@ use crate::{Row, text};
 
 const ROUNDS: usize = 15;
 
-enum Crowd {
+enum ScriptCrowd {
     Ours(Box<World>, Brain),
     Coroutines(PlainLuau, [Pinned; 2]),
 }
 
-impl Crowd {
+impl ScriptCrowd {
     fn ours(brain: &Brain, agents: usize) -> Result<Self, String> {
         let mut world = World::new(1);
         (0..agents).try_for_each(|_| world.spawn(brain).map(drop)).map_err(text)?;
@@ -60,7 +60,7 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
             let before = bytes_held();
             let mut crowd = pair
                 .get(index)
-                .map_or_else(|| Crowd::coroutines(agents, seconds), |brain| Crowd::ours(brain, agents))?;
+                .map_or_else(|| ScriptCrowd::coroutines(agents, seconds), |brain| ScriptCrowd::ours(brain, agents))?;
             crowd.tick()?;
             eprintln!(
                 "scripts/{}: {name} takes {:.0} bytes an agent",

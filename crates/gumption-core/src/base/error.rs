@@ -27,11 +27,11 @@ pub enum ErrorKind {
 
 /// A failed call. `Display` shows every mistake with its excerpt.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Error(Box<Failure>);
+pub struct Error(Box<ErrorDetails>);
 
 /// Boxed, so that a result fits in registers.
 #[derive(Clone, PartialEq, Eq)]
-struct Failure {
+struct ErrorDetails {
     kind: ErrorKind,
     diagnostics: Vec<Diagnostic>,
 }
@@ -42,12 +42,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Failure { kind, diagnostics: vec![Diagnostic::error(message, None)] }))
+        Self(Box::new(ErrorDetails { kind, diagnostics: vec![Diagnostic::error(message, None)] }))
     }
 
     #[doc(hidden)]
     pub fn script(diagnostics: Vec<Diagnostic>) -> Self {
-        Self(Box::new(Failure { kind: ErrorKind::Script, diagnostics }))
+        Self(Box::new(ErrorDetails { kind: ErrorKind::Script, diagnostics }))
     }
 
     #[doc(hidden)]

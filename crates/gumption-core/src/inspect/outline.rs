@@ -6,7 +6,7 @@ use super::Inspection;
 use crate::base::diagnostic::Place;
 use crate::base::error::Result;
 use crate::base::value::{Agent, Table, Value};
-use crate::behaviours::script::{BEHAVIOURS_FIELD, SCRIPTS_FIELD, Script};
+use crate::behaviours::script::{BEHAVIOURS_FIELD, SCRIPTS_FIELD, ScriptLeaf};
 use crate::runtime::brain::{Brain, Def, DefTable, Node, NodeId, ROOT};
 use crate::world::World;
 
@@ -74,7 +74,7 @@ impl<'a> Inspection<&'a World> {
         Ok(self.running(agent)?.flat_map(move |behaviour| {
             let keys = behaviour.node().data.iter();
             let data = keys.map(move |(key, field)| (&**key, block.memory.get(field.column, at.lane)));
-            let script = behaviour.brain.compiled.logic_as::<Script>(behaviour.id);
+            let script = behaviour.brain.compiled.logic_as::<ScriptLeaf>(behaviour.id);
             let locals = script.into_iter().flat_map(move |script| script.locals(block, at.lane, behaviour.id));
             data.chain(locals).map(move |(name, value)| (behaviour, name, value))
         }))

@@ -24,7 +24,7 @@ use self::writes::Writes;
 use super::site::Site;
 use super::syntax::{Span, end_of_suffix, name_of, span_of};
 use crate::lower::Sketch;
-use crate::script::lower::{self as scripts, Lowered, Scripts};
+use crate::script::lower::{self as scripts, FoundScripts, LoweredScript};
 use gumption_core::behaviours::language::constructors;
 use gumption_core::compile::Form;
 
@@ -38,7 +38,7 @@ pub(crate) struct Rewritten {
     pub text: String,
     pub sites: Vec<Site>,
     pub sketches: Vec<Sketch>,
-    pub scripts: Vec<Lowered>,
+    pub scripts: Vec<LoweredScript>,
 }
 
 /// Sites are numbered from `first_site`, and sketches from `first_sketch` if they are wanted.
@@ -49,7 +49,7 @@ pub(crate) fn rewrite(text: &str, first_site: usize, first_sketch: Option<usize>
     let ast = gumption_check::parse(text)?;
     let mut assigned = Assigned::default();
     assigned.visit_ast(&ast);
-    let scripts = Scripts::of(&ast, text, &prefix);
+    let scripts = FoundScripts::of(&ast, text, &prefix);
     let mut pass = Pass { text, prefix: &prefix, first_site, first_sketch, assigned, scripts, ..Pass::default() };
     pass.visit_ast(&ast);
     let has_scripts = !pass.scripts.edits.is_empty();
@@ -91,7 +91,7 @@ struct Pass<'a> {
     first_sketch: Option<usize>,
     sketches: Vec<Sketch>,
     assigned: Assigned,
-    scripts: Scripts,
+    scripts: FoundScripts,
     /// How many of the enclosing functions take `self`.
     callbacks: usize,
     /// How many table constructors are open.

@@ -17,7 +17,7 @@ use gumption_core::runtime::update::Function;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::lower::Lowered;
+use super::lower::LoweredScript;
 use super::{Callee, LuaScript, ScriptFunction};
 use crate::bind::callback;
 use crate::bind::handle::Handle;
@@ -40,7 +40,7 @@ const BEHAVIOUR_FIELDS: [&str; 20] = [
 
 /// What is known of a lowered function, with the places of its file.
 struct Parts {
-    lowered: Lowered,
+    lowered: LoweredScript,
     sites: Arc<[WaitSite]>,
     place: Option<Place>,
 }
@@ -54,7 +54,7 @@ pub(crate) fn install(lua: Lua<'_>) {
 }
 
 /// Pushes the helper `script` for a file with these functions.
-pub(crate) fn push_helper(lua: Lua<'_>, file: &str, all: Vec<Lowered>) {
+pub(crate) fn push_helper(lua: Lua<'_>, file: &str, all: Vec<LoweredScript>) {
     let place = |line| lua.store().files.place(file, line);
     let parts = all.into_iter().map(|mut lowered| {
         let sites = lowered.waits.iter_mut().map(|wait| WaitSite {
@@ -95,7 +95,7 @@ pub(crate) fn complete(
 ) -> Result<()> {
     let top = lua.top();
     let function = lua.get_item(script, 1);
-    let mut search = Search::new(lua);
+    let mut search = CalleeSearch::new(lua);
     if lua.item(function) == Item::Function {
         search.add_code(function, "");
         search.callees.insert(lua.identity(script), Callee::Code(0));
@@ -103,7 +103,7 @@ pub(crate) fn complete(
         search.run()?;
     }
     lua.truncate(top);
-    let Search { program, functions, callees, behaviours, .. } = search;
+    let CalleeSearch { program, functions, callees, behaviours, .. } = search;
     let Some(place) = functions.first().map(|own| own.place.clone()) else { return Ok(()) };
 
     let mut fields = Vec::new();
@@ -129,7 +129,7 @@ pub(crate) fn complete(
     Ok(())
 }
 
-struct Search<'a> {
+struct CalleeSearch<'a> {
     lua: Lua<'a>,
     program: Vec<Code>,
     functions: Vec<ScriptFunction>,
@@ -142,7 +142,7 @@ struct Search<'a> {
     seen: FxHashSet<(usize, bool)>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CalleeSearch<'a> {
     fn new(lua: Lua<'a>) -> Self {
         let (program, functions, lowered, callees, behaviours, keys, seen) = Default::default();
         Self { lua, program, functions, lowered, callees, behaviours, keys, seen }
@@ -235,7 +235,7 @@ impl<'a> Search<'a> {
                 place: lua.definition(function),
             });
         };
-        let Lowered { hash, parameters, slots, .. } = parts.lowered;
+        let LoweredScript { hash, parameters, slots, .. } = parts.lowered;
         self.program.push(Code { key, hash, sites: parts.sites.clone() });
         let function = self.pin(lua.get_item(list, 1));
         self.functions.push(ScriptFunction {

@@ -18,9 +18,9 @@ use gumption_core::base::limits::Limits;
 use gumption_core::base::memory::Column;
 use gumption_core::base::value::{Agent, Text, Value};
 use gumption_core::expr::FunctionSource;
-use gumption_core::runtime::brain::{Frame, Program, WaitKind};
+use gumption_core::runtime::brain::{Program, ScriptFrame, WaitKind};
 use gumption_core::runtime::state::TableRoot;
-use gumption_core::runtime::update::{AgentContext, Arguments, Reply, Request, Resumable, Script};
+use gumption_core::runtime::update::{AgentContext, Arguments, Reply, Resumable, Script, WaitRequest};
 use rustc_hash::FxHashMap;
 
 use self::frames::Frames;
@@ -77,7 +77,7 @@ impl Resumable for LuaScript {
         &self.program
     }
 
-    fn resume(&self, cx: &mut AgentContext<'_>, tables: Column, results: &[Value]) -> Result<Request, Diagnostic> {
+    fn resume(&self, cx: &mut AgentContext<'_>, tables: Column, results: &[Value]) -> Result<WaitRequest, Diagnostic> {
         let (id, agent, depth_limit) = (cx.node, cx.agent(), cx.limits().call_depth);
         let stash = cx.stash_mut(id);
         let frames = Frames {
@@ -85,13 +85,13 @@ impl Resumable for LuaScript {
             values: take(&mut stash.values),
             tables: TableRoot::Agent(agent, tables),
         };
-        let mut run = Run {
+        let mut run = Resumption {
             script: self,
             frames,
             agent,
             depth_limit,
             place: &self.functions[0].place,
-            request: Request::Time(None),
+            request: WaitRequest::Time(None),
         };
         let outcome = self.vm_handle.enter(CallContext::Callback(cx), |lua| {
             results.iter().try_for_each(|result| data::push(lua, result))?;
@@ -106,14 +106,14 @@ impl Resumable for LuaScript {
 }
 
 /// The way from one wait to the next, through any number of scripts that run each other.
-struct Run<'a> {
+struct Resumption<'a> {
     script: &'a LuaScript,
     frames: Frames,
     agent: Agent,
     depth_limit: u32,
     /// For an error that has none of its own.
     place: &'a Option<Place>,
-    request: Request,
+    request: WaitRequest,
 }
 
 /// Leaves only the values from this slot on.
@@ -126,7 +126,7 @@ fn keep_from(lua: Lua<'_>, first: Slot) {
     lua.truncate(count);
 }
 
-impl Run<'_> {
+impl Resumption<'_> {
     /// The stack holds the results of the innermost frame's wait, and later the arguments or results of each script.
     #[inline]
     fn until_wait(&mut self, lua: Lua<'_>) -> Result<()> {
@@ -150,7 +150,7 @@ impl Run<'_> {
                 keep_from(lua, result);
                 continue;
             };
-            let (frame, site) = (Frame { code, site }, &program.0[code].sites[site]);
+            let (frame, site) = (ScriptFrame { code, site }, &program.0[code].sites[site]);
             let arguments = result + 2 + site.locals.len() as Slot;
             self.place = &site.place;
             self.frames.words.extend(program.words_of(frame));
@@ -190,7 +190,7 @@ impl Run<'_> {
             .innermost(words)
             .and_then(|frame| Some((frame, values.len().checked_sub(program.site(frame).locals.len())?)));
         let (frame, first_value) = frame.ok_or_else(|| Error::invalid("the script's saved state is damaged"))?;
-        words.truncate(words.len() - Frame::WORDS);
+        words.truncate(words.len() - ScriptFrame::WORDS);
         let ScriptFunction { function, lowered, .. } = &self.script.functions[frame.code];
         self.place = &program.site(frame).place;
         lua.push_pinned(*function);
@@ -208,7 +208,7 @@ impl Run<'_> {
                 "a script ends when it returns; to go on in the next tick, write a loop with `self:wait(0)`",
             ));
         }
-        self.request = Request::End { succeeded: result != Item::Boolean(false) };
+        self.request = WaitRequest::End { succeeded: result != Item::Boolean(false) };
         Ok(())
     }
 
@@ -216,7 +216,9 @@ impl Run<'_> {
     fn callee(&mut self, lua: Lua<'_>, slot: Slot) -> Result<Option<usize>> {
         let may_run = matches!(lua.item(slot), Item::Table | Item::Function | Item::Handle(Handle::Brain(_)));
         match may_run.then(|| self.script.callees.get(&lua.identity(slot))) {
-            Some(Some(Callee::Code(_))) if self.frames.words.len() / Frame::WORDS >= self.depth_limit as usize => {
+            Some(Some(Callee::Code(_)))
+                if self.frames.words.len() / ScriptFrame::WORDS >= self.depth_limit as usize =>
+            {
                 Err(Limits::reached(
                     "scripts run each other too deeply; is there an endless recursion?",
                     self.depth_limit,
@@ -230,7 +232,7 @@ impl Run<'_> {
                 ))
             }
             Some(Some(Callee::Behaviour(key))) => {
-                self.request = Request::Behaviour(key.clone());
+                self.request = WaitRequest::Behaviour(key.clone());
                 Ok(None)
             }
             Some(None) => Err(Error::invalid(

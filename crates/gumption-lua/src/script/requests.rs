@@ -4,7 +4,7 @@ use gumption_core::base::diagnostic::{extra_argument, unknown};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::Value;
 use gumption_core::runtime::brain::{WaitKind, WaitSite};
-use gumption_core::runtime::update::Request;
+use gumption_core::runtime::update::WaitRequest;
 
 use crate::bind::handle::Handle;
 use crate::bind::methods::Method;
@@ -83,7 +83,7 @@ pub(crate) fn holds(lua: Lua<'_>) -> Returns {
 
 /// The arguments begin at this slot. `self:run` is not for this function.
 #[inline]
-pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<Request> {
+pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<WaitRequest> {
     let (method, _, parameters) = WAITS[site.kind as usize];
     let extra = (first + parameters.len() as Slot..=lua.top()).rfind(|slot| lua.item(*slot) != Item::Nil);
     if let Some(complaint) =
@@ -93,20 +93,22 @@ pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<Request
     }
     let timeout = || lua.optional(first + 1, "the timeout", seconds);
     Ok(match site.kind {
-        WaitKind::Time if lua.top() < first => Request::Time(None),
+        WaitKind::Time if lua.top() < first => WaitRequest::Time(None),
         // It is more likely a misspelled name than a wish to wait for ever.
         WaitKind::Time if lua.item(first) == Item::Nil => {
             return Err(Error::invalid("the time to wait is nil; write `self:wait()` to wait for ever"));
         }
-        WaitKind::Time => Request::Time(Some(seconds(lua, first, "the time to wait")?)),
-        WaitKind::Condition if site.literal.is_some() => Request::Condition { timeout: timeout()? },
-        WaitKind::Condition => Request::Function { holds: lua.item(first) == Item::Boolean(true), timeout: timeout()? },
-        WaitKind::Message => Request::Message { name: lua.name(first, "the message's name")?, timeout: timeout()? },
-        WaitKind::Act => Request::Act {
+        WaitKind::Time => WaitRequest::Time(Some(seconds(lua, first, "the time to wait")?)),
+        WaitKind::Condition if site.literal.is_some() => WaitRequest::Condition { timeout: timeout()? },
+        WaitKind::Condition => {
+            WaitRequest::Function { holds: lua.item(first) == Item::Boolean(true), timeout: timeout()? }
+        }
+        WaitKind::Message => WaitRequest::Message { name: lua.name(first, "the message's name")?, timeout: timeout()? },
+        WaitKind::Act => WaitRequest::Act {
             name: lua.name(first, "the action's name")?,
             arguments: lua.record(first + 1, "the action's arguments")?,
         },
-        WaitKind::MoveTo => Request::MoveTo { place: place(lua, first)?, within: within(lua, first + 1)? },
-        WaitKind::LookAt | WaitKind::Run => Request::LookAt(place(lua, first)?),
+        WaitKind::MoveTo => WaitRequest::MoveTo { place: place(lua, first)?, within: within(lua, first + 1)? },
+        WaitKind::LookAt | WaitKind::Run => WaitRequest::LookAt(place(lua, first)?),
     })
 }

@@ -2,7 +2,7 @@
 
 mod agent;
 mod key;
-mod sequence;
+mod shared_list;
 mod table;
 
 use std::fmt;

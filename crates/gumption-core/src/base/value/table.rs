@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use super::sequence::{Element, Sequence};
+use super::shared_list::{Element, SharedList};
 use super::{Text, Value};
 use crate::base::digest::{mix, of_value, of_words, then};
 
@@ -14,9 +14,9 @@ pub struct Table(Arc<Entries>);
 #[derive(Default)]
 struct Entries {
     /// It may have nils, but does not end in one.
-    items: Sequence<Value>,
+    items: SharedList<Value>,
     /// Sorted by key, so that equal tables are equal however they were built. None would continue the list.
-    fields: Sequence<(Value, Value)>,
+    fields: SharedList<(Value, Value)>,
     holes: usize,
     size: usize,
     marks: Option<Box<TableMarks>>,

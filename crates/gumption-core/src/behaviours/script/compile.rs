@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{LOOK_KEY, MOVE_KEY, Script};
+use super::{LOOK_KEY, MOVE_KEY, ScriptLeaf};
 use crate::base::value::{Table, Text};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::{Def, DefTable, Entry, Holds, PendingCommand, WaitKind, WaitSite};
@@ -63,5 +63,5 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     };
     let children =
         behaviours.into_iter().map(|(key, entry)| (key, entry, false)).chain(moves).filter_map(compile_child).collect();
-    Box::new(Script { function: function.clone(), stage, until, tables, pending, conditions, children })
+    Box::new(ScriptLeaf { function: function.clone(), stage, until, tables, pending, conditions, children })
 }

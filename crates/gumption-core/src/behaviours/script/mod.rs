@@ -13,15 +13,15 @@ use crate::base::digest::then;
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::{Agent, Table, Text, Value};
-use crate::runtime::brain::{Frame, NodeId, PendingCommand, Program, Reading, Slot};
+use crate::runtime::brain::{NodeId, PendingCommand, Program, Reading, ScriptFrame, Slot};
 use crate::runtime::state::{SLACK, is_due};
-use crate::runtime::update::{AgentContext, Because, Function, NodeLogic, Request, Resumable, Status};
+use crate::runtime::update::{AgentContext, Because, Function, NodeLogic, Resumable, Status, WaitRequest};
 use crate::spatial;
 
 const MOVE_KEY: &str = "self:move_to";
 const LOOK_KEY: &str = "self:look_at";
 
-pub(crate) struct Script {
+pub(crate) struct ScriptLeaf {
     function: Function,
     stage: Slot,
     /// The end of a time, or of a timeout.
@@ -37,7 +37,7 @@ pub(crate) struct Script {
 
 /// What the script waits for.
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum ScriptStage {
     Start,
     Time,
     Condition,
@@ -52,7 +52,7 @@ enum Stage {
     Faulted,
 }
 
-impl Stage {
+impl ScriptStage {
     /// Saves hold these numbers. A child's tag is added to their count.
     const NUMBERED: [Self; 9] = [
         Self::Start,
@@ -99,7 +99,7 @@ fn once_a_tick(cx: &mut AgentContext<'_>, id: NodeId) -> bool {
     is_first
 }
 
-impl Script {
+impl ScriptLeaf {
     #[inline]
     fn resumable(&self) -> &dyn Resumable {
         self.function.as_resumable().expect("`compile` takes no other function")
@@ -110,12 +110,12 @@ impl Script {
     }
 
     #[inline]
-    fn stage(&self, cx: &AgentContext<'_>) -> Stage {
-        Stage::of(cx.slot(self.stage))
+    fn stage(&self, cx: &AgentContext<'_>) -> ScriptStage {
+        ScriptStage::of(cx.slot(self.stage))
     }
 
     fn condition(&self, cx: &AgentContext<'_>, id: NodeId) -> Option<&Reading> {
-        let Frame { code, site } = self.program().innermost(&cx.stash(id)?.words)?;
+        let ScriptFrame { code, site } = self.program().innermost(&cx.stash(id)?.words)?;
         self.conditions.get(&(code, site))
     }
 
@@ -132,35 +132,35 @@ impl Script {
     #[inline]
     fn wait(&self, cx: &mut AgentContext<'_>, id: NodeId, holds: Option<bool>) -> Result<Results, Status> {
         let succeeded = match self.stage(cx) {
-            Stage::Start => {
+            ScriptStage::Start => {
                 self.drop_tables(cx);
                 return Ok(Results::new());
             }
-            Stage::Time if self.is_over(cx) && once_a_tick(cx, id) => return Ok(Results::new()),
-            Stage::Time => None,
-            Stage::Function if holds.is_none() => return Ok(Results::new()),
-            stage @ (Stage::Condition | Stage::Function | Stage::Message) => {
+            ScriptStage::Time if self.is_over(cx) && once_a_tick(cx, id) => return Ok(Results::new()),
+            ScriptStage::Time => None,
+            ScriptStage::Function if holds.is_none() => return Ok(Results::new()),
+            stage @ (ScriptStage::Condition | ScriptStage::Function | ScriptStage::Message) => {
                 let holds = match stage {
-                    Stage::Condition => self.condition(cx, id).is_some_and(|condition| cx.holds(condition)),
+                    ScriptStage::Condition => self.condition(cx, id).is_some_and(|condition| cx.holds(condition)),
                     _ => holds == Some(true),
                 };
-                if stage == Stage::Function {
+                if stage == ScriptStage::Function {
                     cx.poll(id);
                 }
                 ((holds || self.is_over(cx)) && once_a_tick(cx, id)).then_some(holds)
             }
-            Stage::Child(_) if cx.running_child(id).is_none() && !once_a_tick(cx, id) => None,
-            Stage::Act => {
+            ScriptStage::Child(_) if cx.running_child(id).is_none() && !once_a_tick(cx, id) => None,
+            ScriptStage::Act => {
                 let status = self.pending.as_ref().and_then(|pending| pending.status(cx));
                 (status != Some(Status::Running)).then_some(status == Some(Status::Success))
             }
-            Stage::Child(tag) => {
+            ScriptStage::Child(tag) => {
                 let status = self.child(cx, id, tag).map(|child| cx.run(child));
                 (status != Some(Status::Running)).then_some(status == Some(Status::Success))
             }
-            Stage::Succeeded => return Err(Status::Success),
-            Stage::Failed => return Err(cx.fail(id, "returned false")),
-            Stage::Faulted => return Err(cx.note_error(id)),
+            ScriptStage::Succeeded => return Err(Status::Success),
+            ScriptStage::Failed => return Err(cx.fail(id, "returned false")),
+            ScriptStage::Faulted => return Err(cx.note_error(id)),
         };
         succeeded.map(|succeeded| smallvec![succeeded.into()]).ok_or(Status::Running)
     }
@@ -169,8 +169,8 @@ impl Script {
     fn advance(&self, cx: &mut AgentContext<'_>, id: NodeId, results: &[Value]) -> Option<bool> {
         let before = self.stage(cx);
         match (before, &self.pending) {
-            (Stage::Message, _) => drop(cx.stash_mut(id).values.pop()),
-            (Stage::Act, Some(pending)) => pending.cancel(cx),
+            (ScriptStage::Message, _) => drop(cx.stash_mut(id).values.pop()),
+            (ScriptStage::Act, Some(pending)) => pending.cancel(cx),
             _ => {}
         }
         if let Some(profiler) = &mut cx.out.profiler {
@@ -179,13 +179,15 @@ impl Script {
         let outer = std::mem::replace(&mut cx.node, id);
         let request = self.resumable().resume(cx, self.tables, results);
         cx.node = outer;
-        let holds = if let Ok(Request::Function { holds, .. }) = request { Some(holds) } else { None };
+        let holds = if let Ok(WaitRequest::Function { holds, .. }) = request { Some(holds) } else { None };
         let stage = match request {
-            Ok(Request::Function { .. }) if before == Stage::Function && results.is_empty() => Stage::Function,
+            Ok(WaitRequest::Function { .. }) if before == ScriptStage::Function && results.is_empty() => {
+                ScriptStage::Function
+            }
             Ok(request) => self.begin(cx, id, request),
             Err(error) => {
                 cx.report(id, error);
-                Stage::Faulted
+                ScriptStage::Faulted
             }
         };
         cx.set_slot_quietly(self.stage, stage.word());
@@ -193,24 +195,26 @@ impl Script {
     }
 
     #[inline]
-    fn begin(&self, cx: &mut AgentContext<'_>, id: NodeId, request: Request) -> Stage {
+    fn begin(&self, cx: &mut AgentContext<'_>, id: NodeId, request: WaitRequest) -> ScriptStage {
         let (stage, seconds) = match request {
-            Request::End { succeeded } => (if succeeded { Stage::Succeeded } else { Stage::Failed }, None),
-            Request::Time(seconds) => (Stage::Time, seconds),
-            Request::Condition { timeout } => (Stage::Condition, timeout),
-            Request::Function { timeout, .. } => (Stage::Function, timeout),
-            Request::Message { name, timeout } => {
-                cx.stash_mut(id).values.push(name.into());
-                (Stage::Message, timeout)
+            WaitRequest::End { succeeded } => {
+                (if succeeded { ScriptStage::Succeeded } else { ScriptStage::Failed }, None)
             }
-            Request::Act { name, arguments } => (self.act(cx, name, arguments), None),
-            Request::MoveTo { place, within } => (self.run_child(cx, MOVE_KEY, Some((place, within))), None),
-            Request::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, None))), None),
-            Request::Behaviour(key) => (self.run_child(cx, &key, None), None),
+            WaitRequest::Time(seconds) => (ScriptStage::Time, seconds),
+            WaitRequest::Condition { timeout } => (ScriptStage::Condition, timeout),
+            WaitRequest::Function { timeout, .. } => (ScriptStage::Function, timeout),
+            WaitRequest::Message { name, timeout } => {
+                cx.stash_mut(id).values.push(name.into());
+                (ScriptStage::Message, timeout)
+            }
+            WaitRequest::Act { name, arguments } => (self.act(cx, name, arguments), None),
+            WaitRequest::MoveTo { place, within } => (self.run_child(cx, MOVE_KEY, Some((place, within))), None),
+            WaitRequest::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, None))), None),
+            WaitRequest::Behaviour(key) => (self.run_child(cx, &key, None), None),
         };
         cx.set_slot_quietly(self.until, 0);
         if let Some(seconds) = seconds {
-            if stage == Stage::Time && seconds <= SLACK {
+            if stage == ScriptStage::Time && seconds <= SLACK {
                 once_a_tick(cx, id);
             }
             // As `schedule` does it, but for each wait and not for the slot that they share.
@@ -220,25 +224,25 @@ impl Script {
         stage
     }
 
-    fn act(&self, cx: &mut AgentContext<'_>, name: Text, arguments: Table) -> Stage {
+    fn act(&self, cx: &mut AgentContext<'_>, name: Text, arguments: Table) -> ScriptStage {
         let Some(pending @ PendingCommand { computed_name: Some(its_name), computed_args: Some(args), .. }) =
             &self.pending
         else {
-            return Stage::Faulted;
+            return ScriptStage::Faulted;
         };
         cx.store(*its_name, name);
         cx.store(*args, arguments);
         pending.start(cx);
-        Stage::Act
+        ScriptStage::Act
     }
 
     /// A move is given its place and its `within`.
-    fn run_child(&self, cx: &mut AgentContext<'_>, key: &str, arguments: Option<(Value, Option<f64>)>) -> Stage {
-        let Some(child) = self.children.get(key) else { return Stage::Faulted };
+    fn run_child(&self, cx: &mut AgentContext<'_>, key: &str, arguments: Option<(Value, Option<f64>)>) -> ScriptStage {
+        let Some(child) = self.children.get(key) else { return ScriptStage::Faulted };
         if let Some((place, within)) = arguments {
             spatial::steer(cx, *child, place, within);
         }
-        Stage::Child(cx.brain.node(*child).tag)
+        ScriptStage::Child(cx.brain.node(*child).tag)
     }
 
     fn drop_tables(&self, cx: &mut AgentContext<'_>) {
@@ -248,7 +252,7 @@ impl Script {
     }
 }
 
-impl NodeLogic for Script {
+impl NodeLogic for ScriptLeaf {
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
         let mut holds = None;
         while !cx.is_frozen(id) {
@@ -263,7 +267,8 @@ impl NodeLogic for Script {
 
     /// It goes on at once, so that a loop hears each of a tick's messages.
     fn hear(&self, cx: &mut AgentContext<'_>, id: NodeId, name: &str, data: &Value, sender: Option<Agent>) {
-        let awaited = cx.stash(id).filter(|_| self.stage(cx) == Stage::Message).and_then(|stash| stash.values.last());
+        let awaited =
+            cx.stash(id).filter(|_| self.stage(cx) == ScriptStage::Message).and_then(|stash| stash.values.last());
         if awaited.and_then(Value::as_str) == Some(name) && !cx.is_frozen(id) {
             self.advance(cx, id, &[true.into(), data.clone(), sender.into()]);
         }
@@ -274,8 +279,8 @@ impl NodeLogic for Script {
     }
 
     fn can_go_on(&self, words: &[u64]) -> bool {
-        let is_own = |frame: Frame| self.program().0[frame.code].hash == self.program().0[0].hash;
-        let mut frames = words.chunks(Frame::WORDS).map(|words| self.program().frame(words));
+        let is_own = |frame: ScriptFrame| self.program().0[frame.code].hash == self.program().0[0].hash;
+        let mut frames = words.chunks(ScriptFrame::WORDS).map(|words| self.program().frame(words));
         frames.next().is_none_or(|first| first.is_some_and(is_own)) && frames.all(|frame| frame.is_some())
     }
 

@@ -34,7 +34,7 @@ pub(crate) use node::ROOT;
 pub use node::RestartOn;
 pub use node::Slot;
 pub use pending_command::PendingCommand;
-pub use program::{Code, Frame, LocalName, Program, WaitKind, WaitSite};
+pub use program::{Code, LocalName, Program, ScriptFrame, WaitKind, WaitSite};
 pub use reading::Reading;
 pub use reading::Watch;
 pub use script_state::{Load, ScriptState};

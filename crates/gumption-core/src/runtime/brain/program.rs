@@ -1,6 +1,6 @@
 //! What is known of an `ai.script` without its language: where its functions wait, and which locals they have there.
 //!
-//! A waiting script is a stack of frames in its behaviour's stash. Each frame has [`Frame::WORDS`] words, and one value
+//! A waiting script is a stack of frames in its behaviour's stash. Each frame has [`ScriptFrame::WORDS`] words, and one value
 //! for each local of its wait. A local that is a table has an empty one there. It is kept in a hidden column, as memory
 //! keeps tables, under the position of that value.
 
@@ -48,39 +48,39 @@ pub struct LocalName {
 }
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct ScriptFrame {
     /// Indices into the program, and into that code's sites.
     pub code: usize,
     pub site: usize,
 }
 
-impl Frame {
+impl ScriptFrame {
     pub const WORDS: usize = 3;
 }
 
 impl Program {
-    pub fn words_of(&self, Frame { code, site }: Frame) -> [u64; Frame::WORDS] {
+    pub fn words_of(&self, ScriptFrame { code, site }: ScriptFrame) -> [u64; ScriptFrame::WORDS] {
         [self.0[code].key, self.0[code].hash, site as u64]
     }
 
     /// The frame that these words stand for, unless its code has changed.
     #[inline]
-    pub fn frame(&self, words: &[u64]) -> Option<Frame> {
+    pub fn frame(&self, words: &[u64]) -> Option<ScriptFrame> {
         let [key, hash, site] = *words else { return None };
         let mut alike = self.0.iter().enumerate().filter(|(_, code)| code.hash == hash);
         let exact = alike.clone().find(|(_, code)| code.key == key);
         let (code, found) = exact.or_else(|| alike.next().filter(|_| alike.next().is_none()))?;
-        (site < found.sites.len() as u64).then_some(Frame { code, site: site as usize })
+        (site < found.sites.len() as u64).then_some(ScriptFrame { code, site: site as usize })
     }
 
     /// The frame that waits, of all these.
     #[inline]
-    pub fn innermost(&self, words: &[u64]) -> Option<Frame> {
-        self.frame(words.rchunks(Frame::WORDS).next()?)
+    pub fn innermost(&self, words: &[u64]) -> Option<ScriptFrame> {
+        self.frame(words.rchunks(ScriptFrame::WORDS).next()?)
     }
 
     #[inline]
-    pub fn site(&self, Frame { code, site }: Frame) -> &WaitSite {
+    pub fn site(&self, ScriptFrame { code, site }: ScriptFrame) -> &WaitSite {
         &self.0[code].sites[site]
     }
 }

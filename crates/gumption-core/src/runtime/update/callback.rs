@@ -38,11 +38,11 @@ pub trait Resumable {
 
     /// Goes on from the frames in the stash of `cx.node`, or begins if there are none, and leaves the new frames there.
     /// `results` are those of the wait that has ended, and `tables` is the column for the locals that are tables.
-    fn resume(&self, cx: &mut AgentContext<'_>, tables: Column, results: &[Value]) -> Result<Request, Diagnostic>;
+    fn resume(&self, cx: &mut AgentContext<'_>, tables: Column, results: &[Value]) -> Result<WaitRequest, Diagnostic>;
 }
 
 /// What a script asks for when it stops.
-pub enum Request {
+pub enum WaitRequest {
     End {
         succeeded: bool,
     },

@@ -31,7 +31,7 @@ pub use callback::Arguments;
 pub use callback::Function;
 pub use callback::Reply;
 pub use callback::Script;
-pub use callback::{Request, Resumable};
+pub use callback::{Resumable, WaitRequest};
 pub use host::Answer;
 pub use host::HostAnswers;
 pub use host::HostCall;

@@ -21,22 +21,22 @@ const MOST_PATHS: usize = 64;
 
 /// By the number of the table's view. While there are any, the graph is empty.
 #[derive(Default)]
-pub(super) struct Paths(RefCell<Vec<Path>>);
+pub(super) struct DirectPaths(RefCell<Vec<DirectPath>>);
 
 #[derive(Clone, Copy, PartialEq)]
-enum Path {
+enum DirectPath {
     Root(TableRoot),
     /// The number of the table that holds it, and its index there.
     Entry(usize, usize),
 }
 
-impl Paths {
+impl DirectPaths {
     /// The graph must be empty.
     pub fn move_to(&self, graph: &mut Graph, memory: &mut Reach<'_, '_>) {
         for path in self.0.borrow_mut().drain(..) {
             match path {
-                Path::Root(root) => _ = graph.open_root(memory, root),
-                Path::Entry(parent, index) => {
+                DirectPath::Root(root) => _ = graph.open_root(memory, root),
+                DirectPath::Entry(parent, index) => {
                     let key = graph[parent as Id].table.key_at(index).unwrap_or_default();
                     graph.open_child(memory, parent as Id, &key);
                 }
@@ -62,31 +62,35 @@ pub(crate) fn leave(lua: Lua<'_>) -> Result<()> {
 }
 
 #[inline(always)]
-fn follow<'c>(paths: &[Path], cx: &'c AgentContext<'_>, id: usize) -> Option<&'c Table> {
-    fn inner<'c>(paths: &[Path], cx: &'c AgentContext<'_>, parent: usize, index: usize) -> Option<&'c Table> {
+fn follow<'c>(paths: &[DirectPath], cx: &'c AgentContext<'_>, id: usize) -> Option<&'c Table> {
+    fn inner<'c>(paths: &[DirectPath], cx: &'c AgentContext<'_>, parent: usize, index: usize) -> Option<&'c Table> {
         follow(paths, cx, parent)?.value_at(index)?.as_table()
     }
     match *paths.get(id)? {
-        Path::Root(root) => cx.table_at(root),
-        Path::Entry(parent, index) => inner(paths, cx, parent, index),
+        DirectPath::Root(root) => cx.table_at(root),
+        DirectPath::Entry(parent, index) => inner(paths, cx, parent, index),
     }
 }
 
 /// Lends the table of a view with this payload.
 #[inline(always)]
-fn read<T>(lua: Lua<'_>, payload: u64, read: impl FnOnce(&mut Vec<Path>, usize, &Table) -> Option<T>) -> Option<T> {
+fn read<T>(
+    lua: Lua<'_>,
+    payload: u64,
+    read: impl FnOnce(&mut Vec<DirectPath>, usize, &Table) -> Option<T>,
+) -> Option<T> {
     let (paths, id) = (&mut *lua.store().tables.paths.0.borrow_mut(), usize::try_from(payload).ok()?);
     lua.try_agent(|cx| follow(paths, cx, id).and_then(|table| read(paths, id, table)))
 }
 
 /// A constant, an object and a table that is in several places all have marks.
 #[inline(always)]
-fn push_table(lua: Lua<'_>, paths: &mut Vec<Path>, path: Path, table: &Table) -> Option<Result<()>> {
+fn push_table(lua: Lua<'_>, paths: &mut Vec<DirectPath>, path: DirectPath, table: &Table) -> Option<Result<()>> {
     if table.has_marks() { None } else { Some(view::push(lua, number(paths, path)? as Id)) }
 }
 
 #[inline(always)]
-fn number(paths: &mut Vec<Path>, path: Path) -> Option<usize> {
+fn number(paths: &mut Vec<DirectPath>, path: DirectPath) -> Option<usize> {
     paths.iter().position(|known| *known == path).or_else(|| {
         (paths.len() < MOST_PATHS).then(|| paths.push(path))?;
         Some(paths.len() - 1)
@@ -94,9 +98,9 @@ fn number(paths: &mut Vec<Path>, path: Path) -> Option<usize> {
 }
 
 #[inline(always)]
-fn push_entry(lua: Lua<'_>, paths: &mut Vec<Path>, id: usize, index: usize, value: &Value) -> Option<Result<()>> {
+fn push_entry(lua: Lua<'_>, paths: &mut Vec<DirectPath>, id: usize, index: usize, value: &Value) -> Option<Result<()>> {
     match value {
-        Value::Table(inner) => push_table(lua, paths, Path::Entry(id, index), inner),
+        Value::Table(inner) => push_table(lua, paths, DirectPath::Entry(id, index), inner),
         plain => Some(data::push(lua, plain)),
     }
 }
@@ -117,7 +121,7 @@ pub(super) fn push_root(lua: Lua<'_>, root: TableRoot) -> Option<Result<()>> {
     if tables.is_in_use.get() {
         return None;
     }
-    lua.try_agent(|cx| push_table(lua, &mut tables.paths.0.borrow_mut(), Path::Root(root), cx.table_at(root)?))
+    lua.try_agent(|cx| push_table(lua, &mut tables.paths.0.borrow_mut(), DirectPath::Root(root), cx.table_at(root)?))
 }
 
 /// Pushes the table under a key of this root's. A constant is pushed as it is, and no write will copy it.
@@ -130,7 +134,7 @@ pub(super) fn push_inner(lua: Lua<'_>, root: TableRoot, key: &Value) -> Option<R
         if constants::push(lua, inner) {
             return Some(Ok(()));
         }
-        let path = Path::Entry(number(paths, Path::Root(root))?, index);
+        let path = DirectPath::Entry(number(paths, DirectPath::Root(root))?, index);
         push_table(lua, paths, path, inner)
     })
 }
@@ -189,7 +193,7 @@ fn plain(lua: Lua<'_>, slot: Slot) -> Option<Value> {
 
 /// Where a write goes.
 #[derive(Clone, Copy)]
-pub(super) enum Target {
+pub(super) enum WriteAt {
     /// Under the key in this slot.
     Key(Slot),
     Position(usize),
@@ -197,13 +201,13 @@ pub(super) enum Target {
 
 /// Writes the value in a slot, or else nil. Neither it nor what it replaces may be a table.
 #[inline]
-pub(super) fn set(lua: Lua<'_>, payload: u64, target: Target, value: Option<Slot>) -> Option<()> {
+pub(super) fn set(lua: Lua<'_>, payload: u64, target: WriteAt, value: Option<Slot>) -> Option<()> {
     let (paths, id) = (&*lua.store().tables.paths.0.borrow(), usize::try_from(payload).ok()?);
     lua.try_agent(|cx| {
         let (table, root) = (follow(paths, cx, id)?, root_of(paths, id));
         let index = match target {
-            Target::Key(key) => find(lua, table, key)?,
-            Target::Position(position) => table.index_of(&(position as f64).into()),
+            WriteAt::Key(key) => find(lua, table, key)?,
+            WriteAt::Position(position) => table.index_of(&(position as f64).into()),
         };
         let old = index.and_then(|index| table.value_at(index)).unwrap_or(&Value::Nil);
         if cx.read_only || old.as_table().is_some() || matches!(root, TableRoot::Agent(agent, _) if agent != cx.agent())
@@ -221,11 +225,11 @@ pub(super) fn set(lua: Lua<'_>, payload: u64, target: Target, value: Option<Slot
             return change(paths, cx, id, |table| table.change_at(index, |old| std::mem::swap(old, &mut new)));
         }
         let key = match target {
-            Target::Key(key) => plain(lua, key)?,
-            Target::Position(position) => (position as f64).into(),
+            WriteAt::Key(key) => plain(lua, key)?,
+            WriteAt::Position(position) => (position as f64).into(),
         };
         // The indices of other entries may change.
-        let has_open_entry = paths.iter().any(|path| matches!(path, Path::Entry(parent, _) if *parent == id));
+        let has_open_entry = paths.iter().any(|path| matches!(path, DirectPath::Entry(parent, _) if *parent == id));
         if has_open_entry || !key.is_key() || !has_room(Table::ENTRY_SIZE + key.size() + new.size()) {
             return None;
         }
@@ -234,19 +238,19 @@ pub(super) fn set(lua: Lua<'_>, payload: u64, target: Target, value: Option<Slot
 }
 
 #[inline]
-fn root_of(paths: &[Path], mut id: usize) -> TableRoot {
+fn root_of(paths: &[DirectPath], mut id: usize) -> TableRoot {
     loop {
         match paths[id] {
-            Path::Root(root) => return root,
-            Path::Entry(parent, _) => id = parent,
+            DirectPath::Root(root) => return root,
+            DirectPath::Entry(parent, _) => id = parent,
         }
     }
 }
 
 #[inline(always)]
-fn change(paths: &[Path], cx: &mut AgentContext<'_>, id: usize, mut edit: impl FnMut(&mut Table)) -> Option<()> {
+fn change(paths: &[DirectPath], cx: &mut AgentContext<'_>, id: usize, mut edit: impl FnMut(&mut Table)) -> Option<()> {
     fn inner(
-        paths: &[Path],
+        paths: &[DirectPath],
         cx: &mut AgentContext<'_>,
         parent: usize,
         index: usize,
@@ -257,7 +261,7 @@ fn change(paths: &[Path], cx: &mut AgentContext<'_>, id: usize, mut edit: impl F
         })
     }
     match paths[id] {
-        Path::Root(root) => cx.table_at_mut(root).map(edit),
-        Path::Entry(parent, index) => inner(paths, cx, parent, index, &mut edit),
+        DirectPath::Root(root) => cx.table_at_mut(root).map(edit),
+        DirectPath::Entry(parent, index) => inner(paths, cx, parent, index, &mut edit),
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::CString;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Value};
 
-use super::direct::{self, Target};
+use super::direct::{self, WriteAt};
 use super::{Id, constants, storable, view, with_graph};
 use crate::bind::handle::VIEW;
 use crate::vm::{Item, Lua, Native, Returns, Role, Slot};
@@ -178,7 +178,7 @@ fn index_in(lua: Lua<'_>, id: Id, slot: Slot) -> Result<Option<usize>> {
 
 fn append(lua: Lua<'_>) -> Option<()> {
     let payload = lua.payload(1, VIEW).filter(|_| lua.top() == 2)?;
-    direct::set(lua, payload, Target::Position(direct::length(lua, payload)? + 1), Some(2))
+    direct::set(lua, payload, WriteAt::Position(direct::length(lua, payload)? + 1), Some(2))
 }
 
 fn remove_last(lua: Lua<'_>) -> Option<Returns> {
@@ -187,7 +187,7 @@ fn remove_last(lua: Lua<'_>) -> Option<Returns> {
     lua.push_number(last as f64);
     let pushed = direct::get(lua, payload, 2);
     let removed =
-        pushed.and_then(|pushed| pushed.map(|()| direct::set(lua, payload, Target::Position(last), None)).transpose());
+        pushed.and_then(|pushed| pushed.map(|()| direct::set(lua, payload, WriteAt::Position(last), None)).transpose());
     if removed.is_none() {
         lua.truncate(1);
     }

@@ -33,7 +33,7 @@ use crate::vm::{Item, Lua, Role, Slot};
 pub(crate) struct Tables {
     /// The calls under way have used the graph. Most never do, and then end at no cost.
     is_in_use: Cell<bool>,
-    paths: direct::Paths,
+    paths: direct::DirectPaths,
     graph: RefCell<Graph>,
     views: view::Views,
     reals: RefCell<real::Reals>,

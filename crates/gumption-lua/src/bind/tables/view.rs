@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Text, Value};
 
-use super::direct::{self, Target};
+use super::direct::{self, WriteAt};
 use super::{Id, constants, key, push_child, push_key, storable, with_graph};
 use crate::bind::data;
 use crate::bind::handle::VIEW;
@@ -158,7 +158,7 @@ fn get_opened(lua: Lua<'_>, id: Id) -> Result<()> {
 /// `view[key] = value`
 #[inline]
 pub(crate) fn set(lua: Lua<'_>, payload: u64) -> Result<()> {
-    direct::set(lua, payload, Target::Key(KEY), Some(VALUE)).map_or_else(|| set_opened(lua, open(lua, payload)?), Ok)
+    direct::set(lua, payload, WriteAt::Key(KEY), Some(VALUE)).map_or_else(|| set_opened(lua, open(lua, payload)?), Ok)
 }
 
 #[inline(never)]

@@ -8,13 +8,13 @@ use full_moon::ast::{BinOp, Call, Expression, Field, FunctionArgs, Index, Prefix
 use full_moon::tokenizer::{StringLiteralQuoteType, TokenType};
 use gumption_core::runtime::brain::WaitKind;
 
-use super::output::Text;
+use super::facts::{VARARGS, field_of, root_of};
+use super::output::Snippet;
 use super::statements::start_of;
-use super::survey::{VARARGS, field_of, root_of};
-use super::{Lowering, Mistake, Wait};
+use super::{LineMistake, LoweredWait, ScriptWriter};
 use crate::load::syntax::{Span, end_of_suffix, name_of, span_of, span_of_value};
 
-type Lowered = Result<Text, Mistake>;
+type Remainder = Result<Snippet, LineMistake>;
 
 fn span_of_chain(prefix: &Prefix, suffixes: &[&Suffix]) -> Span {
     start_of(prefix)..suffixes.last().map_or_else(|| span_of(prefix).end, |last| end_of_suffix(last))
@@ -62,8 +62,8 @@ fn path_of_chain<'t>(prefix: &'t Prefix, suffixes: impl Iterator<Item = &'t Suff
     [root_of(prefix)].into_iter().chain(suffixes.map(field_of)).collect()
 }
 
-impl Lowering<'_> {
-    pub(super) fn expression(&mut self, value: &Expression) -> Lowered {
+impl ScriptWriter<'_> {
+    pub(super) fn expression(&mut self, value: &Expression) -> Remainder {
         let span = span_of_value(value);
         if !self.has_wait(span.clone()) {
             return Ok(span.into());
@@ -75,11 +75,11 @@ impl Lowering<'_> {
                 self.short_circuit(lhs, matches!(binop, BinOp::Or(_)), rhs)?
             }
             Expression::BinaryOperator { lhs, binop, rhs } => {
-                let sides = self.operands([&**lhs, &**rhs])?.into_iter().map(Text::in_parentheses);
+                let sides = self.operands([&**lhs, &**rhs])?.into_iter().map(Snippet::in_parentheses);
                 sides.reduce(|left, right| left + self.out.source(span_of(binop)) + right).unwrap_or_default()
             }
             Expression::UnaryOperator { unop, expression } => {
-                Text::from(self.out.source(span_of(unop))) + self.expression(expression)?.in_parentheses()
+                Snippet::from(self.out.source(span_of(unop))) + self.expression(expression)?.in_parentheses()
             }
             Expression::Parentheses { expression, .. } | Expression::TypeAssertion { expression, .. } => {
                 self.expression(expression)?.in_parentheses()
@@ -93,28 +93,29 @@ impl Lowering<'_> {
             Expression::InterpolatedString(text) => {
                 let values = self.operands(text.expressions())?;
                 let parts = text.segments().zip(values);
-                parts.fold(Text::default(), |all, (part, value)| all + span_of(&part.literal) + value.in_parentheses())
-                    + span_of(text.last_string())
+                parts.fold(Snippet::default(), |all, (part, value)| {
+                    all + span_of(&part.literal) + value.in_parentheses()
+                }) + span_of(text.last_string())
             }
             _ => return Err(self.unsupported(span.start)),
         })
     }
 
     /// Expressions that Lua evaluates from left to right.
-    fn operands<'t>(&mut self, values: impl IntoIterator<Item = &'t Expression>) -> Result<Vec<Text>, Mistake> {
+    fn operands<'t>(&mut self, values: impl IntoIterator<Item = &'t Expression>) -> Result<Vec<Snippet>, LineMistake> {
         let values: Vec<_> = values.into_iter().collect();
         let last_wait = values.iter().rposition(|value| self.has_wait(span_of_value(value))).unwrap_or(0);
         let lower = |(at, value)| if at < last_wait { self.stable(value) } else { self.expression(value) };
         values.into_iter().enumerate().map(lower).collect()
     }
 
-    pub(super) fn list<'t>(&mut self, values: impl IntoIterator<Item = &'t Expression>) -> Lowered {
-        self.operands(values).map(Text::list)
+    pub(super) fn list<'t>(&mut self, values: impl IntoIterator<Item = &'t Expression>) -> Remainder {
+        self.operands(values).map(Snippet::list)
     }
 
     /// Evaluates it now, and keeps its first value.
-    pub(super) fn hoist(&mut self, value: Text) -> Text {
-        let slot = Text::from(self.new_slot().1);
+    pub(super) fn hoist(&mut self, value: Snippet) -> Snippet {
+        let slot = Snippet::from(self.new_slot().1);
         self.when_running(slot.clone() + "=" + value);
         slot
     }
@@ -122,7 +123,7 @@ impl Lowering<'_> {
     /// Whether the path gives the same after a wait. What is outside the function cannot change.
     fn is_stable_path(&mut self, path: Option<Vec<&str>>) -> bool {
         let Some(path) = path else { return false };
-        let is_own = path[0] == self.survey.agent || self.scope.find(path[0]).is_some();
+        let is_own = path[0] == self.facts.agent || self.scope.find(path[0]).is_some();
         let is_stable = !is_own || (path.len() == 1 && !self.assigned.contains(path[0]));
         if is_stable {
             self.scope.read_later(path[0]);
@@ -131,7 +132,7 @@ impl Lowering<'_> {
     }
 
     /// What is left gives the same after any wait.
-    pub(super) fn stable(&mut self, value: &Expression) -> Lowered {
+    pub(super) fn stable(&mut self, value: &Expression) -> Remainder {
         let span = span_of_value(value);
         let source = self.out.source(span.clone());
         let is_literal = matches!(
@@ -145,7 +146,7 @@ impl Lowering<'_> {
         self.expression(value).map(|value| self.hoist(value))
     }
 
-    fn stable_chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Lowered {
+    fn stable_chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Remainder {
         let path = path_of_chain(prefix, suffixes.iter().copied());
         match path.clone().filter(|_| self.is_stable_path(path)) {
             Some(path) => Ok(path.join(".").into()),
@@ -154,7 +155,7 @@ impl Lowering<'_> {
     }
 
     /// The chain with its table and its key fixed, but not yet looked up: a target, or a function, which cannot be kept.
-    pub(super) fn place(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Lowered {
+    pub(super) fn place(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Remainder {
         match suffixes.split_last() {
             Some((Suffix::Index(Index::Brackets { expression, .. }), before)) => {
                 Ok(self.stable_chain(prefix, before)? + "[" + self.stable(expression)? + "]")
@@ -167,10 +168,10 @@ impl Lowering<'_> {
     }
 
     pub(super) fn is_wait(&self, prefix: &Prefix, suffixes: &[&Suffix]) -> bool {
-        matches!(suffixes, [only] if self.survey.as_wait(prefix, only).is_some())
+        matches!(suffixes, [only] if self.facts.as_wait(prefix, only).is_some())
     }
 
-    pub(super) fn chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Lowered {
+    pub(super) fn chain(&mut self, prefix: &Prefix, suffixes: &[&Suffix]) -> Remainder {
         let span = span_of_chain(prefix, suffixes);
         let (last, before) = match (prefix, suffixes.split_last()) {
             (_, Some(split)) if self.has_wait(span.clone()) => split,
@@ -178,7 +179,7 @@ impl Lowering<'_> {
             _ => return Ok(span.into()),
         };
         if let (Suffix::Call(Call::MethodCall(call)), [], Some((_, kind, _))) =
-            (last, before, self.survey.as_wait(prefix, last))
+            (last, before, self.facts.as_wait(prefix, last))
         {
             return self.wait(kind, &arguments_of(call.args()), span);
         }
@@ -201,10 +202,10 @@ impl Lowering<'_> {
         })
     }
 
-    fn wait(&mut self, kind: WaitKind, arguments: &[Expression], span: Span) -> Lowered {
+    fn wait(&mut self, kind: WaitKind, arguments: &[Expression], span: Span) -> Remainder {
         self.out.go_to(span.start);
         let (mark, prefix, literal) = (self.scope.mark(), self.prefix, arguments.first().and_then(literal));
-        let is_outer = |path: &Vec<&str>| path[0] != self.survey.agent && self.scope.find(path[0]).is_none();
+        let is_outer = |path: &Vec<&str>| path[0] != self.facts.agent && self.scope.find(path[0]).is_none();
         let target = arguments
             .first()
             .and_then(path_of)
@@ -220,8 +221,8 @@ impl Lowering<'_> {
                 let others = self
                     .operands(others)?
                     .into_iter()
-                    .map(|other| Text::from(format!("if {prefix}pc==0 then")) + other.in_parentheses() + "else nil");
-                [Text::from(format!("{prefix}holds")) + Text::from(span_of_value(condition)).in_parentheses()]
+                    .map(|other| Snippet::from(format!("if {prefix}pc==0 then")) + other.in_parentheses() + "else nil");
+                [Snippet::from(format!("{prefix}holds")) + Snippet::from(span_of_value(condition)).in_parentheses()]
                     .into_iter()
                     .chain(others)
                     .collect()
@@ -237,24 +238,25 @@ impl Lowering<'_> {
         }
         let (kept, locals) = self.kept_at(span.end);
         self.scope.go_back(mark);
-        self.waits.push(Wait { kind, line: self.out.line_of(span.start), locals, literal, target });
+        self.waits.push(LoweredWait { kind, line: self.out.line_of(span.start), locals, literal, target });
         let number = self.waits.len();
         let again = if is_polled { format!("or {prefix}pc=={number} and (...)==nil") } else { String::new() };
         self.out.write(format!("if {prefix}pc==0 {again} then"));
         if self.has_shared_local() && !given.is_empty() {
             // An argument may call a function that changes a local, so the locals are read last.
-            self.out
-                .write(Text::from(format!("local {prefix}given={prefix}pack")) + Text::list(given).in_parentheses());
+            self.out.write(
+                Snippet::from(format!("local {prefix}given={prefix}pack")) + Snippet::list(given).in_parentheses(),
+            );
             given = vec![format!("{prefix}unpack({prefix}given,1,{prefix}given.n)").into()];
         }
-        let head = Text::from(format!("return {prefix}waits,{number}"));
-        self.out.write(Text::list([head].into_iter().chain(kept.into_iter().map(Text::from)).chain(given)));
+        let head = Snippet::from(format!("return {prefix}waits,{number}"));
+        self.out.write(Snippet::list([head].into_iter().chain(kept.into_iter().map(Snippet::from)).chain(given)));
         self.out.write(format!("elseif {prefix}pc=={number} then {prefix}pc=0 end"));
         Ok(VARARGS.into())
     }
 
     /// Writes code that gives a slot one value or another, and gives the slot.
-    fn with_result(&mut self, write: impl FnOnce(&mut Self, &str) -> Result<(), Mistake>) -> Lowered {
+    fn with_result(&mut self, write: impl FnOnce(&mut Self, &str) -> Result<(), LineMistake>) -> Remainder {
         let (slot, name) = self.new_slot();
         let mark = self.scope.mark();
         self.scope.set_skipped(slot, true);
@@ -265,26 +267,26 @@ impl Lowering<'_> {
     }
 
     /// Opens a branch in which the slot gets this value.
-    fn branch(&mut self, condition: Text, slot: &str, value: &Expression) -> Result<(), Mistake> {
-        self.out.write(Text::from("if") + self.branch_condition(condition, span_of_value(value)) + "then");
+    fn branch(&mut self, condition: Snippet, slot: &str, value: &Expression) -> Result<(), LineMistake> {
+        self.out.write(Snippet::from("if") + self.branch_condition(condition, span_of_value(value)) + "then");
         let (mark, value) = (self.scope.mark(), self.expression(value)?);
         self.scope.go_back(mark);
-        self.out.write(Text::from(format!("{slot}=")) + value);
+        self.out.write(Snippet::from(format!("{slot}=")) + value);
         Ok(())
     }
 
-    fn short_circuit(&mut self, left: &Expression, is_or: bool, right: &Expression) -> Lowered {
+    fn short_circuit(&mut self, left: &Expression, is_or: bool, right: &Expression) -> Remainder {
         self.with_result(|this, slot| {
             let (mark, left) = (this.scope.mark(), this.expression(left)?);
             this.scope.go_back(mark);
-            this.when_running(Text::from(format!("{slot}=")) + left);
+            this.when_running(Snippet::from(format!("{slot}=")) + left);
             this.branch(format!("{} {slot}", if is_or { "not" } else { "" }).into(), slot, right)?;
             this.out.write("end");
             Ok(())
         })
     }
 
-    fn if_expression(&mut self, choice: &IfExpression) -> Lowered {
+    fn if_expression(&mut self, choice: &IfExpression) -> Remainder {
         let others = choice
             .else_if_expressions()
             .into_iter()
@@ -308,7 +310,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn table(&mut self, table: &TableConstructor) -> Lowered {
+    fn table(&mut self, table: &TableConstructor) -> Remainder {
         let parts = table.fields().iter().flat_map(|field| match field {
             Field::ExpressionKey { key, value, .. } => vec![&**key, &**value],
             Field::NameKey { value, .. } => vec![&**value],
@@ -318,10 +320,10 @@ impl Lowering<'_> {
         let mut parts = self.operands(parts)?.into_iter();
         let mut next = || parts.next().unwrap_or_default();
         let fields = table.fields().iter().map(|field| match field {
-            Field::ExpressionKey { .. } => Text::from("[") + next() + "]=" + next(),
-            Field::NameKey { key, .. } => Text::from(format!("{}=", key.token())) + next(),
+            Field::ExpressionKey { .. } => Snippet::from("[") + next() + "]=" + next(),
+            Field::NameKey { key, .. } => Snippet::from(format!("{}=", key.token())) + next(),
             _ => next(),
         });
-        Ok(Text::from("{") + Text::list(fields) + "}")
+        Ok(Snippet::from("{") + Snippet::list(fields) + "}")
     }
 }

@@ -10,19 +10,19 @@ use full_moon::tokenizer::{Token, TokenReference};
 use full_moon::visitors::{Visit, Visitor};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::survey::{Survey, field_of, root_of};
+use super::facts::{ScriptFacts, field_of, root_of};
 use crate::load::syntax::{Span, name_of, span_of};
 
 /// Those that wait. The others need no change.
 #[derive(Default)]
-pub(crate) struct Scripts {
+pub(crate) struct FoundScripts {
     /// The hash of each one's tokens, by where its body begins.
     hashes: BTreeMap<u32, u64>,
     /// They put each in a call of the helper `script`, with its hash, for [`lower`](super::lower) to find.
     pub edits: Vec<(Span, String)>,
 }
 
-impl Scripts {
+impl FoundScripts {
     pub fn of(ast: &Ast, text: &str, prefix: &str) -> Self {
         let mut finder = Finder { prefix, names: HashSet::new(), is_marking: false, scripts: Self::default() };
         if text.contains("script") {
@@ -43,7 +43,7 @@ struct Finder<'a> {
     /// The names that are given to `ai.script`, which the first pass collects.
     names: HashSet<String>,
     is_marking: bool,
-    scripts: Scripts,
+    scripts: FoundScripts,
 }
 
 /// Comments and spaces do not count, nor do the line ends in a string.
@@ -60,8 +60,8 @@ impl Visitor for Hasher {
 impl Finder<'_> {
     /// The start of the call that marks the function, if it waits.
     fn mark(&mut self, function: &FunctionBody) -> Option<String> {
-        let survey = self.is_marking.then(|| Survey::of(function))?;
-        if survey.waits.is_empty() && survey.nested_wait.is_none() {
+        let facts = self.is_marking.then(|| ScriptFacts::of(function))?;
+        if facts.waits.is_empty() && facts.nested_wait.is_none() {
             return None;
         }
         let mut hasher = Hasher(0);

@@ -15,12 +15,12 @@
 //! locals stay Luau's own, and errors and the debugger see the lines and names as they were written.
 
 mod expressions;
+mod facts;
 mod find;
 mod loops;
 mod output;
 mod scope;
 mod statements;
-mod survey;
 
 use std::collections::HashSet;
 
@@ -28,29 +28,29 @@ use full_moon::ast::{Call, Expression, FunctionArgs, FunctionBody, FunctionCall,
 use full_moon::visitors::{Visit, Visitor};
 use gumption_core::runtime::brain::{LocalName, WaitKind};
 
-pub(crate) use self::find::Scripts;
-use self::output::{Output, Text};
-use self::scope::Scope;
-use self::survey::{Survey, VARARGS, parameter_names, root_of};
+use self::facts::{ScriptFacts, VARARGS, parameter_names, root_of};
+pub(crate) use self::find::FoundScripts;
+use self::output::{LineWriter, Snippet};
+use self::scope::SlotScope;
 use crate::load::rewrite::{Assigned, is_helper};
 use crate::load::syntax::{Span, span_of};
 
 /// A line, and what is wrong on it.
-type Mistake = (u32, String);
+type LineMistake = (u32, String);
 
 /// What lowering has learnt of one function.
-pub(crate) struct Lowered {
+pub(crate) struct LoweredScript {
     pub hash: u64,
     pub line: u32,
     /// How many named parameters follow the agent, and how many slots follow `pc`.
     pub parameters: usize,
     pub slots: usize,
-    pub waits: Vec<Wait>,
+    pub waits: Vec<LoweredWait>,
     /// The names that it uses, each with the fields that follow it.
     pub paths: Vec<Vec<String>>,
 }
 
-pub(crate) struct Wait {
+pub(crate) struct LoweredWait {
     pub kind: WaitKind,
     pub line: u32,
     pub locals: Vec<LocalName>,
@@ -59,26 +59,26 @@ pub(crate) struct Wait {
     pub target: Option<Vec<String>>,
 }
 
-/// Lowers the functions that [`Scripts`] has marked in a text. Each call of the helper `script` then gets an index into
+/// Lowers the functions that [`FoundScripts`] has marked in a text. Each call of the helper `script` then gets an index into
 /// the list, the new function, and another that has the outer names as its upvalues.
-pub(crate) fn lower(text: &str, prefix: &str) -> Result<(String, Vec<Lowered>), Mistake> {
+pub(crate) fn lower(text: &str, prefix: &str) -> Result<(String, Vec<LoweredScript>), LineMistake> {
     let line_starts: Vec<u32> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
     let mut pass =
-        Pass { text, prefix, line_starts: &line_starts, out: String::new(), copied: 0, lowered: Ok(Vec::new()) };
+        ScriptPass { text, prefix, line_starts: &line_starts, out: String::new(), copied: 0, lowered: Ok(Vec::new()) };
     pass.visit_ast(&gumption_check::parse(text)?);
     Ok((pass.out + &text[pass.copied as usize..], pass.lowered?))
 }
 
-struct Pass<'a> {
+struct ScriptPass<'a> {
     text: &'a str,
     prefix: &'a str,
     line_starts: &'a [u32],
     out: String,
     copied: u32,
-    lowered: Result<Vec<Lowered>, Mistake>,
+    lowered: Result<Vec<LoweredScript>, LineMistake>,
 }
 
-impl Visitor for Pass<'_> {
+impl Visitor for ScriptPass<'_> {
     fn visit_function_call(&mut self, call: &FunctionCall) {
         let Some("script") = root_of(call.prefix()).and_then(|name| name.strip_prefix(self.prefix)) else { return };
         let (Some(Suffix::Call(Call::AnonymousCall(given))), Ok(all)) = (call.suffixes().next(), &mut self.lowered)
@@ -91,7 +91,8 @@ impl Visitor for Pass<'_> {
             return;
         };
         let (hash, body) = (span_of(hash), function.body());
-        let mut lowering = Lowering::new(body, Output::new(self.text, self.line_starts, hash.start), self.prefix);
+        let mut lowering =
+            ScriptWriter::new(body, LineWriter::new(self.text, self.line_starts, hash.start), self.prefix);
         let lowered = match hash.start < self.copied {
             true => Err(lowering
                 .mistake(hash.start, "a running script cannot make another; move this one to the top of the file")),
@@ -110,31 +111,31 @@ impl Visitor for Pass<'_> {
 }
 
 /// The work on one function.
-struct Lowering<'a> {
+struct ScriptWriter<'a> {
     prefix: &'a str,
-    survey: Survey,
+    facts: ScriptFacts,
     assigned: HashSet<String>,
-    out: Output<'a>,
-    scope: Scope,
-    waits: Vec<Wait>,
+    out: LineWriter<'a>,
+    scope: SlotScope,
+    waits: Vec<LoweredWait>,
 }
 
-impl<'a> Lowering<'a> {
-    fn new(function: &FunctionBody, out: Output<'a>, prefix: &'a str) -> Self {
+impl<'a> ScriptWriter<'a> {
+    fn new(function: &FunctionBody, out: LineWriter<'a>, prefix: &'a str) -> Self {
         let mut assigned = Assigned::default();
         function.block().visit(&mut assigned);
         Self {
             prefix,
-            survey: Survey::of(function),
+            facts: ScriptFacts::of(function),
             assigned: assigned.0,
             out,
-            scope: Scope::default(),
+            scope: SlotScope::default(),
             waits: Vec::new(),
         }
     }
 
-    fn function(&mut self, function: &FunctionBody, hash: Span) -> Result<(String, Lowered), Mistake> {
-        if let Some((at, method)) = self.survey.nested_wait {
+    fn function(&mut self, function: &FunctionBody, hash: Span) -> Result<(String, LoweredScript), LineMistake> {
+        if let Some((at, method)) = self.facts.nested_wait {
             let advice = "wait in the script itself, or make this function an `ai.script` and give it to `self:run`";
             let problem = "cannot wait inside another function, such as one for `pcall` or `table.sort`";
             return Err(self.mistake(at, &format!("`self:{method}` {problem}; {advice}")));
@@ -146,22 +147,22 @@ impl<'a> Lowering<'a> {
         self.declare(&names[..parameters], None, body.clone())?;
         if names.len() > parameters {
             let slot = self.slot_name(parameters);
-            self.when_running(Text::from(format!("{slot}={prefix}pack(...)")));
+            self.when_running(Snippet::from(format!("{slot}={prefix}pack(...)")));
             self.scope.push(Some(VARARGS), body);
             let unpacked = (VARARGS.len() as u32, format!("{prefix}unpack({slot},1,{slot}.n)"));
-            self.out.replacements.extend(self.survey.places_of(VARARGS).iter().map(|at| (*at, unpacked.clone())));
+            self.out.replacements.extend(self.facts.places_of(VARARGS).iter().map(|at| (*at, unpacked.clone())));
         }
         self.block(function.block(), end)?;
         self.out.go_to(end);
 
         let slots: String = (0..self.scope.most).map(|index| self.slot_name(index) + ",").collect();
         let paths: Vec<_> =
-            std::mem::take(&mut self.survey.paths).into_iter().filter(|path| !is_helper(&path[0])).collect();
+            std::mem::take(&mut self.facts.paths).into_iter().filter(|path| !is_helper(&path[0])).collect();
         let mut outer: Vec<&str> = paths.iter().map(|path| &*path[0]).collect();
         outer.dedup();
         let text = format!(
             "function({},{prefix}pc,{slots}...) {} end,function() return {{{}}} end",
-            self.survey.agent,
+            self.facts.agent,
             self.out.text,
             outer.join(",")
         );
@@ -171,16 +172,23 @@ impl<'a> Lowering<'a> {
         let (line, hash) = (self.out.line_of(hash.start), xxhash_rust::xxh3::xxh3_64_with_seed(&counts, of_tokens));
         Ok((
             text,
-            Lowered { hash, line, parameters, slots: self.scope.most, waits: std::mem::take(&mut self.waits), paths },
+            LoweredScript {
+                hash,
+                line,
+                parameters,
+                slots: self.scope.most,
+                waits: std::mem::take(&mut self.waits),
+                paths,
+            },
         ))
     }
 
-    fn mistake(&self, at: u32, message: &str) -> Mistake {
+    fn mistake(&self, at: u32, message: &str) -> LineMistake {
         (self.out.line_of(at), message.into())
     }
 
     fn has_wait(&self, span: Span) -> bool {
-        self.survey.waits_in(span) > 0
+        self.facts.waits_in(span) > 0
     }
 
     /// The condition that the function is running, and not on its way back to a wait.
@@ -190,16 +198,16 @@ impl<'a> Lowering<'a> {
 
     /// The condition that it is running, or on its way to a wait in this span, which is the next to be lowered.
     fn may_enter(&self, span: Span) -> String {
-        format!("{}pc<={}", self.prefix, self.waits.len() + self.survey.waits_in(span))
+        format!("{}pc<={}", self.prefix, self.waits.len() + self.facts.waits_in(span))
     }
 
-    fn when_running(&mut self, statements: Text) {
-        self.out.write(Text::from(format!("if {} then", self.is_running())) + statements + "end");
+    fn when_running(&mut self, statements: Snippet) {
+        self.out.write(Snippet::from(format!("if {} then", self.is_running())) + statements + "end");
     }
 
     /// The condition for entering a branch with this span, which is the next to be lowered.
-    fn branch_condition(&self, condition: Text, branch: Span) -> Text {
-        Text::from(format!("(if {} then", self.is_running()))
+    fn branch_condition(&self, condition: Snippet, branch: Span) -> Snippet {
+        Snippet::from(format!("(if {} then", self.is_running()))
             + condition.in_parentheses()
             + format!("else {})", self.may_enter(branch))
     }

@@ -6,7 +6,7 @@ use crate::load::syntax::Span;
 
 /// Lua text that has yet to be written.
 #[derive(Clone, Default)]
-pub(super) struct Text(Vec<Piece>);
+pub(super) struct Snippet(Vec<Piece>);
 
 #[derive(Clone)]
 enum Piece {
@@ -14,25 +14,25 @@ enum Piece {
     Source(Span),
 }
 
-impl From<Span> for Text {
+impl From<Span> for Snippet {
     fn from(span: Span) -> Self {
         Self(vec![Piece::Source(span)])
     }
 }
 
-impl From<String> for Text {
+impl From<String> for Snippet {
     fn from(new: String) -> Self {
         Self(vec![Piece::New(new)])
     }
 }
 
-impl From<&str> for Text {
+impl From<&str> for Snippet {
     fn from(new: &str) -> Self {
         String::from(new).into()
     }
 }
 
-impl<More: Into<Text>> std::ops::Add<More> for Text {
+impl<More: Into<Snippet>> std::ops::Add<More> for Snippet {
     type Output = Self;
 
     fn add(mut self, more: More) -> Self {
@@ -41,7 +41,7 @@ impl<More: Into<Text>> std::ops::Add<More> for Text {
     }
 }
 
-impl Text {
+impl Snippet {
     pub fn list(items: impl IntoIterator<Item = impl Into<Self>>) -> Self {
         items.into_iter().map(Into::into).reduce(|list, item| list + "," + item).unwrap_or_default()
     }
@@ -51,7 +51,7 @@ impl Text {
     }
 }
 
-pub(super) struct Output<'a> {
+pub(super) struct LineWriter<'a> {
     source: &'a str,
     line_starts: &'a [u32],
     pub text: String,
@@ -60,7 +60,7 @@ pub(super) struct Output<'a> {
     pub replacements: BTreeMap<u32, (u32, String)>,
 }
 
-impl<'a> Output<'a> {
+impl<'a> LineWriter<'a> {
     /// For text that goes in at this byte of the source.
     pub fn new(source: &'a str, line_starts: &'a [u32], start: u32) -> Self {
         let mut output = Self { source, line_starts, text: String::new(), line: 0, replacements: BTreeMap::new() };
@@ -84,7 +84,7 @@ impl<'a> Output<'a> {
         }
     }
 
-    pub fn write(&mut self, text: impl Into<Text>) {
+    pub fn write(&mut self, text: impl Into<Snippet>) {
         for piece in text.into().0 {
             self.text.push(' ');
             match piece {

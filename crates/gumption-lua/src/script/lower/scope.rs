@@ -2,16 +2,16 @@
 
 use gumption_core::runtime::brain::LocalName;
 
-use super::output::Text;
-use super::survey::VARARGS;
-use super::{Lowering, Mistake};
+use super::facts::VARARGS;
+use super::output::Snippet;
+use super::{LineMistake, ScriptWriter};
 use crate::load::rewrite::is_helper;
 use crate::load::syntax::Span;
 
 #[derive(Default)]
-pub(super) struct Scope {
+pub(super) struct SlotScope {
     /// Each has the slot of its index.
-    locals: Vec<Local>,
+    locals: Vec<SlotLocal>,
     /// The most that there have been.
     pub most: usize,
     /// Where the repeated part of each open loop begins.
@@ -20,7 +20,7 @@ pub(super) struct Scope {
     put_off: Vec<usize>,
 }
 
-struct Local {
+struct SlotLocal {
     /// `None` for a value that lives in its slot: a loop's state, or a part of an expression.
     name: Option<String>,
     span: Span,
@@ -34,21 +34,21 @@ struct Local {
 
 /// How far a scope had grown.
 #[derive(Clone, Copy)]
-pub(super) struct Mark(usize, usize);
+pub(super) struct ScopeMark(usize, usize);
 
-impl Scope {
-    pub fn mark(&self) -> Mark {
-        Mark(self.locals.len(), self.put_off.len())
+impl SlotScope {
+    pub fn mark(&self) -> ScopeMark {
+        ScopeMark(self.locals.len(), self.put_off.len())
     }
 
-    pub fn go_back(&mut self, Mark(locals, put_off): Mark) {
+    pub fn go_back(&mut self, ScopeMark(locals, put_off): ScopeMark) {
         self.locals.truncate(locals);
         self.put_off.truncate(put_off);
     }
 
     /// Gives its slot.
     pub fn push(&mut self, name: Option<&str>, span: Span) -> usize {
-        self.locals.push(Local {
+        self.locals.push(SlotLocal {
             name: name.map(String::from),
             span,
             loops: self.loops.len(),
@@ -72,7 +72,7 @@ impl Scope {
     }
 }
 
-impl Lowering<'_> {
+impl ScriptWriter<'_> {
     pub(super) fn slot_name(&self, slot: usize) -> String {
         format!("{}s{slot}", self.prefix)
     }
@@ -85,23 +85,23 @@ impl Lowering<'_> {
 
     /// Whether the local may be read once the code has come to the start of `hidden`, in which its name is another's.
     fn is_needed(&self, slot: usize, hidden: Span) -> bool {
-        let Local { name: Some(name), span, loops, .. } = &self.scope.locals[slot] else { return true };
+        let SlotLocal { name: Some(name), span, loops, .. } = &self.scope.locals[slot] else { return true };
         self.scope.put_off.contains(&slot)
-            || self.survey.captures(name, span.start..hidden.start)
-            || self.survey.mentions(name, hidden.end..span.end)
-            || self.scope.loops.get(*loops).is_some_and(|start| self.survey.mentions(name, *start..hidden.start))
+            || self.facts.captures(name, span.start..hidden.start)
+            || self.facts.mentions(name, hidden.end..span.end)
+            || self.scope.loops.get(*loops).is_some_and(|start| self.facts.mentions(name, *start..hidden.start))
     }
 
     /// Whether an inner function may assign to a local that is in scope.
     pub(super) fn has_shared_local(&self) -> bool {
         let is_shared =
-            |name: &String, span: &Span| self.assigned.contains(name) && self.survey.captures(name, span.clone());
+            |name: &String, span: &Span| self.assigned.contains(name) && self.facts.captures(name, span.clone());
         self.scope.locals.iter().any(|local| local.name.as_ref().is_some_and(|name| is_shared(name, &local.span)))
     }
 
     /// Brings a name into scope for this span. The caller must then write its declaration.
-    pub(super) fn introduce(&mut self, name: &str, span: Span) -> Result<usize, Mistake> {
-        if name == self.survey.agent {
+    pub(super) fn introduce(&mut self, name: &str, span: Span) -> Result<usize, LineMistake> {
+        if name == self.facts.agent {
             return Err(
                 self.mistake(span.start, &format!("in a script `{name}` is the agent; give this local another name"))
             );
@@ -117,22 +117,22 @@ impl Lowering<'_> {
     }
 
     /// Declares locals that get these values, or else what their slots hold.
-    pub(super) fn declare(&mut self, names: &[&str], values: Option<Text>, span: Span) -> Result<(), Mistake> {
+    pub(super) fn declare(&mut self, names: &[&str], values: Option<Snippet>, span: Span) -> Result<(), LineMistake> {
         if names.is_empty() {
             return Ok(());
         }
-        let slots = Text::list((self.scope.locals.len()..).take(names.len()).map(|slot| self.slot_name(slot)));
+        let slots = Snippet::list((self.scope.locals.len()..).take(names.len()).map(|slot| self.slot_name(slot)));
         if let Some(values) = values {
             self.when_running(slots.clone() + "=" + values);
         }
         names.iter().try_for_each(|name| self.introduce(name, span.clone()).map(drop))?;
-        self.out.write(Text::from(format!("local {}=", names.join(","))) + slots + ";");
+        self.out.write(Snippet::from(format!("local {}=", names.join(","))) + slots + ";");
         Ok(())
     }
 
     /// What a wait that ends at this byte keeps: the code that gives each value, and what is known of it.
     pub(super) fn kept_at(&self, end: u32) -> (Vec<String>, Vec<LocalName>) {
-        let keep = |(slot, local): (usize, &Local)| {
+        let keep = |(slot, local): (usize, &SlotLocal)| {
             let hiding = local.name.as_ref().filter(|name| self.scope.find(name) != Some(slot));
             let (code, is_needed) = match local.name.as_deref() {
                 _ if local.is_skipped => ("nil".into(), false),

@@ -5,13 +5,13 @@ use full_moon::ast::{Block, CompoundAssignment, Expression, FunctionBody, If, La
 use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 
-use super::output::Text;
-use super::{Lowering, Mistake};
+use super::output::Snippet;
+use super::{LineMistake, ScriptWriter};
 use crate::load::rewrite::redeclared;
 use crate::load::syntax::{Span, name_of, span_of, span_of_value};
 
 /// A statement, with all the text up to the next.
-pub(super) struct Statement<'t> {
+pub(super) struct SpannedStatement<'t> {
     pub syntax: Result<&'t Stmt, &'t LastStmt>,
     pub span: Span,
 }
@@ -21,19 +21,22 @@ pub(super) fn start_of(node: &impl Node) -> u32 {
 }
 
 /// `end` is where the word that closes the block begins.
-pub(super) fn statements_of(block: &Block, end: u32) -> Vec<Statement<'_>> {
+pub(super) fn statements_of(block: &Block, end: u32) -> Vec<SpannedStatement<'_>> {
     let all: Vec<_> = block.stmts().map(Ok).chain(block.last_stmt().map(Err)).collect();
     let starts: Vec<u32> = all.iter().map(|one| one.map_or_else(start_of, start_of)).chain([end]).collect();
-    all.into_iter().zip(starts.windows(2)).map(|(syntax, ends)| Statement { syntax, span: ends[0]..ends[1] }).collect()
+    all.into_iter()
+        .zip(starts.windows(2))
+        .map(|(syntax, ends)| SpannedStatement { syntax, span: ends[0]..ends[1] })
+        .collect()
 }
 
 pub(super) fn words<'t>(names: impl IntoIterator<Item = &'t TokenReference>) -> Vec<&'t str> {
     names.into_iter().filter_map(|name| name_of(name)).collect()
 }
 
-impl Lowering<'_> {
+impl ScriptWriter<'_> {
     /// The block must be entered only while running, or on the way to one of its waits.
-    pub(super) fn block(&mut self, block: &Block, end: u32) -> Result<(), Mistake> {
+    pub(super) fn block(&mut self, block: &Block, end: u32) -> Result<(), LineMistake> {
         let mark = self.scope.mark();
         self.statements(&statements_of(block, end), end)?;
         self.scope.go_back(mark);
@@ -41,14 +44,14 @@ impl Lowering<'_> {
     }
 
     /// `end` is where their locals go out of scope.
-    pub(super) fn statements(&mut self, mut rest: &[Statement<'_>], end: u32) -> Result<(), Mistake> {
+    pub(super) fn statements(&mut self, mut rest: &[SpannedStatement<'_>], end: u32) -> Result<(), LineMistake> {
         while let (Some(first), Some(last)) = (rest.first(), rest.last()) {
             self.out.go_to(first.span.start);
             if !self.has_wait(first.span.start..end) {
                 self.out.write(first.span.start..last.span.end);
                 break;
             }
-            let is_plain = |one: &&Statement<'_>| {
+            let is_plain = |one: &&SpannedStatement<'_>| {
                 use Stmt::{ConstAssignment, ConstFunction, LocalAssignment, LocalFunction};
                 !matches!(one.syntax, Ok(LocalAssignment(_) | LocalFunction(_) | ConstAssignment(_) | ConstFunction(_)))
                     && !self.has_wait(one.span.clone())
@@ -64,7 +67,7 @@ impl Lowering<'_> {
     }
 
     /// `after` is the rest of its block.
-    fn statement(&mut self, statement: &Statement<'_>, after: Span) -> Result<(), Mistake> {
+    fn statement(&mut self, statement: &SpannedStatement<'_>, after: Span) -> Result<(), LineMistake> {
         let (mark, span) = (self.scope.mark(), statement.span.clone());
         match statement.syntax {
             Ok(Stmt::LocalAssignment(local)) => return self.locals(local.names(), local.expressions(), span, after),
@@ -75,7 +78,7 @@ impl Lowering<'_> {
                 let targets =
                     both.variables().iter().map(|target| self.target(target)).collect::<Result<Vec<_>, _>>()?;
                 let values = self.list(both.expressions())?;
-                self.when_running(Text::list(targets) + "=" + values);
+                self.when_running(Snippet::list(targets) + "=" + values);
             }
             Ok(Stmt::CompoundAssignment(both)) => self.compound_assignment(both)?,
             Ok(Stmt::FunctionCall(call)) => {
@@ -100,7 +103,7 @@ impl Lowering<'_> {
             }
             Err(LastStmt::Return(results)) => {
                 let results = self.list(results.returns())?;
-                self.when_running(Text::from("return") + results);
+                self.when_running(Snippet::from("return") + results);
             }
             Err(_) => return Err(self.unsupported(span.start)),
         }
@@ -108,7 +111,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn unsupported(&self, at: u32) -> Mistake {
+    pub(super) fn unsupported(&self, at: u32) -> LineMistake {
         self.mistake(
             at,
             "a script cannot wait in this construct; wait on a line of its own, and keep the result in a local",
@@ -121,7 +124,7 @@ impl Lowering<'_> {
         values: &Punctuated<Expression>,
         span: Span,
         after: Span,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), LineMistake> {
         let (mark, names) = (self.scope.mark(), words(names));
         // It takes no slot, since a save must also fit the code without a debugger.
         if names.iter().any(|name| redeclared(name).is_some()) {
@@ -144,25 +147,25 @@ impl Lowering<'_> {
         body: &FunctionBody,
         span: Span,
         end: u32,
-    ) -> Result<(), Mistake> {
+    ) -> Result<(), LineMistake> {
         let (name, scope) = (name_of(name).unwrap_or_default(), span.start..end);
         if !self.assigned.contains(name) {
             return self.remade_function(name, span, scope);
         }
         self.declare(&[name], Some("nil".into()), scope)?;
-        self.when_running(Text::from(format!("{name}=function")) + (start_of(body)..span_of(body.end_token()).end));
+        self.when_running(Snippet::from(format!("{name}=function")) + (start_of(body)..span_of(body.end_token()).end));
         Ok(())
     }
 
     /// A function cannot be kept, but its declaration can run again on the way back to a wait.
-    fn remade_function(&mut self, name: &str, statement: Span, scope: Span) -> Result<(), Mistake> {
+    fn remade_function(&mut self, name: &str, statement: Span, scope: Span) -> Result<(), LineMistake> {
         let slot = self.introduce(name, scope)?;
         self.scope.set_skipped(slot, true);
         self.out.write(statement);
         Ok(())
     }
 
-    fn target(&mut self, target: &Var) -> Result<Text, Mistake> {
+    fn target(&mut self, target: &Var) -> Result<Snippet, LineMistake> {
         match target {
             Var::Expression(chain) => self.place(chain.prefix(), &chain.suffixes().collect::<Vec<_>>()),
             _ => Ok(span_of(target).into()),
@@ -170,7 +173,7 @@ impl Lowering<'_> {
     }
 
     /// As in Luau, a field is read before the right side is evaluated, and a local after.
-    fn compound_assignment(&mut self, both: &CompoundAssignment) -> Result<(), Mistake> {
+    fn compound_assignment(&mut self, both: &CompoundAssignment) -> Result<(), LineMistake> {
         let (target, operator) = (self.target(both.lhs())?, span_of(both.compound_operator()));
         let old = match both.lhs() {
             Var::Name(name) => {
@@ -184,7 +187,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn choice(&mut self, choice: &If) -> Result<(), Mistake> {
+    fn choice(&mut self, choice: &If) -> Result<(), LineMistake> {
         let others = choice.else_if().into_iter().flatten();
         let others = others.map(|arm| (arm.else_if_token(), arm.binding(), arm.condition(), arm.block()));
         let arms: Vec<_> = [(choice.if_token(), choice.binding(), choice.condition(), choice.block())]
@@ -207,8 +210,9 @@ impl Lowering<'_> {
             open += usize::from(word == "if");
             let (mark, holds) = (self.scope.mark(), self.expression(condition)?);
             self.scope.go_back(mark);
-            self.out
-                .write(Text::from(word) + self.branch_condition(holds, span_of_value(condition).end..arm_end) + "then");
+            self.out.write(
+                Snippet::from(word) + self.branch_condition(holds, span_of_value(condition).end..arm_end) + "then",
+            );
             self.block(block, arm_end)?;
         }
         if let (Some(keyword), Some(block)) = (choice.else_token(), choice.else_block()) {

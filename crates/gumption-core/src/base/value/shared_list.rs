@@ -19,7 +19,7 @@ pub(super) trait Element: Clone {
     fn nesting(&self) -> Nesting;
 }
 
-pub(super) struct Sequence<T> {
+pub(super) struct SharedList<T> {
     node: Node<T>,
     /// These two are 0 until they are asked for.
     digest: AtomicU64,
@@ -30,10 +30,10 @@ pub(super) struct Sequence<T> {
 enum Node<T> {
     Leaf(Vec<T>),
     /// Each child, which is not empty, with the position where it ends.
-    Branch(Vec<(usize, Arc<Sequence<T>>)>),
+    Branch(Vec<(usize, Arc<SharedList<T>>)>),
 }
 
-impl<T: Clone> Clone for Sequence<T> {
+impl<T: Clone> Clone for SharedList<T> {
     fn clone(&self) -> Self {
         Self {
             node: self.node.clone(),
@@ -43,13 +43,13 @@ impl<T: Clone> Clone for Sequence<T> {
     }
 }
 
-impl<T> Default for Sequence<T> {
+impl<T> Default for SharedList<T> {
     fn default() -> Self {
         Self::of(Node::Leaf(Vec::new()))
     }
 }
 
-impl<T: Element> From<Vec<T>> for Sequence<T> {
+impl<T: Element> From<Vec<T>> for SharedList<T> {
     fn from(elements: Vec<T>) -> Self {
         fn groups<E>(all: Vec<E>) -> impl Iterator<Item = Vec<E>> {
             let mut all = all.into_iter();
@@ -79,7 +79,7 @@ fn child_at<C>(children: &[(usize, C)], index: usize) -> (usize, usize) {
     (at, index - at.checked_sub(1).map_or(0, |before| children[before].0))
 }
 
-impl<T> Sequence<T> {
+impl<T> SharedList<T> {
     fn of(node: Node<T>) -> Self {
         Self { node, digest: 0.into(), nesting: 0.into() }
     }
@@ -143,7 +143,7 @@ impl<T> Sequence<T> {
     }
 }
 
-impl<T: Element> Sequence<T> {
+impl<T: Element> SharedList<T> {
     fn branch(children: impl IntoIterator<Item = Arc<Self>>) -> Self {
         let mut end = 0;
         let with_end = |child: Arc<Self>| {
@@ -270,7 +270,7 @@ mod tests {
 
     #[test]
     fn it_does_what_a_vector_does_and_leaves_its_copies_alone() {
-        let (mut tree, mut plain) = (Sequence::<Value>::default(), Vec::new());
+        let (mut tree, mut plain) = (SharedList::<Value>::default(), Vec::new());
         let mut copies = Vec::new();
         for step in 0..30_000u32 {
             let (draw, grows) = (mix(step.into()) as usize, step < 12_000);
@@ -292,7 +292,7 @@ mod tests {
         assert_eq!(tree.len(), plain.len());
         for (tree, plain) in copies {
             assert!(tree.iter().eq(&plain));
-            assert_eq!(tree.digest(), Sequence::from(plain).digest());
+            assert_eq!(tree.digest(), SharedList::from(plain).digest());
         }
     }
 }

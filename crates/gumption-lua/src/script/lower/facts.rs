@@ -13,7 +13,7 @@ use crate::script::requests::WAITS;
 pub(super) const VARARGS: &str = "...";
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct ScriptFacts {
     /// The name of its first parameter.
     pub agent: String,
     /// Where the name of each method that waits begins, in order.
@@ -52,13 +52,13 @@ fn count_within(places: &[u32], span: Span) -> usize {
     places.partition_point(|at| *at < span.end).saturating_sub(places.partition_point(|at| *at < span.start))
 }
 
-impl Survey {
+impl ScriptFacts {
     pub fn of(function: &FunctionBody) -> Self {
-        let mut survey = Self { agent: parameter_names(function).next().unwrap_or_default().into(), ..Self::default() };
-        function.block().visit(&mut survey);
-        survey.waits.sort_unstable();
-        survey.mentions.values_mut().chain(survey.captures.values_mut()).for_each(|places| places.sort_unstable());
-        survey
+        let mut facts = Self { agent: parameter_names(function).next().unwrap_or_default().into(), ..Self::default() };
+        function.block().visit(&mut facts);
+        facts.waits.sort_unstable();
+        facts.mentions.values_mut().chain(facts.captures.values_mut()).for_each(|places| places.sort_unstable());
+        facts
     }
 
     pub fn waits_in(&self, span: Span) -> usize {
@@ -103,7 +103,7 @@ impl Survey {
     }
 }
 
-impl Visitor for Survey {
+impl Visitor for ScriptFacts {
     fn visit_var(&mut self, variable: &Var) {
         match variable {
             Var::Name(name) => self.chain(&Prefix::Name(name.clone()), std::iter::empty()),

@@ -66,7 +66,7 @@ end
 return ai.brain {
   name = "settler",
   every = 0.25, -- Bodies still move on every tick; only the thinking is spread out.
-  body = { speed = "config.speed", tags = "settler" },
+  body = { speed = "config.speed", radius = 0.25, tags = "settler" },
   config = { population = 5000, speed = 2.5, diligence = 0.5, sleep_time = 12, stay = 3600 },
   memory = {
     hunger = meter(0.7),

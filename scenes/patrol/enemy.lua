@@ -101,6 +101,7 @@ return ai.brain {
     suspicion = 0,
   },
   body = {
+    radius = 0.3,
     speed = "pace",
     turn_rate = math.rad(300),
     tags = "enemy",

@@ -12,7 +12,7 @@ end
 
 return ai.brain {
   name = "intruder",
-  body = { speed = "if hurries then 5 else 2.5", tags = "intruder" },
+  body = { speed = "if hurries then 5 else 2.5", radius = 0.3, tags = "intruder" },
   memory = { home = vector.zero, goal = vector.zero, hurries = false, health = HEALTH },
   world = { caught = 0, stolen = 0 },
   look = { icon = "thief", color = "green", bars = { { key = "health", min = 0, max = HEALTH, color = "green" } } },

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod chart;
+mod crowd;
 mod figures;
 mod game;
 mod machine;
@@ -50,6 +51,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("plan_craft", |args| plans::plan_craft(args.quick)),
     ("path", |args| paths::path(args.quick)),
     ("path_costs", |args| paths::path_costs(args.quick)),
+    ("crowd", |args| crowd::run(args.quick)),
 ];
 
 type Survey = fn(bool) -> Result<figures::Figures, String>;

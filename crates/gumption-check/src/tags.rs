@@ -27,7 +27,7 @@ pub(super) fn judge(seekers: &[Brain], all: &[Brain]) -> Vec<Verdict> {
 /// The tables of its `ai.seek` leaves and of its sights.
 fn searches(brain: &Brain) -> impl Iterator<Item = &DefTable> {
     let nodes = &brain.compiled.nodes;
-    let seeks = nodes.iter().filter(|node| node.kind == "seek").map(|node| &*node.table);
+    let seeks = nodes.iter().filter(|node| matches!(node.kind, "seek" | "flock")).map(|node| &*node.table);
     let sight = brain.compiled.table.get("body").and_then(table_of).and_then(|body| body.get("sight"));
     seeks.chain(sight.into_iter().flat_map(one_or_list).filter_map(table_of))
 }

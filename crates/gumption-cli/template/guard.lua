@@ -32,6 +32,7 @@ return ai.brain {
   },
 
   body = {
+    radius = 0.3,
     speed = "config.speed",
     sight = { tags = "intruder", range = "config.sight", angle = math.rad(140), near = 1.5, as = "intruder" },
   },

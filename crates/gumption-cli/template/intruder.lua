@@ -3,7 +3,7 @@
 return ai.brain {
   name = "intruder",
   look = { icon = "thief", color = "red" },
-  body = { tags = "intruder" },
+  body = { radius = 0.3, tags = "intruder" },
   on = {
     caught = function(self)
       self:remove()

@@ -246,6 +246,12 @@ impl Grid {
         self.cost_range
     }
 
+    /// Whether so few open cells cost more than the least that a shortest path is likely to miss them all.
+    pub(crate) fn has_few_dear_cells(&self) -> bool {
+        let (least, most) = (usize::from(self.cost_range.0), usize::from(self.cost_range.1));
+        self.open_by_cost[least..=most][1..].iter().sum::<u32>() <= self.open_by_cost[least] / 64
+    }
+
     pub(crate) fn fingerprint(&self) -> Fingerprint {
         Fingerprint(self.width, self.height, self.moves, self.content)
     }

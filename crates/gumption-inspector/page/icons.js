@@ -110,6 +110,10 @@ const aliases = {
   retry: "reload",
   round_robin: "reload",
   move_to: "flag",
+  follow: "flag",
+  flee: "flag",
+  wander: "flag",
+  flock: "flag",
   seek: "clue",
   look_at: "eye",
 };

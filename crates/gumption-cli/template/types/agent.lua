@@ -14,6 +14,7 @@
 ---@field world table<string, any> The keys that all agents share.
 ---@field position vector With a `body`.
 ---@field heading number With a `body`: radians from the x axis.
+---@field velocity vector With a body that has a `radius`: cells a second.
 ---@field [string] any
 local Agent = {}
 
@@ -146,7 +147,7 @@ function Agent:act(name, args) end
 
 ---In a script: walks to a position or follows an agent, and says whether it arrived.
 ---@param place gumption.Place?
----@param options? { within: number? }
+---@param options? { within: number?, lead: boolean? }
 ---@return boolean
 function Agent:move_to(place, options) end
 

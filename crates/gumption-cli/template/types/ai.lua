@@ -150,6 +150,28 @@ function ai.value(expression) end
 ---@return gumption.Behaviour
 function ai.move_to(place, options) end
 
+---Keeps a place beside an agent, for as long as that is there.
+---@param place gumption.Destination
+---@param options? { offset: vector?, within: number? } The offset's `x` is ahead of the leader, and its `y` to the side.
+---@return gumption.Behaviour
+function ai.follow(place, options) end
+
+---Walks away by path, and succeeds once it is far enough.
+---@param place gumption.Destination
+---@param options? { distance: number? } By default 10.
+---@return gumption.Behaviour
+function ai.flee(place, options) end
+
+---Walks from one random spot to another, for ever.
+---@param fields gumption.Wander
+---@return gumption.Behaviour
+function ai.wander(fields) end
+
+---Goes along with the bodies near it, for ever. The body needs a `radius`.
+---@param fields gumption.Flock
+---@return gumption.Behaviour
+function ai.flock(fields) end
+
 ---Turns to face a position or an agent.
 ---@param place gumption.Destination
 ---@return gumption.Behaviour

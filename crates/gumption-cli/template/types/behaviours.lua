@@ -183,6 +183,10 @@
 ---@class gumption.Body
 ---@field speed? string|number Cells a second; by default 1.
 ---@field turn_rate? string|number Radians a second; by default it turns at once.
+---@field radius? number In cells. With one, it keeps clear of walls and of other such bodies, and has a `velocity`.
+---@field acceleration? number Cells a second, each second; by default ten times the speed.
+---@field priority? number It gives way to any body with a higher one; by default 0.
+---@field slowed_by_cost? boolean Its speed is divided by the cost of the cell that it is in.
 ---@field tags? gumption.Tags The words by which others find it.
 ---@field sight? gumption.Sight|gumption.Sight[]
 ---@field hearing? gumption.Hearing|gumption.Hearing[]
@@ -212,8 +216,21 @@
 
 ---@class gumption.Move
 ---@field within? string|number It is enough to come this near; by default 0.
+---@field lead? boolean Head for where it will meet an agent that moves.
 
----@class gumption.Seek: gumption.Chooser, gumption.Move
+---@class gumption.Wander: gumption.Chooser
+---@field around? gumption.Destination By default, where the body is when the leaf begins.
+---@field radius? number By default 5.
+
+---@class gumption.Flock: gumption.Chooser
+---@field tags? gumption.Tags Whom to go along with.
+---@field radius? number How far it heeds them; by default 4.
+---@field separate? number How strongly it keeps its distance; by default 1.
+---@field align? number How strongly it takes their way; by default 1.
+---@field cohere? number How strongly it makes for their middle; by default 1.
+
+---@class gumption.Seek: gumption.Chooser
+---@field within? string|number It is enough to come this near; by default 0.
 ---@field tags? gumption.Tags What to walk to.
 ---@field as? string The key that gets the thing.
 

@@ -42,6 +42,10 @@ const KINDS: &[Kind] = &[
     kind("move_to", Form::Arguments, spatial::move_to),
     kind("look_at", Form::Arguments, spatial::look_at),
     kind("seek", Form::Table, spatial::seek),
+    kind("follow", Form::Arguments, spatial::follow),
+    kind("flee", Form::Arguments, spatial::flee),
+    kind("wander", Form::Table, spatial::wander),
+    kind("flock", Form::Table, spatial::flock),
     kind("use_up", Form::Arguments, spatial::use_up),
 ];
 

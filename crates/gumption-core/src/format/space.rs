@@ -61,6 +61,36 @@ pub struct SavedMove {
     pub next: usize,
     pub end: usize,
     pub cost_left: f64,
+    #[serde(default)]
+    pub advance: Option<SavedAdvance>,
+    #[serde(default)]
+    pub steering: SavedSteering,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub enum SavedSteering {
+    #[default]
+    Arrive,
+    Intercept,
+    Follow {
+        offset: Vector,
+    },
+    Flee,
+    Flock {
+        tags: Arc<[Text]>,
+        radius: f64,
+        separate: f64,
+        align: f64,
+        cohere: f64,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SavedAdvance {
+    pub least_left: f64,
+    pub stalled: f64,
+    pub goal: [f64; 2],
+    pub must_look: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -120,6 +150,7 @@ enum PathFailureNames {
     Unreachable,
     Gone,
     Refused,
+    Blocked,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -40,6 +40,7 @@ pub(super) fn announce(world: &mut TickContext<'_>, agent: Agent, stage: Stage, 
         Stage::Done => ("arrived", None),
         Stage::Failed(PathFailure::Unreachable) => ("stuck", Some("unreachable")),
         Stage::Failed(PathFailure::Gone) => ("stuck", Some("gone")),
+        Stage::Failed(PathFailure::Blocked) => ("stuck", Some("blocked")),
         Stage::Failed(PathFailure::Refused) | Stage::Going => return,
     };
     let brain = world.state.populations[at.population].compiled();

@@ -4,7 +4,8 @@ use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Agent, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
-use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, Entry, Senses, Tags};
+use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Senses, Tags};
+use crate::runtime::spatial::{LARGEST_RADIUS, cell_of};
 use crate::runtime::state::{Address, Block, State};
 
 /// Cells a second, for a body that walks and names no speed.
@@ -26,16 +27,58 @@ impl BodySpec {
             moves: speed.as_ref().is_some_and(|speed| speed.0.as_constant() != Some(&Value::Number(0.0))),
             speed: speed.unwrap_or(BodyParameter::constant(USUAL_SPEED)),
             turn_rate: builder.number(&mut spec, "turn_rate", 0.0..=f64::MAX),
+            is_slowed_by_cost: builder.flag(&mut spec, "slowed_by_cost"),
+            disc: DiscSpec::compile(builder, &mut spec),
             senses: Senses::compile(builder, &mut spec),
         };
         builder.close(spec);
         Some(body)
+    }
+
+    /// Cells a second, for the body in this row.
+    pub(super) fn speed_at(&self, state: &State, at: Address, position: Vector) -> f64 {
+        let grid = state.space.grid().filter(|_| self.is_slowed_by_cost);
+        self.speed.read(state, at) / grid.map_or(1.0, |grid| grid.cost(cell_of(position)).into())
+    }
+}
+
+impl DiscSpec {
+    fn compile(builder: &mut Builder, spec: &mut Spec) -> Option<Self> {
+        let acceleration = builder.number(spec, "acceleration", 0.001..=1e9);
+        let priority = builder.number(spec, "priority", -1000.0..=1000.0);
+        let Some(entry) = spec.get("radius") else {
+            if acceleration.or(priority).is_some() {
+                builder.error(spec.place(), "`acceleration` and `priority` are for a body that has a `radius`");
+            }
+            return None;
+        };
+        let radius = builder.as_number(&entry, "`radius`", 0.01..=LARGEST_RADIUS).unwrap_or(LARGEST_RADIUS);
+        let velocity = Declaration { place: entry.place, ..Declaration::new("velocity", Vector::default().into()) };
+        Some(Self {
+            radius: radius as f32,
+            acceleration,
+            priority: priority.unwrap_or(0.0),
+            velocity: builder.declare_key(velocity),
+            stepped: builder.hidden("body stepped", Vector::default()),
+            intent: builder.hidden("body intent", Vector::default()),
+            rank: builder.hidden("body rank", 0.0),
+            settled: builder.hidden("body settled", Vector::default()),
+        })
     }
 }
 
 impl State {
     pub fn body_at(&self, at: Address) -> Option<&BodySpec> {
         self.populations[at.population].compiled().body.as_ref()
+    }
+
+    /// 0 for a body without one.
+    pub(super) fn radius_at(&self, at: Address) -> f32 {
+        self.body_at(at).and_then(|body| body.disc.as_ref()).map_or(0.0, |disc| disc.radius)
+    }
+
+    pub(super) fn radius_of(&self, agent: Agent) -> f32 {
+        self.agents.find(agent).map_or(0.0, |at| self.radius_at(at))
     }
 
     /// The agent's row and position, if it is there and has a body.

@@ -8,7 +8,8 @@ use crate::base::error::Result;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
-    CellChange, PathFailure, PathFollower, Searching, Stage, cell_of, center, distance, flat, least_cost,
+    CellChange, PathFailure, PathFollower, Searching, Stage, Steering, cell_of, center, distance, flat, least_cost,
+    rings,
 };
 use crate::runtime::state::State;
 use crate::runtime::update::TickContext;
@@ -33,11 +34,11 @@ pub(super) fn review(world: &mut TickContext<'_>) {
     let changes =
         PathReview { edits: &edits, things: &things, tags: things.iter().fold(0, |bits, one| bits | one.tags) };
     followers.retain(|agent, follower| {
-        let Some((_, position)) = world.state.find_body(*agent) else { return false };
+        let Some((at, position)) = world.state.find_body(*agent) else { return false };
         if follower.stage != Stage::Going {
             return true;
         }
-        match needs_path(world.state, *agent, position, follower, &changes) {
+        match needs_path(world.state, *agent, (position, world.state.radius_at(at)), follower, &changes) {
             Err(setback) => follower.finish(world, *agent, Stage::Failed(setback)),
             Ok(true) if follower.searching == Searching::No => {
                 follower.searching = Searching::Queued;
@@ -95,7 +96,7 @@ fn notice_things(state: &mut State) -> Vec<CellChange> {
 fn needs_path(
     state: &State,
     agent: Agent,
-    position: Vector,
+    (position, radius): (Vector, f32),
     follower: &mut PathFollower,
     changes: &PathReview<'_>,
 ) -> Result<bool, PathFailure> {
@@ -104,7 +105,7 @@ fn needs_path(
     if std::mem::replace(&mut follower.cell, cell) != cell {
         follower.drop_path();
     }
-    let mut goal = follower.goal.and_then(|goal| goal.position(state));
+    let mut goal = follower.target(state, agent);
     if let (Some(tags), Some(thing)) = (&follower.sought, follower.thing())
         && (goal.is_none() || !state.is_available(thing, tags, agent))
     {
@@ -120,19 +121,27 @@ fn needs_path(
             is_tempted(follower, agent, changes, |at| distance(flat(position), flat(center(at))) < left + MARGIN);
         return Ok(follower.is_stale || goal.is_none());
     };
-    let from = follower.ahead().first().copied().unwrap_or(cell);
-    let is_nearer = |at| least_cost(grid.moves(), from, at) < follower.cost_left + follower.within * 2.0 + MARGIN;
-    follower.is_stale |= is_tempted(follower, agent, changes, is_nearer);
-    heed_edits(grid, follower, from, changes.edits);
+    if let Steering::Flock(..) = follower.steering {
+        follower.drop_path();
+        return Ok(false);
+    }
+    let next = follower.ahead().first().copied().unwrap_or(cell);
+    // A body with a radius walks straight to a cell that may be far off, and needs room on both sides.
+    let from = if radius > 0.0 { cell } else { next };
+    let first_leg = least_cost(grid.moves(), from, next) * f64::from(grid.cost(from).max(grid.cost(next)));
+    let reach = first_leg + follower.cost_left + follower.within * 2.0 + MARGIN + f64::from(radius) * 4.0;
+    follower.is_stale |= is_tempted(follower, agent, changes, |at| least_cost(grid.moves(), from, at) < reach);
+    heed_edits(grid, follower, (from, reach), changes.edits, radius > 0.0);
 
     let Some(goal) = goal else { return Ok(follower.is_stale || follower.ahead().is_empty()) };
     if follower.ahead().is_empty() {
-        let is_at_hand = cell_of(goal) == cell && !grid.is_wall(cell);
+        let is_in_cell = cell_of(goal) == cell && !grid.is_wall(cell) && follower.steering != Steering::Flee;
+        let is_at_hand = radius == 0.0 && (is_in_cell || follower.goes_straight(grid, flat(position), flat(goal)));
         return Ok(!is_at_hand && !follower.is_there(grid, flat(position), flat(goal)));
     }
     // A goal that is far away may drift a little before the way there changes.
     let drift = least_cost(grid.moves(), follower.aimed, cell_of(goal));
-    Ok(follower.is_stale || drift > follower.ahead().len() as f64 / 4.0)
+    Ok(follower.is_stale || drift > (rings(from, next) + follower.ahead().len() as f64) / 4.0)
 }
 
 /// Whether a seek should look again for the sake of a thing that has turned up.
@@ -149,21 +158,27 @@ fn is_tempted(
     changes.things.len() > MOST_CHANGES || changes.things.iter().any(tempts)
 }
 
-fn heed_edits(grid: &Grid, follower: &mut PathFollower, from: Cell, edits: &[(Cell, bool)]) {
+fn heed_edits(
+    grid: &Grid,
+    follower: &mut PathFollower,
+    (from, reach): (Cell, f64),
+    edits: &[(Cell, bool)],
+    has_radius: bool,
+) {
     let mut may_be_barred = edits.len() > MOST_CHANGES;
     follower.is_stale |= may_be_barred;
-    let reach = follower.cost_left + follower.within * 2.0 + MARGIN;
     for &(cell, is_easier) in edits.iter().filter(|_| edits.len() <= MOST_CHANGES) {
-        let (there, on) = (least_cost(grid.moves(), from, cell), least_cost(grid.moves(), cell, follower.aimed));
+        let there = least_cost(grid.moves(), from, cell);
+        let on = if follower.steering == Steering::Flee { 0.0 } else { least_cost(grid.moves(), cell, follower.aimed) };
         if is_easier {
             // A seek may end anywhere.
             follower.is_stale |= there + if follower.sought.is_some() { 0.0 } else { on } < reach;
         } else if there <= 2.0 || there + on < reach + MARGIN {
             may_be_barred = true;
-            follower.is_stale = follower.is_stale || follower.ahead().contains(&cell);
+            follower.is_stale = follower.is_stale || has_radius || follower.ahead().contains(&cell);
         }
     }
-    if may_be_barred {
+    if may_be_barred && !has_radius {
         follower.cut_at_walls(grid);
     }
 }

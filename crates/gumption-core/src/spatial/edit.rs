@@ -12,18 +12,19 @@ use crate::runtime::spatial::{Job, Space};
 use crate::runtime::state::State;
 
 pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
+    let is_heeded = !state.space.facts.followers.is_empty() || state.widest_radius().is_some();
     match edit {
         Edit::Grid(map) => {
             state.space.map = map;
             set_off_again(state);
         }
         Edit::Wall { cell, is_wall: wall } if state.space.grid_with(cell)?.is_wall(cell) != wall => {
-            state.space.edit_cell(cell, !wall, |grid| grid.set_wall(cell, wall))?;
+            state.space.edit_cell(cell, (!wall, is_heeded), |grid| grid.set_wall(cell, wall))?;
             trigger::release_all(state);
         }
         Edit::Cost { cell, cost } if state.space.grid_with(cell)?.cost(cell) != cost => {
             let is_easier = cost < state.space.grid_with(cell)?.cost(cell);
-            state.space.edit_cell(cell, is_easier, |grid| grid.set_cost(cell, cost))?;
+            state.space.edit_cell(cell, (is_easier, is_heeded), |grid| grid.set_cost(cell, cost))?;
         }
         Edit::GameMoves(game_moves) if state.space.facts.game_moves != game_moves => {
             state.space.facts.game_moves = game_moves;
@@ -48,6 +49,7 @@ fn set_off_again(state: &mut State) {
     facts.edits.clear();
     facts.jobs.iter_mut().for_each(Job::clear);
     trigger::release_all(state);
+    state.disturb_all();
     state.wake_all();
 }
 
@@ -69,12 +71,12 @@ impl Space {
     fn edit_cell(
         &mut self,
         cell: Cell,
-        is_easier: bool,
+        (is_easier, is_heeded): (bool, bool),
         edit: impl FnOnce(&mut Grid) -> Result<bool, GridError>,
     ) -> Result<()> {
         let Some(map) = self.map.as_mut().map(Arc::make_mut) else { return Ok(()) };
-        edit(map.edit()).map_err(refused)?;
-        if self.facts.edits.len() <= MOST_CHANGES && !self.facts.followers.is_empty() {
+        map.edit(cell, edit).map_err(refused)?;
+        if self.facts.edits.len() <= MOST_CHANGES && is_heeded {
             self.facts.edits.push((cell, is_easier));
         }
         Ok(())

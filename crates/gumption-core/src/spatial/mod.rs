@@ -2,26 +2,37 @@
 //!
 //! A leaf only asks (`requests`) and later reads how its move stands, so its brain sleeps meanwhile. The work is
 //! done by `step`, after the agents' turns: `changes` finds the moves that need a path, `routes` shares the search
-//! budget among them, `motion` moves the bodies and `senses` writes what they see and hear.
+//! budget among them, `motion` moves the bodies without a radius and `crowd` those with one, and `senses` writes what
+//! they see and hear.
 
 mod aim;
 mod arrival;
 mod body;
 mod changes;
+mod control;
+mod crowd;
+mod disc;
 mod edit;
+mod leaves;
 mod motion;
 mod nearby;
 mod requests;
+mod rest;
 mod routes;
 mod saving;
 mod search;
 mod seek;
 mod senses;
+mod steering;
 mod trigger;
+mod walker;
+mod waypoint;
 
 pub use crate::format::Edit;
-pub(crate) use aim::{command_finished, look_at, move_to, steer};
+pub(crate) use aim::steer;
+pub(crate) use control::command_finished;
 pub(crate) use edit::apply_edit;
+pub(crate) use leaves::{flee, flock, follow, look_at, move_to, wander};
 pub(crate) use requests::apply_requests;
 pub(crate) use saving::{digest, drop_abandoned, loaded, rebuilt, saved};
 pub(crate) use seek::seek;
@@ -51,9 +62,11 @@ pub(crate) fn step(world: &mut TickContext<'_>, dt: f64) {
     apply_requests(world);
     world.out.thing_scans.clear();
     world.state.index_bodies();
+    world.state.disturb_at_new_walls();
     changes::review(world);
     routes::serve(world, dt);
     motion::walk(world, dt);
+    crowd::step(world, dt);
     motion::turn(world.state, dt);
     senses::sense(world, dt);
 }

@@ -1,4 +1,4 @@
-//! Moves bodies along their paths, and turns them.
+//! Moves bodies without a radius along their paths, and turns all bodies.
 
 use std::mem::take;
 
@@ -6,7 +6,7 @@ use gumption_grid::{Cell, Grid};
 
 use crate::base::value::Vector;
 use crate::runtime::spatial::{
-    PathFailure, PathFollower, Point, Stage, TOUCHING, bearing, cell_of, distance, flat, turned,
+    PathFailure, PathFollower, Point, Stage, Steering, TOUCHING, bearing, cell_of, distance, flat, turned,
 };
 use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
@@ -20,10 +20,13 @@ pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
     for (agent, follower) in followers.iter_mut().filter(|(_, follower)| follower.stage == Stage::Going) {
         let state = &mut *world.state;
         let Some((at, position)) = state.find_body(*agent) else { continue };
-        let Some((column, speed)) = state.body_at(at).map(|body| (body.position, body.speed.read(state, at))) else {
-            continue;
-        };
-        let goal = follower.goal.and_then(|goal| goal.position(state)).map(flat);
+        let Some(body) = state.body_at(at).filter(|body| body.disc.is_none()) else { continue };
+        let (column, speed) = (body.position, body.speed_at(state, at, position));
+        // A reload has taken its radius away, and its next cell may be far off.
+        if follower.advance.take().is_some() {
+            follower.drop_path();
+        }
+        let goal = follower.target(state, *agent).map(flat);
         let stride = stride(&map.grid, follower, flat(position), goal, speed * dt);
         if let Some(facing) = stride.facing {
             let position = Vector::new(stride.position[0] as f32, stride.position[1] as f32, position.z);
@@ -33,7 +36,7 @@ pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
                 face(state, at, facing, dt);
             }
         }
-        if stride.has_arrived {
+        if stride.has_arrived && !follower.follows() {
             follower.finish(world, *agent, Stage::Done);
         }
     }
@@ -60,8 +63,15 @@ fn stride(
         if goal.is_some_and(|goal| follower.is_there(grid, position, goal)) {
             break true;
         }
+        let goal = goal.filter(|_| follower.steering != Steering::Flee);
+        let straight = goal.filter(|goal| follower.goes_straight(grid, position, *goal));
+        if let Some(goal) = straight {
+            follower.drop_path();
+            length = length.min(distance(position, goal) - follower.within);
+        }
         let goal_in = |cell: Cell| goal.filter(|goal| Cell::containing(*goal) == cell && !grid.is_wall(cell));
         let waypoint = match *follower.ahead() {
+            _ if straight.is_some() => straight,
             [] => goal_in(Cell::containing(position)),
             [last] => goal_in(last).or(Some(last.center())),
             [next, ..] => Some(next.center()),
@@ -83,7 +93,7 @@ fn stride(
 }
 
 /// Turns the body towards a heading, and says whether it now has it.
-fn face(state: &mut State, at: Address, wanted: f64, dt: f64) -> bool {
+pub(super) fn face(state: &mut State, at: Address, wanted: f64, dt: f64) -> bool {
     let Some((column, rate)) = state.body_at(at).map(|body| (body.heading, body.turn_rate)) else { return true };
     let heading =
         rate.map_or(wanted, |rate| turned(state.block(at).memory.numbers(column)[at.lane], wanted, rate * dt));

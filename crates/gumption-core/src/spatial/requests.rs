@@ -27,11 +27,14 @@ impl Space {
         let is_own = old.as_ref().is_some_and(|old| old.owner == owner);
         let mut new = match (request, old) {
             // The old path serves until there is a new one, and the place in the queue is kept.
-            (Request::Go { goal, within }, Some(old)) if is_own && old.sought.is_none() => {
-                (old.goal, old.within, old.stage) = (Some(goal), within, Stage::Going);
+            (Request::Go { goal, within, steering }, Some(old)) if is_own && old.sought.is_none() => {
+                old.advance.take_if(|_| old.stage != Stage::Going);
+                (old.goal, old.within, old.steering, old.stage) = (Some(goal), within, steering, Stage::Going);
                 return false;
             }
-            (Request::Go { goal, within }, _) => PathFollower::new(owner, None, Some(goal), within),
+            (Request::Go { goal, within, steering }, _) => {
+                PathFollower { steering, ..PathFollower::new(owner, None, Some(goal), within) }
+            }
             (Request::Seek { tags, within }, _) => PathFollower::new(owner, Some(tags), None, within),
             (Request::Look(goal), _) => {
                 let old = facings.insert(agent, Facing { owner, goal, stage: Stage::Going });

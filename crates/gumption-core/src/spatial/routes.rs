@@ -148,11 +148,12 @@ fn conclude(
 
 fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }: SearchOutcome) {
     conclude(world, agent, |world, follower| {
-        let Some((_, position)) = world.state.find_body(agent) else { return true };
+        let Some((at, position)) = world.state.find_body(agent) else { return true };
+        let has_radius = world.state.radius_at(at) > 0.0;
         let Some((cells, end)) = found else {
             // A body between two cells finishes its step, and gives up if there is still no way from there.
             follower.stop_short();
-            if follower.ahead().is_empty() {
+            if has_radius || follower.ahead().is_empty() {
                 follower.finish(world, agent, Stage::Failed(PathFailure::Unreachable));
             }
             return true;
@@ -161,7 +162,9 @@ fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }
             return false;
         }
         follower.aimed = end.aimed;
-        if follower.stage == Stage::Going && !follower.take_path(&map.grid, flat(position), cells) {
+        if follower.stage == Stage::Going && has_radius {
+            follower.set_path(&map.grid, cells);
+        } else if follower.stage == Stage::Going && !follower.take_path(&map.grid, flat(position), cells) {
             follower.drop_path();
             return false;
         }

@@ -1,17 +1,19 @@
 //! The space to and from a save, and its digest. It names agents by handle alone, so no reload disturbs it.
 
+use gumption_crowd::Flocking;
 use gumption_grid::Cell;
 
-use super::aim::is_asked_for;
+use super::control::is_asked_for;
 use crate::base::digest::{of_agent, of_number, of_text, of_value, of_words};
 use crate::base::error::Result;
 use crate::base::value::{Agent, Value};
 use crate::format::{
-    SavedEnd, SavedMove, SavedSearch, SavedSound, SavedSpace, SavedThing, SavedTurn, SavedValue, SavedWaiter,
+    SavedAdvance, SavedEnd, SavedMove, SavedSearch, SavedSound, SavedSpace, SavedSteering, SavedThing, SavedTurn,
+    SavedValue, SavedWaiter,
 };
 use crate::runtime::spatial::{
-    Destination, End, Facing, Index, Job, Noise, PathFollower, Space, SpatialState, Stage, Waiter, WaiterKey, Waiters,
-    Wanted,
+    Advance, Destination, End, Facing, Index, Job, Noise, PathFollower, Space, SpatialState, Stage, Steering, Waiter,
+    WaiterKey, Waiters, Wanted,
 };
 use crate::runtime::state::State;
 
@@ -25,6 +27,42 @@ fn value_of(goal: Destination) -> Value {
         Destination::Position(position) => position.into(),
         Destination::Agent(agent) => agent.into(),
     }
+}
+
+fn saved_steering(steering: &Steering) -> SavedSteering {
+    match *steering {
+        Steering::Arrive => SavedSteering::Arrive,
+        Steering::Intercept => SavedSteering::Intercept,
+        Steering::Follow(offset) => SavedSteering::Follow { offset },
+        Steering::Flee => SavedSteering::Flee,
+        Steering::Flock(ref tags, Flocking { radius, separate, align, cohere }) => {
+            SavedSteering::Flock { tags: tags.names.clone(), radius, separate, align, cohere }
+        }
+    }
+}
+
+fn loaded_steering(saved: &SavedSteering) -> Steering {
+    match *saved {
+        SavedSteering::Arrive => Steering::Arrive,
+        SavedSteering::Intercept => Steering::Intercept,
+        SavedSteering::Follow { offset } => Steering::Follow(offset),
+        SavedSteering::Flee => Steering::Flee,
+        SavedSteering::Flock { ref tags, radius, separate, align, cohere } => {
+            Steering::Flock(tags.iter().cloned().collect(), Flocking { radius, separate, align, cohere })
+        }
+    }
+}
+
+fn digest_steering(steering: &Steering) -> Option<u64> {
+    Some(match *steering {
+        Steering::Arrive => return None,
+        Steering::Intercept => 1,
+        Steering::Follow(offset) => of_value(&offset.into()),
+        Steering::Flee => 2,
+        Steering::Flock(ref tags, Flocking { radius, separate, align, cohere }) => of_words(
+            tags.names.iter().map(|name| of_text(name)).chain([radius, separate, align, cohere].map(of_number)),
+        ),
+    })
 }
 
 fn saved_waiter((&(agent, owner, _), Waiter { wanted, within, since }): (&WaiterKey, &Waiter)) -> SavedWaiter {
@@ -57,8 +95,9 @@ pub(crate) fn saved(Space { map, facts, waiters, .. }: &Space) -> SavedSpace {
     let moves = facts.followers.iter().map(|(agent, one)| {
         let (sought, goal) = (one.sought.as_ref().map(|tags| tags.names.clone()), one.goal.map(value_of));
         let (agent, path) = (*agent, one.path.iter().map(|cell| [cell.x, cell.y]).collect());
+        let advance = one.advance.map(|one| copy!(one => SavedAdvance { least_left, stalled, goal, must_look; }));
         copy!(one => SavedMove { owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left;
-            agent, sought, goal: SavedValue(goal.into()), path })
+            agent, sought, goal: SavedValue(goal.into()), path, advance, steering: saved_steering(&one.steering) })
     });
     let turn = |(agent, one): (&Agent, &Facing)| SavedTurn {
         agent: *agent,
@@ -84,8 +123,10 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
     let followers = saved.moves.iter().map(|one| {
         let sought = one.sought.as_ref().map(|names| names.iter().cloned().collect());
         let (goal, path) = (Destination::of(&one.goal.0), one.path.iter().map(|&[x, y]| Cell { x, y }).collect());
+        let advance = one.advance.as_ref().map(|one| copy!(one => Advance { least_left, stalled, goal, must_look; }));
         let follower = copy!(one => PathFollower {
-            owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path });
+            owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path, advance,
+            steering: loaded_steering(&one.steering) });
         (one.agent, follower)
     });
     let facings = saved.turns.iter().filter_map(|SavedTurn { agent, owner, goal, stage }| {
@@ -136,7 +177,18 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
         let asked = [agent.to_bits(), one.owner, sought, goal(one.goal), of_number(one.within), stage(one.stage)];
         let search = [one.searching as u64, one.is_stale.into(), cell(one.aimed), cell(one.cell)];
         let walk = [one.next as u64, one.end as u64, of_number(one.cost_left)];
-        of_words(asked.into_iter().chain(search).chain(walk).chain(one.path.iter().copied().map(cell)))
+        let advance = one.advance.iter().flat_map(|&Advance { least_left, stalled, goal: [x, y], must_look }| {
+            [least_left, stalled, x, y, must_look.into()].map(of_number)
+        });
+        of_words(
+            asked
+                .into_iter()
+                .chain(search)
+                .chain(walk)
+                .chain(advance)
+                .chain(digest_steering(&one.steering))
+                .chain(one.path.iter().copied().map(cell)),
+        )
     });
     let turn = |(agent, one): (&Agent, &Facing)| [agent.to_bits(), one.owner, goal(Some(one.goal)), stage(one.stage)];
     let searches = facts.jobs.iter().flat_map(|job| {

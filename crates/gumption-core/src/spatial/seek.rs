@@ -1,6 +1,6 @@
 //! `ai.seek`: walks to the nearest thing with a tag.
 
-use super::aim::{MoveControl, may_move, within};
+use super::control::{MoveControl, may_move, within};
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::{Agent, Table, Type, Vector};

@@ -32,11 +32,12 @@ impl Wanted {
 impl State {
     /// Whether a path could lead from the cell to the goal. Only a search can tell for a body in a wall, and only the
     /// game for one that it moves.
-    fn may_reach(&self, from: Cell, goal: Vector, within: f64) -> bool {
-        let Some(grid) = self.space.grid().filter(|grid| !self.space.game_moves() && !grid.is_wall(from)) else {
+    pub(super) fn may_reach(&self, from: Cell, goal: Vector, within: f64) -> bool {
+        let Some(map) = self.space.map.as_ref().filter(|map| !self.space.game_moves() && !map.grid.is_wall(from))
+        else {
             return true;
         };
-        grid.connected(from, cell_of(goal)) || approaches(grid, from, goal, within).next().is_some()
+        map.grid.connected(from, cell_of(goal)) || approaches(map.clearance(0.0), from, goal, within).next().is_some()
     }
 
     /// Whether both cells are the same or in one region.

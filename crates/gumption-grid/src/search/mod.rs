@@ -170,6 +170,12 @@ impl Search {
                         self.astar.advance(grid, &mut self.marks, &mut self.budget)
                     };
                     match reached {
+                        // Jumps ignore costs. A shortest path is the cheapest if it meets no dear cell.
+                        Some(end) if self.jumping && self.meets_dear_cell(grid) => {
+                            self.jumping = false;
+                            self.marks.reset(grid.slots());
+                            self.astar.start(grid, &mut self.marks, self.from, [end].into_iter());
+                        }
                         Some(end) => self.stage = SearchStage::Reached(end),
                         None if self.budget.remains() => self.stage = SearchStage::Failed(NoPath::Unreachable),
                         None => {}
@@ -247,14 +253,18 @@ impl Search {
         let from = self.from;
         let goals = if end.is_some() { end.as_slice() } else { &self.goals };
         let goals = goals.iter().copied().filter(|&goal| grid.connected(from, goal));
-        let (least, most) = grid.cost_range();
         self.marks.reset(grid.slots());
-        self.jumping = grid.moves() == Moves::Eight && least == most && goals.clone().nth(1).is_none();
+        self.jumping = grid.moves() == Moves::Eight && grid.has_few_dear_cells() && goals.clone().nth(1).is_none();
         match goals.clone().next() {
             Some(goal) if self.jumping => self.jump.start(grid, &mut self.marks, from, goal),
             _ => self.astar.start(grid, &mut self.marks, from, goals),
         }
         SearchStage::Searching
+    }
+
+    fn meets_dear_cell(&self, grid: &Grid) -> bool {
+        let (least, most) = grid.cost_range();
+        least < most && self.jump.trace().0[1..].iter().any(|cell| grid.cost(*cell) > least)
     }
 
     fn approach(&mut self, grid: &Grid, goal: usize, mut closest: Closest, mut end: Cell) {

@@ -2,7 +2,7 @@
 
 use gumption_core::base::diagnostic::{extra_argument, unknown};
 use gumption_core::base::error::{Error, Result};
-use gumption_core::base::value::Value;
+use gumption_core::base::value::{Table, Value};
 use gumption_core::runtime::brain::{WaitKind, WaitSite};
 use gumption_core::runtime::update::WaitRequest;
 
@@ -51,19 +51,21 @@ fn place(lua: Lua<'_>, slot: Slot) -> Result<Value> {
     }
 }
 
-fn within(lua: Lua<'_>, options: Slot) -> Result<Option<f64>> {
+fn move_options(lua: Lua<'_>, options: Slot) -> Result<Table> {
     let options = lua.record(options, "the options")?;
-    if let Some((key, _)) = options.entries().find(|(key, _)| key.as_str() != Some("within")) {
-        return Err(Error::invalid(unknown("option", key.as_str().unwrap_or(&key.to_string()), ["within"])));
+    for (key, value) in options.entries() {
+        let wanted = match key.as_str() {
+            Some("within") if value.as_number().is_some_and(|within| (0.0..=f64::MAX).contains(&within)) => continue,
+            Some("lead") if value.as_bool().is_some() => continue,
+            Some("within") => "`within` must be a finite number of at least 0",
+            Some("lead") => "`lead` must be true or false",
+            name => {
+                return Err(Error::invalid(unknown("option", name.unwrap_or(&key.to_string()), ["within", "lead"])));
+            }
+        };
+        return Err(Error::invalid(format!("{wanted}, not {value}")));
     }
-    let read = |within: &Value| within.as_number().filter(|within| (0.0..=f64::MAX).contains(within));
-    options
-        .get("within")
-        .map(|within| {
-            read(within)
-                .ok_or_else(|| Error::invalid(format!("`within` must be a finite number of at least 0, not {within}")))
-        })
-        .transpose()
+    Ok(options)
 }
 
 /// What lowered code calls with the condition of `self:wait_until`, which may only read.
@@ -108,7 +110,7 @@ pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<WaitReq
             name: lua.name(first, "the action's name")?,
             arguments: lua.record(first + 1, "the action's arguments")?,
         },
-        WaitKind::MoveTo => WaitRequest::MoveTo { place: place(lua, first)?, within: within(lua, first + 1)? },
+        WaitKind::MoveTo => WaitRequest::MoveTo { place: place(lua, first)?, options: move_options(lua, first + 1)? },
         WaitKind::LookAt | WaitKind::Run => WaitRequest::LookAt(place(lua, first)?),
     })
 }

@@ -208,8 +208,8 @@ impl ScriptLeaf {
                 (ScriptStage::Message, timeout)
             }
             WaitRequest::Act { name, arguments } => (self.act(cx, name, arguments), None),
-            WaitRequest::MoveTo { place, within } => (self.run_child(cx, MOVE_KEY, Some((place, within))), None),
-            WaitRequest::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, None))), None),
+            WaitRequest::MoveTo { place, options } => (self.run_child(cx, MOVE_KEY, Some((place, options))), None),
+            WaitRequest::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, Table::new()))), None),
             WaitRequest::Behaviour(key) => (self.run_child(cx, &key, None), None),
         };
         cx.set_slot_quietly(self.until, 0);
@@ -236,11 +236,11 @@ impl ScriptLeaf {
         ScriptStage::Act
     }
 
-    /// A move is given its place and its `within`.
-    fn run_child(&self, cx: &mut AgentContext<'_>, key: &str, arguments: Option<(Value, Option<f64>)>) -> ScriptStage {
+    /// A move is given its place and its options.
+    fn run_child(&self, cx: &mut AgentContext<'_>, key: &str, arguments: Option<(Value, Table)>) -> ScriptStage {
         let Some(child) = self.children.get(key) else { return ScriptStage::Faulted };
-        if let Some((place, within)) = arguments {
-            spatial::steer(cx, *child, place, within);
+        if let Some((place, options)) = arguments {
+            spatial::steer(cx, *child, place, options);
         }
         ScriptStage::Child(cx.brain.node(*child).tag)
     }

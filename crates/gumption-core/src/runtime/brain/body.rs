@@ -13,7 +13,27 @@ pub struct BodySpec {
     pub turn_rate: Option<f64>,
     /// It has a speed, or a leaf that walks.
     pub moves: bool,
+    /// Its speed is divided by the cost of the cell that it is in.
+    pub is_slowed_by_cost: bool,
+    pub disc: Option<DiscSpec>,
     pub senses: Senses,
+}
+
+/// What a body with a `radius` has besides.
+#[derive(Clone, Copy)]
+pub struct DiscSpec {
+    pub radius: f32,
+    /// Cells a second, each second; `None` follows the speed.
+    pub acceleration: Option<f64>,
+    pub priority: f64,
+    pub velocity: Column,
+    /// Its `x`, `y` and radius after its last step. If they differ now, it is not at rest.
+    pub stepped: Column,
+    /// As [`gumption_crowd::Step`] has them.
+    pub intent: Column,
+    pub rank: Column,
+    /// The goal at which it last arrived, and as `z` how far from it the body may be and still count as there.
+    pub settled: Column,
 }
 
 /// A number of a body's that may follow its memory, `config` or `world`.

@@ -15,11 +15,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use body::BodyParameter;
-pub use body::BodySpec;
 pub use body::Hearing;
 pub use body::Recall;
 pub use body::Senses;
 pub use body::Sight;
+pub use body::{BodySpec, DiscSpec};
 pub use claim::{Claim, ClaimEnd, KeySource};
 pub use definition::Def;
 pub use definition::DefTable;

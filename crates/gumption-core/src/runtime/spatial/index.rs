@@ -17,6 +17,8 @@ impl PointId for Agent {
 pub struct Index {
     /// Numbered as the populations are. They leave out bodies that have been removed or are at no finite position.
     pub trees: KdTrees<Agent>,
+    /// One tree of the bodies with a radius that were at rest when the crowd last looked.
+    pub resting: KdTrees<Agent>,
     /// By population. One that has never been searched has no tree to keep up.
     has_tree: Vec<bool>,
     /// By the agent's index.
@@ -35,6 +37,7 @@ impl Index {
     #[inline]
     pub fn update(&mut self, population: usize, body: &BodySpec, block: &mut Block) {
         let written = std::mem::take(&mut block.memory.vectors_written) | if self.is_filled { 0 } else { u64::MAX };
+        block.restless |= written;
         for lane in lanes_of(written & block.present()) {
             if has_lane(block.leaving, lane) {
                 continue;
@@ -85,6 +88,7 @@ impl Index {
     /// The agent has been removed, or its row is about to be dropped.
     pub fn forget(&mut self, agent: Agent) {
         self.trees.remove(agent);
+        self.resting.remove(agent);
         self.positions.get_mut(agent.number()).map(Option::take);
         self.movements.iter_mut().for_each(|movements| movements.any = true);
     }

@@ -1,5 +1,6 @@
 //! The part of the world's state that is about places, as plain data. `space` is what changes it.
 
+mod clearance;
 mod index;
 mod job;
 mod kd_tree;
@@ -16,6 +17,8 @@ use std::sync::Arc;
 
 use gumption_grid::Cell;
 
+pub use clearance::Clearance;
+pub(crate) use clearance::LARGEST_RADIUS;
 pub use index::Index;
 pub(crate) use job::CONCURRENT_SEARCHES;
 pub use job::End;
@@ -28,16 +31,18 @@ pub use noise::Noise;
 pub use path_follower::Destination;
 pub use path_follower::Facing;
 pub use path_follower::PathFailure;
-pub use path_follower::PathFollower;
 pub use path_follower::Searching;
 pub use path_follower::Stage;
 pub(crate) use path_follower::is_within;
+pub use path_follower::{Advance, PathFollower, Steering};
 pub use plane::cell_of;
 pub use plane::center;
-pub(crate) use plane::{Point, TOUCHING, bearing, distance, flat, is_finite, least_cost, rings, square, turned};
+pub(crate) use plane::{
+    Point, TOUCHING, bearing, distance, flat, is_finite, least_cost, planar, raised, rings, square, turned,
+};
 pub use request::Request;
 pub(crate) use request::Requests;
-pub use scratch::{CellChange, Found, HearingBuffers, Listener, Look, LookGroup, SightBuffers};
+pub use scratch::{CellChange, CrowdBuffers, Found, HearingBuffers, Listener, Look, LookGroup, SightBuffers};
 pub use waiters::{Movements, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Waiters, Wanted};
 
 use crate::base::value::Agent;

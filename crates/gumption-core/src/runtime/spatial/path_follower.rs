@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gumption_crowd::Flocking;
 use gumption_grid::{Cell, Grid, Moves};
 
 use super::{Point, TOUCHING, distance, is_finite, square};
@@ -31,6 +32,8 @@ pub enum PathFailure {
     Gone,
     /// By `can_move_to`.
     Refused,
+    /// By other bodies.
+    Blocked,
 }
 
 impl PathFailure {
@@ -40,6 +43,7 @@ impl PathFailure {
             Self::Unreachable => "found no way there",
             Self::Gone => "has no place to go: its target is nil or gone, or is at no finite position",
             Self::Refused => "was refused by `can_move_to`",
+            Self::Blocked => "was blocked: it came no nearer for some seconds",
         }
     }
 }
@@ -58,6 +62,21 @@ pub enum Searching {
     Begun,
 }
 
+/// What a move does about its goal.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Steering {
+    #[default]
+    Arrive,
+    /// It heads for where the two will meet.
+    Intercept,
+    /// It keeps this far ahead of the goal and to its side, and never ends.
+    Follow(Vector),
+    /// It ends when it is `within` or further from the goal.
+    Flee,
+    /// It has no path, and its goal means nothing.
+    Flock(Tags, Flocking),
+}
+
 /// It lasts until its leaf exits, so that the leaf can read how it ended.
 #[derive(Clone, Debug)]
 pub struct PathFollower {
@@ -68,6 +87,7 @@ pub struct PathFollower {
     /// `None` while a seek has not chosen.
     pub goal: Option<Destination>,
     pub within: f64,
+    pub steering: Steering,
     pub stage: Stage,
     pub searching: Searching,
     /// There may be a better way or a nearer thing.
@@ -82,6 +102,20 @@ pub struct PathFollower {
     pub end: usize,
     /// What the path costs from its next cell on; infinite unless it leads all the way.
     pub cost_left: f64,
+    /// Kept only for a body with a radius, once it has stepped.
+    pub advance: Option<Advance>,
+}
+
+/// How a body with a radius is getting on. Its next cell is the furthest that it can walk straight to.
+#[derive(Clone, Copy, Debug)]
+pub struct Advance {
+    /// The least that it has had left to walk on this path, and the seconds since.
+    pub least_left: f64,
+    pub stalled: f64,
+    /// Where the goal was at its last step.
+    pub goal: Point,
+    /// It has entered another cell or has a new path, so it looks for its next cell again.
+    pub must_look: bool,
 }
 
 /// A `look_at`.
@@ -99,6 +133,7 @@ impl PathFollower {
             sought,
             goal,
             within,
+            steering: Steering::Arrive,
             stage: Stage::Going,
             searching: Searching::No,
             is_stale: false,
@@ -108,6 +143,7 @@ impl PathFollower {
             next: 0,
             end: 0,
             cost_left: f64::INFINITY,
+            advance: None,
         }
     }
 
@@ -178,14 +214,21 @@ impl PathFollower {
             let Some((old, new)) = walked.iter().enumerate().rev().find_map(shared) else { return false };
             cells.splice(..new, walked[old + 1..].iter().rev().copied());
         }
-        let step_cost = |step: &[Cell]| distance(step[0].center(), step[1].center()) * f64::from(grid.cost(step[1]));
-        self.cost_left = cells.windows(2).map(step_cost).sum();
-        (self.next, self.end, self.path) = (0, cells.len(), cells.into());
+        self.set_path(grid, cells);
         if self.can_skip_first(grid, position) {
             self.advance(grid);
         }
         self.cut_at_walls(grid);
         true
+    }
+
+    pub fn set_path(&mut self, grid: &Grid, cells: Vec<Cell>) {
+        let step_cost = |step: &[Cell]| distance(step[0].center(), step[1].center()) * f64::from(grid.cost(step[1]));
+        self.cost_left = cells.windows(2).map(step_cost).sum();
+        (self.next, self.end, self.path) = (0, cells.len(), cells.into());
+        if let Some(advance) = &mut self.advance {
+            (advance.least_left, advance.must_look) = (f64::INFINITY, true);
+        }
     }
 
     /// Whether the body is already on its way from the first cell to the second.
@@ -199,7 +242,20 @@ impl PathFollower {
 
     /// Whether a body here has got there.
     pub fn is_there(&self, grid: &Grid, position: Point, goal: Point) -> bool {
-        is_within(grid, self.within, position, goal)
+        match self.steering {
+            Steering::Flee => distance(position, goal) >= self.within,
+            Steering::Flock(..) => false,
+            _ => is_within(grid, self.within, position, goal),
+        }
+    }
+
+    pub fn follows(&self) -> bool {
+        matches!(self.steering, Steering::Follow(_))
+    }
+
+    /// Whether a body without a radius needs no path. By way of cells, one that follows would not keep an even speed.
+    pub fn goes_straight(&self, grid: &Grid, position: Point, goal: Point) -> bool {
+        self.follows() && distance(position, goal) < self.within + 2.0 && grid.can_walk_straight(position, goal)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::f64::consts::{SQRT_2, TAU};
 
+use glam::DVec2;
 use gumption_grid::{Cell, Moves};
 
 use crate::base::value::Vector;
@@ -13,6 +14,16 @@ pub(crate) const TOUCHING: f64 = 1e-4;
 
 pub(crate) fn flat(position: Vector) -> Point {
     [position.x.into(), position.y.into()]
+}
+
+/// Zero for a vector that is not finite.
+pub(crate) fn planar(vector: Vector) -> DVec2 {
+    if is_finite(vector) { flat(vector).into() } else { DVec2::ZERO }
+}
+
+pub(crate) fn raised(point: DVec2, z: f32) -> Vector {
+    // Adding 0 makes -0 into 0.
+    Vector::new(point.x as f32 + 0.0, point.y as f32 + 0.0, z)
 }
 
 pub fn cell_of(position: Vector) -> Cell {

@@ -1,6 +1,6 @@
 //! What leaves ask of the space. Walks may run on many threads, so they only queue requests.
 
-use super::{Destination, Waiter};
+use super::{Destination, Steering, Waiter};
 use crate::base::value::Agent;
 use crate::runtime::brain::Tags;
 
@@ -8,6 +8,7 @@ pub enum Request {
     Go {
         goal: Destination,
         within: f64,
+        steering: Steering,
     },
     Seek {
         tags: Tags,

@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use gumption_crowd::{Crowd, Step};
 use gumption_grid::Cell;
 
 use super::{KdTrees, Neighbour, PointId, SearchBuffers};
 use crate::base::value::{Agent, Vector};
+use crate::runtime::state::Address;
 use crate::runtime::update::Backlog;
 
 /// Kept from tick to tick only so that a tick need not allocate or search again. A copy starts empty.
@@ -20,6 +22,16 @@ pub struct Scratch {
     pub found: Vec<Found>,
     pub sight: SightBuffers,
     pub hearing: HearingBuffers,
+    pub crowd: CrowdBuffers,
+}
+
+/// The bodies of a step: those with a move, the others that are not at rest, and those at rest that are near them.
+#[derive(Default)]
+pub struct CrowdBuffers {
+    pub crowd: Crowd,
+    pub rows: Vec<(Agent, Address)>,
+    pub steps: Vec<Step>,
+    pub resting: Vec<Agent>,
 }
 
 impl Clone for Scratch {

@@ -123,6 +123,8 @@ pub struct Block {
     pub leaving: u64,
     /// Lanes that a tool is watching.
     pub traced: u64,
+    /// Lanes whose bodies may not be at rest. It follows from their memory, so it is neither saved nor hashed.
+    pub restless: u64,
 }
 
 /// One lane on its way to another place in the same population.

@@ -66,7 +66,7 @@ pub enum WaitRequest {
     },
     MoveTo {
         place: Value,
-        within: Option<f64>,
+        options: Table,
     },
     LookAt(Value),
     /// The child with this key.

@@ -49,3 +49,18 @@ fn walking_seeing_and_hearing_allocate_nothing() {
     run(&mut world, 100);
     assert_eq!(ALLOCATIONS.get() - before, 0);
 }
+
+#[test]
+fn a_crowd_that_walks_allocates_nothing() {
+    let mut world = world_on(Grid::new(200, 100, Moves::Eight).unwrap());
+    let mover = brain(
+        "name = 'mover', memory = { goal = vector.zero }, run = ai.move_to('goal'), body = { speed = 4, radius = 0.3 }",
+    );
+    for y in 0..100 {
+        send_off(&mut world, &mover, at(0, y), at(199, 99 - y));
+    }
+    run(&mut world, 40);
+    let before = ALLOCATIONS.get();
+    run(&mut world, 100);
+    assert_eq!(ALLOCATIONS.get() - before, 0);
+}

@@ -201,6 +201,26 @@ const CROWD: &str = r#"
       }),
     }"#;
 
+/// Those that walk get radii of several sizes, and some that steer join them.
+fn crowd_with_radii() -> String {
+    let steering = r#"
+      kind("bird", { body = { speed = 4, radius = 0.2, tags = "bird" }, run = ai.flock { tags = { "bird", "wanderer" } } }),
+      kind("post", { body = { radius = 0.4, tags = "wanderer" } }),
+      kind("idler", { body = { speed = 2, radius = 0.45, slowed_by_cost = true } }),
+      kind("hunter", {
+        body = { speed = 6, radius = 0.7, acceleration = 9, priority = 1, sight = { tags = "wanderer", range = 9, as = "seen" } },
+        run = ai.random { ai.move_to("seen", { lead = true }), ai.flee("seen", { distance = 5 }) },
+      }),
+      kind("pet", {
+        body = { speed = 6, sight = { tags = "wanderer", range = 5, as = "seen" } },
+        run = ai.selector { ai.follow("seen", { offset = vector.create(-1, 1) }), { timeout = 1, run = ai.wander {} } },
+      }),
+      kind("stalker","#;
+    let sized =
+        CROWD.replace("speed = 5,", "speed = 5, radius = 0.3,").replace("speed = 7,", "speed = 7, radius = 0.25,");
+    sized.replace(r#"kind("stalker","#, steering)
+}
+
 /// The hash after each tick of a crowd under tight budgets, with `between` called before each.
 fn history(seed: u64, brains: &[Brain], mut between: impl FnMut(&mut World)) -> Vec<u64> {
     let (mut dice, side) = (Dice::new(seed), 24);
@@ -236,7 +256,46 @@ fn history(seed: u64, brains: &[Brain], mut between: impl FnMut(&mut World)) -> 
 
 #[test]
 fn sleep_threads_saves_snapshots_reloads_and_queries_change_nothing() {
-    let brains = Scripts::new(MemorySource::new().with("crowd.lua", CROWD)).brains("crowd.lua").unwrap();
+    changes_nothing(CROWD);
+}
+
+#[test]
+fn nor_do_they_for_bodies_with_a_radius() {
+    changes_nothing(&crowd_with_radii());
+}
+
+#[test]
+fn bodies_that_are_apart_stay_apart_and_out_of_walls_on_any_threads() {
+    let kinds = [0.2_f32, 0.35, 0.5].map(|radius| {
+        let body = format!("speed = {}, radius = {radius}, priority = {}", 1.5 / radius, u8::from(radius > 0.4));
+        (brain(&format!("name = 'r{}', body = {{ {body} }}, run = ai.wander {{ radius = 9 }}", radius * 100.0)), radius)
+    });
+    let last_hash = |threads| {
+        let mut dice = Dice::new(8);
+        let mut world = world_on(dice.grid(40));
+        world.set_threads(threads).unwrap();
+        let grid = world.grid().unwrap().clone();
+        let open = grid.cells().filter(|cell| !grid.is_wall(*cell)).step_by(2).zip(kinds.iter().cycle());
+        let all: Vec<_> =
+            open.map(|(cell, (kind, radius))| (place(&mut world, kind, at(cell.x, cell.y)), *radius)).collect();
+        for _ in 0..40 {
+            world.tick([0.01, 0.05, 0.3][dice.below(3) as usize]).unwrap();
+            let discs: Vec<_> = all.iter().map(|(agent, radius)| (position(&world, *agent), radius - 0.004)).collect();
+            for (index, (centre, radius)) in discs.iter().enumerate() {
+                let overlaps =
+                    |(other, theirs): &(Vector, f32)| (other.x - centre.x).hypot(other.y - centre.y) < radius + theirs;
+                assert!(!discs[..index].iter().any(overlaps), "{centre:?}");
+                let edge = |turn: f32| Vector::new(centre.x + radius * turn.cos(), centre.y + radius * turn.sin(), 0.0);
+                assert!((0..12_u8).all(|turn| !grid.is_wall(cell_of(edge(f32::from(turn) * 0.524)))), "{centre:?}");
+            }
+        }
+        world.hash()
+    };
+    assert_eq!(last_hash(1), last_hash(3));
+}
+
+fn changes_nothing(source: &str) {
+    let brains = Scripts::new(MemorySource::new().with("crowd.lua", source)).brains("crowd.lua").unwrap();
     for seed in 0..4 {
         let plain = history(seed, &brains, |_| ());
         let agrees = |what: &str, between: &mut dyn FnMut(&mut World)| {

@@ -1,0 +1,125 @@
+//! What all leaves that move or turn a body share.
+
+use super::aim::Aim;
+use super::arrival::announce;
+use super::seek::Seek;
+use crate::base::value::{Agent, Table, Value, Vector};
+use crate::compile::{Builder, Spec};
+use crate::runtime::brain::{Compiled, NodeId, PendingCommand, Slot};
+use crate::runtime::spatial::{Destination, PathFailure, Request, Stage};
+use crate::runtime::state::State;
+use crate::runtime::update::{AgentContext, Status, TickContext};
+
+/// A leaf's hold on the body: through the space on a grid, and else through a command to the game.
+pub(super) struct MoveControl {
+    /// Names the leaf to the space. It is never 0.
+    pub owner: u64,
+    /// Holds `owner` once the leaf has begun. A reload keeps it.
+    slot: Slot,
+    pub pending: PendingCommand,
+    /// The names of the command's computed arguments.
+    position: Value,
+    target: Value,
+}
+
+impl MoveControl {
+    /// Gives `None`, having said why, if the brain has no body.
+    pub fn compile(builder: &mut Builder, spec: &Spec, args: Table) -> Option<Self> {
+        let kind = builder.node().kind;
+        let Some(body) = &mut builder.body else {
+            let advice = "give the brain one, as in `body = { speed = 3 }`";
+            builder.error(spec.place(), format!("{} needs a `body`: {advice}", spec.title()));
+            return None;
+        };
+        body.moves |= kind != "look_at";
+        Some(Self {
+            owner: xxhash_rust::xxh3::xxh3_64(builder.node().path.as_bytes()) | 1,
+            slot: builder.slot("begun"),
+            pending: PendingCommand::declare(builder, kind.into(), args, true),
+            position: "position".into(),
+            target: "target".into(),
+        })
+    }
+
+    fn of(brain: &Compiled, id: NodeId) -> Option<&Self> {
+        brain.logic_as::<Aim>(id).map(|aim| &aim.control).or(brain.logic_as::<Seek>(id).map(|seek| &seek.control))
+    }
+
+    /// The word that names the leaf, if it has begun.
+    pub fn begun(&self, cx: &AgentContext<'_>) -> Option<u64> {
+        Some(cx.slot(self.slot)).filter(|word| *word != 0)
+    }
+
+    pub fn begin(&self, cx: &mut AgentContext<'_>) {
+        self.pending.cancel(cx);
+        cx.set_slot(self.slot, self.begun(cx).unwrap_or(self.owner));
+    }
+
+    pub fn request(&self, cx: &mut AgentContext<'_>, request: Request) {
+        if let Some(owner) = self.begun(cx) {
+            let agent = cx.agent();
+            cx.out.space.push((agent, owner, request));
+        }
+    }
+
+    pub fn command(&self, cx: &mut AgentContext<'_>, position: Option<Vector>, target: Option<Agent>) {
+        self.pending.set_argument(cx, &self.position, position.into());
+        self.pending.set_argument(cx, &self.target, target.into());
+        self.pending.start(cx);
+    }
+
+    /// How the game's work stands, if it has been given any.
+    pub fn in_game(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Option<Status> {
+        let status = self.pending.status(cx)?;
+        Some(if status == Status::Failure { cx.fail(id, "failed in the game") } else { status })
+    }
+
+    /// The status for the owner and stage of what the body is doing.
+    pub fn status(&self, cx: &mut AgentContext<'_>, id: NodeId, (owner, stage): (u64, Stage)) -> Status {
+        let explanation = match stage {
+            _ if Some(owner) != self.begun(cx) => "lost the body to a later leaf",
+            Stage::Going => return Status::Running,
+            Stage::Done => return Status::Success,
+            Stage::Failed(setback) => setback.explanation(),
+        };
+        cx.fail(id, explanation)
+    }
+}
+
+/// Whether the agent has a running leaf that this word names.
+pub(super) fn is_asked_for(state: &State, agent: Agent, owner: u64) -> bool {
+    let Some(at) = state.agents.find(agent) else { return false };
+    let (brain, block) = (state.populations[at.population].compiled(), state.block(at));
+    let mut leaves = block.running(brain, at.lane).filter_map(|id| MoveControl::of(brain, id));
+    leaves.any(|control| block.words_of(brain, at.lane)[control.slot.0 as usize] == owner)
+}
+
+/// Asks `can_move_to`. A handler that asks for a change of state around the leaf refuses too, since the leaf is to end.
+pub(super) fn may_move(cx: &mut AgentContext<'_>, leaf: NodeId, goal: Destination) -> bool {
+    // Only a social brain has handlers, or may read where another agent is.
+    if !cx.brain.traits.social || !cx.brain.listens.contains("can_move_to") {
+        return true;
+    }
+    let position = match goal {
+        Destination::Position(position) => position.into(),
+        Destination::Agent(agent) => cx.value_of(agent, "position").unwrap_or_default(),
+    };
+    let is_refused = position != Value::Nil && cx.ask("can_move_to", &position, goal.agent()) == Some(false.into());
+    !is_refused && !cx.is_frozen(leaf)
+}
+
+/// A `within` field, and the command's arguments for it.
+pub(super) fn within(builder: &mut Builder, spec: &mut Spec) -> (f64, Table) {
+    let within = builder.number(spec, "within", 0.0..=f64::MAX);
+    (within.unwrap_or(0.0), Table::new().with("within", within))
+}
+
+/// The game has finished the ticket of this behaviour. If it was a move, the body is told as it would be on a grid.
+pub(crate) fn command_finished(world: &mut TickContext<'_>, agent: Agent, id: NodeId, succeeded: bool) {
+    let Some(at) = world.state.agents.find(agent) else { return };
+    let brain = world.state.populations[at.population].compiled();
+    let Some(control) = MoveControl::of(brain, id).filter(|_| brain.node(id).kind != "look_at") else { return };
+    let args = control.pending.computed_args.map(|column| world.state.block(at).memory.get(column, at.lane));
+    let target = args.and_then(|args| args.as_table()?.get("target")?.as_agent());
+    announce(world, agent, if succeeded { Stage::Done } else { Stage::Failed(PathFailure::Unreachable) }, target);
+}

@@ -1,0 +1,94 @@
+//! Where a move is heading now: its goal, a place beside that, or where the two will meet. And a flock's way.
+
+use std::mem::take;
+
+use glam::DVec2;
+use gumption_crowd::{Body, Flocking};
+use gumption_grid::Grid;
+
+use super::nearby::tagged;
+use crate::base::value::{Agent, Vector};
+use crate::runtime::brain::Tags;
+use crate::runtime::spatial::{Found, NearestQuery, PathFollower, Steering, is_finite, planar, raised};
+use crate::runtime::state::{Address, State};
+
+/// A member of a flock heeds this many of the nearest, so a dense flock costs no more a member than a thin one.
+const MOST_MATES: usize = 8;
+
+impl State {
+    /// The agent's `velocity` key, which a body with a radius has and any brain may declare.
+    pub(super) fn velocity_of(&self, agent: Agent) -> DVec2 {
+        let read = |at: Address| {
+            let own = self.body_at(at).and_then(|body| body.disc).map(|disc| disc.velocity);
+            let column = own.or_else(|| self.populations[at.population].compiled().layout.find("velocity"))?;
+            self.block(at).memory.get(column, at.lane).as_vector()
+        };
+        self.agents.find(agent).and_then(read).map_or(DVec2::ZERO, planar)
+    }
+
+    /// A unit vector; along `x` for an agent without a body.
+    fn facing_of(&self, agent: Agent) -> DVec2 {
+        let read = |at: Address| Some(self.block(at).memory.numbers(self.body_at(at)?.heading)[at.lane]);
+        let (sine, cosine) = libm::sincos(self.agents.find(agent).and_then(read).unwrap_or(0.0));
+        DVec2::new(cosine, sine).normalize_or(DVec2::X)
+    }
+
+    /// As [`Flocking::way`]. The index must be up to date.
+    pub(super) fn flock_way(
+        &mut self,
+        grid: &Grid,
+        (agent, body): (Agent, &Body),
+        (tags, flocking): (&Tags, &Flocking),
+        seconds: f64,
+    ) -> Option<DVec2> {
+        self.build_trees(tagged(Some(tags)));
+        let (mut found, counts) = (take(&mut self.space.scratch.found), &|one: &Found| one.id != agent);
+        let nearest = NearestQuery::new(self.position_of(agent)?, flocking.radius);
+        self.find_nearest(tagged(Some(tags)), &NearestQuery { count: MOST_MATES, counts, ..nearest }, &mut found);
+        let mates = found.iter().map(|mate| (planar(mate.position), self.velocity_of(mate.id)));
+        let way = body.intent.try_normalize().unwrap_or_else(|| self.facing_of(agent));
+        let way = flocking.way(grid, (body, way), mates, seconds);
+        self.space.scratch.found = found;
+        way
+    }
+}
+
+/// The seconds after which one with this speed can meet another at `offset`. If it never can, those to get there.
+fn time_to_meet(offset: DVec2, velocity: DVec2, speed: f64) -> f64 {
+    let (along, spare) = (offset.dot(velocity), speed * speed - velocity.length_squared());
+    let exact = offset.length_squared() / ((along * along + spare * offset.length_squared()).sqrt() - along);
+    let direct = offset.length() / speed;
+    if exact > 0.0 { exact.min(direct * 4.0) } else { direct }
+}
+
+impl PathFollower {
+    /// The place that the agent's move is about now, or `None` if there is none.
+    #[inline]
+    pub(super) fn target(&self, state: &State, agent: Agent) -> Option<Vector> {
+        let goal = self.goal?.position(state)?;
+        let shift = match self.steering {
+            Steering::Follow(offset) => {
+                self.thing().map_or(DVec2::X, |one| state.facing_of(one)).rotate(planar(offset))
+            }
+            Steering::Intercept => self.lead(state, agent, planar(goal)).unwrap_or_default(),
+            _ => return Some(goal),
+        };
+        // Where a wall is in the way, it makes do with less.
+        let is_open = |to: &Vector| {
+            is_finite(*to)
+                && state.space.grid().is_none_or(|grid| grid.can_walk_straight(planar(goal).into(), planar(*to).into()))
+        };
+        let shifted = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| raised(planar(goal) + shift * share, goal.z));
+        Some({ shifted }.find(is_open).unwrap_or(goal))
+    }
+
+    /// How far the goal will have gone when the agent meets it.
+    fn lead(&self, state: &State, agent: Agent, goal: DVec2) -> Option<DVec2> {
+        let ((at, position), thing) = (state.find_body(agent)?, self.thing()?);
+        let (offset, velocity) = (goal - planar(position), state.velocity_of(thing));
+        let lead = velocity * time_to_meet(offset, velocity, state.body_at(at)?.speed_at(state, at, position));
+        // The last of the way is to the goal itself, or the move could end where that has yet to come.
+        let near = self.within + f64::from(state.radius_at(at) + state.radius_of(thing)) * 1.5 + 0.5;
+        Some(lead).filter(|lead| (offset + *lead).length() > near)
+    }
+}

@@ -142,3 +142,48 @@ test("several that follow one leader come to rest round it", function(world)
     expect({ one.velocity, ai.distance(one, leader) < 4 }, { vector.zero, true })
   end
 end)
+
+local function steerer(name, leaf, radius, speed)
+  return ai.brain { name = name, body = { radius = radius or 0.3, speed = speed or 1, tags = "all" }, run = leaf }
+end
+
+for name, case in {
+  follow = { ai.follow(V(1, 2), { offset = V(1, 0) }), { position = V(1, 2), offset = V(1, 0) } },
+  flee = { ai.flee(V(1, 2)), { position = V(1, 2), distance = 10 } },
+  wander = { ai.wander {}, { position = V(3, 3), radius = 5 } },
+  flock = { ai.flock { tags = "all", align = 2 }, { position = V(3, 3), tags = { "all" }, radius = 4, separate = 1, align = 2, cohere = 1 } },
+  move_to = { ai.move_to(V(1, 2), { lead = true }), { position = V(1, 2), lead = true } },
+} do
+  local brain = steerer(name, case[1])
+  test(`without a grid, {name} is one command to the game`, function(world)
+    local one = world:spawn(brain, { position = V(3, 3) })
+    world:tick(0.125)
+    one.position = V(4, 3)
+    world:tick(0.125)
+    local commands = world:commands()
+    expect({ #commands, commands[1].name, commands[1].args, one.velocity }, { 1, name, case[2], V(8, 0) })
+  end)
+end
+
+local extremes = {}
+for _, radius in { 0.01, 0.3, 8 } do
+  for _, speed in { 0, 0.001, 1e30 } do
+    for _, leaf in {
+      ai.wander { radius = 1e30 },
+      ai.flock { tags = "all", radius = 1e6 },
+      ai.flee(V(3, 3), { distance = 20 }),
+      ai.follow(V(4, 4), { offset = V(3e38, 3e38) }),
+    } do
+      table.insert(extremes, steerer(`extreme{#extremes}`, leaf, radius, speed))
+    end
+  end
+end
+
+test("extreme sizes, speeds, places and ticks leave bodies on the grid", function(world)
+  world:set_grid(ai.grid { width = 20, height = 20 })
+  for _, brain in extremes do
+    for _, at in { V(3, 3), V(0 / 0, 1), V(3e38, -3e38), V(-1, 0) } do world:spawn(brain, { position = at }) end
+  end
+  for _, dt in { 0, 1e-12, 0.016, 1e6, 0.016 } do world:tick(dt) end
+  for _, brain in extremes do expect(world:is_wall(world:agents(brain)[1].position), false) end
+end)

@@ -175,8 +175,8 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
         peer_ns,
     };
     Ok(vec![
-        row("crowd", "dodgy_2d", one, peer),
-        row("crowd_threads", "one thread", two, one),
-        row("crowd_large", "10,000", many, one),
+        row("crowd/10,000", "dodgy_2d", one, peer),
+        row("crowd/two threads", "one thread", two, one),
+        row("crowd/100,000", "10,000", many, one),
     ])
 }

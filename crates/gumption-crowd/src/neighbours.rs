@@ -9,6 +9,7 @@ use crate::Body;
 /// A size is the radii from one power of four to the next.
 const SIZES: usize = 6;
 
+#[inline]
 fn size_of(radius: f64) -> usize {
     [0.0625, 0.25, 1.0, 4.0, 16.0].iter().filter(|least| radius >= **least).count()
 }
@@ -36,7 +37,8 @@ struct BucketTable {
 impl BucketTable {
     #[inline]
     fn place(&self, point: DVec2) -> [usize; 2] {
-        ((point - self.corner) * self.per_cell).to_array().map(|part| part as u32 as usize)
+        let place = (point - self.corner) * self.per_cell;
+        [place.x as u32 as usize, place.y as u32 as usize]
     }
 
     #[inline]
@@ -77,7 +79,7 @@ impl BucketTable {
     #[inline]
     fn visit(&self, around: DVec2, reach: f64, visit: &mut impl FnMut(usize) -> ControlFlow<()>) -> ControlFlow<()> {
         let ([left, top], [right, bottom]) =
-            [-1.0, 1.0].map(|side| self.place(around + side * (reach + self.widest))).into();
+            (self.place(around - (reach + self.widest)), self.place(around + (reach + self.widest)));
         let [columns, rows] = self.counts;
         let (first, width) = (left & (columns - 1), (right - left).min(columns - 1) + 1);
         for y in (top..=bottom).take(rows) {

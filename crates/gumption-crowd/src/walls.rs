@@ -85,7 +85,7 @@ pub fn can_pass(grid: &Grid, from: DVec2, to: DVec2, radius: f64, dearest: u8) -
     let (long, short) = if line.x.abs() >= line.y.abs() { (0, 1) } else { (1, 0) };
     let (slope, forwards) = (direction[short] / direction[long], direction[long].signum());
     let spread = radius / direction[long].abs() + 0.5 * slope.abs();
-    let whole = |at: f64| (at + 0.5).floor() as i32;
+    let whole = |at: f64| Cell::containing([at, 0.0]).x;
     let (start, end) = (whole(from[long] - forwards * radius), whole(to[long] + forwards * radius));
     !(0..=(end - start).abs()).map(|back| end - back * forwards as i32).any(|along| {
         let middle = from[short] + (f64::from(along) - from[long]) * slope;

@@ -20,9 +20,12 @@ impl Cell {
     }
 
     /// The cell that holds a position. A position that is not finite is off every map.
+    #[inline]
     pub fn containing(position: [f64; 2]) -> Self {
-        let [x, y] = position.map(|value| if value.is_nan() { i32::MIN } else { (value + 0.5).floor() as i32 });
-        Self { x, y }
+        // `floor` is a call into the C library on baseline x86-64.
+        let floor = |value: f64| (value as i32).saturating_sub((f64::from(value as i32) > value).into());
+        let whole = |value: f64| if value.is_nan() { i32::MIN } else { floor(value + 0.5) };
+        Self { x: whole(position[0]), y: whole(position[1]) }
     }
 
     /// The position of the cell's centre.

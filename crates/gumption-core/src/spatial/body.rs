@@ -68,11 +68,13 @@ impl DiscSpec {
 }
 
 impl State {
+    #[inline]
     pub fn body_at(&self, at: Address) -> Option<&BodySpec> {
         self.populations[at.population].compiled().body.as_ref()
     }
 
     /// 0 for a body without one.
+    #[inline]
     pub(super) fn radius_at(&self, at: Address) -> f32 {
         self.body_at(at).and_then(|body| body.disc.as_ref()).map_or(0.0, |disc| disc.radius)
     }
@@ -82,6 +84,7 @@ impl State {
     }
 
     /// The agent's row and position, if it is there and has a body.
+    #[inline]
     pub(super) fn find_body(&self, agent: Agent) -> Option<(Address, Vector)> {
         let at = self.agents.find(agent)?;
         Some((at, self.block(at).memory.vector(self.body_at(at)?.position, at.lane)))
@@ -96,7 +99,12 @@ impl State {
     /// Writes a number from outside the agent's walk, if that changes it.
     pub(super) fn update_number(&mut self, at: Address, column: Column, number: f64) {
         let meter = self.populations[at.population].compiled().layout.meter(column);
-        self.update(at, column, meter.map_or(number, |meter| meter.clamp(number)));
+        let number = meter.map_or(number, |meter| meter.clamp(number));
+        let block = self.block_mut(at);
+        let held = &mut block.memory.numbers_mut(column)[at.lane];
+        if *held != number {
+            (*held, block.sleep.dirty) = (number, true);
+        }
     }
 
     /// Writes a value that suits the column from outside the agent's walk, if that changes it.
@@ -156,7 +164,8 @@ impl BodyParameter {
 
     /// The number now: at least 0, and finite.
     pub fn read(&self, state: &State, at: Address) -> f64 {
-        let number = self.0.number(&mut BodyColumns { state, at });
+        let constant = self.0.as_constant().and_then(Value::as_number);
+        let number = constant.unwrap_or_else(|| self.0.number(&mut BodyColumns { state, at }));
         if number > 0.0 { number.min(f32::MAX.into()) } else { 0.0 }
     }
 }

@@ -33,11 +33,11 @@ pub(super) fn review(world: &mut TickContext<'_>) {
     let (mut edits, mut followers) = (take(&mut facts.edits), take(&mut facts.followers));
     let changes =
         PathReview { edits: &edits, things: &things, tags: things.iter().fold(0, |bits, one| bits | one.tags) };
-    followers.retain(|agent, follower| {
-        let Some((at, position)) = world.state.find_body(*agent) else { return false };
-        if follower.stage != Stage::Going {
-            return true;
-        }
+    let mut is_any_gone = false;
+    for (agent, follower) in &mut followers {
+        let body = world.state.find_body(*agent);
+        is_any_gone |= body.is_none();
+        let Some((at, position)) = body.filter(|_| follower.stage == Stage::Going) else { continue };
         match needs_path(world.state, *agent, (position, world.state.radius_at(at)), follower, &changes) {
             Err(setback) => follower.finish(world, *agent, Stage::Failed(setback)),
             Ok(true) if follower.searching == Searching::No => {
@@ -46,8 +46,10 @@ pub(super) fn review(world: &mut TickContext<'_>) {
             }
             Ok(_) => {}
         }
-        true
-    });
+    }
+    if is_any_gone {
+        followers.retain(|agent, _| world.state.find_body(*agent).is_some());
+    }
     edits.clear();
     let space = &mut world.state.space;
     (space.facts.edits, space.facts.followers, space.scratch.changes) = (edits, followers, things);
@@ -124,6 +126,11 @@ fn needs_path(
     if let Steering::Flock(..) = follower.steering {
         follower.drop_path();
         return Ok(false);
+    }
+    // The usual case, which need not read the path.
+    let is_quiet = changes.edits.is_empty() && changes.things.is_empty();
+    if is_quiet && follower.next < follower.end && goal.map(cell_of) == Some(follower.aimed) {
+        return Ok(follower.is_stale);
     }
     let next = follower.ahead().first().copied().unwrap_or(cell);
     // A body with a radius walks straight to a cell that may be far off, and needs room on both sides.

@@ -12,6 +12,10 @@ use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
 
 pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
+    let mut bodies = world.state.populations.iter().filter_map(|population| population.compiled().body.as_ref());
+    if !bodies.any(|body| body.moves && body.disc.is_none()) {
+        return;
+    }
     let space = &mut world.state.space;
     let Some(map) = space.map.clone().filter(|_| !space.game_moves() && !space.facts.followers.is_empty()) else {
         return;

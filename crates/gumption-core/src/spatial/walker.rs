@@ -101,7 +101,7 @@ impl PathFollower {
         if let Some(advance) = &mut self.advance {
             advance.stalled = if walks { step.stalled + seconds } else { advance.stalled };
             // One that is held up may have been pushed round a corner within its cell.
-            advance.must_look |= has_left_cell || (advance.stalled * 4.0).floor() > (body.stalled * 4.0).floor();
+            advance.must_look |= has_left_cell || (advance.stalled * 4.0) as u32 > (body.stalled * 4.0) as u32;
         }
         // Turning with every shuffle in a queue would look nervous.
         let is_brisk = step.velocity.length_squared() > 0.25 * body.speed * body.speed;
@@ -110,8 +110,10 @@ impl PathFollower {
             bearing([0.0; 2], way.into()).map(|wanted| face(state, at, wanted, seconds));
         }
 
-        let has_landed =
-            walks && body.goal == Some(body.aim) && planar(raised(body.aim, 0.0)).distance(position) <= TOUCHING;
+        let has_landed = walks
+            && body.remaining < 1.0
+            && body.goal == Some(body.aim)
+            && planar(raised(body.aim, 0.0)).distance(position) <= TOUCHING;
         let is_crowded_out = step.is_crowded_out;
         let is_blocked = walks && step.stalled >= BLOCKED_AFTER;
         if self.follows() {

@@ -33,20 +33,21 @@ impl PathFollower {
             self.look_on(room, body);
         }
         let point = centre(self.path[self.next]);
-        if self.next + 1 < self.end || !self.cost_left.is_finite() {
-            let beyond = if self.cost_left.is_finite() { self.cost_left.max(0.0) } else { point.distance(goal) };
-            return Some(Waypoint { point, beyond, is_last: false });
+        // From afar the goal is in nearly the same direction as its cell.
+        let is_far = point.distance_squared(body.position) > CHECKED_AHEAD * CHECKED_AHEAD;
+        if self.next + 1 < self.end && self.cost_left.is_finite() {
+            return Some(Waypoint { point, beyond: self.cost_left.max(0.0), is_last: false });
+        } else if is_far || !self.cost_left.is_finite() {
+            return Some(Waypoint { point, beyond: point.distance(goal), is_last: false });
         }
 
         let is_current = Cell::containing(goal.into()) == self.aimed;
         let spot = clear_of_walls(room.grid, goal, body.radius);
         let is_open = |from| can_pass(room.grid, from, spot, body.radius, u8::MAX);
-        // From afar the goal is in nearly the same direction as its cell, so a short look will do.
-        let is_far = point.distance_squared(body.position) > CHECKED_AHEAD * CHECKED_AHEAD;
-        Some(match is_far {
-            false if is_open(body.position) => Waypoint { point: spot, beyond: 0.0, is_last: true },
-            false if !is_open(point) => Waypoint { point, beyond: 0.0, is_last: is_current },
-            _ => Waypoint { point, beyond: point.distance(spot), is_last: false },
+        Some(match is_open(body.position) {
+            true => Waypoint { point: spot, beyond: 0.0, is_last: true },
+            false if is_open(point) => Waypoint { point, beyond: point.distance(spot), is_last: false },
+            false => Waypoint { point, beyond: 0.0, is_last: is_current },
         })
     }
 

@@ -47,7 +47,7 @@ impl World {
         self.edit_space(Edit::Wall { cell, is_wall: wall })
     }
 
-    /// Sets what entering a cell costs a path, from 1 (the default) to 255. It does not change the speed of bodies.
+    /// Sets what entering a cell costs a path, from 1 (the default) to 255. It slows bodies with `slowed_by_cost`.
     pub fn set_cost(&mut self, cell: Cell, cost: u8) -> Result<()> {
         self.edit_space(Edit::Cost { cell, cost })
     }

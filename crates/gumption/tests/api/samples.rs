@@ -132,6 +132,24 @@ fn the_save_of_a_waiting_script_goes_on() {
     assert_eq!(world.drain_logs().map(|line| line.text.to_string()).collect::<Vec<_>>(), ["steady 2 1", "5 7"]);
 }
 
+#[test]
+fn the_save_of_a_moving_crowd_goes_on() {
+    let brains = Scripts::new(gumption::Folder::new(sample_folder())).brains("crowd.lua").unwrap();
+    let (path, mut world) = (sample_folder().join("crowd-2.sav"), World::new(0));
+    world.set_grid(gumption::grid::Grid::new(20, 20, gumption::grid::Moves::Eight).unwrap());
+    let agents: Vec<_> = brains.iter().map(|brain| world.spawn(brain).unwrap()).collect();
+    (0..20).for_each(|_| world.tick(0.1).unwrap());
+    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+        fs::write(&path, world.save()).unwrap();
+    }
+    assert!(world.load(&fs::read(path).unwrap(), Tickets::Keep).unwrap().kept_everything());
+    (0..150).for_each(|_| world.tick(0.1).unwrap());
+    let [walker, follower, hare, _] =
+        [0, 1, 2, 3].map(|one| world.value(agents[one], "position").unwrap().as_vector().unwrap());
+    assert_eq!([walker, follower].map(|at| [at.x.round(), at.y.round()]), [[19.0, 9.0], [16.0, 16.0]]);
+    assert!(hare.x.hypot(hare.y) >= 12.0);
+}
+
 /// The recording holds hashes, which makes this the check that platforms agree.
 #[test]
 fn the_recording_of_the_present_format_leads_to_its_save() {

@@ -52,10 +52,7 @@ impl Memory {
         match value {
             Value::Number(number) => self.numbers[index][lane] = number,
             Value::Boolean(flag) => set_lane(&mut self.flags[index], lane, flag),
-            Value::Vector(vector) => {
-                self.vectors[index][lane] = vector;
-                self.vectors_written |= 1 << lane;
-            }
+            Value::Vector(vector) => self.set_vector(column, lane, vector),
             Value::Nil | Value::Agent(_) => {
                 self.agents[index][lane] = value.as_agent();
                 self.agents_written |= 1 << lane;
@@ -82,6 +79,12 @@ impl Memory {
     #[inline]
     pub fn vector(&self, column: Column, lane: usize) -> Vector {
         self.vectors[usize::from(column.index)][lane]
+    }
+
+    #[inline]
+    pub fn set_vector(&mut self, column: Column, lane: usize, vector: Vector) {
+        self.vectors[usize::from(column.index)][lane] = vector;
+        self.vectors_written |= 1 << lane;
     }
 
     #[inline]

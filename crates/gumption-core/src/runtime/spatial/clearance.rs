@@ -60,7 +60,7 @@ fn widened(grid: &Grid, width: i32) -> Grid {
 
 impl WideGrids {
     pub fn clearance<'a>(&'a self, grid: &'a Grid, radius: f32) -> Clearance<'a> {
-        let width = (2.0 * radius).ceil().max(1.0) as i32;
+        let width = if radius <= 0.5 { 1 } else { (2.0 * radius).ceil() as i32 };
         let wide = usize::try_from(width - 2).ok().and_then(|index| self.0.get(index));
         Clearance { grid, cells: wide.map_or(grid, |wide| wide.get_or_init(|| widened(grid, width))), width }
     }
@@ -79,7 +79,8 @@ impl WideGrids {
 impl Clearance<'_> {
     /// Where the body's centre is when it stands on a cell of a path.
     pub fn centre(&self, cell: Cell) -> Point {
-        cell.center().map(|part| if self.width % 2 == 0 { part + 0.5 } else { part })
+        let shift = if self.width % 2 == 0 { 0.5 } else { 0.0 };
+        [f64::from(cell.x) + shift, f64::from(cell.y) + shift]
     }
 
     /// How far from a point in a corner the nearest of those can be.

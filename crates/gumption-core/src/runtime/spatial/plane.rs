@@ -12,20 +12,24 @@ pub(crate) type Point = [f64; 2];
 /// Positions are `f32`s, so two that are this near count as one.
 pub(crate) const TOUCHING: f64 = 1e-4;
 
+#[inline]
 pub(crate) fn flat(position: Vector) -> Point {
     [position.x.into(), position.y.into()]
 }
 
 /// Zero for a vector that is not finite.
+#[inline]
 pub(crate) fn planar(vector: Vector) -> DVec2 {
     if is_finite(vector) { flat(vector).into() } else { DVec2::ZERO }
 }
 
+#[inline]
 pub(crate) fn raised(point: DVec2, z: f32) -> Vector {
     // Adding 0 makes -0 into 0.
     Vector::new(point.x as f32 + 0.0, point.y as f32 + 0.0, z)
 }
 
+#[inline]
 pub fn cell_of(position: Vector) -> Cell {
     Cell::containing(flat(position))
 }
@@ -34,10 +38,12 @@ pub fn center(cell: Cell) -> Vector {
     Vector::new(cell.x as f32, cell.y as f32, 0.0)
 }
 
+#[inline]
 pub(crate) fn is_finite(position: Vector) -> bool {
-    [position.x, position.y, position.z].iter().all(|part| part.is_finite())
+    position.x.is_finite() & position.y.is_finite() & position.z.is_finite()
 }
 
+#[inline]
 pub(crate) fn distance(a: Point, b: Point) -> f64 {
     let (x, y) = (a[0] - b[0], a[1] - b[1]);
     (x * x + y * y).sqrt()

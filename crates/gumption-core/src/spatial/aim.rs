@@ -50,6 +50,12 @@ pub(crate) fn steer(cx: &mut AgentContext<'_>, id: NodeId, place: Value, options
     }
 }
 
+/// A place that the leaf keeps for itself, and so need not watch.
+pub(super) fn own_place(builder: &Builder, spec: &Spec, expr: Expr) -> Reading {
+    let formula = Formula { expr, text: "its place".into(), place: spec.place() };
+    Reading { watch: Watch::Never, formula, node: builder.id() }
+}
+
 impl Aim {
     /// `None` if it must set off, for the first time or again.
     fn progress(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Option<Status> {
@@ -162,8 +168,7 @@ impl Aim {
         let Some(control) = MoveControl::compile(builder, spec, Table::new()) else { return Nothing::after_mistake() };
         let (given, walks) = (builder.hidden("given", Table::new()), builder.node().kind == "move_to");
         let expr = Expr::new(Op::Index(Box::new([Expr::own(given), Expr::constant("place")])), None);
-        let formula = Formula { expr, text: "its place".into(), place: spec.place() };
-        let place = Reading { watch: Watch::Never, formula, node: builder.id() };
+        let place = own_place(builder, spec, expr);
         Box::new(Self {
             control,
             walks,

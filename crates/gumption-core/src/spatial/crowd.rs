@@ -54,7 +54,9 @@ pub(super) fn step(world: &mut TickContext<'_>, dt: f64) {
         if active == 0 {
             break;
         }
-        buffers.add_resting(state, widest, seconds);
+        if map.is_some() {
+            buffers.add_resting(state, widest, seconds);
+        }
         buffers.take_steps(map.as_ref().map(|map| &map.grid), world.workers, seconds);
 
         let mut moves = followers.iter_mut();

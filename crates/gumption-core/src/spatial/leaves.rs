@@ -2,14 +2,13 @@
 
 use gumption_crowd::Flocking;
 
-use super::aim::{Aim, Manner, Wander};
+use super::aim::{Aim, Manner, Wander, own_place};
 use super::control::within;
 use super::search::FURTHEST_FLIGHT;
-use crate::base::memory::Column;
 use crate::base::value::{Table, Vector};
 use crate::compile::{Builder, Spec};
-use crate::expr::{Expr, Formula, Use};
-use crate::runtime::brain::{Reading, Tags, Watch};
+use crate::expr::{Expr, Use};
+use crate::runtime::brain::Tags;
 use crate::runtime::spatial::{Steering, is_finite};
 use crate::runtime::update::{NodeLogic, Nothing};
 
@@ -30,11 +29,6 @@ fn with_options(
     };
     let place = builder.reading(&place, "the place", Use::Place);
     Aim::compile(builder, spec, place, manner)
-}
-
-fn own_place(builder: &Builder, spec: &Spec, column: Column) -> Reading {
-    let formula = Formula { expr: Expr::own(column), text: "its place".into(), place: spec.place() };
-    Reading { watch: Watch::Never, formula, node: builder.id() }
 }
 
 pub(crate) fn move_to(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
@@ -87,7 +81,7 @@ pub(crate) fn wander(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogi
         Some(around) => (builder.reading(&around, "`around`", Use::Place), None),
         None => {
             let home = builder.hidden("home", Vector::default());
-            (own_place(builder, spec, home), Some(home))
+            (own_place(builder, spec, Expr::own(home)), Some(home))
         }
     };
     let manner = Manner {
@@ -110,6 +104,6 @@ pub(crate) fn flock(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic
     let args = Table::new().with("tags", tags.names().iter().cloned().collect::<Table>()).with("radius", radius);
     let args = args.with("separate", separate).with("align", align).with("cohere", cohere);
     let steering = Steering::Flock(tags, Flocking { radius, separate, align, cohere });
-    let place = own_place(builder, spec, position);
+    let place = own_place(builder, spec, Expr::own(position));
     Aim::compile(builder, spec, place, Manner { steering, args, ..Manner::default() })
 }

@@ -80,11 +80,10 @@ impl State {
 
     /// A wall that is built against a body pushes it away. The index must be up to date.
     pub(super) fn disturb_at_new_walls(&mut self) {
-        let Some(widest) =
-            Some(&*self).filter(|state| !state.space.facts.edits.is_empty()).and_then(Self::widest_radius)
-        else {
+        if self.space.facts.edits.is_empty() {
             return;
-        };
+        }
+        let Some(widest) = self.widest_radius() else { return };
         if self.space.facts.edits.len() > MOST_CHANGES {
             return self.disturb_all();
         }

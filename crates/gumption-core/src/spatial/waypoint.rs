@@ -64,12 +64,7 @@ impl PathFollower {
             return;
         }
         match (0..self.next).rev().take(CHECKED_BACK).find(|index| is_open(*index, f64::INFINITY)) {
-            Some(index) => {
-                let steps = self.path[index..=self.next].windows(2);
-                let length = |step: &[Cell]| DVec2::from(step[0].center()).distance(step[1].center().into());
-                self.cost_left += steps.map(|step| length(step) * f64::from(room.grid.cost(step[1]))).sum::<f64>();
-                self.next = index;
-            }
+            Some(index) => self.go_back_to(room.grid, index),
             None => self.is_stale = true,
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gumption_crowd::Flocking;
 use gumption_grid::{Cell, Grid, Moves};
 
-use super::{Point, TOUCHING, distance, is_finite, square};
+use super::{Clearance, Point, TOUCHING, distance, is_finite};
 use crate::base::value::{Agent, Value, Vector};
 use crate::runtime::brain::Tags;
 
@@ -188,18 +188,20 @@ impl PathFollower {
     /// The body has reached its next cell.
     pub fn advance(&mut self, grid: &Grid) {
         if let [from, to, ..] = *self.ahead() {
-            self.cost_left -= distance(from.center(), to.center()) * f64::from(grid.cost(to));
+            self.cost_left -= cost_of(grid, &[from, to]);
         }
         self.next = self.end.min(self.next + 1);
     }
 
+    /// Makes an earlier cell the next again.
+    pub fn go_back_to(&mut self, grid: &Grid, index: usize) {
+        self.cost_left += cost_of(grid, &self.path[index..=self.next]);
+        self.next = index;
+    }
+
     /// Where a new path must begin. A body in a wall steps out of it, if there is an open cell beside it.
     pub fn start(&self, grid: &Grid, position: Point) -> Option<Cell> {
-        let cell = Cell::containing(position);
-        self.ahead().first().copied().or(Some(cell).filter(|cell| !grid.is_wall(*cell))).or_else(|| {
-            let open = square(cell, 1).filter(|side| !grid.is_wall(*side));
-            open.min_by(|a, b| distance(a.center(), position).total_cmp(&distance(b.center(), position)))
-        })
+        self.ahead().first().copied().or_else(|| Clearance { grid, cells: grid, width: 1 }.foothold(position))
     }
 
     /// Takes a path that was searched for while the body may have walked on. Gives false if it is no use any more.
@@ -223,8 +225,7 @@ impl PathFollower {
     }
 
     pub fn set_path(&mut self, grid: &Grid, cells: Vec<Cell>) {
-        let step_cost = |step: &[Cell]| distance(step[0].center(), step[1].center()) * f64::from(grid.cost(step[1]));
-        self.cost_left = cells.windows(2).map(step_cost).sum();
+        self.cost_left = cost_of(grid, &cells);
         (self.next, self.end, self.path) = (0, cells.len(), cells.into());
         if let Some(advance) = &mut self.advance {
             (advance.least_left, advance.must_look) = (f64::INFINITY, true);
@@ -257,6 +258,10 @@ impl PathFollower {
     pub fn goes_straight(&self, grid: &Grid, position: Point, goal: Point) -> bool {
         self.follows() && distance(position, goal) < self.within + 2.0 && grid.can_walk_straight(position, goal)
     }
+}
+
+fn cost_of(grid: &Grid, cells: &[Cell]) -> f64 {
+    cells.windows(2).map(|step| distance(step[0].center(), step[1].center()) * f64::from(grid.cost(step[1]))).sum()
 }
 
 /// Near enough, with no wall between.

@@ -3,12 +3,12 @@
 step() { printf '\n== %s\n' "$*"; }
 die() { echo "error: $*" >&2; exit 1; }
 
-# Takes pairs of a program and the Debian packages that give it, and installs those that are missing.
+# Takes pairs of a program or a file and the Debian packages that give it, and installs those that are missing.
 need() {
   local missing=() as_root=()
   while (($#)); do
     # shellcheck disable=SC2206
-    command -v "$1" >/dev/null || missing+=($2)
+    command -v "$1" >/dev/null || [[ $1 == /* && -e $1 ]] || missing+=($2)
     shift 2
   done
   ((${#missing[@]})) || return 0

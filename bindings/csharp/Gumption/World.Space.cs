@@ -121,7 +121,7 @@ namespace Gumption
             }
         }
 
-        /// <summary>The centres of the cells that the agent has still to walk. The next call overwrites the span.</summary>
+        /// <summary>The centres of the cells, or a mesh's corners, that the agent has still to walk to. The next call overwrites the span.</summary>
         public ReadOnlySpan<Vector3> Path(Agent agent)
         {
             using var turn = Enter();

@@ -146,7 +146,12 @@ function World:call(path, name, ...)
 end
 
 function World:load_scene(path, start) use(self, "gumption_load_scene", path, start ~= false) end
-function World:use_tool(name, x, y) use(self, "gumption_use_tool", name, x, y) end
+--- On the cell `x`, `y`, or on the place `x`.
+function World:use_tool(name, x, y)
+  if y then return use(self, "gumption_use_tool", name, x, y) end
+  use(self, "gumption_use_tool_at", name, values.place(x))
+end
+
 function World:report() return get_value(self, "gumption_report") end
 
 --- Gives what was kept; nil if no file has changed; or nil and the mistakes, which should not end the game.
@@ -280,7 +285,7 @@ function World:register(name, answer)
   install(self, name, callback, "gumption_register", self.handle, name, callback, nil)
 end
 
--- The grid and bodies
+-- The ground and bodies
 
 --- `cells` is a list, row by row: 0 for a wall, or else the cost of entering. Without it all is open.
 function World:set_grid(width, height, moves, cells)
@@ -298,6 +303,64 @@ function World:grid()
 end
 
 function World:set_cell(x, y, given) use(self, "gumption_set_cell", x, y, cost(given)) end
+
+local function axis(name)
+  return name == "y" and C.GUMPTION_UP_Y or name == "z" and C.GUMPTION_UP_Z or fail('up is "y" or "z"')
+end
+
+local function indices(faces)
+  local all = {}
+  for _, face in ipairs(faces) do
+    for _, vertex in ipairs(face) do all[#all + 1] = whole(vertex - 1, 2 ^ 31, "a vertex's number less 1") end
+  end
+  return ffi.new("uint32_t[?]", #all, all), #all
+end
+
+local MESH_FIELDS = {
+  vertices = true, faces = true, baked = true, up = true, areas = true, links = true,
+  radius = true, height = true, climb = true, slope = true, cell = true,
+}
+
+--- Takes the fields of `ai.navmesh`, with `vertices` and `faces` in place of a file.
+function World:set_mesh(given)
+  given = options_of(given, MESH_FIELDS)
+  local vertices, faces, links, names, numbers = given.vertices or {}, given.faces or {}, given.links or {}, {}, {}
+  for name in pairs(given.areas or {}) do names[#names + 1] = name end
+  table.sort(names)
+  for at, name in ipairs(names) do numbers[name] = at end
+  local fields = {
+    up = axis(given.up or "y"), is_baked = given.baked and 1 or 0,
+    radius = given.radius, height = given.height, climb = given.climb, slope = given.slope, cell = given.cell,
+    vertex_count = #vertices, face_count = #faces, area_count = #names, link_count = #links,
+    vertices = array(values.formats.vector.array, vertices, values.place),
+    face_sizes = array(ffi.typeof("uint32_t[?]"), faces, function(face) return #face end),
+    face_areas = array(Bytes, faces, function(face) return numbers[face.name] or 0 end),
+    areas = array(ffi.typeof("GumptionArea[?]"), names, function(name)
+      local area = options_of(given.areas[name], { box = true, cost = true, open = true, see_through = true })
+      return {
+        name = name, low = area.box and values.place(area.box[1]), high = area.box and values.place(area.box[2]),
+        cost = cost(area.cost or 1), is_closed = area.open == false, is_see_through = area.see_through or false,
+      }
+    end),
+    links = array(ffi.typeof("GumptionLink[?]"), links, function(link)
+      options_of(link, { name = true, from = true, to = true, cost = true, one_way = true })
+      local from, to = values.place(link.from), values.place(link.to)
+      return { name = link.name, from = from, to = to, cost = cost(link.cost or 1), is_one_way = link.one_way or false }
+    end),
+  }
+  fields.size, fields.indices, fields.index_count = ffi.sizeof("GumptionMesh"), indices(faces)
+  self.anchors = { fields, given }
+  use(self, "gumption_set_mesh", ffi.new("GumptionMesh", fields))
+end
+
+function World:set_area(name, given) use(self, "gumption_set_area", name, cost(given)) end
+function World:set_up(up) use(self, "gumption_set_up", axis(up)) end
+
+function World:locate(position)
+  local located = values.vector(0, 0)
+  return get(flag, self, "gumption_locate", values.place(position), located) and located or nil
+end
+
 function World:set_game_movement(by_game) use(self, "gumption_set_game_movement", by_game) end
 function World:noise(position, loudness, name) use(self, "gumption_noise", values.place(position), loudness, name) end
 

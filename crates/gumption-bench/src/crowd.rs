@@ -1,4 +1,4 @@
-//! Four streams of bodies cross on open ground: Gumption's whole tick, beside ORCA alone.
+//! Four streams of bodies cross on open ground: Gumption's whole tick, beside ORCA alone and DetourCrowd.
 
 use std::borrow::Cow;
 use std::collections::HashMap;
@@ -8,6 +8,7 @@ use dodgy_2d::{AvoidanceOptions, Vec2};
 use gumption::{Agent, MemorySource, Scripts, Table, Vector, World};
 use gumption_grid::{Grid, Moves};
 
+use crate::detour::Detour;
 use crate::race::median;
 use crate::{Row, text};
 
@@ -34,7 +35,7 @@ fn walks(side: usize) -> Vec<(Vec2, Vec2)> {
 
 trait Pedestrians {
     fn tick(&mut self);
-    fn positions(&self) -> Vec<Vec2>;
+    fn positions(&mut self) -> Vec<Vec2>;
 }
 
 struct OurCrowd(World, Vec<Agent>);
@@ -64,7 +65,7 @@ impl Pedestrians for OurCrowd {
         self.0.tick(DT.into()).expect("the time is valid");
     }
 
-    fn positions(&self) -> Vec<Vec2> {
+    fn positions(&mut self) -> Vec<Vec2> {
         let read = |agent: &Agent| self.0.value(*agent, "position").ok()?.as_vector();
         self.1.iter().filter_map(read).map(|at| Vec2::new(at.x, at.y)).collect()
     }
@@ -119,8 +120,30 @@ impl Pedestrians for DodgyCrowd {
         }
     }
 
-    fn positions(&self) -> Vec<Vec2> {
+    fn positions(&mut self) -> Vec<Vec2> {
         self.agents.iter().map(|agent| agent.position).collect()
+    }
+}
+
+struct DetourCrowd(Detour);
+
+impl DetourCrowd {
+    fn new(side: usize) -> Result<Self, String> {
+        let (mut peer, far) = (Detour::start()?, (side as f32 + WALK) * 2.0 + 8.0);
+        let ground = [[-8.0, 0.0, -8.0], [-8.0, 0.0, far], [far, 0.0, far], [far, 0.0, -8.0]];
+        peer.ask("bake", &[&[1.0], ground.as_flattened(), &[0.0, 1.0, 2.0, 0.0, 2.0, 3.0]])?;
+        let walks = Vec::from_iter(walks(side).into_iter().flat_map(|(from, to)| [from.x, 0.0, from.y, to.x, 0.0, to.y]));
+        peer.ask("crowd", &[&[RADIUS, SPEED, RANGE], &walks]).map(|_| Self(peer))
+    }
+}
+
+impl Pedestrians for DetourCrowd {
+    fn tick(&mut self) {
+        self.0.ask("tick", &[&[DT]]).expect("the peer runs");
+    }
+
+    fn positions(&mut self) -> Vec<Vec2> {
+        self.0.ask("positions", &[]).expect("the peer runs").as_chunks().0.iter().copied().map(Vec2::from_array).collect()
     }
 }
 
@@ -139,9 +162,9 @@ fn deepest_overlap(positions: &[Vec2]) -> f32 {
 pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let (side, large) = if quick { (10, 20) } else { (100, 316) };
     let ours = |side, threads| OurCrowd::new(side, threads).map(Box::new).map_err(text);
-    let mut crowds: [Box<dyn Pedestrians>; 4] =
-        [ours(side, 1)?, Box::new(DodgyCrowd::new(side)), ours(side, 2)?, ours(large, 1)?];
-    let (mut samples, mut overlaps) = ([const { Vec::new() }; 4], [0.0_f32; 4]);
+    let mut crowds: [Box<dyn Pedestrians>; 5] =
+        [ours(side, 1)?, Box::new(DodgyCrowd::new(side)), ours(side, 2)?, ours(large, 1)?, Box::new(DetourCrowd::new(side)?)];
+    let (mut samples, mut overlaps) = ([const { Vec::new() }; 5], [0.0_f32; 5]);
     for _ in 0..ROUNDS {
         for (index, crowd) in crowds.iter_mut().enumerate() {
             let began = Instant::now();
@@ -152,22 +175,22 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
         }
     }
 
-    let gained = [0, 1].map(|index| {
+    let gained = [0, 1, 4].map(|index| {
         let left = crowds[index].positions().into_iter().zip(walks(side)).map(|(at, (_, goal))| at.distance(goal));
         WALK - left.sum::<f32>() / (side * side) as f32
     });
-    let [own_overlap, peer_overlap, ..] = overlaps;
+    let [own_overlap, peer_overlap, .., detour_overlap] = overlaps;
     eprintln!(
-        "crowd: the mean gain is {:.1} cells, the peer's {:.1}; the deepest overlap is {own_overlap:.4}, the peer's {peer_overlap:.4}",
-        gained[0], gained[1]
+        "crowd: for Gumption, dodgy_2d and DetourCrowd the mean gain is {gained:.1?} cells, and the deepest overlap \
+         {own_overlap:.4}, {peer_overlap:.4} and {detour_overlap:.4}"
     );
-    if own_overlap > peer_overlap.max(0.001)
+    if own_overlap > peer_overlap.min(detour_overlap).max(0.001)
         || gained[0] < gained[1] * 0.9
         || crowds[0].positions() != crowds[2].positions()
     {
         return Err("Gumption's bodies overlap more, get less far, or depend on the number of threads".into());
     }
-    let [one, peer, two, many] = samples.map(median);
+    let [one, peer, two, many, detour] = samples.map(median);
     let row = |workload: &str, peer: &str, ours_ns, peer_ns| Row {
         workload: workload.into(),
         peer: peer.into(),
@@ -176,6 +199,7 @@ pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     };
     Ok(vec![
         row("crowd/10,000", "dodgy_2d", one, peer),
+        row("crowd/10,000", "DetourCrowd", one, detour),
         row("crowd/two threads", "one thread", two, one),
         row("crowd/100,000", "10,000", many, one),
     ])

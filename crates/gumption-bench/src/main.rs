@@ -3,9 +3,11 @@
 mod callbacks;
 mod chart;
 mod crowd;
+mod detour;
 mod figures;
 mod game;
 mod machine;
+mod meshes;
 mod paths;
 mod plain_luau;
 mod plans;
@@ -51,6 +53,7 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("plan_craft", |args| plans::plan_craft(args.quick)),
     ("path", |args| paths::path(args.quick)),
     ("path_costs", |args| paths::path_costs(args.quick)),
+    ("mesh", |args| meshes::run(args.quick)),
     ("crowd", |args| crowd::run(args.quick)),
 ];
 

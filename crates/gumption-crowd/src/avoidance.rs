@@ -3,13 +3,11 @@
 use std::ops::ControlFlow;
 
 use glam::DVec2;
-use gumption_grid::Grid;
 use smallvec::SmallVec;
 
 use crate::half_planes::{HalfPlane, nearest_allowed};
 use crate::neighbours::Neighbours;
-use crate::walls::{WALL_SLACK, visit_walls};
-use crate::{Activity, Body};
+use crate::{Activity, Body, Walls};
 
 /// The most cells that any body's speed may carry it in one step.
 pub const LONGEST_STEP: f64 = 0.5;
@@ -91,23 +89,22 @@ impl Crowd {
     }
 
     /// The step of the body with this index.
-    pub fn step(&self, index: usize, grid: &Grid) -> Step {
+    pub fn step(&self, index: usize, walls: &impl Walls) -> Step {
         let (body, seconds) = (&self.bodies[index], self.seconds);
         if body.activity == Activity::Fixed {
             return Step { velocity: body.velocity, intent: body.velocity, ..Step::default() };
         }
         let (wanted, mut around) = (body.wanted(seconds), Surroundings { stalled: body.stalled, ..Default::default() });
-        visit_walls(grid, body.position, body.radius + body.speed * seconds, |normal, distance| {
-            let gap = distance - body.radius + WALL_SLACK;
+        walls.visit(body, body.speed * seconds, |normal, gap| {
             around.limits.push(HalfPlane { normal, most: gap.max(0.0) / seconds });
             if gap < -OVERLAP * body.radius {
                 around.veer -= normal * parting_speed(body, gap, seconds);
             }
         });
         around.walls = around.limits.len();
-        let lookahead = body.lookahead(seconds);
+        let (lookahead, headroom) = (body.lookahead(seconds), walls.headroom());
         self.neighbours.visit(body.position, body.radius + lookahead, |other| {
-            if other != index {
+            if other != index && (self.bodies[other].height - body.height).abs() < headroom {
                 around.heed(body, wanted, &self.bodies[other], index > other, (lookahead, seconds));
             }
             if around.overlaps < MOST_OVERLAPS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }

@@ -19,6 +19,10 @@ pub enum Activity {
 pub struct Body {
     /// Its centre.
     pub position: DVec2,
+    /// Of the ground under it.
+    pub height: f32,
+    /// Where it is among its [`Walls`](crate::Walls), in their own terms.
+    pub place: u32,
     /// [`Step::velocity`](crate::Step::velocity) of its last step.
     pub velocity: DVec2,
     /// Above 0.

@@ -1,9 +1,8 @@
 //! The way that a member of a flock takes.
 
 use glam::DVec2;
-use gumption_grid::Grid;
 
-use crate::{Body, can_pass};
+use crate::{Body, Walls};
 
 /// How quickly a rule with a weight of 1 turns a member, in radians a second.
 const TURNING: f64 = 3.0;
@@ -25,10 +24,10 @@ pub struct Flocking {
 
 impl Flocking {
     /// The unit vector along which a body goes on, given its `way` so far and each mate's position and velocity.
-    /// It is `None` if walls leave no way.
+    /// It keeps off dearer ground if it can, and is `None` if walls leave no way.
     pub fn way(
         &self,
-        grid: &Grid,
+        walls: &impl Walls,
         (body, way): (&Body, DVec2),
         mates: impl ExactSizeIterator<Item = (DVec2, DVec2)>,
         seconds: f64,
@@ -44,9 +43,9 @@ impl Flocking {
         let (side, far) =
             (DVec2::new(SIXTEENTH.x, SIXTEENTH.y.copysign(body.way_out.x)), (body.speed * 0.6).clamp(1.0, 4.0));
         let turns = std::iter::successors(Some(DVec2::X), |turn| Some(turn.rotate(side))).take(9);
-        let mut ways = turns.flat_map(|turn| [way.rotate(turn), way.rotate(DVec2::new(turn.x, -turn.y))]).skip(1);
-        let is_open =
-            |way: &DVec2, reach| can_pass(grid, body.position, body.position + *way * reach, body.radius, u8::MAX);
-        ways.clone().find(|way| is_open(way, far)).or_else(|| ways.find(|way| is_open(way, 0.25)))
+        let ways = turns.flat_map(|turn| [way.rotate(turn), way.rotate(DVec2::new(turn.x, -turn.y))]).skip(1);
+        [(far, true), (far, false), (0.25, false)].into_iter().find_map(|(reach, is_choosy)| {
+            ways.clone().find(|way| walls.lets_pass(body, body.position + *way * reach, is_choosy))
+        })
     }
 }

@@ -23,4 +23,4 @@ mod walls;
 pub use avoidance::{Crowd, LONGEST_STEP, Step};
 pub use body::{Activity, Body};
 pub use flock::Flocking;
-pub use walls::{can_pass, clear_of_walls};
+pub use walls::{Walls, can_pass, clear_of_walls};

@@ -1,10 +1,41 @@
-//! Discs among the walls of a grid.
+//! What a body needs to know of walls, and how a grid answers that.
 
 use glam::DVec2;
 use gumption_grid::{Cell, Grid};
 
+use crate::Body;
+
 /// A body may be this much wider than a gap, so that one which fits exactly is not held up by rounding.
-pub(crate) const WALL_SLACK: f64 = 0.002;
+const WALL_SLACK: f64 = 0.002;
+
+/// The ground as one body finds it.
+pub trait Walls {
+    /// Visits the direction of each wall within `reach` of the body's edge, and the gap, which is below 0 if they overlap.
+    fn visit(&self, body: &Body, reach: f64, visit: impl FnMut(DVec2, f64));
+
+    /// Whether the body can go straight to a point. If it is `choosy`, no ground on the way may be dearer than its own.
+    fn lets_pass(&self, body: &Body, to: DVec2, is_choosy: bool) -> bool;
+
+    /// Bodies that are this far apart in height are on different floors.
+    fn headroom(&self) -> f32;
+}
+
+impl Walls for Grid {
+    #[inline]
+    fn visit(&self, body: &Body, reach: f64, mut visit: impl FnMut(DVec2, f64)) {
+        let gap = |distance| distance - body.radius + WALL_SLACK;
+        visit_walls(self, body.position, body.radius + reach, |normal, distance| visit(normal, gap(distance)));
+    }
+
+    fn lets_pass(&self, body: &Body, to: DVec2, is_choosy: bool) -> bool {
+        let dearest = if is_choosy { self.cost(cell_at(body.position)) } else { u8::MAX };
+        self.cost(cell_at(to)) <= dearest && can_pass(self, body.position, to, body.radius, dearest)
+    }
+
+    fn headroom(&self) -> f32 {
+        f32::INFINITY
+    }
+}
 
 #[inline]
 fn cell_at(point: DVec2) -> Cell {
@@ -20,7 +51,7 @@ fn offset_to(cell: Cell, point: DVec2) -> DVec2 {
 
 /// Visits the direction and distance of each face and outer corner of a wall within reach. A point in a wall has none.
 #[inline]
-pub(crate) fn visit_walls(grid: &Grid, point: DVec2, reach: f64, mut visit: impl FnMut(DVec2, f64)) {
+fn visit_walls(grid: &Grid, point: DVec2, reach: f64, mut visit: impl FnMut(DVec2, f64)) {
     let (low, high, own) = (cell_at(point - reach), cell_at(point + reach), cell_at(point));
     if grid.is_wall(own) {
         return;

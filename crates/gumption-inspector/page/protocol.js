@@ -23,7 +23,7 @@
  */
 
 /** @typedef {{ key: string, type: string, text: string, number: number | null }} Entry */
-/** @typedef {{ name: string, look: Look, behaviours: Behaviour[], config: Entry[] }} Brain */
+/** @typedef {{ name: string, radius: number | null, look: Look, behaviours: Behaviour[], config: Entry[] }} Brain */
 /** @typedef {{ name: string, icon: string | null, color: string | null, drag: boolean, help: string | null }} Tool */
 /** @typedef {{ revision: number, name: string, description: string | null, brains: Brain[], tools: Tool[], firstTool: string | null }} Catalog */
 
@@ -81,11 +81,24 @@
  * @property {number[]} style
  * @property {number[]} x
  * @property {number[]} y
+ * @property {number[]} height Empty unless there is a mesh.
+ * @property {number[][]} velocity Empty unless there is room to draw it.
  * @property {Detail[]} details
  * @property {number[] | null} bounds Left, top, right and bottom of all bodies, seen or not.
  */
 
 /** @typedef {{ revision: string, width: number, height: number, stride: number, runs: number[] }} Grid */
+
+/**
+ * @typedef {object} Mesh Each point has its height last.
+ * @property {string} revision
+ * @property {number} headroom
+ * @property {number[]} upperFloors The height of each floor but the lowest.
+ * @property {{ corners: number[][], area: number | null }[]} polygons
+ * @property {number[][][]} borders
+ * @property {{ name: string, cost: number, isOpen: boolean }[]} areas
+ * @property {{ name: string, ends: number[][], isOneWay: boolean }[]} links
+ */
 
 /**
  * @typedef {object} Note
@@ -118,6 +131,8 @@
  * @property {Stop[]} stops
  * @property {boolean} hasGrid
  * @property {Grid | null} grid Only when it has changed.
+ * @property {boolean} hasMesh
+ * @property {Mesh | null} mesh Only when it has changed.
  * @property {Bodies} bodies
  * @property {{ x: number, y: number, radius: number, age: number }[]} sounds
  * @property {Entry[]} report

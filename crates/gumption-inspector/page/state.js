@@ -1,6 +1,6 @@
 // Everything the page knows. Views read it; handlers change it and call `changed`.
 
-/** @import { Catalog, Change, Diagram, Frame, Grid, Listing, Note, Score } from "./protocol.js" */
+/** @import { Catalog, Change, Diagram, Frame, Grid, Listing, Mesh, Note, Score } from "./protocol.js" */
 
 export const state = {
   /** @type {"connecting" | "live" | "lost" | "refused"} */
@@ -11,6 +11,10 @@ export const state = {
   catalog: { revision: -1, name: "", description: null, brains: [], tools: [], firstTool: null },
   /** @type {Grid | null} */
   grid: null,
+  /** @type {Mesh | null} */
+  mesh: null,
+  /** @type {number | null} The floor of the mesh that is on show, from 0; null for that of the chosen agent. */
+  floor: null,
   /** @type {Note[]} */
   notes: [],
   /** @type {Map<string, Diagram | string | null>} Null while it is fetched, and a string if it cannot be drawn. */
@@ -62,7 +66,7 @@ export function set(fields) {
 
 /** @param {string | null} agent */
 export function choose(agent) {
-  if (agent !== state.agent) set({ agent, changes: [], samples: [], supposed: new Map(), whatIf: null });
+  if (agent !== state.agent) set({ agent, floor: null, changes: [], samples: [], supposed: new Map(), whatIf: null });
 }
 
 /** The chosen agent and its brain, once the game has described them. */

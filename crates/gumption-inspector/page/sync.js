@@ -57,12 +57,13 @@ async function fetchFrame() {
     behaviour: state.behaviour,
     explain: [...state.explained],
     seenGrid: state.grid?.revision,
+    seenMesh: state.mesh?.revision,
     seenNote: state.notes.at(-1)?.serial,
     seenChange: state.changes.at(-1)?.serial,
   });
   const before = state.frame;
   if (before && before.run !== frame.run) {
-    Object.assign(state, { frame: null, grid: null, notes: [], changes: [], samples: [] });
+    Object.assign(state, { frame: null, grid: null, mesh: null, notes: [], changes: [], samples: [] });
     state.catalog.revision = -1;
     state.listing.rows = [];
     return fetchFrame();
@@ -81,6 +82,7 @@ async function fetchFrame() {
   }
   state.frame = frame;
   state.grid = frame.hasGrid ? (frame.grid ?? state.grid) : null;
+  state.mesh = frame.hasMesh ? (frame.mesh ?? state.mesh) : null;
   addNotes(frame);
   const news = frame.notes.findLast(({ level, count }) => level === "reload" || (level === "warning" && count === 1));
   if (news && before && !state.toast && !state.showsConsole) announce(news.text);

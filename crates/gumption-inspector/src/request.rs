@@ -52,6 +52,8 @@ pub(crate) enum ChangeRequest {
         name: String,
         x: i32,
         y: i32,
+        /// Only on a mesh.
+        height: Option<f32>,
     },
     /// To the shared memory if there is no agent.
     Write {
@@ -85,6 +87,7 @@ pub(crate) struct FrameRequest {
     /// Other behaviours whose reasons are on show.
     pub explain: Vec<usize>,
     pub seen_grid: Option<String>,
+    pub seen_mesh: Option<String>,
     pub seen_note: u64,
     pub seen_change: u64,
 }

@@ -31,7 +31,14 @@ pub use gumption_core::{
 pub use gumption_grid as grid;
 #[doc(inline)]
 pub use gumption_lua::{Finding, Scene, Scripts, TestOutcome, Tool, debug};
+pub use gumption_mesh::Up;
 pub use replayer::{ReplayStep, Replayer};
+
+/// Navigation meshes: baking, geometry files and path search.
+pub mod mesh {
+    #[doc(inline)]
+    pub use gumption_mesh::{Area, Geometry, Link, MeshError, MeshOptions, MeshSearch, NavMesh};
+}
 
 /// The version of this library, as in `1.2.3`.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

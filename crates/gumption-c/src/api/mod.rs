@@ -24,6 +24,7 @@ mod space;
 
 mod saves;
 
+mod mesh;
 mod reports;
 
 mod inspector;

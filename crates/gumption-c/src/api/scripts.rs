@@ -6,7 +6,7 @@ use crate::handles::{GumptionBrain, GumptionWorld};
 use crate::pointers::{self, Out, text};
 use crate::registry::with;
 use crate::status::{CallError, GumptionStatus};
-use crate::value::GumptionValue;
+use crate::value::{GumptionValue, GumptionVector};
 
 /// Adds or replaces a file from memory, for games that pack their assets. It hides the folder's file of that path.
 #[unsafe(no_mangle)]
@@ -108,6 +108,15 @@ pub unsafe extern "C" fn gumption_use_tool(
     y: i32,
 ) -> GumptionStatus {
     with(world, |session| Ok(session.scene()?.use_tool(&mut session.world, unsafe { text(name, "name") }?, x, y)?))
+}
+
+/// Uses a tool of the scene on any place, such as one on an upper floor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_use_tool_at(world: GumptionWorld, name: *const c_char, place: *const GumptionVector) -> GumptionStatus {
+    with(world, |session| {
+        let (name, place) = unsafe { (text(name, "name")?, Array::new(place, 1, "place")?.get(0)) };
+        Ok(session.scene()?.use_tool_at(&mut session.world, name, place.into())?)
+    })
 }
 
 /// Lends what the scene's `report` returns.

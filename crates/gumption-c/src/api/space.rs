@@ -38,7 +38,8 @@ fn grid_of(width: u32, height: u32, moves: Moves, cells: &[u8]) -> Result<Grid> 
     Ok(grid)
 }
 
-/// Gives the world a grid, with `cells` as in GumptionGrid, or null for open ground. A size of 0 by 0 takes it away.
+/// Gives the world a grid, with `cells` as in GumptionGrid, or null for open ground. A size of 0 by 0 takes any grid
+/// or mesh away.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_set_grid(
     world: GumptionWorld,
@@ -97,7 +98,7 @@ pub extern "C" fn gumption_set_game_movement(world: GumptionWorld, by_game: bool
     })
 }
 
-/// Lends the centres of the cells that the agent has still to walk.
+/// Lends the points that the agent has still to walk to: the centres of a grid's cells, or the corners on a mesh.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_path(
     world: GumptionWorld,
@@ -108,8 +109,8 @@ pub unsafe extern "C" fn gumption_path(
     with(world, |WorldData { world, arenas, .. }| {
         let (cells, agent) = (unsafe { OutList::new(cells, "cells", count, "count") }?, handles::agent(agent)?);
         world.brain_of(agent)?;
-        let centre = |cell: &Cell| GumptionVector { x: cell.x as f32, y: cell.y as f32, z: 0.0 };
-        cells.put(arenas.renew("path").list(world.path(agent).iter().map(centre)));
+        let points: Vec<Vector> = world.waypoints(agent).collect();
+        cells.put(arenas.renew("path").list(points.into_iter().map(GumptionVector::from)));
         Ok(())
     })
 }

@@ -68,7 +68,7 @@ fn object(spawn: &Spawn, pen: f64) -> String {
     dot(spawn.position, 1.5 * pen, "#e39a16", format!("{} {} at {}", spawn.class, spawn.name, spawn.cell).trim())
 }
 
-fn dot([x, y]: [f64; 2], radius: f64, color: &str, title: &str) -> String {
+pub fn dot([x, y]: [f64; 2], radius: f64, color: &str, title: &str) -> String {
     let title = title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace(char::is_control, " ");
     let [x, y, radius] = [x, y, radius].map(number);
     format!(r#"<circle cx="{x}" cy="{y}" r="{radius}" fill="{color}"><title>{title}</title></circle>"#)

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gumption_grid::Cell;
+use gumption_mesh::Up;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::{SavedValue, SavedWorld};
 use crate::base::value::{Agent, Text, Vector};
-use crate::runtime::spatial::Map;
+use crate::runtime::spatial::{GridMap, Map, MeshMap};
 
 /// By name. One that is missing has its default, and one that is unknown is passed over.
 pub type SavedLimits = BTreeMap<String, u64>;
@@ -84,19 +85,32 @@ pub enum SceneCall {
     Start,
     Reload,
     UseTool { name: Text, x: i32, y: i32 },
+    UseToolAt { name: Text, place: Vector },
     Report,
 }
 
 /// A change to the space.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Edit {
-    Grid(Option<Arc<Map>>),
+    Grid(Option<Arc<GridMap>>),
+    Mesh(Arc<MeshMap>),
+    Up(Up),
+    Area { name: Text, is_open: Option<bool>, cost: Option<u8> },
     Wall { cell: Cell, is_wall: bool },
     Cost { cell: Cell, cost: u8 },
     GameMoves(bool),
     GameSees(bool),
     Noise { position: Vector, loudness: f64, name: Text },
     Broadcast { around: Vector, radius: f64, name: Text, data: SavedValue },
+}
+
+impl From<Option<Map>> for Edit {
+    fn from(map: Option<Map>) -> Self {
+        match Map::split(map) {
+            (_, Some(mesh)) => Self::Mesh(mesh),
+            (grid, None) => Self::Grid(grid),
+        }
+    }
 }
 
 /// What one call of a host function returned.

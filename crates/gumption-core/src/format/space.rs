@@ -1,18 +1,21 @@
-//! The grid, paths and sounds as files hold them.
+//! The grid or mesh, paths and sounds as files hold them.
 
 use std::sync::Arc;
 
 use gumption_grid::Cell;
+use gumption_mesh::Up;
 use serde::{Deserialize, Serialize};
 
 use super::SavedValue;
 use crate::base::value::{Agent, Text, Vector};
-use crate::runtime::spatial::{Map, PathFailure, Searching, Stage};
+use crate::runtime::spatial::{GridMap, MeshMap, PathFailure, Searching, Stage};
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct SavedSpace {
-    pub grid: Option<Arc<Map>>,
+    pub grid: Option<Arc<GridMap>>,
+    pub mesh: Option<Arc<MeshMap>>,
+    pub up: Up,
     pub game_moves: bool,
     pub game_sees: bool,
     pub moves: Vec<SavedMove>,
@@ -65,6 +68,15 @@ pub struct SavedMove {
     pub advance: Option<SavedAdvance>,
     #[serde(default)]
     pub steering: SavedSteering,
+    #[serde(default)]
+    pub route: Option<SavedRoute>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SavedRoute {
+    pub aimed: Vector,
+    pub end: Vector,
+    pub corner: Option<[f64; 2]>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -110,7 +122,11 @@ pub struct SavedSearch {
     pub reach: f64,
     pub granted: u64,
     pub revision: u64,
-    pub pinned: Option<Arc<Map>>,
+    pub pinned: Option<Arc<GridMap>>,
+    #[serde(default)]
+    pub pinned_mesh: Option<Arc<MeshMap>>,
+    #[serde(default)]
+    pub start: Option<Vector>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -118,6 +134,8 @@ pub struct SavedEnd {
     pub cell: Cell,
     pub thing: Option<Agent>,
     pub aimed: Cell,
+    #[serde(default)]
+    pub route: Option<SavedRoute>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -140,6 +158,7 @@ pub struct SavedSound {
 #[serde(remote = "Stage")]
 enum StageNames {
     Going,
+    AtLink,
     Done,
     Failed(#[serde(with = "PathFailureNames")] PathFailure),
 }

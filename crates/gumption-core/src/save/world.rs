@@ -232,7 +232,7 @@ impl SavedWorld {
 impl State {
     /// Whether this is the grid that the scene gave, before any edits.
     pub fn has_scene_grid(&self, map: &Map) -> bool {
-        map.digest() == self.scene_grid || version1::grid_digest(&map.grid) == Some(self.scene_grid)
+        map.digest() == self.scene_grid || map.grid().and_then(version1::grid_digest) == Some(self.scene_grid)
     }
 }
 

@@ -1,6 +1,9 @@
 //! The leaves that are about one place: all that move or turn a body but `ai.seek`.
 
+use std::borrow::Cow;
+
 use super::control::{MoveControl, may_move};
+use super::manner::Manner;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
@@ -8,27 +11,11 @@ use crate::base::value::{Table, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Compare, Expr, Formula, Op};
 use crate::runtime::brain::{LeadingMove, NodeId, Reading, Watch};
-use crate::runtime::spatial::{Destination, PathFailure, Request, Stage, Steering, Wanted, cell_of, planar, raised};
+use crate::runtime::spatial::{Destination, Ground, PathFailure, Plane, Request, Steering, Wanted};
 use crate::runtime::update::{AgentContext, Asking, NodeLogic, Nothing, Status, Tree};
 
 /// How many spots a wanderer draws in one update before it waits for the next.
 const DRAWS: usize = 8;
-
-/// What a leaf does about its place.
-#[derive(Default)]
-pub(super) struct Manner {
-    pub within: f64,
-    pub steering: Steering,
-    pub wander: Option<Wander>,
-    /// The constant arguments of its command.
-    pub args: Table,
-}
-
-pub(super) struct Wander {
-    pub radius: f64,
-    /// Holds where the body was when the leaf began, if that is what it wanders round.
-    pub home: Option<Column>,
-}
 
 pub(super) struct Aim {
     pub control: MoveControl,
@@ -39,13 +26,17 @@ pub(super) struct Aim {
     /// The same for the place that it last had no way to, if that can be watched.
     awaited: Option<(Column, Reading)>,
     manner: Manner,
+    /// Holds where the body was when the leaf began, if that is what it wanders round.
+    home: Option<Column>,
     /// Holds the `place` and the options that its script gave it, if it is a script's.
     given: Option<Column>,
 }
 
-/// Gives a script's move or look its arguments, before it starts.
+/// Gives a script's move or look its arguments, before it starts. A wander or a flock without a place has the body's.
 pub(crate) fn steer(cx: &mut AgentContext<'_>, id: NodeId, place: Value, options: Table) {
     if let Some(given) = cx.brain.logic_as::<Aim>(id).and_then(|aim| aim.given) {
+        let needs_none = place == Value::Nil && matches!(cx.brain.node(id).kind, "wander" | "flock");
+        let place = if needs_none { cx.position_of(cx.agent()).into() } else { place };
         cx.store(given, options.with("place", place));
     }
 }
@@ -62,6 +53,7 @@ impl Aim {
         self.control.begun(cx)?;
         if let Some((column, unchanged)) = &self.followed
             && !cx.holds(unchanged)
+            && !self.control.is_at_link(cx)
         {
             // If the agent has gone, the space says so itself, and `stuck` then comes while the leaf still runs.
             let is_gone = cx.own(*column) == Value::Nil && cx.value(&self.place) == Value::Nil;
@@ -78,10 +70,11 @@ impl Aim {
             return Some(self.control.status(cx, id, (facing.owner, facing.stage)));
         }
         let follower = space.facts.followers.get(&agent)?;
-        let Manner { within, steering, wander, .. } = &self.manner;
+        let Manner { within, steering, .. } = &self.manner;
         let is_reloaded = self.given.is_none() && (follower.within, &follower.steering) != (*within, steering);
         if Some(follower.owner) == self.control.begun(cx)
-            && (is_reloaded || wander.is_some() && follower.stage != Stage::Going)
+            && !self.control.is_at_link(cx)
+ && (is_reloaded || cx.brain.node(id).kind == "wander" && follower.stage.has_ended())
         {
             return None;
         }
@@ -90,34 +83,42 @@ impl Aim {
 
     /// A spot that can be reached, or else where the body is.
     fn draw_spot(cx: &mut AgentContext<'_>, around: Vector, radius: f64) -> Option<Vector> {
-        let position = cx.position_of(cx.agent())?;
+        let (position, up) = (cx.position_of(cx.agent())?, cx.state().space.up());
         for _ in 0..DRAWS {
             let [out, turn] = [cx.random().ok()?, cx.random().ok()?];
             let (sine, cosine) = libm::sincos(turn * std::f64::consts::TAU);
-            let spot = raised(planar(around) + glam::DVec2::new(cosine, sine) * (radius * out.sqrt()), position.z);
-            if cx.state().may_reach(cell_of(position), spot, 0.0) {
-                return Some(spot);
+            let point = up.planar(around) + glam::DVec2::new(cosine, sine) * (radius * out.sqrt());
+            let spot = match cx.state().ground_for(cx.agent())? {
+                Ground::Grid(_) => Some(up.raised(point, up.height(position))),
+                Ground::Mesh(room) => room.surface.project(point.extend(up.height(around).into())).map(|spot| up.placed(spot.point)),
+            };
+            if spot.is_some_and(|spot| cx.state().reach_of(cx.agent(), position).may_reach(spot, 0.0)) {
+                return spot;
             }
         }
         Some(position)
     }
 
     fn set_off(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        if let (Some(Wander { home: Some(home), .. }), None) = (&self.manner.wander, self.control.begun(cx)) {
+        let manner = match self.given.map(|given| cx.own(given)) {
+            Some(Value::Table(given)) => Cow::Owned(Manner::read(cx.brain.node(id).kind, &given).unwrap_or_default()),
+            _ => Cow::Borrowed(&self.manner),
+        };
+        if let (Some(home), None) = (self.home, self.control.begun(cx)) {
             let position = cx.position_of(cx.agent()).unwrap_or_default();
-            cx.store(*home, position);
+            cx.store(home, position);
         }
         let Some(mut place) = cx.evaluate(&self.place, false, Expr::value) else { return cx.note_error(id) };
-        self.control.begin(cx);
-        if let Some(Wander { radius, .. }) = self.manner.wander.as_ref().filter(|_| !cx.state().space.game_moves())
+        self.control.begin(cx, id);
+        if let Some(radius) = manner.wander.filter(|_| !cx.state().space.game_moves())
             && let Some(around) = Destination::of(&place)
         {
             cx.index_own_block();
             let around = around.indexed_position(cx.state());
-            place = around.and_then(|around| Self::draw_spot(cx, around, *radius)).into();
+            place = around.and_then(|around| Self::draw_spot(cx, around, radius)).into();
         }
         let goal = match Destination::of(&place) {
-            Some(goal) if self.approaches() && !may_move(cx, id, goal) => {
+            Some(goal) if self.approaches(&manner) && !may_move(cx, id, goal) => {
                 return Self::fail(cx, id, PathFailure::Refused);
             }
             Some(goal) => goal,
@@ -126,17 +127,13 @@ impl Aim {
         if let Some((column, _)) = &self.followed {
             cx.store(*column, place.clone());
         }
-        let option = |name: &str| self.given.and_then(|given| cx.own(given).as_table()?.get(name).cloned());
-        let (within, lead) = (option("within").and_then(|within| within.as_number()), option("lead"));
         if cx.state().space.game_moves() {
-            if self.given.is_some() {
-                self.control.pending.set_argument(cx, &"within".into(), within.into());
-                self.control.pending.set_argument(cx, &"lead".into(), lead.into());
+            if let (Some(_), Some(args)) = (self.given, self.control.pending.computed_args) {
+                cx.store(args, manner.args.clone());
             }
             self.control.command(cx, place.as_vector(), goal.agent());
         } else if self.walks {
-            let steering = if lead == Some(true.into()) { Steering::Intercept } else { self.manner.steering.clone() };
-            self.control.request(cx, Request::Go { goal, within: within.unwrap_or(self.manner.within), steering });
+            self.control.request(cx, Request::Go { goal, within: manner.within, steering: manner.steering.clone() });
         } else {
             self.control.request(cx, Request::Look(goal));
         }
@@ -144,8 +141,8 @@ impl Aim {
     }
 
     /// Whether it goes to its place.
-    fn approaches(&self) -> bool {
-        self.walks && !matches!(self.manner.steering, Steering::Flee | Steering::Flock(..))
+    fn approaches(&self, manner: &Manner) -> bool {
+        self.walks && !matches!(manner.steering, Steering::Flee | Steering::Flock(..))
     }
 
     fn fail_for_want_of_a_place(&self, cx: &mut AgentContext<'_>, id: NodeId, place: &Value) -> Status {
@@ -166,7 +163,7 @@ impl Aim {
 
     pub fn steered(builder: &mut Builder, spec: &Spec) -> Box<dyn NodeLogic> {
         let Some(control) = MoveControl::compile(builder, spec, Table::new()) else { return Nothing::after_mistake() };
-        let (given, walks) = (builder.hidden("given", Table::new()), builder.node().kind == "move_to");
+        let (given, walks) = (builder.hidden("given", Table::new()), builder.node().kind != "look_at");
         let expr = Expr::new(Op::Index(Box::new([Expr::own(given), Expr::constant("place")])), None);
         let place = own_place(builder, spec, expr);
         Box::new(Self {
@@ -175,12 +172,12 @@ impl Aim {
             place,
             followed: None,
             awaited: None,
-            manner: Manner::default(),
+            manner: Manner::default(), home: None,
             given: Some(given),
         })
     }
 
-    pub fn compile(builder: &mut Builder, spec: &Spec, place: Reading, manner: Manner) -> Box<dyn NodeLogic> {
+    pub fn compile(builder: &mut Builder, spec: &Spec, place: Reading, manner: Manner, home: Option<Column>) -> Box<dyn NodeLogic> {
         let Some(control) = MoveControl::compile(builder, spec, manner.args.clone()) else {
             return Nothing::after_mistake();
         };
@@ -201,7 +198,7 @@ impl Aim {
             .filter(|_| is_key)
             .map(|column| (column, watched(Expr::new(Op::All(vec![same(column), Expr::own(column)]), None))));
         let awaited = column.filter(|_| can_wait).map(|column| (column, watched(same(column))));
-        Box::new(Self { control, walks, place, followed, awaited, manner, given: None })
+        Box::new(Self { control, walks, place, followed, awaited, manner, home, given: None })
     }
 }
 
@@ -218,7 +215,7 @@ impl NodeLogic for Aim {
     fn leading_move(&self, _: Tree<'_>, leaf: NodeId) -> Option<LeadingMove> {
         let place = &self.place.formula.expr;
         let is_known = !place.draws_random() && !place.contains(&|part| matches!(part.op, Op::Call(_)));
-        (self.approaches() && self.manner.wander.is_none() && is_known)
+        (self.approaches(&self.manner) && self.manner.wander.is_none() && is_known)
             .then(|| LeadingMove { leaf, reads_memory: place.as_constant().is_none() })
     }
 

@@ -41,7 +41,7 @@ pub(super) fn announce(world: &mut TickContext<'_>, agent: Agent, stage: Stage, 
         Stage::Failed(PathFailure::Unreachable) => ("stuck", Some("unreachable")),
         Stage::Failed(PathFailure::Gone) => ("stuck", Some("gone")),
         Stage::Failed(PathFailure::Blocked) => ("stuck", Some("blocked")),
-        Stage::Failed(PathFailure::Refused) | Stage::Going => return,
+        Stage::Failed(PathFailure::Refused) | Stage::Going | Stage::AtLink => return,
     };
     let brain = world.state.populations[at.population].compiled();
     let Some(name) = brain.listens.get(name).cloned().or_else(|| brain.traits.hears_all.then(|| name.into())) else {

@@ -4,8 +4,8 @@ use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Agent, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
-use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Senses, Tags};
-use crate::runtime::spatial::{LARGEST_RADIUS, cell_of};
+use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Links, Senses, Tags};
+use crate::runtime::spatial::{Ground, LARGEST_RADIUS};
 use crate::runtime::state::{Address, Block, State};
 
 /// Cells a second, for a body that walks and names no speed.
@@ -29,6 +29,7 @@ impl BodySpec {
             turn_rate: builder.number(&mut spec, "turn_rate", 0.0..=f64::MAX),
             is_slowed_by_cost: builder.flag(&mut spec, "slowed_by_cost"),
             disc: DiscSpec::compile(builder, &mut spec),
+            links: Links::compile(builder, &mut spec),
             senses: Senses::compile(builder, &mut spec),
         };
         builder.close(spec);
@@ -37,8 +38,8 @@ impl BodySpec {
 
     /// Cells a second, for the body in this row.
     pub(super) fn speed_at(&self, state: &State, at: Address, position: Vector) -> f64 {
-        let grid = state.space.grid().filter(|_| self.is_slowed_by_cost);
-        self.speed.read(state, at) / grid.map_or(1.0, |grid| grid.cost(cell_of(position)).into())
+        let ground = self.is_slowed_by_cost.then(|| state.space.ground()).flatten();
+        self.speed.read(state, at) / ground.map_or(1.0, |ground| ground.cost(position).into())
     }
 }
 
@@ -71,6 +72,17 @@ impl State {
     #[inline]
     pub fn body_at(&self, at: Address) -> Option<&BodySpec> {
         self.populations[at.population].compiled().body.as_ref()
+    }
+
+    /// The ground as the agent's body finds it.
+    #[inline]
+    pub fn ground_for(&self, agent: Agent) -> Option<Ground<'_>> {
+        Some(self.space.map.as_ref()?.ground(self.space.facts.up, self.body_of(agent)))
+    }
+
+    #[inline]
+    pub(super) fn body_of(&self, agent: Agent) -> Option<&BodySpec> {
+        self.body_at(self.agents.find(agent)?)
     }
 
     /// 0 for a body without one.

@@ -8,10 +8,10 @@ use crate::base::error::Result;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
-    CellChange, PathFailure, PathFollower, Searching, Stage, Steering, cell_of, center, distance, flat, least_cost,
+    CellChange, Ground, MeshClearance, PathFailure, PathFollower, Plane, Searching, Stage, Steering, distance, least_cost,
     rings,
 };
-use crate::runtime::state::State;
+use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
 
 /// Beyond this many changes of one sort in a tick, searching again is cheaper than asking which of them matter.
@@ -37,8 +37,9 @@ pub(super) fn review(world: &mut TickContext<'_>) {
     for (agent, follower) in &mut followers {
         let body = world.state.find_body(*agent);
         is_any_gone |= body.is_none();
+        follower.is_stale |= follower.stage == Stage::AtLink && !(edits.is_empty() && things.is_empty());
         let Some((at, position)) = body.filter(|_| follower.stage == Stage::Going) else { continue };
-        match needs_path(world.state, *agent, (position, world.state.radius_at(at)), follower, &changes) {
+        match needs_path(world.state, *agent, (at, position), follower, &changes) {
             Err(setback) => follower.finish(world, *agent, Stage::Failed(setback)),
             Ok(true) if follower.searching == Searching::No => {
                 follower.searching = Searching::Queued;
@@ -60,7 +61,7 @@ fn notice_things(state: &mut State) -> Vec<CellChange> {
     let (mut things, mut moved) = (take(&mut state.space.scratch.changes), take(&mut state.space.index.moved));
     let describe = |state: &State, thing| {
         let (at, position) = state.find_body(thing)?;
-        Some(CellChange { thing, cell: cell_of(position), tags: state.body_at(at)?.tags.bits })
+        Some(CellChange { thing, cell: state.space.up().cell_of(position), tags: state.body_at(at)?.tags.bits })
     };
     things.clear();
     for thing in moved.drain(..) {
@@ -98,13 +99,14 @@ fn notice_things(state: &mut State) -> Vec<CellChange> {
 fn needs_path(
     state: &State,
     agent: Agent,
-    (position, radius): (Vector, f32),
+    (at, position): (Address, Vector),
     follower: &mut PathFollower,
     changes: &PathReview<'_>,
 ) -> Result<bool, PathFailure> {
-    let cell = cell_of(position);
-    let grid = state.space.grid().filter(|_| !state.space.game_moves());
-    if std::mem::replace(&mut follower.cell, cell) != cell {
+    let (up, map) = (state.space.up(), state.space.map.as_ref().filter(|_| !state.space.game_moves()));
+    let (cell, ground) = (up.cell_of(position), map.map(|map| map.ground(up, state.body_at(at))));
+    // On a mesh, a body that has been moved finds that it has left its corridor.
+    if !matches!(ground, Some(Ground::Mesh(_))) && std::mem::replace(&mut follower.cell, cell) != cell {
         follower.drop_path();
     }
     let mut goal = follower.target(state, agent);
@@ -117,19 +119,23 @@ fn needs_path(
     if goal.is_none() && follower.sought.is_none() {
         return Err(PathFailure::Gone);
     }
-    let Some(grid) = grid else {
+    let Some(ground) = ground else {
         let left = goal.map_or(f64::INFINITY, |goal| position.distance(goal));
         follower.is_stale |=
-            is_tempted(follower, agent, changes, |at| distance(flat(position), flat(center(at))) < left + MARGIN);
+            is_tempted(follower, agent, changes, |at| distance(up.flat(position), at.center()) < left + MARGIN);
         return Ok(follower.is_stale || goal.is_none());
     };
     if let Steering::Flock(..) = follower.steering {
         follower.drop_path();
         return Ok(false);
     }
+    let (grid, radius) = match ground {
+        Ground::Grid(room) => (room.grid, state.radius_at(at)),
+        Ground::Mesh(room) => return Ok(needs_corridor(room, (agent, position), follower, goal, changes)),
+    };
     // The usual case, which need not read the path.
     let is_quiet = changes.edits.is_empty() && changes.things.is_empty();
-    if is_quiet && follower.next < follower.end && goal.map(cell_of) == Some(follower.aimed) {
+    if is_quiet && follower.next < follower.end && goal.map(|goal| up.cell_of(goal)) == Some(follower.aimed) {
         return Ok(follower.is_stale);
     }
     let next = follower.ahead().first().copied().unwrap_or(cell);
@@ -142,13 +148,40 @@ fn needs_path(
 
     let Some(goal) = goal else { return Ok(follower.is_stale || follower.ahead().is_empty()) };
     if follower.ahead().is_empty() {
-        let is_in_cell = cell_of(goal) == cell && !grid.is_wall(cell) && follower.steering != Steering::Flee;
-        let is_at_hand = radius == 0.0 && (is_in_cell || follower.goes_straight(grid, flat(position), flat(goal)));
-        return Ok(!is_at_hand && !follower.is_there(grid, flat(position), flat(goal)));
+        let is_in_cell = up.cell_of(goal) == cell && !grid.is_wall(cell) && follower.steering != Steering::Flee;
+        let is_at_hand = radius == 0.0 && (is_in_cell || follower.goes_straight(grid, up.flat(position), up.flat(goal)));
+        return Ok(!is_at_hand && !follower.is_there(&ground, position, goal));
     }
     // A goal that is far away may drift a little before the way there changes.
-    let drift = least_cost(grid.moves(), follower.aimed, cell_of(goal));
+    let drift = least_cost(grid.moves(), follower.aimed, up.cell_of(goal));
     Ok(follower.is_stale || drift > (rings(from, next) + follower.ahead().len() as f64) / 4.0)
+}
+
+fn needs_corridor(
+    room: MeshClearance<'_>,
+    (agent, position): (Agent, Vector),
+    follower: &mut PathFollower,
+    goal: Option<Vector>,
+    changes: &PathReview<'_>,
+) -> bool {
+    let (here, ground) = (room.up.flat(position), Ground::Mesh(room));
+    let left = follower.cost_left + follower.route.and_then(|route| route.corner).map_or(0.0, |at| distance(here, at));
+    let reach = left + follower.within * 2.0 + MARGIN;
+    follower.is_stale |=
+        !changes.edits.is_empty() || is_tempted(follower, agent, changes, |at| distance(here, at.center()) < reach);
+    if follower.link(&ground).is_some() {
+        return false;
+    }
+    let is_closed = |cell: &Cell| room.crossing(*cell).is_none() && room.surface.cost(cell.x as u32).is_none();
+    if follower.is_stale && follower.ahead().iter().any(is_closed) {
+        follower.drop_path();
+    }
+    let (Some(goal), Some(route), Some(last)) = (goal, follower.route, follower.ahead().last()) else {
+        return goal.is_none_or(|goal| !follower.is_there(&ground, position, goal));
+    };
+    // A goal that is far away may drift a little before the way there changes.
+    let has_drifted = goal != route.aimed && goal.distance(route.aimed) > left / 4.0;
+    follower.is_stale || has_drifted && follower.spot_of_goal(room, *last, goal).is_none()
 }
 
 /// Whether a seek should look again for the sake of a thing that has turned up.

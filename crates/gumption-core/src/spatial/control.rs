@@ -2,15 +2,16 @@
 
 use super::aim::Aim;
 use super::arrival::announce;
+use super::links;
 use super::seek::Seek;
-use crate::base::value::{Agent, Table, Value, Vector};
+use crate::base::value::{Agent, Table, Text, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Compiled, NodeId, PendingCommand, Slot};
-use crate::runtime::spatial::{Destination, PathFailure, Request, Stage};
+use crate::runtime::spatial::{Destination, Ground, PathFailure, Request, Stage};
 use crate::runtime::state::State;
 use crate::runtime::update::{AgentContext, Status, TickContext};
 
-/// A leaf's hold on the body: through the space on a grid, and else through a command to the game.
+/// A leaf's hold on the body: through the space on a grid or a mesh, and else through a command to the game.
 pub(super) struct MoveControl {
     /// Names the leaf to the space. It is never 0.
     pub owner: u64,
@@ -20,6 +21,8 @@ pub(super) struct MoveControl {
     /// The names of the command's computed arguments.
     position: Value,
     target: Value,
+    /// Its children: the behaviour for each name of a link.
+    links: Vec<(Text, NodeId)>,
 }
 
 impl MoveControl {
@@ -38,6 +41,7 @@ impl MoveControl {
             pending: PendingCommand::declare(builder, kind.into(), args, true),
             position: "position".into(),
             target: "target".into(),
+            links: links::behaviours(builder, spec),
         })
     }
 
@@ -50,7 +54,8 @@ impl MoveControl {
         Some(cx.slot(self.slot)).filter(|word| *word != 0)
     }
 
-    pub fn begin(&self, cx: &mut AgentContext<'_>) {
+    pub fn begin(&self, cx: &mut AgentContext<'_>, id: NodeId) {
+        cx.interrupt_from(id.index() + 1, cx.brain.node(id).end);
         self.pending.cancel(cx);
         cx.set_slot(self.slot, self.begun(cx).unwrap_or(self.owner));
     }
@@ -79,10 +84,32 @@ impl MoveControl {
         let explanation = match stage {
             _ if Some(owner) != self.begun(cx) => "lost the body to a later leaf",
             Stage::Going => return Status::Running,
+            Stage::AtLink => return self.run_link(cx, id),
             Stage::Done => return Status::Success,
             Stage::Failed(setback) => setback.explanation(),
         };
         cx.fail(id, explanation)
+    }
+
+    /// Whether the body is at a link for this leaf, which then heeds no change of its place until it crosses.
+    pub fn is_at_link(&self, cx: &AgentContext<'_>) -> bool {
+        let follower = (!self.links.is_empty()).then(|| cx.state().space.facts.followers.get(&cx.agent())).flatten();
+        follower.is_some_and(|follower| follower.stage == Stage::AtLink && Some(follower.owner) == self.begun(cx))
+    }
+
+    fn run_link(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
+        let (state, agent) = (cx.state(), cx.agent());
+        let way = || {
+            let ground @ Ground::Mesh(room) = state.ground_for(agent)? else { return None };
+            let name = room.surface.name_of(state.space.facts.followers.get(&agent)?.link(&ground)?);
+            self.links.iter().find(|(known, _)| **known == *name)
+        };
+        match way().map(|(_, way)| *way).map_or(Status::Success, |way| cx.run(way)) {
+            Status::Running => {}
+            Status::Success => self.request(cx, Request::Cross),
+            Status::Failure | Status::Closed => return cx.fail(id, "could not take a link"),
+        }
+        Status::Running
     }
 }
 
@@ -114,7 +141,7 @@ pub(super) fn within(builder: &mut Builder, spec: &mut Spec) -> (f64, Table) {
     (within.unwrap_or(0.0), Table::new().with("within", within))
 }
 
-/// The game has finished the ticket of this behaviour. If it was a move, the body is told as it would be on a grid.
+/// The game has finished the ticket of this behaviour. If it was a move, the body is told as if Gumption had moved it.
 pub(crate) fn command_finished(world: &mut TickContext<'_>, agent: Agent, id: NodeId, succeeded: bool) {
     let Some(at) = world.state.agents.find(agent) else { return };
     let brain = world.state.populations[at.population].compiled();

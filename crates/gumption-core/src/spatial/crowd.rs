@@ -5,19 +5,18 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::DVec2;
 use gumption_crowd::{Activity, Body, LONGEST_STEP, Step};
-use gumption_grid::Grid;
 
-use super::disc::{displacement, leave_wall, read, write};
+use super::disc::{displacement, leave_wall, read, stand, write};
 use crate::base::simd::{has_lane, set_lane};
 use crate::base::value::Agent;
 use crate::base::workers::Workers;
-use crate::runtime::spatial::{CrowdBuffers, Map, PathFollower, Stage, is_finite};
-use crate::runtime::state::State;
+use crate::runtime::spatial::{CrowdBuffers, Ground, Map, PathFollower, is_finite};
+use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
 
-/// A longer tick is taken in several steps. What is left of it after the last is lost, so a hitch costs bounded time.
+/// A longer tick is taken in several steps: up to ten minutes of them, after which bodies stand for the rest of it.
 const MOST_SECONDS: f64 = 0.1001;
-const MOST_STEPS: usize = 64;
+const MOST_STEPS: usize = 6_000;
 /// How many bodies a thread takes at a time.
 const BATCH: usize = 256;
 
@@ -43,7 +42,9 @@ pub(super) fn step(world: &mut TickContext<'_>, dt: f64) {
                 let velocity = if round == 0 { displacement(state, at) / dt } else { body.velocity };
                 body = Body { velocity, intent: velocity, activity: Activity::Fixed, speed: 0.0, ..body };
             } else if let Some(map) = &map {
-                leave_wall(map, &mut body);
+                let ground = state.ground_at(map, at);
+                let foothold = stand(&ground, &mut body, None);
+                leave_wall(&ground, &mut body, foothold);
             }
             buffers.crowd.bodies.push(body);
         }
@@ -54,46 +55,63 @@ pub(super) fn step(world: &mut TickContext<'_>, dt: f64) {
         if active == 0 {
             break;
         }
-        if map.is_some() {
-            buffers.add_resting(state, widest, seconds);
+        if let Some(map) = &map {
+            buffers.add_resting(state, map, widest, seconds);
         }
-        buffers.take_steps(map.as_ref().map(|map| &map.grid), world.workers, seconds);
+        buffers.take_steps(state, map.as_ref(), world.workers, seconds);
 
         let mut moves = followers.iter_mut();
         for (index, ((&(agent, at), body), step)) in
             buffers.rows.iter().zip(&buffers.crowd.bodies).zip(&buffers.steps).enumerate()
         {
-            if index < active || step.intent != DVec2::ZERO && body.activity == Activity::Resting {
-                write(world.state, at, body, step, seconds);
+            if index >= active && (step.intent == DVec2::ZERO || body.activity != Activity::Resting) {
+                continue;
             }
+            let ground = map.as_ref().map(|map| world.state.ground_at(map, at));
+            write(world.state, ground.as_ref(), at, (body, step), seconds);
             if index < walkers
-                && let (Some((_, follower)), Some(map)) = (moves.find(|(owner, _)| **owner == agent), &map)
-                && let Some(stage) = follower.take_step(world.state, &map.grid, (agent, at), (body, step), seconds)
+                && let (Some((_, follower)), Some(ground)) = (moves.find(|(owner, _)| **owner == agent), &ground)
+                && let Some(stage) = follower.take_step(world.state, ground, (agent, at), (body, step), seconds)
             {
                 follower.finish(world, agent, stage);
             }
         }
         left -= seconds;
-        if steps <= 1.0 {
+        let is_still = |(body, step): (&Body, &Step)| match body.activity {
+            Activity::Walking => false,
+            Activity::Fixed => true,
+            Activity::Idle | Activity::Resting => step.velocity == DVec2::ZERO && step.intent == DVec2::ZERO,
+        };
+        if steps <= 1.0 || buffers.crowd.bodies.iter().zip(&buffers.steps).all(is_still) {
             break;
         }
     }
     (world.state.space.scratch.crowd, world.state.space.facts.followers) = (buffers, followers);
 }
 
+impl State {
+    /// The map is a copy of the state's own, so that the state can be changed meanwhile.
+    #[inline]
+    pub(super) fn ground_at<'a>(&self, map: &'a Map, at: Address) -> Ground<'a> {
+        map.ground(self.space.facts.up, self.body_at(at))
+    }
+}
+
 impl CrowdBuffers {
     /// Adds the body if it has a radius and a move that is under way.
     fn add_walker(&mut self, state: &mut State, map: &Map, agent: Agent, follower: &mut PathFollower, dt: f64) {
-        let Some((at, position)) = state.find_body(agent).filter(|_| follower.stage == Stage::Going) else { return };
-        let radius = state.radius_at(at);
-        if radius == 0.0 || !is_finite(position) || has_lane(state.block(at).leaving, at.lane) {
+        let Some((at, position)) = state.find_body(agent).filter(|_| !follower.stage.has_ended()) else { return };
+        if state.radius_at(at) == 0.0 || !is_finite(position) || has_lane(state.block(at).leaving, at.lane) {
             return;
         }
-        let mut body = read(state, agent, at);
-        if body.activity == Activity::Fixed {
+        let (mut body, ground) = (read(state, agent, at), state.ground_at(map, at));
+        if follower.link(&ground).is_some() {
+            let velocity = displacement(state, at) / dt;
+            body = Body { velocity, intent: velocity, activity: Activity::Fixed, speed: 0.0, ..body };
+        } else if body.activity == Activity::Fixed {
             (body.velocity, body.intent) = Default::default();
         } else {
-            follower.steer(state, map.clearance(radius), (agent, &mut body), dt.min(MOST_SECONDS));
+            follower.steer(state, &ground, (agent, at, &mut body), dt.min(MOST_SECONDS));
         }
         set_lane(&mut state.block_mut(at).restless, at.lane, false);
         state.space.index.resting.remove(agent);
@@ -102,7 +120,7 @@ impl CrowdBuffers {
     }
 
     /// Adds the bodies at rest that the others could meet.
-    fn add_resting(&mut self, state: &State, widest: f64, seconds: f64) {
+    fn add_resting(&mut self, state: &State, map: &Map, widest: f64, seconds: f64) {
         for body in &self.crowd.bodies {
             let reach = body.radius + body.lookahead(seconds) + widest;
             state.visit_resting(body.position, reach, |agent| self.resting.push(agent));
@@ -110,18 +128,19 @@ impl CrowdBuffers {
         self.resting.sort_unstable();
         self.resting.dedup();
         for (agent, at) in self.resting.drain(..).filter_map(|agent| Some((agent, state.agents.find(agent)?))) {
-            let body = read(state, agent, at);
+            let mut body = read(state, agent, at);
+            stand(&state.ground_at(map, at), &mut body, None);
             let activity = if body.activity == Activity::Idle { Activity::Resting } else { body.activity };
             self.crowd.bodies.push(Body { activity, ..body });
             self.rows.push((agent, at));
         }
     }
 
-    /// Without a grid the game moves every body.
-    fn take_steps(&mut self, grid: Option<&Grid>, workers: Option<&dyn Workers>, seconds: f64) {
-        let Self { crowd, steps, .. } = self;
+    /// Without a map the game moves every body.
+    fn take_steps(&mut self, state: &State, map: Option<&Map>, workers: Option<&dyn Workers>, seconds: f64) {
+        let Self { crowd, steps, rows, .. } = self;
         steps.clear();
-        let Some(grid) = grid else {
+        let Some(map) = map else {
             return steps.extend(crowd.bodies.iter().map(|body| Step { velocity: body.velocity, ..Step::default() }));
         };
         crowd.prepare(seconds);
@@ -130,7 +149,9 @@ impl CrowdBuffers {
         let work = |_| {
             let batch = batches.lock().unwrap_or_else(PoisonError::into_inner).next();
             if let Some((number, steps)) = batch {
-                (number * BATCH..).zip(steps).for_each(|(index, step)| *step = crowd.step(index, grid));
+                for (index, step) in (number * BATCH..).zip(steps) {
+                    *step = crowd.step(index, &state.ground_at(map, rows[index].1));
+                }
             }
         };
         match workers.filter(|_| count > 1) {

@@ -1,8 +1,8 @@
-//! Bodies, senses and the grid that they are on.
+//! Bodies, senses and the grid or mesh that they are on.
 //!
 //! A leaf only asks (`requests`) and later reads how its move stands, so its brain sleeps meanwhile. The work is
 //! done by `step`, after the agents' turns: `changes` finds the moves that need a path, `routes` shares the search
-//! budget among them, `motion` moves the bodies without a radius and `crowd` those with one, and `senses` writes what
+//! budget among them, `links` takes bodies across links, `motion` moves those without a radius and `crowd` those with one, and `senses` writes what
 //! they see and hear.
 
 mod aim;
@@ -10,10 +10,14 @@ mod arrival;
 mod body;
 mod changes;
 mod control;
+mod corridor;
 mod crowd;
 mod disc;
 mod edit;
+mod ends;
 mod leaves;
+mod links;
+mod manner;
 mod motion;
 mod nearby;
 mod requests;
@@ -32,10 +36,11 @@ pub use crate::format::Edit;
 pub(crate) use aim::steer;
 pub(crate) use control::command_finished;
 pub(crate) use edit::apply_edit;
-pub(crate) use leaves::{flee, flock, follow, look_at, move_to, wander};
+pub(crate) use leaves::{flock, look_at, move_by_place, wander};
 pub(crate) use requests::apply_requests;
 pub(crate) use saving::{digest, drop_abandoned, loaded, rebuilt, saved};
 pub(crate) use seek::seek;
+pub use manner::Manner;
 pub use senses::is_clear;
 pub use senses::{Cone, Sightline};
 pub(crate) use senses::{LINE_OF_SIGHT, use_up};
@@ -65,6 +70,7 @@ pub(crate) fn step(world: &mut TickContext<'_>, dt: f64) {
     world.state.disturb_at_new_walls();
     changes::review(world);
     routes::serve(world, dt);
+    links::cross(world.state, dt);
     motion::walk(world, dt);
     crowd::step(world, dt);
     motion::turn(world.state, dt);

@@ -2,14 +2,18 @@
 
 use std::mem::take;
 
-use gumption_grid::{Cell, Grid};
+use gumption_grid::Cell;
 
 use crate::base::value::Vector;
 use crate::runtime::spatial::{
-    PathFailure, PathFollower, Point, Stage, Steering, TOUCHING, bearing, cell_of, distance, flat, turned,
+    Clearance, Ground, MeshClearance, PathFailure, PathFollower, Plane, Point, Stage, Steering, TOUCHING, bearing, distance, turned,
 };
 use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
+
+/// On a mesh, how far a body keeps from corners, and the longest step between two looks at the floor.
+const BERTH: f64 = 0.02;
+const LONGEST_STEP: f64 = 0.5;
 
 pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
     let mut bodies = world.state.populations.iter().filter_map(|population| population.compiled().body.as_ref());
@@ -30,11 +34,16 @@ pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
         if follower.advance.take().is_some() {
             follower.drop_path();
         }
-        let goal = follower.target(state, *agent).map(flat);
-        let stride = stride(&map.grid, follower, flat(position), goal, speed * dt);
-        if let Some(facing) = stride.facing {
-            let position = Vector::new(stride.position[0] as f32, stride.position[1] as f32, position.z);
-            follower.cell = cell_of(position);
+        let (goal, length) = (follower.target(state, *agent), speed * dt);
+        let stride = match state.ground_at(&map, at) {
+            Ground::Grid(room) => stride_on_grid(room, follower, position, goal, length),
+            Ground::Mesh(room) => {
+                let stride = stride_on_mesh(room, follower, position, goal, length);
+                stride.link.inspect(|index| follower.enter_link(state, room, at, *index));
+                stride
+            }
+        };
+        if let (Some(facing), position) = (stride.facing, stride.position) {
             state.block_mut(at).write(column, at.lane, position.into());
             if !state.space.facts.facings.contains_key(agent) {
                 face(state, at, facing, dt);
@@ -47,27 +56,66 @@ pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
     world.state.space.facts.followers = followers;
 }
 
+#[derive(Default)]
 struct Stride {
-    position: Point,
+    position: Vector,
     /// The way that it last went, if it moved.
     facing: Option<f64>,
     has_arrived: bool,
+    /// The place in its path of the link that it has come to.
+    link: Option<usize>,
+}
+
+/// Walks at most `length` from corner to corner.
+fn stride_on_mesh(
+    room: MeshClearance<'_>,
+    follower: &mut PathFollower,
+    position: Vector,
+    goal: Option<Vector>,
+    mut length: f64,
+) -> Stride {
+    let (ground, up, mut stride) = (Ground::Mesh(room), room.up, Stride { position, ..Stride::default() });
+    let Some(goal) = goal.filter(|_| follower.link(&ground).is_none()) else { return stride };
+    let longest = LONGEST_STEP.min(room.surface.height() / 4.0);
+    while !follower.is_there(&ground, stride.position, goal) {
+        let Some(spot) = room.foothold(stride.position, follower.ahead().first().copied()) else { return stride };
+        let Some(corner) = follower.next_corner(room, spot, goal, BERTH).filter(|_| length > 0.0) else { return stride };
+        let from = up.planar(stride.position);
+        let is_off = from.distance(spot.point.truncate()) > BERTH / 2.0;
+        let aim = if is_off { spot.point.truncate() } else { corner.point };
+        if follower.follows() && corner.is_last {
+            length = length.min(from.distance(aim) - follower.within).max(0.0);
+        }
+        let (to, before) = (from.move_towards(aim, length.min(longest)), stride.position);
+        length -= length.min(longest).min(from.distance(aim));
+        let on_floor = || room.surface.walk(spot, to, u8::MAX).or_else(|| room.surface.foothold(to.extend(spot.point.z), None));
+        stride.position = up.placed(if is_off { to.extend(spot.point.z) } else { on_floor().unwrap_or(spot).point });
+        stride.facing = bearing(from.into(), aim.into()).or(stride.facing);
+        if !is_off && to == aim && (corner.is_last || corner.link.is_some()) {
+            return Stride { has_arrived: corner.is_last, link: corner.link, ..stride };
+        }
+        if stride.position == before {
+            return stride;
+        }
+    }
+    Stride { has_arrived: true, ..stride }
 }
 
 /// Walks at most `length` along the path.
-fn stride(
-    grid: &Grid,
+fn stride_on_grid(
+    room: Clearance<'_>,
     follower: &mut PathFollower,
-    mut position: Point,
-    goal: Option<Point>,
+    start: Vector,
+    goal: Option<Vector>,
     mut length: f64,
 ) -> Stride {
-    let mut last_leg = None;
+    let (Clearance { grid, up, .. }, mut last_leg) = (room, None);
+    let (mut position, raised) = (up.flat(start), |[across, down]: Point| up.vector([across as f32, down as f32, up.height(start)]));
     let has_arrived = loop {
-        if goal.is_some_and(|goal| follower.is_there(grid, position, goal)) {
+        if goal.is_some_and(|goal| follower.is_there(&Ground::Grid(room), raised(position), goal)) {
             break true;
         }
-        let goal = goal.filter(|_| follower.steering != Steering::Flee);
+        let goal = goal.map(|goal| up.flat(goal)).filter(|_| follower.steering != Steering::Flee);
         let straight = goal.filter(|goal| follower.goes_straight(grid, position, *goal));
         if let Some(goal) = straight {
             follower.drop_path();
@@ -93,7 +141,11 @@ fn stride(
             follower.advance(grid);
         }
     };
-    Stride { position, facing: last_leg.and_then(|(from, to)| bearing(from, to)), has_arrived }
+    let (position, facing) = (raised(position), last_leg.and_then(|(from, to)| bearing(from, to)));
+    if facing.is_some() {
+        follower.cell = up.cell_of(position);
+    }
+    Stride { position, facing, has_arrived, link: None }
 }
 
 /// Turns the body towards a heading, and says whether it now has it.
@@ -106,10 +158,11 @@ pub(super) fn face(state: &mut State, at: Address, wanted: f64, dt: f64) -> bool
 }
 
 pub(super) fn turn(state: &mut State, dt: f64) {
+    let up = state.space.up();
     let mut facings = take(&mut state.space.facts.facings);
     for (agent, facing) in facings.iter_mut().filter(|(_, facing)| facing.stage == Stage::Going) {
         let Some((at, position)) = state.find_body(*agent) else { continue };
-        facing.stage = match facing.goal.position(state).map(|goal| bearing(flat(position), flat(goal))) {
+        facing.stage = match facing.goal.position(state).map(|goal| bearing(up.flat(position), up.flat(goal))) {
             None => Stage::Failed(PathFailure::Gone),
             Some(Some(wanted)) if !face(state, at, wanted, dt) => continue,
             Some(_) => Stage::Done,

@@ -3,13 +3,14 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-use gumption_grid::Cell;
+
+use gumption_crowd::Walls;
 
 use crate::base::error::{Error, Result};
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Text, Value, Vector};
 use crate::runtime::brain::{TagSet, Tags};
-use crate::runtime::spatial::{Extent, Found, NearestQuery, Point, TreePoint, cell_of, flat};
+use crate::runtime::spatial::{Extent, Found, NearestQuery, Plane, Point, TreePoint};
 use crate::runtime::state::{Population, Recipients, State};
 use crate::runtime::update::{AgentContext, Reach};
 
@@ -28,10 +29,10 @@ fn check_radius(radius: f64) -> Result<()> {
 impl State {
     /// Brings the index up to date with whatever has been written to `position`. No result depends on when it is called.
     pub fn index_bodies(&mut self) {
-        let index = &mut self.space.index;
+        let (up, index) = (self.space.up(), &mut self.space.index);
         for (number, population) in self.populations.iter_mut().enumerate() {
             let Some(body) = &population.instance.brain.compiled.body else { continue };
-            population.blocks.iter_mut().for_each(|block| index.update(number, body, block));
+            population.blocks.iter_mut().for_each(|block| index.update(up, number, body, block));
         }
         index.is_filled = true;
     }
@@ -71,11 +72,14 @@ impl State {
         // Rounded outwards, so that boxes can be tested as they are stored.
         let [left, top] = around.map(|middle| ((middle - reach) as f32).next_down());
         let [right, bottom] = around.map(|middle| ((middle + reach) as f32).next_up());
-        let meets = |Extent { low, high, .. }: &Extent| {
-            (low.x <= right) & (high.x >= left) & (low.y <= bottom) & (high.y >= top)
+        let up = self.space.up();
+        let meets = |extent: &Extent| {
+            let [low, high] = [extent.low, extent.high].map(|corner| up.parts(corner));
+            (low[0] <= right) & (high[0] >= left) & (low[1] <= bottom) & (high[1] >= top)
         };
-        let is_inside = |Vector { x, y, .. }| {
-            ((f64::from(x) - around[0]).abs() <= reach) & ((f64::from(y) - around[1]).abs() <= reach)
+        let is_inside = |position| {
+            let [across, down] = up.flat(position);
+            ((across - around[0]).abs() <= reach) & ((down - around[1]).abs() <= reach)
         };
         for number in self.wanted(wants) {
             let _ = self.space.index.trees.visit(number, meets, |&TreePoint { id, position, .. }| {
@@ -97,7 +101,7 @@ impl State {
         mut visit: impl FnMut(Found),
     ) {
         // Distances are taken between `f32`s, and may round down into the radius.
-        self.visit_square(wants, flat(around), radius * 1.000_001, |id, position| {
+        self.visit_square(wants, self.space.up().flat(around), radius * 1.000_001, |id, position| {
             let distance = around.distance(position);
             if distance <= radius {
                 visit(Found { distance, id, position });
@@ -160,12 +164,13 @@ impl State {
         Ok(self.nearest_but(tagged(tags), (around, radius), except))
     }
 
-    /// The matching bodies in a cell, in the order of their handles.
-    pub fn bodies_in<T: TagSet + ?Sized>(&mut self, cell: Cell, tags: Option<&T>) -> Vec<Agent> {
+    /// The matching bodies in the cell that holds a place, in the order of their handles. On a mesh, only those on its floor.
+    pub fn bodies_in<T: TagSet + ?Sized>(&mut self, place: Vector, tags: Option<&T>) -> Vec<Agent> {
         self.prepare_search(tagged(tags));
-        let mut agents = Vec::new();
+        let (up, mut agents) = (self.space.up(), Vec::new());
+        let (cell, headroom) = (up.cell_of(place), self.space.ground().map_or(f32::INFINITY, |ground| ground.headroom()));
         self.visit_square(tagged(tags), cell.center(), 0.5, |agent, at| {
-            agents.extend((cell_of(at) == cell).then_some(agent))
+            agents.extend((up.cell_of(at) == cell && (up.height(at) - up.height(place)).abs() <= headroom).then_some(agent))
         });
         agents.sort_unstable();
         agents
@@ -223,7 +228,7 @@ impl AgentContext<'_> {
     #[inline]
     pub(super) fn index_own_block(&mut self) {
         if let (Reach::Whole(state), Some(body)) = (&mut self.reach, &self.brain.body) {
-            state.space.index.update(self.home.0, body, self.block);
+            state.space.index.update(state.space.up(), self.home.0, body, self.block);
         }
     }
 

@@ -20,7 +20,7 @@ pub(crate) fn apply_requests(world: &mut TickContext<'_>) {
 }
 
 impl Space {
-    /// Says whether another leaf has lost the body by it.
+    /// Says whether the agent must wake, as when another leaf has lost the body by it.
     fn grant(&mut self, agent: Agent, owner: u64, request: Request) -> bool {
         let (followers, facings) = (&mut self.facts.followers, &mut self.facts.facings);
         let old = followers.get_mut(&agent);
@@ -45,11 +45,15 @@ impl Space {
                 self.waiters.watch = None;
                 return false;
             }
+            (Request::Cross, Some(old)) if is_own && old.stage == Stage::AtLink => {
+                old.stage = Stage::Going;
+                return true;
+            }
             (Request::Stop, _) if is_own => return followers.remove(&agent).is_none(),
             (Request::StopLooking, _) if facings.get(&agent).is_some_and(|facing| facing.owner == owner) => {
                 return facings.remove(&agent).is_none();
             }
-            (Request::Stop | Request::StopLooking | Request::Nowhere, _) => return false,
+            (Request::Stop | Request::StopLooking | Request::Nowhere | Request::Cross, _) => return false,
         };
         if followers.get(&agent).is_some_and(|old| old.searching == Searching::Queued) {
             new.searching = Searching::Queued;

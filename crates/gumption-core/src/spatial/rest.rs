@@ -10,7 +10,7 @@ use glam::DVec2;
 use super::changes::MOST_CHANGES;
 use crate::base::simd::{has_lane, lanes_of};
 use crate::base::value::{Agent, Vector};
-use crate::runtime::spatial::{Extent, TreePoint, flat, is_finite};
+use crate::runtime::spatial::{Extent, Plane, TreePoint, is_finite};
 use crate::runtime::state::{Address, State};
 
 impl State {
@@ -23,7 +23,7 @@ impl State {
     /// Visits the bodies that are not at rest, in the order of their rows, and enters the others among the resting.
     /// The index must be up to date.
     pub(super) fn visit_restless(&mut self, mut visit: impl FnMut(Agent, Address)) {
-        let resting = &mut self.space.index.resting;
+        let (up, resting) = (self.space.up(), &mut self.space.index.resting);
         for (number, population) in self.populations.iter_mut().enumerate() {
             let Some(body) = &population.instance.brain.compiled.body else { continue };
             let Some(disc) = &body.disc else { continue };
@@ -34,7 +34,7 @@ impl State {
                     let is_still = [disc.velocity, disc.intent].map(read) == [Vector::default(); 2];
                     if !is_finite(position) {
                         resting.remove(agent);
-                    } else if is_still && read(disc.stepped) == Vector::new(position.x, position.y, disc.radius) {
+                    } else if is_still && read(disc.stepped) == disc.stepped_at(up, position) {
                         resting.put(0, TreePoint { id: agent, position, scale: 1.0 });
                     } else {
                         resting.remove(agent);
@@ -49,7 +49,8 @@ impl State {
     /// Visits the resting bodies whose centres are within reach, in no fixed order.
     #[inline]
     pub(super) fn visit_resting(&self, around: DVec2, reach: f64, mut visit: impl FnMut(Agent)) {
-        let point = |position| DVec2::from(flat(position));
+        let up = self.space.up();
+        let point = |position| DVec2::from(up.flat(position));
         let is_near = |point: DVec2| point.distance_squared(around) <= reach * reach;
         let enters = |extent: &Extent| is_near(around.max(point(extent.low)).min(point(extent.high)));
         _ = self.space.index.resting.visit(0, enters, |&TreePoint { id, position, .. }| {
@@ -84,7 +85,7 @@ impl State {
             return;
         }
         let Some(widest) = self.widest_radius() else { return };
-        if self.space.facts.edits.len() > MOST_CHANGES {
+        if self.space.facts.edits.len() > MOST_CHANGES || self.space.grid().is_none() {
             return self.disturb_all();
         }
         self.visit_restless(|_, _| ());

@@ -4,7 +4,7 @@
 //! threads. Only a desk's last search can be left half done, which bounds the memory that searches hold.
 
 use std::mem::take;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
@@ -13,13 +13,14 @@ use super::search::WORK_TO_BEGIN;
 use super::seek;
 use crate::base::value::Agent;
 use crate::runtime::spatial::{
-    CONCURRENT_SEARCHES, Destination, Job, Map, NearestQuery, PathFailure, PathFollower, SearchBuffers, SearchOutcome,
-    Searching, Space, Stage, flat,
+    CONCURRENT_SEARCHES, Destination, Ground, Job, Map, NearestQuery, PathFailure, PathFollower, SearchBuffers, SearchOutcome,
+    Searching, Space, Plane, Stage,
 };
 use crate::runtime::update::{Overdue, TickContext};
 
 /// How many searches a desk is dealt in a round. Those in one round do not see each other's claims.
 const DEALT: usize = 16;
+const MOST_SEARCHED_CELLS: usize = 1 << 24;
 
 pub(super) fn serve(world: &mut TickContext<'_>, dt: f64) {
     let mut budget = i64::from(world.state.limits.path_work_per_tick.max(1));
@@ -71,14 +72,21 @@ impl Space {
     }
 }
 
+/// A search on a grid may come to hold a word for each cell, so a large one gets fewer at a time.
+fn concurrent_searches(map: &Map) -> usize {
+    map.grid().map_or(CONCURRENT_SEARCHES, |grid| {
+        (MOST_SEARCHED_CELLS / (grid.width() as usize * grid.height() as usize)).clamp(1, CONCURRENT_SEARCHES)
+    })
+}
+
 /// Gives the work that it took.
-fn round(world: &mut TickContext<'_>, map: &Arc<Map>, budget: i64) -> i64 {
+fn round(world: &mut TickContext<'_>, map: &Map, budget: i64) -> i64 {
     let space = &mut world.state.space;
     let (mut jobs, mut search_buffers) = (take(&mut space.facts.jobs), take(&mut space.scratch.search_buffers));
     let mut batch = take(&mut space.scratch.batch);
     search_buffers.resize_with(CONCURRENT_SEARCHES, SearchBuffers::default);
     let free: SmallVec<[usize; CONCURRENT_SEARCHES]> =
-        (0..CONCURRENT_SEARCHES).filter(|buffers| jobs[*buffers].agent.is_none()).collect();
+        (0..concurrent_searches(map)).filter(|buffers| jobs[*buffers].agent.is_none()).collect();
     batch.extend(std::iter::from_fn(|| space.next_in_queue()).take(free.len() * DEALT));
     batch.iter().zip(free.iter().cycle()).for_each(|(agent, buffers)| search_buffers[*buffers].waiting.push(*agent));
     for agent in batch.iter().copied().chain(jobs.iter().filter_map(|job| job.agent)) {
@@ -139,6 +147,7 @@ fn conclude(
     // A copy, because a handler of `can_move_to` may ask for the agent's path.
     let Some(mut follower) = world.state.space.facts.followers.get(&agent).cloned() else { return };
     follower.searching = Searching::No;
+    follower.is_stale |= follower.stage == Stage::AtLink;
     if follower.stage == Stage::Going && !settle(world, &mut follower) {
         follower.searching = Searching::Queued;
         world.state.space.facts.queue.push_back(agent);
@@ -149,11 +158,16 @@ fn conclude(
 fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }: SearchOutcome) {
     conclude(world, agent, |world, follower| {
         let Some((at, position)) = world.state.find_body(agent) else { return true };
-        let has_radius = world.state.radius_at(at) > 0.0;
+        let (ground, has_radius) = (world.state.ground_at(map, at), world.state.radius_at(at) > 0.0);
+        // It asks again from the other side.
+        if follower.link(&ground).is_some() {
+            follower.is_stale = true;
+            return true;
+        }
         let Some((cells, end)) = found else {
             // A body between two cells finishes its step, and gives up if there is still no way from there.
             follower.stop_short();
-            if has_radius || follower.ahead().is_empty() {
+            if has_radius || map.grid().is_none() || follower.ahead().is_empty() {
                 follower.finish(world, agent, Stage::Failed(PathFailure::Unreachable));
             }
             return true;
@@ -161,12 +175,17 @@ fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }
         if end.thing.is_some_and(|thing| !choose(world, agent, follower, thing)) {
             return false;
         }
-        follower.aimed = end.aimed;
-        if follower.stage == Stage::Going && has_radius {
-            follower.set_path(&map.grid, cells);
-        } else if follower.stage == Stage::Going && !follower.take_path(&map.grid, flat(position), cells) {
-            follower.drop_path();
-            return false;
+        (follower.aimed, follower.route) = (end.aimed, end.route);
+        match ground {
+            _ if follower.stage != Stage::Going => {}
+            Ground::Mesh(_) => follower.set_cells(f64::INFINITY, cells),
+            Ground::Grid(room) if has_radius => follower.set_path(room.grid, cells),
+            Ground::Grid(room) => {
+                if !follower.take_path(room.grid, room.up.flat(position), cells) {
+                    follower.drop_path();
+                    return false;
+                }
+            }
         }
         true
     });

@@ -2,17 +2,18 @@
 
 use gumption_crowd::Flocking;
 use gumption_grid::Cell;
+use gumption_mesh::Up;
 
 use super::control::is_asked_for;
 use crate::base::digest::{of_agent, of_number, of_text, of_value, of_words};
 use crate::base::error::Result;
 use crate::base::value::{Agent, Value};
 use crate::format::{
-    SavedAdvance, SavedEnd, SavedMove, SavedSearch, SavedSound, SavedSpace, SavedSteering, SavedThing, SavedTurn,
+    SavedAdvance, SavedEnd, SavedMove, SavedRoute, SavedSearch, SavedSound, SavedSpace, SavedSteering, SavedThing, SavedTurn,
     SavedValue, SavedWaiter,
 };
 use crate::runtime::spatial::{
-    Advance, Destination, End, Facing, Index, Job, Noise, PathFollower, Space, SpatialState, Stage, Steering, Waiter,
+    Advance, Destination, End, Facing, Index, Job, Map, Noise, PathFollower, Route, Space, SpatialState, Stage, Steering, Waiter,
     WaiterKey, Waiters, Wanted,
 };
 use crate::runtime::state::State;
@@ -65,6 +66,20 @@ fn digest_steering(steering: &Steering) -> Option<u64> {
     })
 }
 
+fn saved_route(route: Route) -> SavedRoute {
+    copy!(route => SavedRoute { aimed, end, corner; })
+}
+
+fn loaded_route(route: SavedRoute) -> Route {
+    copy!(route => Route { aimed, end, corner; })
+}
+
+fn digest_route(route: Option<Route>) -> Option<u64> {
+    let Route { aimed, end, corner } = route?;
+    let points = [aimed, end].map(|point| of_value(&point.into()));
+    Some(of_words(points.into_iter().chain(corner.into_iter().flatten().map(of_number))))
+}
+
 fn saved_waiter((&(agent, owner, _), Waiter { wanted, within, since }): (&WaiterKey, &Waiter)) -> SavedWaiter {
     let (sought, claims, goal) = match wanted {
         Wanted::Place(place) => (None, false, place.map(value_of)),
@@ -97,7 +112,8 @@ pub(crate) fn saved(Space { map, facts, waiters, .. }: &Space) -> SavedSpace {
         let (agent, path) = (*agent, one.path.iter().map(|cell| [cell.x, cell.y]).collect());
         let advance = one.advance.map(|one| copy!(one => SavedAdvance { least_left, stalled, goal, must_look; }));
         copy!(one => SavedMove { owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left;
-            agent, sought, goal: SavedValue(goal.into()), path, advance, steering: saved_steering(&one.steering) })
+            agent, sought, goal: SavedValue(goal.into()), path, advance, steering: saved_steering(&one.steering),
+            route: one.route.map(saved_route) })
     });
     let turn = |(agent, one): (&Agent, &Facing)| SavedTurn {
         agent: *agent,
@@ -106,14 +122,16 @@ pub(crate) fn saved(Space { map, facts, waiters, .. }: &Space) -> SavedSpace {
         stage: one.stage,
     };
     let searches = facts.jobs.iter().map(|job| {
-        let ends = job.ends.iter().map(|&End { cell, thing, aimed }| SavedEnd { cell, thing, aimed }).collect();
-        copy!(job => SavedSearch { agent, from, reach, granted, revision, pinned; ends })
+        let end = |end: &End| copy!(end => SavedEnd { cell, thing, aimed; route: end.route.map(saved_route) });
+        let (ends, (pinned, pinned_mesh)) = (job.ends.iter().map(end).collect(), Map::split(job.pinned.clone()));
+        copy!(job => SavedSearch { agent, from, start, reach, granted, revision; ends, pinned, pinned_mesh })
     });
     let noticed = facts.noticed.iter().map(|(&agent, &(cell, tags))| SavedThing { agent, cell, tags }).collect();
     let sounds = facts.sounds.iter().map(|one| copy!(one => SavedSound { name, position, loudness, time, source; }));
     let (turns, queue) = (facts.facings.iter().map(turn).collect(), facts.queue.iter().copied().collect());
-    copy!(facts => SavedSpace { game_moves, game_sees, edits, held, heard;
-        grid: map.clone(), moves: moves.collect(), turns, queue, searches: searches.collect(), noticed,
+    let (grid, mesh) = Map::split(map.clone());
+    copy!(facts => SavedSpace { up, game_moves, game_sees, edits, held, heard;
+        grid, mesh, moves: moves.collect(), turns, queue, searches: searches.collect(), noticed,
         sounds: sounds.collect(), waiters: waiters.all.iter().map(saved_waiter).collect(),
         waiter_rounds: waiters.rounds })
 }
@@ -126,15 +144,16 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
         let advance = one.advance.as_ref().map(|one| copy!(one => Advance { least_left, stalled, goal, must_look; }));
         let follower = copy!(one => PathFollower {
             owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path, advance,
-            steering: loaded_steering(&one.steering) });
+            steering: loaded_steering(&one.steering), route: one.route.map(loaded_route) });
         (one.agent, follower)
     });
     let facings = saved.turns.iter().filter_map(|SavedTurn { agent, owner, goal, stage }| {
         Some((*agent, Facing { owner: *owner, goal: Destination::of(&goal.0)?, stage: *stage }))
     });
     let mut jobs = saved.searches.iter().map(|one| {
-        let ends = one.ends.iter().map(|&SavedEnd { cell, thing, aimed }| End { cell, thing, aimed }).collect();
-        copy!(one => Job { agent, from, reach, granted, revision, pinned; ends })
+        let end = |end: &SavedEnd| copy!(end => End { cell, thing, aimed; route: end.route.map(loaded_route) });
+        let (ends, pinned) = (one.ends.iter().map(end).collect(), Map::join(one.pinned.clone(), one.pinned_mesh.clone()));
+        copy!(one => Job { agent, from, start, reach, granted, revision; ends, pinned })
     });
     let first = std::array::from_fn(|_| jobs.next().unwrap_or_default());
     if jobs.next().is_some() {
@@ -142,7 +161,7 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
     }
     let noticed = saved.noticed.iter().map(|one| (one.agent, (one.cell, one.tags))).collect();
     let sounds = saved.sounds.iter().map(|one| copy!(one => Noise { name, position, loudness, time, source; }));
-    let facts = copy!(saved => SpatialState { game_moves, game_sees, edits, held, heard;
+    let facts = copy!(saved => SpatialState { up, game_moves, game_sees, edits, held, heard;
         followers: followers.collect(), facings: facings.collect(), queue: saved.queue.into(), jobs: first, noticed,
         sounds: sounds.collect() });
 
@@ -151,9 +170,9 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
     if !waiters.all.values().all(|waiter| waiter.within >= 0.0) {
         return Err("a move is malformed");
     }
-    let space = Space { map: saved.grid, facts, waiters, ..Space::default() };
+    let space = Space { map: Map::join(saved.grid, saved.mesh), facts, waiters, ..Space::default() };
     let facts = &space.facts;
-    if !facts.followers.values().all(|follower| follower.fits(space.grid())) {
+    if !facts.followers.values().all(|follower| follower.fits(space.map.as_ref())) {
         return Err("a path does not fit the grid");
     }
     if facts.heard > facts.sounds.len() || !facts.sounds.iter().all(Noise::is_valid) {
@@ -171,7 +190,12 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
 pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
     let cell = |cell: Cell| u64::from(cell.x as u32) << 32 | u64::from(cell.y as u32);
     let goal = |goal: Option<Destination>| of_value(&goal.map(value_of).into());
-    let stage = |stage| if let Stage::Failed(cause) = stage { 2 + cause as u64 } else { (stage == Stage::Done).into() };
+    let stage = |stage| match stage {
+        Stage::Going => 0,
+        Stage::Done => 1,
+        Stage::Failed(cause) => 2 + cause as u64,
+        Stage::AtLink => u64::MAX,
+    };
     let moves = facts.followers.iter().map(|(agent, one)| {
         let sought = one.sought.as_ref().map_or(1, |tags| of_words(tags.names.iter().map(|name| of_text(name))));
         let asked = [agent.to_bits(), one.owner, sought, goal(one.goal), of_number(one.within), stage(one.stage)];
@@ -186,13 +210,14 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
                 .chain(search)
                 .chain(walk)
                 .chain(advance)
-                .chain(digest_steering(&one.steering))
+                .chain(digest_steering(&one.steering)).chain(digest_route(one.route))
                 .chain(one.path.iter().copied().map(cell)),
         )
     });
     let turn = |(agent, one): (&Agent, &Facing)| [agent.to_bits(), one.owner, goal(Some(one.goal)), stage(one.stage)];
     let searches = facts.jobs.iter().flat_map(|job| {
-        let ends = of_words(job.ends.iter().flat_map(|end| [cell(end.cell), of_agent(end.thing), cell(end.aimed)]));
+        let end = |end: &End| [cell(end.cell), of_agent(end.thing), cell(end.aimed)].into_iter().chain(digest_route(end.route));
+        let ends = of_words(job.ends.iter().flat_map(end).chain(job.start.map(|start| of_value(&start.into()))));
         let pinned = job.pinned.as_ref().map_or(0, |map| map.digest());
         [of_agent(job.agent), cell(job.from), ends, of_number(job.reach), job.granted, job.revision, pinned]
     });
@@ -201,7 +226,7 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
     });
     of_words([
         map.as_ref().map_or(0, |map| map.digest()),
-        of_words([facts.game_moves.into(), facts.game_sees.into(), facts.heard as u64]),
+        of_words([facts.game_moves.into(), facts.game_sees.into(), facts.heard as u64].into_iter().chain((facts.up == Up::Y).then_some(1))),
         of_words(moves),
         of_words(facts.facings.iter().flat_map(turn)),
         of_words(facts.queue.iter().map(|agent| agent.to_bits())),

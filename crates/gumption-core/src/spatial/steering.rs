@@ -4,12 +4,11 @@ use std::mem::take;
 
 use glam::DVec2;
 use gumption_crowd::{Body, Flocking};
-use gumption_grid::Grid;
 
 use super::nearby::tagged;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::brain::Tags;
-use crate::runtime::spatial::{Found, NearestQuery, PathFollower, Steering, is_finite, planar, raised};
+use crate::runtime::spatial::{Found, Ground, NearestQuery, PathFollower, Plane, Steering, is_finite};
 use crate::runtime::state::{Address, State};
 
 /// A member of a flock heeds this many of the nearest, so a dense flock costs no more a member than a thin one.
@@ -23,7 +22,7 @@ impl State {
             let column = own.or_else(|| self.populations[at.population].compiled().layout.find("velocity"))?;
             self.block(at).memory.get(column, at.lane).as_vector()
         };
-        self.agents.find(agent).and_then(read).map_or(DVec2::ZERO, planar)
+        self.agents.find(agent).and_then(read).map_or(DVec2::ZERO, |velocity| self.space.up().planar(velocity))
     }
 
     /// A unit vector; along `x` for an agent without a body.
@@ -36,7 +35,7 @@ impl State {
     /// As [`Flocking::way`]. The index must be up to date.
     pub(super) fn flock_way(
         &mut self,
-        grid: &Grid,
+        ground: &Ground<'_>,
         (agent, body): (Agent, &Body),
         (tags, flocking): (&Tags, &Flocking),
         seconds: f64,
@@ -45,9 +44,9 @@ impl State {
         let (mut found, counts) = (take(&mut self.space.scratch.found), &|one: &Found| one.id != agent);
         let nearest = NearestQuery::new(self.position_of(agent)?, flocking.radius);
         self.find_nearest(tagged(Some(tags)), &NearestQuery { count: MOST_MATES, counts, ..nearest }, &mut found);
-        let mates = found.iter().map(|mate| (planar(mate.position), self.velocity_of(mate.id)));
+        let mates = found.iter().map(|mate| (ground.up().planar(mate.position), self.velocity_of(mate.id)));
         let way = body.intent.try_normalize().unwrap_or_else(|| self.facing_of(agent));
-        let way = flocking.way(grid, (body, way), mates, seconds);
+        let way = flocking.way(ground, (body, way), mates, seconds);
         self.space.scratch.found = found;
         way
     }
@@ -65,27 +64,26 @@ impl PathFollower {
     /// The place that the agent's move is about now, or `None` if there is none.
     #[inline]
     pub(super) fn target(&self, state: &State, agent: Agent) -> Option<Vector> {
-        let goal = self.goal?.position(state)?;
+        let (goal, up) = (self.goal?.position(state)?, state.space.up());
         let shift = match self.steering {
             Steering::Follow(offset) => {
-                self.thing().map_or(DVec2::X, |one| state.facing_of(one)).rotate(planar(offset))
+                self.thing().map_or(DVec2::X, |one| state.facing_of(one)).rotate(up.planar(offset))
             }
-            Steering::Intercept => self.lead(state, agent, planar(goal)).unwrap_or_default(),
+            Steering::Intercept => self.lead(state, agent, up.planar(goal)).unwrap_or_default(),
             _ => return Some(goal),
         };
         // Where a wall is in the way, it makes do with less.
-        let is_open = |to: &Vector| {
-            is_finite(*to)
-                && state.space.grid().is_none_or(|grid| grid.can_walk_straight(planar(goal).into(), planar(*to).into()))
+        let shifted = |share: f64| match state.space.ground() {
+            Some(ground) => ground.shifted(goal, shift * share),
+            None => Some(up.raised(up.planar(goal) + shift * share, up.height(goal))).filter(|to| is_finite(*to)),
         };
-        let shifted = [1.0, 0.75, 0.5, 0.25].into_iter().map(|share| raised(planar(goal) + shift * share, goal.z));
-        Some({ shifted }.find(is_open).unwrap_or(goal))
+        Some([1.0, 0.75, 0.5, 0.25].into_iter().find_map(shifted).unwrap_or(goal))
     }
 
     /// How far the goal will have gone when the agent meets it.
     fn lead(&self, state: &State, agent: Agent, goal: DVec2) -> Option<DVec2> {
         let ((at, position), thing) = (state.find_body(agent)?, self.thing()?);
-        let (offset, velocity) = (goal - planar(position), state.velocity_of(thing));
+        let (offset, velocity) = (goal - state.space.up().planar(position), state.velocity_of(thing));
         let lead = velocity * time_to_meet(offset, velocity, state.body_at(at)?.speed_at(state, at, position));
         // The last of the way is to the goal itself, or the move could end where that has yet to come.
         let near = self.within + f64::from(state.radius_at(at) + state.radius_of(thing)) * 1.5 + 0.5;

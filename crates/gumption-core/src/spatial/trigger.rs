@@ -5,15 +5,13 @@
 
 use std::mem::take;
 
-use gumption_grid::Cell;
+use gumption_grid::{Cell, Grid};
 
 use super::nearby::tagged;
-use super::search::approaches;
 use crate::base::value::{Agent, Type, Vector};
 use crate::runtime::brain::Tags;
 use crate::runtime::spatial::{
-    Movements, Request, Stage, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Wanted, cell_of, flat, is_finite,
-    is_within,
+    Ground, Movements, Plane, Request, Stage, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Wanted, is_finite,
 };
 use crate::runtime::state::State;
 use crate::runtime::update::{AgentContext, Asking};
@@ -29,20 +27,35 @@ impl Wanted {
     }
 }
 
-impl State {
-    /// Whether a path could lead from the cell to the goal. Only a search can tell for a body in a wall, and only the
-    /// game for one that it moves.
-    pub(super) fn may_reach(&self, from: Cell, goal: Vector, within: f64) -> bool {
-        let Some(map) = self.space.map.as_ref().filter(|map| !self.space.game_moves() && !map.grid.is_wall(from))
-        else {
-            return true;
-        };
-        map.grid.connected(from, cell_of(goal)) || approaches(map.clearance(0.0), from, goal, within).next().is_some()
+/// What a body can get to from where it is.
+#[derive(Clone, Copy)]
+pub(super) struct Reachable<'a> {
+    /// Its ground and its foothold. Only a search can tell for a body in a wall, and only the game for one that it moves.
+    from: Option<(Ground<'a>, Cell)>,
+    /// Bodies of one brain find the ground alike.
+    population: Option<usize>,
+}
+
+impl Reachable<'_> {
+    /// Whether a path could lead to the goal.
+    pub fn may_reach(&self, goal: Vector, within: f64) -> bool {
+        self.from.is_none_or(|(ground, from)| ground.leads(from, goal, within))
     }
 
-    /// Whether both cells are the same or in one region.
-    fn are_joined(&self, a: Cell, b: Cell) -> bool {
-        a == b || self.space.grid().is_none_or(|grid| grid.connected(a, b))
+    fn is_same(&self, other: &Self) -> bool {
+        match (self.from, other.from) {
+            (Some((ground, a)), Some((_, b))) => self.population == other.population && ground.are_joined(a, b),
+            (own, others) => own.is_none() && others.is_none(),
+        }
+    }
+}
+
+impl State {
+    pub(super) fn reach_of(&self, agent: Agent, position: Vector) -> Reachable<'_> {
+        let is_in_wall = |ground: &Ground<'_>| matches!(ground, Ground::Grid(_)) && ground.is_wall(position);
+        let ground = self.ground_for(agent).filter(|ground| !self.space.game_moves() && !is_in_wall(ground));
+        let from = ground.and_then(|ground| Some((ground, ground.foothold(position)?)));
+        Reachable { from, population: self.agents.find(agent).map(|at| at.population) }
     }
 
     /// Where the index has a body that can be chosen. Other threads may be writing to its row.
@@ -98,9 +111,9 @@ impl AgentContext<'_> {
         self.index_own_block();
         let mut scans = take(&mut self.out.thing_scans);
         let state = self.state();
-        let is_there =
-            |goal| state.space.grid().is_some_and(|grid| is_within(grid, within, flat(position), flat(goal)));
-        let may_reach = |goal| state.may_reach(cell_of(position), goal, within) || is_there(goal);
+        let is_there = |goal| state.space.ground().is_some_and(|ground| ground.is_within(within, position, goal));
+        let reach = state.reach_of(self.agent(), position);
+        let may_reach = |goal| reach.may_reach(goal, within) || is_there(goal);
         let has_somewhere = match wanted {
             Wanted::Place(None) => false,
             Wanted::Place(Some(place)) => place.indexed_position(state).is_none_or(may_reach),
@@ -167,9 +180,13 @@ fn release(state: &mut State, key: WaiterKey) {
 
 /// Whether nothing has happened that could end a wait.
 fn is_quiet(state: &State, moved: &Movements) -> bool {
-    let waiters = &state.space.waiters;
-    let has_left_region =
-        |(agent, from, to): &(Agent, Cell, Cell)| !state.are_joined(*from, *to) && waiters.of(*agent).next().is_some();
+    let (waiters, up) = (&state.space.waiters, state.space.up());
+    let has_left_region = |&(agent, from, to): &(Agent, Vector, Vector)| {
+        let are_joined = |grid: &Grid| grid.connected(up.cell_of(from), up.cell_of(to));
+        (moved.is_fine || !state.space.grid().is_none_or(are_joined))
+            && waiters.of(agent).next().is_some()
+            && !state.reach_of(agent, from).is_same(&state.reach_of(agent, to))
+    };
     waiters.watch.is_some_and(|WaitWatch { tags, has_targets, releases }| {
         let things_are_still = tags == 0 || (moved.tags & tags == 0 && releases == state.claims.releases);
         things_are_still && !(has_targets && moved.any) && !moved.steps.iter().any(has_left_region)
@@ -177,15 +194,15 @@ fn is_quiet(state: &State, moved: &Movements) -> bool {
 }
 
 /// The free things with some tags, for a review.
-struct Supply {
+struct Supply<'a> {
     scan: ThingScan,
     /// How many more claiming seeks may be told of them.
     quota: usize,
-    /// The latest cell and `within` for which none could be reached.
-    in_vain: Option<(Cell, f64)>,
+    /// The latest body and `within` for which none could be reached.
+    in_vain: Option<(Reachable<'a>, f64)>,
 }
 
-impl Supply {
+impl<'a> Supply<'a> {
     /// Some waiters no longer want anything, so the quota doubles for as long as things stay free.
     fn new(state: &State, tags: &Tags) -> Self {
         let mut scan = ThingScan::new(state, tags);
@@ -197,11 +214,11 @@ impl Supply {
         Self { scan, quota: spare.saturating_mul(1 << state.space.waiters.rounds.min(24)), in_vain: None }
     }
 
-    fn serves(&mut self, state: &State, agent: Agent, from: Cell, within: f64) -> bool {
-        if self.in_vain.is_some_and(|(cell, same)| same == within && state.are_joined(cell, from)) {
+    fn serves(&mut self, agent: Agent, from: Reachable<'a>, within: f64) -> bool {
+        if self.in_vain.is_some_and(|(other, same)| same == within && other.is_same(&from)) {
             return false;
         }
-        let mut reached = self.scan.free.iter().filter(|(_, position)| state.may_reach(from, *position, within));
+        let mut reached = self.scan.free.iter().filter(|(_, position)| from.may_reach(*position, within));
         let first = reached.next();
         self.in_vain = first.map_or(Some((from, within)), |_| self.in_vain);
         first.is_some_and(|(thing, _)| *thing != agent) || (first.is_some() && reached.next().is_some())
@@ -220,14 +237,15 @@ pub(crate) fn review(state: &mut State) {
         review_each(state);
     }
     moved.steps.clear();
-    state.space.index.movements = Some(Movements { steps: moved.steps, ..Movements::default() });
+    let is_fine = state.space.map.as_ref().is_some_and(|map| map.grid().is_none() || state.widest_radius() > Some(0.5));
+    state.space.index.movements = Some(Movements { steps: moved.steps, is_fine, ..Movements::default() });
 }
 
 fn review_each(state: &mut State) {
     let mut watch = WaitWatch { tags: 0, has_targets: false, releases: state.claims.releases };
-    let (mut supplies, mut over, mut claiming) = (Vec::<Supply>::new(), Vec::new(), Vec::new());
+    let (mut supplies, mut over, mut claiming) = (Vec::<Supply<'_>>::new(), Vec::new(), Vec::new());
     for (key, Waiter { wanted, within, since }) in &state.space.waiters.all {
-        let Some(from) = state.find_body(key.0).map(|(_, position)| cell_of(position)) else {
+        let Some(from) = state.find_body(key.0).map(|(_, position)| state.reach_of(key.0, position)) else {
             over.push(*key);
             continue;
         };
@@ -235,7 +253,7 @@ fn review_each(state: &mut State) {
             Wanted::Place(None) => {}
             Wanted::Place(Some(place)) => {
                 watch.has_targets |= place.agent().is_some();
-                if place.indexed_position(state).is_none_or(|goal| state.may_reach(from, goal, *within)) {
+                if place.indexed_position(state).is_none_or(|goal| from.may_reach(goal, *within)) {
                     over.push(*key);
                 }
             }
@@ -245,7 +263,7 @@ fn review_each(state: &mut State) {
                     supplies.push(Supply::new(state, tags));
                     supplies.len() - 1
                 });
-                match supplies[supply].serves(state, key.0, from, *within) {
+                match supplies[supply].serves(key.0, from, *within) {
                     true if *claims => claiming.push((*since, *key, supply)),
                     true => over.push(*key),
                     false => {}

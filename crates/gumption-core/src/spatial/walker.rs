@@ -1,14 +1,13 @@
 //! The move of a body with a radius: where it aims before a step, and whether it has ended after.
 
 use glam::DVec2;
-use gumption_crowd::{Activity, Body, Step};
-use gumption_grid::Grid;
+use gumption_crowd::{Activity, Body, Step, Walls};
 
-use super::disc::{settled, specs};
+use super::disc::{OFF_GROUND, leave_wall, settled, specs, stand};
 use super::motion::face;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
-    Clearance, PathFailure, PathFollower, Stage, Steering, TOUCHING, bearing, cell_of, is_within, planar, raised,
+    Ground, PathFailure, PathFollower, Plane, Stage, Steering, TOUCHING, bearing,
 };
 use crate::runtime::state::{Address, State};
 
@@ -16,41 +15,67 @@ use crate::runtime::state::{Address, State};
 const BLOCKED_AFTER: f64 = 6.0;
 /// What a member of a flock counts as having left to walk: it never brakes, and gives way to any that has a goal.
 const ENDLESS: f64 = 1e5;
+/// As shares of its radius: how far a body keeps from the corners of a mesh, and how near to a link it must come.
+const BERTH: f64 = 0.5;
+const LINK_REACH: f64 = 1.0;
 
 impl PathFollower {
     /// Makes the idle body a walking one, if it has a way to go.
     pub(super) fn steer(
         &mut self,
         state: &mut State,
-        room: Clearance<'_>,
-        (agent, body): (Agent, &mut Body),
+        ground: &Ground<'_>,
+        (agent, at, body): (Agent, Address, &mut Body),
         seconds: f64,
     ) {
+        let (up, foothold) = (ground.up(), stand(ground, body, self.ahead().first().copied()));
+        if foothold.is_some() && body.place == OFF_GROUND {
+            return leave_wall(ground, body, foothold);
+        }
         if let Steering::Flock(tags, flocking) = &self.steering {
-            if let Some(way) = state.flock_way(room.grid, (agent, body), (tags, flocking), seconds) {
+            if let Some(way) = state.flock_way(ground, (agent, body), (tags, flocking), seconds) {
                 (body.activity, body.aim, body.remaining, body.goal) =
                     (Activity::Walking, body.position + way, ENDLESS, None);
             }
             return;
         }
-        let Some(target) = self.target(state, agent).map(planar) else { return };
+        let Some(place) = self.target(state, agent) else { return };
+        let (position, target) = (up.raised(body.position, body.height), up.planar(place));
         let near_enough = self.near_enough(state, body, 0.0);
+        // Others are not at its goal for being right under it.
+        let is_on_its_floor = (up.height(place) - body.height).abs() < ground.headroom();
         let has_settled = self.follows() && body.goal.is_some_and(|goal| goal.distance(target) < body.radius);
-        if has_settled || self.has_reached(room.grid, near_enough, body.position, target) {
+        if has_settled && is_on_its_floor || self.has_reached(ground, near_enough, position, place) {
             body.goal = Some(target);
             return;
         }
-        let refuge = self.ahead().last().filter(|_| self.steering == Steering::Flee);
-        let goal = refuge.map_or(target, |cell| room.centre(*cell).into());
-        let Some(waypoint) = self.waypoint(room, body, goal) else { return };
-        body.remaining = body.position.distance(waypoint.point) + waypoint.beyond;
-        body.goal =
-            Some(if waypoint.is_last { waypoint.point } else { goal }).filter(|_| self.steering != Steering::Flee);
+        let flees = self.steering == Steering::Flee;
+        let (goal, waypoint) = match *ground {
+            Ground::Grid(room) => {
+                let goal = self.ahead().last().filter(|_| flees).map_or(target, |cell| room.centre(*cell).into());
+                (goal, self.waypoint(room, body, goal))
+            }
+            Ground::Mesh(room) => {
+                let goal = self.route.filter(|_| flees).map_or(target, |route| up.planar(route.end));
+                self.advance_towards(goal);
+                (goal, foothold.and_then(|spot| self.next_corner(room, spot, place, body.radius * BERTH)))
+            }
+        };
+        let Some(waypoint) = waypoint else { return };
+        let gap = body.position.distance(waypoint.point);
+        if let (Some(index), Ground::Mesh(room)) = (waypoint.link.filter(|_| gap <= body.radius * LINK_REACH), ground) {
+            return self.enter_link(state, *room, at, index);
+        }
+        body.remaining = gap + waypoint.beyond;
+        body.goal = if waypoint.is_last { Some(waypoint.point) } else { is_on_its_floor.then_some(goal) }.filter(|_| !flees);
         body.stalled = self.note_progress(body, goal);
         (body.activity, body.aim) = (Activity::Walking, waypoint.point);
+        // It does not slow down to land on a corner of a mesh.
+        if foothold.is_some() && waypoint.beyond > 0.0 && waypoint.link.is_none() && gap < body.speed * seconds {
+            body.aim = body.position + (waypoint.point - body.position).normalize_or_zero() * (body.speed * seconds);
+        }
         // It comes up to the edge of `within` and no further, or it would stop and start.
-        if self.follows() && waypoint.beyond < near_enough && room.grid.line_of_sight(body.position.into(), goal.into())
-        {
+        if self.follows() && waypoint.beyond < near_enough && ground.line_of_sight(position, place) {
             body.remaining = (body.remaining - near_enough).max(0.0);
             body.aim = body.position.move_towards(body.aim, body.remaining);
         }
@@ -65,10 +90,10 @@ impl PathFollower {
         self.within.max(if theirs > 0.0 { (body.radius + theirs) * room + steps() } else { 0.0 })
     }
 
-    fn has_reached(&self, grid: &Grid, near_enough: f64, position: DVec2, target: DVec2) -> bool {
+    fn has_reached(&self, ground: &Ground<'_>, near_enough: f64, position: Vector, target: Vector) -> bool {
         match self.steering {
-            Steering::Flee | Steering::Flock(..) => self.is_there(grid, position.into(), target.into()),
-            _ => is_within(grid, near_enough, position.into(), target.into()),
+            Steering::Flee | Steering::Flock(..) => self.is_there(ground, position, target),
+            _ => ground.is_within(near_enough, position, target),
         }
     }
 
@@ -89,15 +114,18 @@ impl PathFollower {
     pub(super) fn take_step(
         &mut self,
         state: &mut State,
-        grid: &Grid,
+        ground: &Ground<'_>,
         (agent, at): (Agent, Address),
         (body, step): (&Body, &Step),
         seconds: f64,
     ) -> Option<Stage> {
-        let (spec, &disc) = specs(state, at);
+        if self.link(ground).is_some() {
+            return None;
+        }
+        let ((spec, &disc), up) = (specs(state, at), ground.up());
         let position = state.block(at).memory.vector(spec.position, at.lane);
-        let has_left_cell = std::mem::replace(&mut self.cell, cell_of(position)) != self.cell;
-        let (position, walks) = (planar(position), body.activity == Activity::Walking);
+        let has_left_cell = std::mem::replace(&mut self.cell, up.cell_of(position)) != self.cell;
+        let walks = body.activity == Activity::Walking;
         if let Some(advance) = &mut self.advance {
             advance.stalled = if walks { step.stalled + seconds } else { advance.stalled };
             // One that is held up may have been pushed round a corner within its cell.
@@ -113,7 +141,7 @@ impl PathFollower {
         let has_landed = walks
             && body.remaining < 1.0
             && body.goal == Some(body.aim)
-            && planar(raised(body.aim, 0.0)).distance(position) <= TOUCHING;
+            && up.planar(up.raised(body.aim, 0.0)).distance(up.planar(position)) <= TOUCHING;
         let is_crowded_out = step.is_crowded_out;
         let is_blocked = walks && step.stalled >= BLOCKED_AFTER;
         if self.follows() {
@@ -125,17 +153,17 @@ impl PathFollower {
             }
             return is_blocked.then_some(Stage::Failed(PathFailure::Blocked));
         }
-        let goal = planar(self.goal?.position(state)?);
+        let goal = self.goal?.position(state)?;
         // One that has landed where its goal was expected has not met it.
         let has_landed =
-            has_landed && (self.steering != Steering::Intercept || self.target(state, agent).map(planar) == Some(goal));
+            has_landed && (self.steering != Steering::Intercept || self.target(state, agent).map(|at| up.planar(at)) == Some(up.planar(goal)));
         if !(has_landed
             || is_crowded_out
-            || self.has_reached(grid, self.near_enough(state, body, seconds), position, goal))
+            || self.has_reached(ground, self.near_enough(state, body, seconds), position, goal))
         {
             return is_blocked.then_some(Stage::Failed(PathFailure::Blocked));
         }
-        let (block, spot) = (state.block_mut(at), body.goal.filter(|_| walks).unwrap_or(goal));
+        let (block, spot) = (state.block_mut(at), body.goal.filter(|_| walks).unwrap_or(up.planar(goal)));
         if self.steering != Steering::Flee {
             block.write(disc.settled, at.lane, settled(body, spot).into());
         }

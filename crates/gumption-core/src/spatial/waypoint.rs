@@ -17,15 +17,20 @@ pub(super) struct Waypoint {
     pub beyond: f64,
     /// The body can come no nearer to its goal.
     pub is_last: bool,
+    /// The place in the path of the link that begins there.
+    pub link: Option<usize>,
 }
 
 impl PathFollower {
+    pub(super) fn advance_towards(&mut self, goal: DVec2) -> &mut Advance {
+        self.advance.get_or_insert(Advance { least_left: f64::INFINITY, stalled: 0.0, goal: goal.into(), must_look: true })
+    }
+
     /// `None` while it has no path.
     pub(super) fn waypoint(&mut self, room: Clearance<'_>, body: &Body, goal: DVec2) -> Option<Waypoint> {
         let centre = |cell: Cell| DVec2::from(room.centre(cell));
         let next = centre(*self.ahead().first()?);
-        let fresh = Advance { least_left: f64::INFINITY, stalled: 0.0, goal: goal.into(), must_look: true };
-        let must_look = std::mem::take(&mut self.advance.get_or_insert(fresh).must_look);
+        let must_look = std::mem::take(&mut self.advance_towards(goal).must_look);
         if must_look {
             self.look_back(room, body);
         }
@@ -36,18 +41,18 @@ impl PathFollower {
         // From afar the goal is in nearly the same direction as its cell.
         let is_far = point.distance_squared(body.position) > CHECKED_AHEAD * CHECKED_AHEAD;
         if self.next + 1 < self.end && self.cost_left.is_finite() {
-            return Some(Waypoint { point, beyond: self.cost_left.max(0.0), is_last: false });
+            return Some(Waypoint { point, beyond: self.cost_left.max(0.0), is_last: false, link: None });
         } else if is_far || !self.cost_left.is_finite() {
-            return Some(Waypoint { point, beyond: point.distance(goal), is_last: false });
+            return Some(Waypoint { point, beyond: point.distance(goal), is_last: false, link: None });
         }
 
         let is_current = Cell::containing(goal.into()) == self.aimed;
         let spot = clear_of_walls(room.grid, goal, body.radius);
         let is_open = |from| can_pass(room.grid, from, spot, body.radius, u8::MAX);
         Some(match is_open(body.position) {
-            true => Waypoint { point: spot, beyond: 0.0, is_last: true },
-            false if is_open(point) => Waypoint { point, beyond: point.distance(spot), is_last: false },
-            false => Waypoint { point, beyond: 0.0, is_last: is_current },
+            true => Waypoint { point: spot, beyond: 0.0, is_last: true, link: None },
+            false if is_open(point) => Waypoint { point, beyond: point.distance(spot), is_last: false, link: None },
+            false => Waypoint { point, beyond: 0.0, is_last: is_current, link: None },
         })
     }
 

@@ -1,14 +1,15 @@
-//! The game's calls for the grid, bodies and senses.
+//! The game's calls for the ground, bodies and senses.
 
 use std::sync::Arc;
 
 use gumption_grid::{Cell, Grid};
+use gumption_mesh::{NavMesh, Up};
 
 use super::{Call, World};
 use crate::base::error::Result;
 use crate::base::value::{Agent, Value, Vector};
 use crate::format::SavedValue;
-use crate::runtime::spatial::{Map, Noise};
+use crate::runtime::spatial::{Map, Noise, Plane};
 use crate::spatial::{Cone, Edit, LINE_OF_SIGHT, Sightline, apply_edit};
 
 /// A noise that an agent or the game has made.
@@ -37,9 +38,39 @@ impl World {
         self.state.space.grid()
     }
 
-    /// Gives the world a grid, or with `None` takes it away. Bodies that are on their way set off again.
+    /// Gives the world a grid in place of any grid or mesh, or with `None` takes that away. Bodies that are on their way set off again.
     pub fn set_grid(&mut self, grid: impl Into<Option<Grid>>) {
-        self.apply_surely(Edit::Grid(grid.into().map(Map::shared)));
+        self.apply_surely(grid.into().map(Map::of_grid).into());
+    }
+
+    /// The navigation mesh that bodies walk on.
+    pub fn mesh(&self) -> Option<&NavMesh> {
+        self.state.space.map.as_ref()?.mesh()
+    }
+
+    /// Gives the world a mesh in place of any grid or mesh. Bodies that are on their way set off again.
+    pub fn set_mesh(&mut self, mesh: NavMesh) {
+        self.apply_surely(Some(Map::of_mesh(mesh)).into());
+    }
+
+    /// Opens or closes an area of the mesh, or gives it a cost from 1 to 255. `None` leaves that as it is.
+    pub fn set_area(&mut self, name: &str, is_open: Option<bool>, cost: Option<u8>) -> Result<()> {
+        self.edit_space(Edit::Area { name: name.into(), is_open, cost })
+    }
+
+    /// The axis that points up: the mesh's if there is one, and else by default `Z`.
+    pub fn up(&self) -> Up {
+        self.state.space.up()
+    }
+
+    /// Says which axis points up. With `Y`, a grid's rows run along `z`. It fails if the world's mesh has the other one up.
+    pub fn set_up(&mut self, up: Up) -> Result<()> {
+        self.edit_space(Edit::Up(up))
+    }
+
+    /// The place as it is on open ground: on a mesh, at the floor's height and clear of walls. It is `None` in a wall.
+    pub fn locate(&self, place: Vector) -> Option<Vector> {
+        self.state.space.ground()?.locate(place)
     }
 
     /// Places or removes a wall. It fails if there is no grid or the cell is not on it.
@@ -111,7 +142,7 @@ impl World {
 
     /// The bodies in a cell that have one of the tags, as for [`World::nearby`].
     pub fn bodies_at(&mut self, cell: Cell, tags: &[&str]) -> impl Iterator<Item = Agent> + use<'_> {
-        self.state.bodies_in(cell, tags_of(tags)).into_iter()
+        self.state.bodies_in(self.up().center(cell), tags_of(tags)).into_iter()
     }
 
     /// Sends a message to each body within a radius whose brain listens.
@@ -124,10 +155,15 @@ impl World {
         self.edit_space(Edit::Noise { position, loudness, name: name.into() })
     }
 
-    /// The cells that the agent has still to walk, beginning with the one that it is heading for. It has none if it is
+    /// The cells of the grid that the agent has still to walk, beginning with the one that it is heading for. It has none if it is
     /// gone, or if the game moves it.
     pub fn path(&self, agent: Agent) -> &[Cell] {
         self.state.space.path(agent)
+    }
+
+    /// The points that the agent has still to walk to: the centres of the cells of [`World::path`], or the corners on a mesh.
+    pub fn waypoints(&self, agent: Agent) -> impl Iterator<Item = Vector> + use<'_> {
+        self.state.waypoints(agent)
     }
 
     /// Each of the agent's sights. One that is gone has none.

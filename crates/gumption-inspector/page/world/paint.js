@@ -7,6 +7,7 @@ import { state } from "../state.js";
 import { cssColor, paintColor, seriesColor } from "../theme.js";
 import { camera, fit, screenX, screenY, toWorld } from "./camera.js";
 import { paintGround, reachOfRay } from "./ground.js";
+import { boundsOf, floorAt, paintMesh, shownFloor } from "./mesh.js";
 import { sprite } from "./sprites.js";
 import { cursor, isOnGrid } from "./view.js";
 
@@ -16,6 +17,7 @@ import { cursor, isOnGrid } from "./view.js";
 /** @typedef {Stamp & { x: number, y: number, heading: number | null, isChosen: boolean }} Body */
 
 const SOUND_SECONDS = 1;
+const VELOCITY_SECONDS = 0.5;
 /** Pixels across. Up to this a body is a plain square, which a crowd is far quicker to draw as. */
 const LARGEST_DOT = 5;
 /** Without a grid there is no natural size, so fewer bodies than this are drawn large enough to make out. */
@@ -39,7 +41,7 @@ function aim({ bodies, agent }) {
     roamed = now.map((edge, side) =>
       (side < 2 ? Math.min : Math.max)(edge + (side < 2 ? -2 : 2), roamed?.[side] ?? edge),
     );
-  const whole = state.grid ? [-0.5, -0.5, state.grid.width - 0.5, state.grid.height - 0.5] : roamed;
+  const whole = state.grid ? [-0.5, -0.5, state.grid.width - 0.5, state.grid.height - 0.5] : state.mesh ? boundsOf(state.mesh) : roamed;
   if (camera.isFitted && whole) fit(whole);
   if (state.follows && agent?.position) [camera.x, camera.y] = agent.position;
 }
@@ -52,13 +54,15 @@ function stampsFor(bodies) {
   const stamps = state.catalog.brains.map((brain) =>
     brain.look.styles.map((_, variant) => {
       const style = styleOf(brain, variant);
-      const smallest = !state.grid && bodies.id.length < CROWD ? 14 : style.moves ? 3 : 2;
-      const size = Math.max(smallest, style.size * camera.scale * (style.moves && camera.scale < 26 ? 1.15 : 1));
+      const smallest = !state.grid && !state.mesh && bodies.id.length < CROWD ? 14 : style.moves ? 3 : 2;
+      const across = style.size * camera.scale * (style.moves && camera.scale < 26 ? 1.15 : 1);
+      const size = Math.max(smallest, Math.min(across, (brain.radius ?? Infinity) * 2 * camera.scale));
       const tint = paintColor(style.color);
       return { brain, size, tint, dot: style.moves ? tint : faded(tint, 0.45), image: sprite(style, size) };
     }),
   );
-  return (index) => stamps[bodies.brain[index]]?.[bodies.style[index]];
+  const floor = shownFloor();
+  return (index) => (floorAt(bodies.height[index] ?? 0) === floor ? stamps[bodies.brain[index]]?.[bodies.style[index]] : undefined);
 }
 
 /**
@@ -199,6 +203,27 @@ function paintSoundsAndClaims(pen, { sounds, agent }) {
 }
 
 /**
+ * Each body's radius, and where its velocity would take it in a moment.
+ * @param {Pen} pen
+ * @param {Bodies} bodies
+ * @param {(index: number) => Stamp | undefined} stampOf
+ */
+function paintDiscs(pen, bodies, stampOf) {
+  using(pen, { strokeStyle: paintColor("var(--text)"), lineWidth: 1, globalAlpha: 0.45 }, () => {
+    bodies.velocity.forEach(([across, down], index) => {
+      const radius = (stampOf(index)?.brain.radius ?? 0) * camera.scale;
+      if (radius === 0) return;
+      const [x, y] = [screenX(bodies.x[index]), screenY(bodies.y[index])];
+      pen.moveTo(x + radius, y);
+      pen.arc(x, y, radius, 0, TURN);
+      pen.moveTo(x, y);
+      pen.lineTo(x + across * VELOCITY_SECONDS * camera.scale, y + down * VELOCITY_SECONDS * camera.scale);
+    });
+    pen.stroke();
+  });
+}
+
+/**
  * @param {Pen} pen
  * @param {Frame} frame
  */
@@ -211,6 +236,7 @@ function paintBodies(pen, { bodies }) {
     return stamp ? [{ detail, body: { ...stamp, ...where, isChosen: bodies.id[index] === state.agent } }] : [];
   });
   for (const { body, detail } of detailed) paintBeneath(pen, body, detail);
+  paintDiscs(pen, bodies, stampOf);
   let fill = "";
   // The game sends them lowest layer first.
   for (let index = 0; index < bodies.id.length; index++) {
@@ -260,7 +286,8 @@ export function paintWorld() {
   pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
   pen.clearRect(0, 0, camera.width, camera.height);
   Object.assign(pen, { font: "600 11px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
-  paintGround(pen, state.grid);
+  if (state.mesh) paintMesh(pen, state.mesh);
+  else paintGround(pen, state.grid);
   paintSoundsAndClaims(pen, state.frame);
   paintBodies(pen, state.frame);
   paintCursor(pen);

@@ -7,6 +7,7 @@ import { icon, iconButton } from "../icons.js";
 import { changed, choose, set, state } from "../state.js";
 import { cssColor } from "../theme.js";
 import { camera, pan, screenX, screenY, toWorld, zoom } from "./camera.js";
+import { floorAt, heightAt, shownFloor } from "./mesh.js";
 
 /** @import { Frame, Tool } from "../protocol.js" */
 
@@ -23,12 +24,13 @@ const heldTool = () => state.catalog.tools.find((tool) => tool.name === state.to
 
 /** @param {number[]} cell */
 export function isOnGrid([x, y]) {
+  if (state.mesh) return heightAt([x, y]) !== undefined;
   return !state.grid || (x >= 0 && y >= 0 && x < state.grid.width && y < state.grid.height);
 }
 
 /** @param {number[]} cell */
 function useTool(cell) {
-  if (isOnGrid(cell)) command("tool", { name: state.tool, x: cell[0], y: cell[1] });
+  if (isOnGrid(cell)) command("tool", { name: state.tool, x: cell[0], y: cell[1], height: heightAt(cell) });
 }
 
 /**
@@ -51,7 +53,7 @@ function chooseNear([x, y]) {
   const reach = Math.max(0.7, 10 / camera.scale);
   const near = bodies.id
     .map((id, index) => ({ id, index, distance: Math.hypot(bodies.x[index] - x, bodies.y[index] - y) }))
-    .filter(({ distance }) => distance <= reach);
+    .filter(({ index, distance }) => distance <= reach && floorAt(bodies.height[index] ?? 0) === shownFloor());
   const rank = (/** @type {typeof near[0]} */ { index, distance }) =>
     distance - reach * (state.catalog.brains[bodies.brain[index]]?.look.layer ?? 0);
   near.sort((a, b) => rank(a) - rank(b));
@@ -123,7 +125,7 @@ const handlers = {
 function moveCursor([x, y]) {
   const from = cursor.cell ?? (state.frame?.agent?.position ?? [camera.x, camera.y]).map(Math.round);
   const to = [from[0] + x, from[1] + y];
-  cursor.cell = isOnGrid(to) ? to : from;
+  cursor.cell = state.mesh || isOnGrid(to) ? to : from;
   const [atX, atY] = [screenX(cursor.cell[0]), screenY(cursor.cell[1])];
   const [backX, backY] = [clamp(atX, 20, camera.width - 20) - atX, clamp(atY, 20, camera.height - 70) - atY];
   if (backX !== 0 || backY !== 0) pan(backX, backY);
@@ -149,6 +151,13 @@ function toolButton({ name, icon: picture, color, help }, index) {
   return h("button.tool", props, icon(picture ?? name), h("span", {}, name));
 }
 
+function floorButtons() {
+  const count = (state.mesh?.upperFloors.length ?? 0) + 1;
+  const button = (/** @type {number} */ floor) =>
+    h("button.tool", { "aria-pressed": floor === shownFloor(), "aria-label": `Floor ${floor + 1}`, title: `Show floor ${floor + 1}`, onclick: () => set({ floor }) }, floor + 1);
+  return count > 1 && h("div.floors.floating", { role: "group", "aria-label": "Floors" }, Array.from({ length: count }, (_, at) => button(count - 1 - at)));
+}
+
 /** @param {Frame} frame */
 export function worldView(frame) {
   const { tools } = state.catalog;
@@ -172,6 +181,7 @@ export function worldView(frame) {
       iconButton("minus", "Zoom out", () => (zoom(1 / 1.4), changed())),
       iconButton("fit", "Show the whole world", showAll),
     ),
-    frame.hasGrid && cursor.cell && isOnGrid(cursor.cell) && h("output.cell", {}, cursor.cell.join(", ")),
+    floorButtons(),
+    (frame.hasGrid || frame.hasMesh) && cursor.cell && isOnGrid(cursor.cell) && h("output.cell", {}, cursor.cell.join(", ")),
   );
 }

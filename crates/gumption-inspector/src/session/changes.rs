@@ -1,7 +1,7 @@
 //! The requests that alter the world or its code.
 
 use gumption::inspect::Dial;
-use gumption::{Table, Type, Value, World};
+use gumption::{Table, Type, Value, Vector, World};
 
 use super::{InspectorState, WorldOwner};
 use crate::request::{ChangeRequest, Refusal, Tune};
@@ -27,8 +27,10 @@ impl InspectorState {
             self.viewer.forget_report();
         }
         match change {
-            ChangeRequest::Tool { name, x, y } => {
-                stage.scene().ok_or("only a scene has tools")?.use_tool(world, &name, x, y)?
+            ChangeRequest::Tool { name, x, y, height } => {
+                let [x, y, z] = world.up().swap([x as f32, y as f32, height.unwrap_or(0.0)]);
+                let place = world.locate(Vector::new(x, y, z)).unwrap_or(Vector::new(x, y, z));
+                stage.scene().ok_or("only a scene has tools")?.use_tool_at(world, &name, place)?
             }
             ChangeRequest::Write { agent: Some(agent), key, text } => {
                 world.set_value(agent.0, &key, typed(&text, &world.value(agent.0, &key)?)?)?;

@@ -1,6 +1,6 @@
 //! The agents that are in view.
 
-use gumption::{Agent, Value, Vector, World};
+use gumption::{Agent, Up, Value, Vector, World};
 use serde::Serialize;
 
 use super::listing::doing;
@@ -23,6 +23,10 @@ pub(super) struct Bodies {
     style: Vec<usize>,
     x: Vec<f32>,
     y: Vec<f32>,
+    /// Only on a mesh.
+    height: Vec<f32>,
+    /// Only when there is room to draw them; zero for a body without a radius.
+    velocity: Vec<[f32; 2]>,
     details: Vec<Detail>,
     bounds: Option<[f32; 4]>,
 }
@@ -34,12 +38,12 @@ struct Detail {
     label: Option<String>,
     badge: Option<String>,
     bars: Vec<f64>,
-    path: Vec<[i32; 2]>,
+    path: Vec<[f32; 2]>,
     cones: Vec<map::ConeView>,
 }
 
 impl Viewer {
-    fn flat(&self, position: Vector) -> [f32; 2] {
+    pub(super) fn flat(&self, position: Vector) -> [f32; 2] {
         [position.x, if self.uses_z { position.z } else { position.y }]
     }
 
@@ -64,7 +68,7 @@ impl Viewer {
                 high = [high[0].max(at.x), high[1].max(at.y), high[2].max(at.z)];
                 let [x, y] = self.flat(at);
                 if area.is_none_or(|area| x >= area.left && x <= area.right && y >= area.top && y <= area.bottom) {
-                    seen.push((agent, index, x, y));
+                    seen.push((agent, index, at));
                 }
             }
         }
@@ -74,11 +78,11 @@ impl Viewer {
                 Some(if self.uses_z { [low[0], low[2], high[0], high[2]] } else { [low[0], low[1], high[0], high[1]] });
             // The margin keeps the view from flipping back and forth.
             let (used, other) = if self.uses_z { (2, 1) } else { (1, 2) };
-            self.uses_z ^= high[other] - low[other] > 4.0 * (high[used] - low[used]);
-            self.uses_z &= world.grid().is_none();
+            let is_guessed = world.up() == Up::Z && world.grid().is_none() && world.mesh().is_none();
+            self.uses_z ^= is_guessed && high[other] - low[other] > 4.0 * (high[used] - low[used]);
         }
         let stride = seen.len().div_ceil(MOST_BODIES);
-        for (nth, (agent, index, x, y)) in seen.into_iter().enumerate() {
+        for (nth, (agent, index, at)) in seen.into_iter().enumerate() {
             if nth % stride != 0 && Some(agent) != chosen {
                 continue;
             }
@@ -87,11 +91,20 @@ impl Viewer {
                 bodies.id.push(AgentText(agent));
                 bodies.brain.push(index);
                 bodies.style.push(style);
+                let [x, y, height] = if self.uses_z { [at.x, at.z, at.y] } else { [at.x, at.y, at.z] };
                 bodies.x.push(x);
                 bodies.y.push(y);
+                bodies.height.extend(world.mesh().map(|_| height));
             }
         }
-        let has_room = area.is_none_or(|area| area.scale >= DETAILED_SCALE) || world.grid().is_none();
+        let has_room = area.is_none_or(|area| area.scale >= DETAILED_SCALE) || world.grid().is_none() && world.mesh().is_none();
+        if has_room && self.code.iter().any(|(brain, _)| brain.radius().is_some()) {
+            let velocity = |(id, brain): (&AgentText, &usize)| {
+                let velocity = self.code[*brain].0.radius().and_then(|_| world.value(id.0, "velocity").ok()?.as_vector());
+                self.flat(velocity.unwrap_or_default()).map(|part| (part * 16.0).round() / 16.0)
+            };
+            bodies.velocity = bodies.id.iter().zip(&bodies.brain).map(velocity).collect();
+        }
         bodies.details = self.details(world, &bodies, has_room, chosen);
         bodies
     }
@@ -119,8 +132,8 @@ impl Viewer {
                 label: if is_captioned { look.label_of(world, agent).or_else(caption) } else { None },
                 badge: look.badge_of(world, agent),
                 bars: look.bars.iter().map(|bar| number(&bar.key).unwrap_or(0.0)).collect(),
-                path: map::path(world, agent),
-                cones: map::cones(world, agent),
+                path: self.path(world, agent),
+                cones: self.cones(world, agent),
             }
         };
         shown.into_iter().map(detail).collect()

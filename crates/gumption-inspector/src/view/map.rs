@@ -5,6 +5,8 @@ use gumption::{Agent, World};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
+use super::Viewer;
+
 /// A larger grid is sent at a lower resolution.
 const LONGEST_SIDE: u32 = 2048;
 const LONGEST_PATH: usize = 2000;
@@ -61,26 +63,24 @@ pub(super) struct SoundView {
     age: f64,
 }
 
-pub(super) fn path(world: &World, agent: Agent) -> Vec<[i32; 2]> {
-    world.path(agent).iter().take(LONGEST_PATH).map(|cell| [cell.x, cell.y]).collect()
-}
+impl Viewer {
+    pub(super) fn path(&self, world: &World, agent: Agent) -> Vec<[f32; 2]> {
+        world.waypoints(agent).take(LONGEST_PATH).map(|point| self.flat(point)).collect()
+    }
 
-pub(super) fn cones(world: &World, agent: Agent) -> Vec<ConeView> {
-    let cones = world.cones(agent).map(|cone| {
-        let remembered = cone.remembered.filter(|_| cone.seen.is_none()).map(|at| [at.x, at.y]);
-        ConeView { range: cone.range, angle: cone.angle, remembered, certainty: cone.certainty }
-    });
-    cones.collect()
-}
+    pub(super) fn cones(&self, world: &World, agent: Agent) -> Vec<ConeView> {
+        let cones = world.cones(agent).map(|cone| {
+            let remembered = cone.remembered.filter(|_| cone.seen.is_none()).map(|at| self.flat(at));
+            ConeView { range: cone.range, angle: cone.angle, remembered, certainty: cone.certainty }
+        });
+        cones.collect()
+    }
 
-pub(super) fn sounds(world: &World) -> Vec<SoundView> {
-    let sounds = world.sounds().take(MOST_SOUNDS);
-    sounds
-        .map(|sound| SoundView {
-            x: sound.position.x,
-            y: sound.position.y,
-            radius: sound.loudness,
-            age: world.time() - sound.time,
-        })
-        .collect()
+    pub(super) fn sounds(&self, world: &World) -> Vec<SoundView> {
+        let sounds = world.sounds().take(MOST_SOUNDS).map(|sound| {
+            let [x, y] = self.flat(sound.position);
+            SoundView { x, y, radius: sound.loudness, age: world.time() - sound.time }
+        });
+        sounds.collect()
+    }
 }

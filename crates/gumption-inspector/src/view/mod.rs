@@ -6,10 +6,11 @@ mod catalog;
 mod listing;
 mod look;
 mod map;
+mod mesh;
 
 use std::time::{Duration, Instant};
 
-use gumption::{Brain, Scene, Value, World};
+use gumption::{Brain, Scene, Up, Value, World};
 use serde::Serialize;
 
 pub(crate) use self::agent::scores;
@@ -34,7 +35,7 @@ pub(crate) struct Viewer {
     epoch: u64,
     /// With the tick and the moment at which it was made.
     report: Option<(Vec<EntryView>, u64, Instant)>,
-    /// The world is seen from above with y pointing up, as many 3D games have it.
+    /// The world is seen from above with y pointing up, as many 3D games have it. For one that does not say, it is a guess.
     uses_z: bool,
 }
 
@@ -47,6 +48,8 @@ pub(crate) struct WorldView {
     population: usize,
     suggested: Option<AgentText>,
     has_grid: bool,
+    has_mesh: bool,
+    mesh: Option<mesh::MeshView>,
     grid: Option<map::GridView>,
     bodies: bodies::Bodies,
     sounds: Vec<map::SoundView>,
@@ -63,6 +66,9 @@ impl Viewer {
         scene: Option<&Scene>,
         watching: &WatchList,
     ) -> WorldView {
+        if world.up() == Up::Y || world.grid().is_some() || world.mesh().is_some() {
+            self.uses_z = world.up() == Up::Y;
+        }
         let chosen = request.agent.map(|agent| agent.0);
         let suggested = self.by_interest().into_iter().find_map(|index| world.agents_of(&self.code[index].0).next());
         WorldView {
@@ -71,10 +77,12 @@ impl Viewer {
             time: world.time(),
             population: world.agent_count(),
             suggested: suggested.map(AgentText),
+            has_mesh: world.mesh().is_some(),
+            mesh: mesh::MeshView::unless_seen(world, request.seen_mesh.as_deref()),
             has_grid: world.grid().is_some(),
             grid: map::GridView::unless_seen(world, self.epoch, request.seen_grid.as_deref()),
             bodies: self.bodies(world, request.area, chosen),
-            sounds: map::sounds(world),
+            sounds: self.sounds(world),
             report: scene.map_or_else(Vec::new, |scene| self.report(world, scene)),
             shared: values::entries(world.shared_memory()),
             agent: chosen.and_then(|agent| self.agent(world, agent, request, watching).ok()),

@@ -7,6 +7,7 @@ use crate::scene::scene_script;
 use crate::vm::{Lua, Returns, Role};
 use crate::{Scene, Scripts};
 use gumption_core::base::command::{Command, Ticket};
+use gumption_core::runtime::spatial::Plane;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::report::LogLine;
 use gumption_core::base::value::{Table, Text, Value};
@@ -190,8 +191,11 @@ fn start(lua: Lua<'_>) -> Returns {
 fn use_tool(lua: Lua<'_>) -> Returns {
     expect_test(lua, "use")?;
     let (name, cell) = (lua.text(2, "the tool's name")?, lua.vector(3, "the cell")?);
-    let [x, y] = [cell.x, cell.y].map(|part| part.round() as i32);
-    settled(lua, |world| started_scene(lua)?.use_tool(world, &name, x, y)).map(|()| 0)
+    settled(lua, |world| {
+        let place = if world.mesh().is_some() { cell } else { world.up().center(world.up().cell_of(cell)) };
+        started_scene(lua)?.use_tool_at(world, &name, place)
+    })
+    .map(|()| 0)
 }
 
 fn report(lua: Lua<'_>) -> Returns {

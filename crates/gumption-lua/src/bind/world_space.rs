@@ -1,11 +1,13 @@
-//! Grids, bodies and senses, as scripts see them. A place is a vector, or an agent that has a `position`.
+//! Grids, meshes, bodies and senses, as scripts see them. A place is a vector, or an agent that has a `position`.
 
 mod grid;
+mod ground;
+mod mesh;
 
 use gumption_grid::{Cell, Grid};
 use smallvec::{SmallVec, smallvec};
 
-pub(crate) use grid::{SceneGrid, install, scene_grid};
+pub(crate) use ground::SceneGround;
 
 use super::handle::Handle;
 use super::methods::Method;
@@ -13,18 +15,20 @@ use super::natives::Methods;
 use crate::vm::{Item, Lua, Returns, Role, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Agent, Table, Text, Vector};
-use gumption_core::runtime::spatial::{cell_of, center};
+use gumption_core::runtime::spatial::{Ground, Plane};
 use gumption_core::runtime::state::State;
 use gumption_core::spatial::{self, Edit, Sightline};
 
 /// Functions under `ai`.
-pub(crate) const FUNCTIONS: Methods = &[("grid", grid::define), ("cell", cell), ("has_tag", has_tag)];
+pub(crate) const FUNCTIONS: Methods = &[("grid", grid::define), ("navmesh", mesh::define), ("cell", cell), ("has_tag", has_tag)];
 
 /// Of both `self` and `world`.
 pub(crate) const METHODS: &[Method] = &[
     ("is_on_grid", &["place"], is_on_grid),
     ("is_wall", &["place"], is_wall),
     ("cost", &["place"], cost),
+    ("area", &["place"], area),
+    ("locate", &["place"], locate),
     ("bodies_at", &["place", "tags"], bodies_at),
 ];
 
@@ -48,7 +52,9 @@ pub(crate) const WORLD_METHODS: &[Method] = &[
     ("noise", &["place", "loudness", "name"], noise),
     ("broadcast_within", &["place", "radius", "name", "data"], broadcast_within),
     ("claimant", &["agent"], claimant),
-    ("set_grid", &["grid"], |lua| edit(lua, Edit::Grid(lua.optional(2, "the argument", grid::map)?))),
+    ("set_grid", &["grid"], set_grid),
+    ("set_up", &["axis"], |lua| edit(lua, Edit::Up(ground::up(lua, 2, "the axis")?))),
+    ("set_area", &["name", "changes"], set_area),
     ("set_wall", &["place", "wall"], set_wall),
     ("set_cost", &["place", "cost"], set_cost),
     ("set_game_movement", &["by_game"], |lua| edit(lua, Edit::GameMoves(lua.boolean(2, "the argument")?))),
@@ -64,8 +70,11 @@ fn with_state<T>(lua: Lua<'_>, borrow: impl FnOnce(&mut State) -> Result<T>) -> 
     })
 }
 
-fn with_grid<T>(lua: Lua<'_>, read: impl FnOnce(&Grid) -> T) -> Result<T> {
-    lua.view(|state| state.space.expect_grid().map(read))
+/// As the body of the agent in this slot finds it, if there is one.
+#[inline]
+fn with_ground<T>(lua: Lua<'_>, slot: Option<Slot>, read: impl FnOnce(Ground<'_>) -> T) -> Result<T> {
+    let agent = slot.and_then(|slot| agent_in(lua, slot));
+    lua.view(|state| agent.and_then(|agent| state.ground_for(agent)).map_or_else(|| state.space.expect_ground(), Ok).map(read))
 }
 
 fn edit(lua: Lua<'_>, edit: Edit) -> Returns {
@@ -104,7 +113,8 @@ fn place(lua: Lua<'_>, slot: Slot) -> Result<Vector> {
 }
 
 fn cell_in(lua: Lua<'_>, slot: Slot) -> Result<Cell> {
-    place(lua, slot).map(cell_of)
+    let place = place(lua, slot)?;
+    lua.view(|state| Ok(state.space.up().cell_of(place)))
 }
 
 /// One tag, a list of them, or nil for any body.
@@ -131,7 +141,9 @@ macro_rules! search {
 }
 
 fn cell(lua: Lua<'_>) -> Returns {
-    lua.give(center(cell_in(lua, 1)?))
+    // While a file loads there is no world yet.
+    let (place, up) = (place(lua, 1)?, lua.view(|state| Ok(state.space.up())).unwrap_or_default());
+    lua.give(up.center(up.cell_of(place)))
 }
 
 fn has_tag(lua: Lua<'_>) -> Returns {
@@ -144,18 +156,41 @@ fn has_tag(lua: Lua<'_>) -> Returns {
 }
 
 fn is_on_grid(lua: Lua<'_>) -> Returns {
-    let cell = cell_in(lua, 2)?;
-    lua.give(with_grid(lua, |grid| grid.contains(cell))?)
+    let place = place(lua, 2)?;
+    lua.give(with_ground(lua, None, |ground| ground.contains(place))?)
 }
 
 fn is_wall(lua: Lua<'_>) -> Returns {
-    let cell = cell_in(lua, 2)?;
-    lua.give(with_grid(lua, |grid| grid.is_wall(cell))?)
+    let place = place(lua, 2)?;
+    lua.give(with_ground(lua, None, |ground| ground.is_wall(place))?)
 }
 
 fn cost(lua: Lua<'_>) -> Returns {
-    let cell = cell_in(lua, 2)?;
-    lua.give(with_grid(lua, |grid| u32::from(grid.cost(cell)))?)
+    let place = place(lua, 2)?;
+    lua.give(with_ground(lua, None, |ground| u32::from(ground.cost(place)))?)
+}
+
+fn area(lua: Lua<'_>) -> Returns {
+    let place = place(lua, 2)?;
+    lua.give(with_ground(lua, None, |ground| ground.area(place).map(Text::from))?)
+}
+
+fn locate(lua: Lua<'_>) -> Returns {
+    let place = place(lua, 2)?;
+    lua.give(with_ground(lua, Some(1), |ground| ground.locate(place))?)
+}
+
+fn set_grid(lua: Lua<'_>) -> Returns {
+    match lua.optional(2, "the argument", SceneGround::read)? {
+        Some(ground) => lua.world(|world| ground.set(world)).map(|()| 0),
+        None => edit(lua, Edit::Grid(None)),
+    }
+}
+
+fn set_area(lua: Lua<'_>) -> Returns {
+    let (name, changes) = (lua.text(2, "the area's name")?, lua.value(3)?);
+    let changes = mesh::Part::new(&changes, "the changes".into(), &["open", "cost"])?;
+    edit(lua, Edit::Area { name, is_open: changes.flag("open")?, cost: changes.cost()? })
 }
 
 fn set_wall(lua: Lua<'_>) -> Returns {
@@ -165,15 +200,12 @@ fn set_wall(lua: Lua<'_>) -> Returns {
 
 fn set_cost(lua: Lua<'_>) -> Returns {
     let (cell, cost) = (cell_in(lua, 2)?, lua.number(3, "the cost")?);
-    if !(1.0..=255.0).contains(&cost) || cost.fract() != 0.0 {
-        return Err(Error::invalid(format!("a cell's cost must be a whole number from 1 to 255, not {cost}")));
-    }
-    edit(lua, Edit::Cost { cell, cost: cost as u8 })
+    edit(lua, Edit::Cost { cell, cost: ground::cost(&cost.into(), "a cell's cost")? })
 }
 
 fn bodies_at(lua: Lua<'_>) -> Returns {
-    let (cell, tags) = (cell_in(lua, 2)?, tags(lua, 3)?);
-    lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(cell, tags.as_deref())))?))
+    let (place, tags) = (place(lua, 2)?, tags(lua, 3)?);
+    lua.give(Table::from_iter(with_state(lua, |state| Ok(state.bodies_in(place, tags.as_deref())))?))
 }
 
 /// Nearest first. An agent is not near itself.
@@ -207,13 +239,14 @@ fn path(lua: Lua<'_>) -> Returns {
     let first = subject(lua);
     let agent = lua.agent(first, "the first argument")?;
     let most = lua.optional(first + 1, "the number of cells", Lua::count)?.map_or(usize::MAX, |most| most as usize);
-    lua.give(lua.view(|state| Ok(state.space.path(agent).iter().take(most).copied().map(center).collect::<Table>()))?)
+    lua.give(with_state(lua, |state| Ok(state.waypoints(agent).take(most).collect::<Table>()))?)
 }
 
 fn can_reach(lua: Lua<'_>) -> Returns {
     let first = first_of_two(lua);
-    let (from, to) = (cell_in(lua, first)?, cell_in(lua, first + 1)?);
-    lua.give(with_grid(lua, |grid| grid.connected(from, to))?)
+    let (from, to) = (place(lua, first)?, place(lua, first + 1)?);
+    let body = if agent_in(lua, first).is_some() { first } else { 1 };
+    lua.give(with_ground(lua, Some(body), |ground| ground.can_reach(from, to))?)
 }
 
 fn line_of_sight(lua: Lua<'_>) -> Returns {

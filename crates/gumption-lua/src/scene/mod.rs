@@ -10,13 +10,14 @@ use std::sync::Arc;
 use crate::Scripts;
 use crate::bind::callback::first_mistake;
 use crate::bind::handle::Handle;
-use crate::bind::{data, world_space};
+use crate::bind::data;
 use crate::scene::scene_script::{Hook, SceneDefinition, Tool};
 use crate::scripts::wrong_result;
 use crate::vm::{CallContext, Lua, Slot};
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Value, Vector};
 use gumption_core::runtime::brain::Brain;
+use gumption_core::runtime::spatial::Plane;
 use gumption_core::runtime::state::Shared;
 use gumption_core::world::migrate::Changes;
 use gumption_core::world::{SceneCall, World};
@@ -98,8 +99,8 @@ impl Scene {
                 let mut changes = world.replace_brains(&all, Some(&self.script.memory))?;
                 world.state.scene = Some(self.name().into());
                 listed.iter().try_for_each(|brain| world.add_brain(brain))?;
-                let edited = self.script.grid.as_ref().filter(|grid| !world.state.has_scene_grid(grid));
-                edited.map_or(Ok(()), |grid| world_space::install(world, grid))?;
+                let edited = self.script.grid.as_ref().filter(|grid| !grid.is_installed(world));
+                edited.map_or(Ok(()), |grid| grid.install(world))?;
                 changes.replaced_grid = edited.is_some();
                 Ok(changes)
             },
@@ -115,7 +116,7 @@ impl Scene {
                 self.declare_memory(world)?;
                 world.state.scene = Some(self.name().into());
                 self.brains().iter().try_for_each(|brain| world.add_brain(brain))?;
-                self.script.grid.as_ref().map_or(Ok(()), |grid| world_space::install(world, grid))
+                self.script.grid.as_ref().map_or(Ok(()), |grid| grid.install(world))
             },
         )
     }
@@ -144,16 +145,22 @@ impl Scene {
 
     /// Uses a tool on the cell in column `x` and row `y`. It fails only if there is no such tool.
     pub fn use_tool(&self, world: &mut World, name: &str, x: i32, y: i32) -> Result<()> {
+        let place = world.up().vector([x as f32, y as f32, 0.0]);
+        self.use_tool_as(world, name, place, || SceneCall::UseTool { name: name.into(), x, y })
+    }
+
+    /// Uses a tool on any place, such as one on an upper floor. It fails only if there is no such tool.
+    pub fn use_tool_at(&self, world: &mut World, name: &str, place: Vector) -> Result<()> {
+        self.use_tool_as(world, name, place, || SceneCall::UseToolAt { name: name.into(), place })
+    }
+
+    fn use_tool_as(&self, world: &mut World, name: &str, place: Vector, call: impl FnOnce() -> SceneCall) -> Result<()> {
         let tool = self.tools().iter().find(|tool| tool.name() == name);
         let tool = tool.ok_or_else(|| Error::unknown("tool", name, self.tools().iter().map(Tool::name)))?;
-        self.noted(
-            world,
-            || SceneCall::UseTool { name: name.into(), x, y },
-            |world| {
-                self.run(world, Some(&tool.action), Some(Vector::new(x as f32, y as f32, 0.0).into()), |_, _| Ok(()));
-                Ok(())
-            },
-        )
+        self.noted(world, call, |world| {
+            self.run(world, Some(&tool.action), Some(place.into()), |_, _| Ok(()));
+            Ok(())
+        })
     }
 
     /// What `report` returns; nil if there is none or it fails.

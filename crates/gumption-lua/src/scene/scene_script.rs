@@ -43,7 +43,7 @@ pub(crate) struct Hook {
 
 pub(crate) struct SceneDefinition {
     pub label: Label,
-    pub grid: Option<world_space::SceneGrid>,
+    pub grid: Option<world_space::SceneGround>,
     /// Indices into the state's brains.
     pub brains: Vec<u32>,
     pub memory: Vec<Declaration>,
@@ -97,7 +97,7 @@ pub(crate) fn define(lua: Lua<'_>) -> Returns {
     let tools = fields.list("tools", tool)?;
     let script = SceneDefinition {
         label: fields.label(|look| look::of_scene(look, &tools.iter().map(Tool::name).collect::<Vec<_>>()))?,
-        grid: fields.read("grid", |slot| world_space::scene_grid(lua, slot))?,
+        grid: fields.read("grid", |slot| world_space::SceneGround::read(lua, slot, "`grid`"))?,
         brains: fields.list("brains", brain)?,
         memory: fields.read("memory", |slot| declarations(lua, slot))?.unwrap_or_default(),
         on_start: fields.hook("on_start")?,

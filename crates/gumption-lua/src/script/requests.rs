@@ -1,23 +1,28 @@
 //! The methods that wait, and what their arguments ask for.
 
-use gumption_core::base::diagnostic::{extra_argument, unknown};
+use gumption_core::base::diagnostic::extra_argument;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::value::{Table, Value};
 use gumption_core::runtime::brain::{WaitKind, WaitSite};
 use gumption_core::runtime::update::WaitRequest;
+use gumption_core::spatial::Manner;
 
 use crate::bind::handle::Handle;
 use crate::bind::methods::Method;
 use crate::vm::{Item, Lua, Returns, Slot};
 
 /// The name, the kind and the parameters of each, in the order of the kinds.
-pub(crate) const WAITS: [(&str, WaitKind, &[&str]); 7] = [
+pub(crate) const WAITS: [(&str, WaitKind, &[&str]); 11] = [
     ("wait", WaitKind::Time, &["seconds"]),
     ("wait_until", WaitKind::Condition, &["condition", "timeout"]),
     ("wait_for", WaitKind::Message, &["message", "timeout"]),
     ("act", WaitKind::Act, &["name", "args"]),
     ("move_to", WaitKind::MoveTo, &["place", "options"]),
     ("look_at", WaitKind::LookAt, &["place"]),
+    ("follow", WaitKind::Follow, &["agent", "options"]),
+    ("flee", WaitKind::Flee, &["place", "options"]),
+    ("wander", WaitKind::Wander, &["options"]),
+    ("flock", WaitKind::Flock, &["options"]),
     ("run", WaitKind::Run, &["script", "..."]),
 ];
 
@@ -51,21 +56,8 @@ fn place(lua: Lua<'_>, slot: Slot) -> Result<Value> {
     }
 }
 
-fn move_options(lua: Lua<'_>, options: Slot) -> Result<Table> {
-    let options = lua.record(options, "the options")?;
-    for (key, value) in options.entries() {
-        let wanted = match key.as_str() {
-            Some("within") if value.as_number().is_some_and(|within| (0.0..=f64::MAX).contains(&within)) => continue,
-            Some("lead") if value.as_bool().is_some() => continue,
-            Some("within") => "`within` must be a finite number of at least 0",
-            Some("lead") => "`lead` must be true or false",
-            name => {
-                return Err(Error::invalid(unknown("option", name.unwrap_or(&key.to_string()), ["within", "lead"])));
-            }
-        };
-        return Err(Error::invalid(format!("{wanted}, not {value}")));
-    }
-    Ok(options)
+fn leaf(kind: &'static str, place: Value, options: Table) -> Result<WaitRequest> {
+    Manner::check(kind, &options).map_err(Error::invalid).map(|()| WaitRequest::Leaf { kind, place, options })
 }
 
 /// What lowered code calls with the condition of `self:wait_until`, which may only read.
@@ -110,7 +102,14 @@ pub(super) fn read(lua: Lua<'_>, site: &WaitSite, first: Slot) -> Result<WaitReq
             name: lua.name(first, "the action's name")?,
             arguments: lua.record(first + 1, "the action's arguments")?,
         },
-        WaitKind::MoveTo => WaitRequest::MoveTo { place: place(lua, first)?, options: move_options(lua, first + 1)? },
-        WaitKind::LookAt | WaitKind::Run => WaitRequest::LookAt(place(lua, first)?),
+        WaitKind::Wander => {
+            let options = lua.record(first, "the options")?;
+            let around = options.get("around").cloned().unwrap_or_default();
+            leaf(method, around, options.with("around", Value::Nil))?
+        }
+        WaitKind::Flock => leaf(method, Value::Nil, lua.record(first, "the options")?)?,
+        WaitKind::MoveTo | WaitKind::LookAt | WaitKind::Follow | WaitKind::Flee | WaitKind::Run => {
+            leaf(method, place(lua, first)?, lua.record(first + 1, "the options")?)?
+        }
     })
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{LOOK_KEY, MOVE_KEY, ScriptLeaf};
+use super::{METHOD_PREFIX, ScriptLeaf};
 use crate::base::value::{Table, Text};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::{Def, DefTable, Entry, Holds, PendingCommand, WaitKind, WaitSite};
@@ -51,11 +51,10 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
         }
     }
 
-    let moves = [(WaitKind::MoveTo, "move_to", MOVE_KEY), (WaitKind::LookAt, "look_at", LOOK_KEY)];
-    let moves = moves.into_iter().filter_map(|(kind, name, key)| {
+    let moves = WaitKind::LEAVES.into_iter().filter_map(|(kind, name)| {
         let place = first_of(kind)?.place.clone();
         let table = DefTable { kind: Some(name.into()), place: place.clone(), ..DefTable::default() };
-        Some((Text::from(key), Entry { value: Def::Table(Arc::new(table)), place }, true))
+        Some((Text::from(format!("{METHOD_PREFIX}{name}")), Entry { value: Def::Table(Arc::new(table)), place }, true))
     });
     let compile_child = |(key, entry, is_steered): (Text, Entry, bool)| {
         let role = NodeRole { key: Some(key.clone()), is_steered, ..NodeRole::default() };

@@ -40,6 +40,7 @@ impl ScriptLeaf {
             }
             ScriptStage::Child(_) if site.kind == WaitKind::MoveTo => "to arrive".into(),
             ScriptStage::Child(_) if site.kind == WaitKind::LookAt => "to have turned".into(),
+            ScriptStage::Child(_) if site.kind == WaitKind::Flee => "to have got away".into(),
             ScriptStage::Child(tag) => {
                 let child = cx.brain.node(self.child(cx, id, tag)?);
                 format!("for `{}` to end", child.name.as_ref().unwrap_or(&child.key))

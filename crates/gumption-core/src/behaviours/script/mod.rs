@@ -18,8 +18,8 @@ use crate::runtime::state::{SLACK, is_due};
 use crate::runtime::update::{AgentContext, Because, Function, NodeLogic, Resumable, Status, WaitRequest};
 use crate::spatial;
 
-const MOVE_KEY: &str = "self:move_to";
-const LOOK_KEY: &str = "self:look_at";
+/// The key of the child for a wait such as `self:move_to` is this and its kind.
+const METHOD_PREFIX: &str = "self:";
 
 pub(crate) struct ScriptLeaf {
     function: Function,
@@ -208,8 +208,11 @@ impl ScriptLeaf {
                 (ScriptStage::Message, timeout)
             }
             WaitRequest::Act { name, arguments } => (self.act(cx, name, arguments), None),
-            WaitRequest::MoveTo { place, options } => (self.run_child(cx, MOVE_KEY, Some((place, options))), None),
-            WaitRequest::LookAt(place) => (self.run_child(cx, LOOK_KEY, Some((place, Table::new()))), None),
+            WaitRequest::Leaf { kind, place, options } => {
+                let mut keys = self.children.keys();
+                let key = keys.find(|key| key.strip_prefix(METHOD_PREFIX) == Some(kind));
+                (key.map_or(ScriptStage::Faulted, |key| self.run_child(cx, key, Some((place, options)))), None)
+            }
             WaitRequest::Behaviour(key) => (self.run_child(cx, &key, None), None),
         };
         cx.set_slot_quietly(self.until, 0);

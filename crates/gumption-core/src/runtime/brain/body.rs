@@ -1,7 +1,8 @@
 //! A brain's `body` and its senses, compiled.
 
-use super::{Brain, Tags};
+use super::{Brain, Entry, Tags};
 use crate::base::memory::Column;
+use crate::base::value::Text;
 use crate::expr::Expr;
 
 pub struct BodySpec {
@@ -16,7 +17,23 @@ pub struct BodySpec {
     /// Its speed is divided by the cost of the cell that it is in.
     pub is_slowed_by_cost: bool,
     pub disc: Option<DiscSpec>,
+    pub links: Links,
     pub senses: Senses,
+}
+
+/// The named links of a mesh that a body can take.
+#[derive(Default)]
+pub struct Links {
+    /// Each name, with the behaviour to run before crossing, if there is one.
+    pub ways: Vec<(Text, Option<Entry>)>,
+    /// Holds the far end of the latest one, if it has any behaviour.
+    pub far_end: Option<Column>,
+}
+
+impl Links {
+    pub fn knows(&self, name: &str) -> bool {
+        self.ways.iter().any(|(known, _)| **known == *name)
+    }
 }
 
 /// What a body with a `radius` has besides.
@@ -27,7 +44,7 @@ pub struct DiscSpec {
     pub acceleration: Option<f64>,
     pub priority: f64,
     pub velocity: Column,
-    /// Its `x`, `y` and radius after its last step. If they differ now, it is not at rest.
+    /// Its place in the plane, and as `z` its radius, after its last step. If they differ now, it is not at rest.
     pub stepped: Column,
     /// As [`gumption_crowd::Step`] has them.
     pub intent: Column,
@@ -91,6 +108,11 @@ impl Brain {
     /// Whether its body has a speed or a leaf that walks.
     pub fn moves(&self) -> bool {
         self.compiled.body.as_ref().is_some_and(|body| body.moves)
+    }
+
+    /// The `radius` of its body, if that has one.
+    pub fn radius(&self) -> Option<f32> {
+        Some(self.compiled.body.as_ref()?.disc?.radius)
     }
 
     /// The `tags` of its body.

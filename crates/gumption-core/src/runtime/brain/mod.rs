@@ -19,7 +19,7 @@ pub use body::Hearing;
 pub use body::Recall;
 pub use body::Senses;
 pub use body::Sight;
-pub use body::{BodySpec, DiscSpec};
+pub use body::{BodySpec, DiscSpec, Links};
 pub use claim::{Claim, ClaimEnd, KeySource};
 pub use definition::Def;
 pub use definition::DefTable;

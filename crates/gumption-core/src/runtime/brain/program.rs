@@ -37,7 +37,23 @@ pub enum WaitKind {
     Act,
     MoveTo,
     LookAt,
+    Follow,
+    Flee,
+    Wander,
+    Flock,
     Run,
+}
+
+impl WaitKind {
+    /// The waits that are a leaf about a place, each with that leaf's kind.
+    pub const LEAVES: [(Self, &str); 6] = [
+        (Self::MoveTo, "move_to"),
+        (Self::LookAt, "look_at"),
+        (Self::Follow, "follow"),
+        (Self::Flee, "flee"),
+        (Self::Wander, "wander"),
+        (Self::Flock, "flock"),
+    ];
 }
 
 pub struct LocalName {

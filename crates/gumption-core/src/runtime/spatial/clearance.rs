@@ -4,9 +4,14 @@ use std::sync::OnceLock;
 
 use gumption_grid::{Cell, Grid};
 
-use super::{Point, distance, square};
+use gumption_mesh::Up;
+
+use super::{Plane, Point, distance, is_within, square};
+use crate::base::value::Vector;
 
 pub(crate) const LARGEST_RADIUS: f64 = 8.0;
+/// How far from a goal that cannot be stood on a place to stand is looked for, whatever `within` is.
+pub(crate) const WIDEST_APPROACH: f64 = 32.0;
 
 /// For each width from 2 cells up, once a body has needed it: a grid whose open cells are the middles of open squares
 /// that wide. They follow from the walls and costs, so they are neither saved nor hashed.
@@ -22,6 +27,7 @@ pub struct Clearance<'a> {
     pub cells: &'a Grid,
     /// In whole cells.
     pub width: i32,
+    pub up: Up,
 }
 
 /// The square of this width around a cell. An even one reaches further towards greater coordinates.
@@ -59,10 +65,10 @@ fn widened(grid: &Grid, width: i32) -> Grid {
 }
 
 impl WideGrids {
-    pub fn clearance<'a>(&'a self, grid: &'a Grid, radius: f32) -> Clearance<'a> {
+    pub fn clearance<'a>(&'a self, grid: &'a Grid, up: Up, radius: f32) -> Clearance<'a> {
         let width = if radius <= 0.5 { 1 } else { (2.0 * radius).ceil() as i32 };
         let wide = usize::try_from(width - 2).ok().and_then(|index| self.0.get(index));
-        Clearance { grid, cells: wide.map_or(grid, |wide| wide.get_or_init(|| widened(grid, width))), width }
+        Clearance { grid, cells: wide.map_or(grid, |wide| wide.get_or_init(|| widened(grid, width))), width, up }
     }
 
     /// Follows an edit of one cell of the grid.
@@ -86,6 +92,20 @@ impl Clearance<'_> {
     /// How far from a point in a corner the nearest of those can be.
     pub fn slack(&self) -> f64 {
         if self.width == 1 { 0.0 } else { f64::from(self.width) * 0.71 }
+    }
+
+    /// How many rings of cells round a goal [`Self::approaches`] looks at.
+    pub fn approach_rings(&self, within: f64) -> i32 {
+        (within.max(self.slack()) + 0.5).min(WIDEST_APPROACH) as i32
+    }
+
+    /// The cells that can be reached and are near enough to the goal.
+    pub fn approaches(self, from: Cell, goal: Vector, within: f64) -> impl Iterator<Item = Cell> {
+        let near = move |cell: &Cell| {
+            self.cells.connected(from, *cell)
+                && is_within(self.grid, within.max(self.slack()), self.centre(*cell), self.up.flat(goal))
+        };
+        square(self.up.cell_of(goal), self.approach_rings(within)).filter(near)
     }
 
     /// The nearest cell that a body at this point can stand on, with no wall between.

@@ -1,6 +1,8 @@
 //! Which bodies are where. Each brain has its own tree, so that a search for beds meets no settler.
 
-use super::{KdTrees, Movements, PointId, TreePoint, cell_of, is_finite};
+use gumption_mesh::Up;
+
+use super::{KdTrees, Movements, Plane, PointId, TreePoint, is_finite};
 use crate::base::simd::{has_lane, lanes_of};
 use crate::base::value::{Agent, Vector};
 use crate::runtime::brain::BodySpec;
@@ -35,7 +37,7 @@ pub struct Index {
 impl Index {
     /// Takes note of the positions that have been written in the block.
     #[inline]
-    pub fn update(&mut self, population: usize, body: &BodySpec, block: &mut Block) {
+    pub fn update(&mut self, up: Up, population: usize, body: &BodySpec, block: &mut Block) {
         let written = std::mem::take(&mut block.memory.vectors_written) | if self.is_filled { 0 } else { u64::MAX };
         block.restless |= written;
         for lane in lanes_of(written & block.present()) {
@@ -48,13 +50,13 @@ impl Index {
             if old == Some(position) {
                 continue;
             }
-            if old.is_none_or(|old| body.tags.bits != 0 && cell_of(old) != cell_of(position)) {
+            if old.is_none_or(|old| body.tags.bits != 0 && up.cell_of(old) != up.cell_of(position)) {
                 self.moved.push(agent);
             }
             if let Some(movements) = &mut self.movements {
                 (movements.any, movements.tags) = (true, movements.tags | body.tags.bits);
-                let step = old.map(|old| (agent, cell_of(old), cell_of(position)));
-                movements.steps.extend(step.filter(|(_, from, to)| from != to));
+                let counts = |old: &Vector| movements.is_fine || up.cell_of(*old) != up.cell_of(position);
+ movements.steps.extend(old.filter(counts).map(|old| (agent, old, position)));
             }
             if self.has_tree(population) {
                 match point_of(block, lane, position) {

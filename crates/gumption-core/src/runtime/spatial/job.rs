@@ -1,23 +1,26 @@
 //! Searches for paths: those under way, and their working memory.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use gumption_grid::{Cell, Search};
 
-use super::Map;
-use crate::base::value::Agent;
+use gumption_mesh::MeshSearch;
+
+use super::{Map, Route};
+use crate::base::value::{Agent, Vector};
 
 pub(crate) const CONCURRENT_SEARCHES: usize = 8;
 
 /// A cell in which a path may end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct End {
     pub cell: Cell,
     /// What a seek would choose by ending here.
     pub thing: Option<Agent>,
     /// The cell of the goal itself.
     pub aimed: Cell,
+    /// Only on a mesh.
+    pub route: Option<Route>,
 }
 
 /// A search that is under way, as plain data: its query, and the work that it has been granted.
@@ -26,13 +29,15 @@ pub struct Job {
     /// `None` between searches.
     pub agent: Option<Agent>,
     pub from: Cell,
+    /// On a mesh, the point in that polygon.
+    pub start: Option<Vector>,
     pub ends: Vec<End>,
     /// No thing more than this many cells away is among `ends`.
     pub reach: f64,
     pub granted: u64,
     pub revision: u64,
     /// A search that an edit has made begin again keeps the map of that moment, so that edits cannot starve it.
-    pub pinned: Option<Arc<Map>>,
+    pub pinned: Option<Map>,
 }
 
 impl Job {
@@ -52,7 +57,8 @@ pub struct SearchOutcome {
 #[derive(Default)]
 pub struct SearchBuffers {
     pub search: Search,
-    /// `search` is where the job says it is. After a load it must first be redone.
+    pub mesh_search: MeshSearch,
+    /// The search is where the job says it is. After a load it must first be redone.
     pub is_current: bool,
     pub cells: Vec<Cell>,
     /// The agents to search for in this round, and how many of them have been begun.

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use gumption_crowd::Flocking;
 use gumption_grid::{Cell, Grid, Moves};
 
-use super::{Clearance, Point, TOUCHING, distance, is_finite};
+use gumption_mesh::{Crossing, Up};
+
+use super::{Clearance, Ground, Map, Plane, Point, TOUCHING, distance, is_finite};
 use crate::base::value::{Agent, Value, Vector};
 use crate::runtime::brain::Tags;
 
@@ -51,8 +53,16 @@ impl PathFailure {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     Going,
+    /// It has come to a link, and waits for the behaviour that its body has for that.
+    AtLink,
     Done,
     Failed(PathFailure),
+}
+
+impl Stage {
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Done | Self::Failed(_))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -104,6 +114,20 @@ pub struct PathFollower {
     pub cost_left: f64,
     /// Kept only for a body with a radius, once it has stepped.
     pub advance: Option<Advance>,
+    /// Kept only on a mesh. There the path is a corridor, whose next cell is the one that the body is in, and `cost_left`
+    /// is the length beyond the next corner.
+    pub route: Option<Route>,
+}
+
+/// The points that go with a corridor of polygons.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Route {
+    /// Where the goal was when it was found.
+    pub aimed: Vector,
+    /// Where it ends, in its last polygon.
+    pub end: Vector,
+    /// The corner that the body was last heading for.
+    pub corner: Option<Point>,
 }
 
 /// How a body with a radius is getting on. Its next cell is the furthest that it can walk straight to.
@@ -144,6 +168,7 @@ impl PathFollower {
             end: 0,
             cost_left: f64::INFINITY,
             advance: None,
+            route: None,
         }
     }
 
@@ -152,13 +177,21 @@ impl PathFollower {
         self.path.get(self.next..self.end).unwrap_or_default()
     }
 
+    /// The link that the body has come to, or is crossing.
+    #[inline]
+    pub fn link<'a>(&self, ground: &Ground<'a>) -> Option<&'a Crossing> {
+        let Ground::Mesh(room) = ground else { return None };
+        room.crossing(*self.ahead().first()?)
+    }
+
     pub fn thing(&self) -> Option<Agent> {
         self.goal?.agent()
     }
 
-    /// Whether a path from a save is made of steps on this grid.
-    pub fn fits(&self, grid: Option<&Grid>) -> bool {
-        let on_map = self.path.iter().all(|cell| grid.is_some_and(|grid| grid.contains(*cell)));
+    /// Whether a path from a save is on this map. A corridor is checked as it is walked.
+    pub fn fits(&self, map: Option<&Map>) -> bool {
+        let holds = |map: &Map, cell| map.grid().is_none_or(|grid| grid.contains(cell));
+        let on_map = self.path.iter().all(|cell| map.is_some_and(|map| holds(map, *cell)));
         on_map && self.next <= self.end && self.end <= self.path.len() && self.within >= 0.0
     }
 
@@ -201,7 +234,7 @@ impl PathFollower {
 
     /// Where a new path must begin. A body in a wall steps out of it, if there is an open cell beside it.
     pub fn start(&self, grid: &Grid, position: Point) -> Option<Cell> {
-        self.ahead().first().copied().or_else(|| Clearance { grid, cells: grid, width: 1 }.foothold(position))
+        self.ahead().first().copied().or_else(|| Clearance { grid, cells: grid, width: 1, up: Up::Z }.foothold(position))
     }
 
     /// Takes a path that was searched for while the body may have walked on. Gives false if it is no use any more.
@@ -225,7 +258,11 @@ impl PathFollower {
     }
 
     pub fn set_path(&mut self, grid: &Grid, cells: Vec<Cell>) {
-        self.cost_left = cost_of(grid, &cells);
+        self.set_cells(cost_of(grid, &cells), cells);
+    }
+
+    pub fn set_cells(&mut self, cost: f64, cells: Vec<Cell>) {
+        self.cost_left = cost;
         (self.next, self.end, self.path) = (0, cells.len(), cells.into());
         if let Some(advance) = &mut self.advance {
             (advance.least_left, advance.must_look) = (f64::INFINITY, true);
@@ -242,11 +279,11 @@ impl PathFollower {
     }
 
     /// Whether a body here has got there.
-    pub fn is_there(&self, grid: &Grid, position: Point, goal: Point) -> bool {
+    pub fn is_there(&self, ground: &Ground<'_>, position: Vector, goal: Vector) -> bool {
         match self.steering {
-            Steering::Flee => distance(position, goal) >= self.within,
+            Steering::Flee => distance(ground.up().flat(position), ground.up().flat(goal)) >= self.within,
             Steering::Flock(..) => false,
-            _ => is_within(grid, self.within, position, goal),
+            _ => ground.is_within(self.within, position, goal),
         }
     }
 

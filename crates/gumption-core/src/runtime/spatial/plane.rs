@@ -1,9 +1,10 @@
-//! The ground is the plane of `x` and `y`, and a cell's centre is at its whole coordinates.
+//! The world seen from above. A cell's centre is at its whole coordinates.
 
 use std::f64::consts::{SQRT_2, TAU};
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use gumption_grid::{Cell, Moves};
+use gumption_mesh::Up;
 
 use crate::base::value::Vector;
 
@@ -12,30 +13,69 @@ pub(crate) type Point = [f64; 2];
 /// Positions are `f32`s, so two that are this near count as one.
 pub(crate) const TOUCHING: f64 = 1e-4;
 
-#[inline]
-pub(crate) fn flat(position: Vector) -> Point {
-    [position.x.into(), position.y.into()]
+/// Between the world's vectors and the plane of the ground.
+pub trait Plane: Copy {
+    /// The two parts that lie in the plane, and then the height.
+    fn parts(self, vector: Vector) -> [f32; 3];
+
+    fn vector(self, parts: [f32; 3]) -> Vector;
+
+    #[inline]
+    fn flat(self, position: Vector) -> Point {
+        let [across, down, _] = self.parts(position);
+        [across.into(), down.into()]
+    }
+
+    #[inline]
+    fn height(self, position: Vector) -> f32 {
+        self.parts(position)[2]
+    }
+
+    /// Zero for a vector that is not finite.
+    #[inline]
+    fn planar(self, vector: Vector) -> DVec2 {
+        if is_finite(vector) { self.flat(vector).into() } else { DVec2::ZERO }
+    }
+
+    #[inline]
+    fn raised(self, point: DVec2, height: f32) -> Vector {
+        // Adding 0 makes -0 into 0.
+        self.vector([point.x as f32 + 0.0, point.y as f32 + 0.0, height])
+    }
+
+    /// As a mesh takes it.
+    #[inline]
+    fn upright(self, position: Vector) -> DVec3 {
+        self.parts(position).map(f64::from).into()
+    }
+
+    /// From a point of a mesh.
+    #[inline]
+    fn placed(self, point: DVec3) -> Vector {
+        self.raised(point.truncate(), point.z as f32)
+    }
+
+    #[inline]
+    fn cell_of(self, position: Vector) -> Cell {
+        Cell::containing(self.flat(position))
+    }
+
+    fn center(self, cell: Cell) -> Vector {
+        self.vector([cell.x as f32, cell.y as f32, 0.0])
+    }
 }
 
-/// Zero for a vector that is not finite.
-#[inline]
-pub(crate) fn planar(vector: Vector) -> DVec2 {
-    if is_finite(vector) { flat(vector).into() } else { DVec2::ZERO }
-}
+impl Plane for Up {
+    #[inline]
+    fn parts(self, Vector { x, y, z }: Vector) -> [f32; 3] {
+        self.swap([x, y, z])
+    }
 
-#[inline]
-pub(crate) fn raised(point: DVec2, z: f32) -> Vector {
-    // Adding 0 makes -0 into 0.
-    Vector::new(point.x as f32 + 0.0, point.y as f32 + 0.0, z)
-}
-
-#[inline]
-pub fn cell_of(position: Vector) -> Cell {
-    Cell::containing(flat(position))
-}
-
-pub fn center(cell: Cell) -> Vector {
-    Vector::new(cell.x as f32, cell.y as f32, 0.0)
+    #[inline]
+    fn vector(self, parts: [f32; 3]) -> Vector {
+        let [x, y, z] = self.swap(parts);
+        Vector::new(x, y, z)
+    }
 }
 
 #[inline]

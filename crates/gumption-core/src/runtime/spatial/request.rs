@@ -15,6 +15,8 @@ pub enum Request {
         within: f64,
     },
     Stop,
+    /// The behaviour for a link has succeeded.
+    Cross,
     Look(Destination),
     StopLooking,
     /// A move has failed for want of a place to go.

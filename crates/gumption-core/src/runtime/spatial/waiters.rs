@@ -2,8 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gumption_grid::Cell;
-
 use super::Destination;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::brain::Tags;
@@ -65,8 +63,10 @@ pub struct Movements {
     pub any: bool,
     /// The bits of the tags of those that have moved.
     pub tags: u64,
-    /// Each change of cell.
-    pub steps: Vec<(Agent, Cell, Cell)>,
+    /// Each change of cell, or with `is_fine` of position: from where, and to where.
+    pub steps: Vec<(Agent, Vector, Vector)>,
+    /// A step within a cell can change what a body can reach.
+    pub is_fine: bool,
 }
 
 /// What the triggers of one tick have found out, so that many agents look through the things only once.

@@ -234,7 +234,7 @@ impl State {
     pub fn index_block(&mut self, population: usize, block: usize) {
         let Population { instance, blocks, .. } = &mut self.populations[population];
         if let Some(body) = &instance.brain.compiled.body {
-            self.space.index.update(population, body, &mut blocks[block]);
+            self.space.index.update(self.space.up(), population, body, &mut blocks[block]);
         }
     }
 

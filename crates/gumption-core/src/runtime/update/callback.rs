@@ -64,11 +64,12 @@ pub enum WaitRequest {
         name: Text,
         arguments: Table,
     },
-    MoveTo {
+    /// One of [`WaitKind::LEAVES`](crate::runtime::brain::WaitKind::LEAVES).
+    Leaf {
+        kind: &'static str,
         place: Value,
         options: Table,
     },
-    LookAt(Value),
     /// The child with this key.
     Behaviour(Text),
 }

@@ -15,7 +15,7 @@ use crate::base::value::{Agent, Text, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Hearing, Tags};
 use crate::runtime::spatial::{
-    Extent, HearingBuffers, KdTrees, Listener, NearestQuery, Neighbour, Noise, TreePoint, flat,
+    Extent, HearingBuffers, KdTrees, Listener, NearestQuery, Neighbour, Noise, TreePoint,
 };
 use crate::runtime::state::{Address, Population, State};
 use crate::runtime::update::TickContext;
@@ -52,9 +52,9 @@ impl Hearing {
 
     fn walls_before(&self, world: &mut TickContext<'_>, sound: &Noise, listener: &Listener) -> u32 {
         let (from, to) = (listener.position, sound.position);
-        match world.state.space.grid() {
+        match world.state.space.ground() {
             _ if self.through_walls == 1.0 => 0,
-            Some(grid) if !world.state.space.facts.game_sees => grid.walls_between(flat(from), flat(to)),
+            Some(ground) if !world.state.space.facts.game_sees => ground.walls_between(from, to),
             _ => {
                 let target = source_of(sound, world.state);
                 u32::from(!sees_along(world, Sightline { observer: Some(listener.agent), from, to, target }))

@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::value::{Agent, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Def, Hearing, Senses, Sight};
-use crate::runtime::spatial::{Space, flat};
+use crate::runtime::spatial::Space;
 use crate::runtime::state::State;
 use crate::runtime::update::{AgentContext, Output, Overdue, Reach, TickContext};
 
@@ -74,13 +74,13 @@ fn each<T>(
     (1..).zip(&entries).filter_map(one).collect()
 }
 
-/// Whether nothing stands in the way: by the game's word if it has taken that over, else by the grid's walls.
+/// Whether nothing stands in the way: by the game's word if it has taken that over, else by the ground's walls.
 pub fn is_clear(space: &Space, out: &mut Output, line: Sightline) -> Result<bool> {
     if space.facts.game_sees {
         let arguments = [line.from.into(), line.to.into(), line.target.into()];
         return Ok(out.host.call(LINE_OF_SIGHT, line.observer, &arguments)?.is_truthy());
     }
-    Ok(space.grid().is_none_or(|grid| grid.line_of_sight(flat(line.from), flat(line.to))))
+    Ok(space.ground().is_none_or(|ground| ground.line_of_sight(line.from, line.to)))
 }
 
 fn sees_along(world: &mut TickContext<'_>, line: Sightline) -> bool {

@@ -1,11 +1,13 @@
 //! What a sense remembers, how that fades, and `ai.use_up`.
 
+use gumption_mesh::Up;
+
 use crate::base::diagnostic::unknown;
 use crate::base::memory::{Column, Layout};
 use crate::base::value::{Agent, Table, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{NodeId, Recall};
-use crate::runtime::spatial::cell_of;
+use crate::runtime::spatial::Plane;
 use crate::runtime::state::{Address, Block, State};
 use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status, Tree};
 
@@ -85,9 +87,9 @@ impl Recall {
 }
 
 /// Whether a sight's list of used-up things, each followed by where it was, has this one in this cell.
-pub(super) fn is_used_up(used: &Table, thing: Agent, position: Vector) -> bool {
+pub(super) fn is_used_up(up: Up, used: &Table, thing: Agent, position: Vector) -> bool {
     let is_it = |pair: &[Value]| {
-        pair[0].as_agent() == Some(thing) && pair[1].as_vector().map(cell_of) == Some(cell_of(position))
+        pair[0].as_agent() == Some(thing) && pair[1].as_vector().is_some_and(|at| up.cell_of(at) == up.cell_of(position))
     };
     used.items().chunks_exact(2).any(is_it)
 }

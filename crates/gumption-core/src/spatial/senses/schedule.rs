@@ -9,7 +9,7 @@ use std::collections::binary_heap::PeekMut;
 use gumption_grid::Cell;
 
 use super::sight;
-use crate::runtime::spatial::{Look, LookGroup, SightBuffers, cell_of};
+use crate::runtime::spatial::{Look, LookGroup, Plane, SightBuffers};
 use crate::runtime::state::State;
 use crate::runtime::update::TickContext;
 
@@ -24,7 +24,7 @@ fn list_due(state: &State, looks: &mut Vec<Look>) {
             for block in &population.blocks {
                 let times = block.memory.numbers(sight.due);
                 looks.extend((0..block.len()).filter(|lane| sight.is_due(times[*lane], state.time)).map(|lane| {
-                    let Cell { x, y } = cell_of(block.memory.vector(body.position, lane));
+                    let Cell { x, y } = state.space.up().cell_of(block.memory.vector(body.position, lane));
                     let group = (number, Cell::new(x >> AREA_BITS, y >> AREA_BITS));
                     Look { group, due: times[lane].abs().to_bits(), agent: block.agents[lane], sight: index }
                 }));

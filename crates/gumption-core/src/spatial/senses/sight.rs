@@ -3,12 +3,14 @@
 use std::f64::consts::TAU;
 use std::mem::take;
 
+use gumption_mesh::Up;
+
 use super::recall::{SenseKeys, is_used_up};
 use super::{Sightline, sees_along};
 use crate::base::value::{Agent, Table, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{BodyParameter, Sight, Tags};
-use crate::runtime::spatial::{Extent, Found, NearestQuery, Point, TOUCHING, distance, flat};
+use crate::runtime::spatial::{Extent, Found, NearestQuery, Plane, Point, TOUCHING, distance};
 use crate::runtime::state::{Address, SLACK, State};
 use crate::runtime::update::TickContext;
 use crate::spatial::nearby::tagged;
@@ -96,13 +98,13 @@ pub(super) fn look(world: &mut TickContext<'_>, agent: Agent, number: usize, see
     let (sight, state) = (&body.senses.sights[number], &mut *world.state);
     let wants = tagged(Some(&sight.tags));
     state.build_trees(wants);
-    let memory = &state.block(at).memory;
-    let view = FieldOfView::new(from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at), sight.near);
+    let (memory, up) = (&state.block(at).memory, state.space.up());
+    let view = FieldOfView::new(up, from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at), sight.near);
     let used = memory.get(sight.used, at.lane);
     let counts = &|one: &Found| {
         one.id != agent
             && view.covers(one)
-            && !used.as_table().is_some_and(|used| is_used_up(used, one.id, one.position))
+            && !used.as_table().is_some_and(|used| is_used_up(up, used, one.id, one.position))
     };
     let (may_count, range) = (&|extent: &Extent| view.may_cover(extent), sight.range.read(state, at));
     let mut query = NearestQuery { count: sight.most, may_count, counts, ..NearestQuery::new(from, range) };
@@ -131,6 +133,7 @@ pub(super) fn look(world: &mut TickContext<'_>, agent: Agent, number: usize, see
 
 /// A cone, and a circle around its tip.
 struct FieldOfView {
+    up: Up,
     from: Vector,
     near: f64,
     /// The sine and the cosine of the heading, and the cosine of half the angle. `None` sees all round.
@@ -138,23 +141,23 @@ struct FieldOfView {
 }
 
 impl FieldOfView {
-    fn new(from: Vector, heading: f64, angle: f64, near: f64) -> Self {
-        Self { from, near, cone: (angle < TAU).then(|| (libm::sincos(heading), libm::cos(angle / 2.0))) }
+    fn new(up: Up, from: Vector, heading: f64, angle: f64, near: f64) -> Self {
+        Self { up, from, near, cone: (angle < TAU).then(|| (libm::sincos(heading), libm::cos(angle / 2.0))) }
     }
 
     /// Whether the point is in the cone, or short of it by a measure that changes by at most 2 for each cell.
     fn is_ahead(&self, to: Point, slack: f64) -> bool {
         let Some(((sine, cosine), edge)) = self.cone else { return true };
-        let from = flat(self.from);
+        let from = self.up.flat(self.from);
         (to[0] - from[0]) * cosine + (to[1] - from[1]) * sine >= distance(from, to) * edge - slack
     }
 
     fn covers(&self, one: &Found) -> bool {
-        one.distance <= self.near || self.is_ahead(flat(one.position), TOUCHING)
+        one.distance <= self.near || self.is_ahead(self.up.flat(one.position), TOUCHING)
     }
 
     fn may_cover(&self, extent: &Extent) -> bool {
-        let (low, high) = (flat(extent.low), flat(extent.high));
+        let (low, high) = (self.up.flat(extent.low), self.up.flat(extent.high));
         let middle = [0, 1].map(|axis| (low[axis] + high[axis]) / 2.0);
         self.cone.is_none()
             || self.is_ahead(middle, distance(low, high) * 1.000_001 + TOUCHING)

@@ -1,0 +1,179 @@
+//! What never changes about a mesh: its polygons with their neighbours, and its links.
+
+use std::ops::Range;
+
+use glam::{DVec2, DVec3, Vec3};
+
+use crate::box_tree::{Bounds, BoxTree};
+use crate::data::{MeshData, TOLERANCE, flat};
+use crate::error::{Result, ensure};
+use crate::stitch::{Side, stitch};
+
+/// A name of a link has one bit of a word, and the empty name has the first.
+const MOST_LINK_NAMES: usize = 63;
+/// An `f32` on an edge may be this far outside it.
+const ROUNDING: f64 = 1e-3;
+
+/// A point on the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Spot {
+    /// The polygon that holds it.
+    pub polygon: u32,
+    /// With `z` up.
+    pub point: DVec3,
+}
+
+/// One way across a link. In a corridor it has a number after those of the polygons.
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    /// Where it begins.
+    pub from: Spot,
+    /// Where it ends.
+    pub to: Spot,
+    pub(crate) name: u8,
+    pub(crate) cost: f64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Polygon {
+    pub sides: Range<u32>,
+    pub crossings: Range<u32>,
+    pub bounds: Bounds,
+    pub area: u8,
+}
+
+#[derive(Debug)]
+pub struct Graph {
+    pub data: MeshData,
+    pub polygons: Vec<Polygon>,
+    pub sides: Vec<Side>,
+    pub tree: BoxTree,
+    /// In the order of the polygons that they leave.
+    pub crossings: Vec<Crossing>,
+    pub link_names: Vec<String>,
+    /// The first link that was left out, by its index and the end that is not on the ground.
+    pub stray_link: Option<(usize, [f32; 3])>,
+}
+
+impl Graph {
+    pub fn new(data: MeshData) -> Result<Self> {
+        // Heights at the ends of a long edge say little of the ground between them.
+        let (sides, ends) = stitch(&data.outlines, data.climb.max(data.height * 0.4))?;
+        let mut start = 0;
+        let polygons = Vec::from_iter(data.outlines.iter().zip(ends).map(|(outline, end)| {
+            let (own, relief) = (Bounds::of(outline.corners.iter().copied()), Bounds::of(outline.triangles().flatten()));
+            let bounds = Bounds { low: own.low.with_z(own.low.z.min(relief.low.z)), high: own.high.with_z(own.high.z.max(relief.high.z)) };
+            Polygon { sides: std::mem::replace(&mut start, end)..end, crossings: 0..0, bounds, area: outline.area }
+        }));
+        let tree = BoxTree::new(&Vec::from_iter(polygons.iter().map(|polygon| polygon.bounds)));
+        let (crossings, link_names) = (Vec::new(), vec![String::new()]);
+        let mut graph = Self { data, polygons, sides, tree, crossings, link_names, stray_link: None };
+        graph.add_links().map(|()| graph)
+    }
+
+    fn add_links(&mut self) -> Result<()> {
+        for (index, link) in self.data.links.iter().enumerate() {
+            let name = self.link_names.iter().position(|name| *name == link.name).unwrap_or_else(|| {
+                self.link_names.push(link.name.clone());
+                self.link_names.len() - 1
+            });
+            ensure!(name <= MOST_LINK_NAMES, "its links have more than {MOST_LINK_NAMES} names");
+            let ends = [link.from, link.to].map(|end| self.nearest(Vec3::from(end).into(), self.margin() + 0.5, |_| true));
+            let [Some(from), Some(to)] = ends else {
+                self.stray_link.get_or_insert((index, if ends[0].is_none() { link.from } else { link.to }));
+                continue;
+            };
+            let there = Crossing { from, to, name: name as u8, cost: from.point.distance(to.point) * f64::from(link.cost) };
+            self.crossings.push(there);
+            self.crossings.extend((!link.is_one_way).then_some(Crossing { from: to, to: from, ..there }));
+        }
+        self.crossings.sort_by_key(|crossing| crossing.from.polygon);
+        for (crossing, index) in self.crossings.iter().zip(0..) {
+            let own = &mut self.polygons[crossing.from.polygon as usize].crossings;
+            *own = if own.end == 0 { index } else { own.start }..index + 1;
+        }
+        Ok(())
+    }
+
+    /// How far from the mesh a point of the floor can be, in a corner.
+    pub fn margin(&self) -> f64 {
+        f64::from(self.data.radius) * 2.5 + 0.1
+    }
+
+    #[inline]
+    pub fn sides(&self, polygon: u32) -> &[Side] {
+        let Range { start, end } = self.polygons[polygon as usize].sides;
+        &self.sides[start as usize..end as usize]
+    }
+
+    #[inline]
+    pub fn contains(&self, polygon: u32, point: DVec2) -> bool {
+        self.sides(polygon).iter().all(|side| {
+            let (edge, depth) = (side.b - side.a, (side.b - side.a).perp_dot(point - side.a));
+            depth >= 0.0 || depth * depth <= ROUNDING * ROUNDING * edge.length_squared()
+        })
+    }
+
+    #[inline]
+    pub fn spot(&self, polygon: u32, point: DVec2) -> Spot {
+        let Bounds { low, high } = self.polygons[polygon as usize].bounds;
+        let height = if low.z == high.z { low.z.into() } else { self.data.outlines[polygon as usize].height_at(point) };
+        Spot { polygon, point: point.extend(height) }
+    }
+
+    /// The spot of the polygon that is nearest when seen from above.
+    pub fn closest(&self, polygon: u32, point: DVec2) -> Spot {
+        if self.contains(polygon, point) {
+            return self.spot(polygon, point);
+        }
+        let on_sides = self.sides(polygon).iter().map(|side| side.closest(point));
+        self.spot(polygon, on_sides.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point))
+    }
+
+    pub fn middle(&self, polygon: u32) -> Spot {
+        let corners = &self.data.outlines[polygon as usize].corners;
+        self.spot(polygon, corners.iter().map(|corner| flat(*corner)).sum::<DVec2>() / corners.len() as f64)
+    }
+
+    /// How much of the height between a point and the ground counts as distance. A place may be at a body's waist.
+    #[inline]
+    pub fn excess(&self, point: DVec3, ground: Spot) -> f64 {
+        let (above, height) = (point.z - ground.point.z, f64::from(self.data.height));
+        (above - 0.6 * height).max(-above - 0.3 * height).max(0.0)
+    }
+
+    /// The accepted spot that is nearest, among those within `reach` when seen from above and two heights in height.
+    pub fn nearest(&self, point: DVec3, reach: f64, mut accepts: impl FnMut(Spot) -> bool) -> Option<Spot> {
+        let mut best: Option<((f64, f64), Spot)> = None;
+        // Most points are right on the ground, which a narrow look finds.
+        for reach in [ROUNDING, reach.max(ROUNDING)] {
+            let near = Bounds::around(point, DVec3::new(reach, reach, 2.0 * f64::from(self.data.height)));
+            self.tree.visit_near(near, |polygon| {
+                let is_in_reach = self.polygons[polygon].bounds.meets(&near)
+                    && (reach > ROUNDING || self.contains(polygon as u32, point.truncate()));
+                let Some(spot) = is_in_reach.then(|| self.closest(polygon as u32, point.truncate())) else { return };
+                let (offset, excess) = (spot.point - point, self.excess(point, spot));
+                let rank = (offset.truncate().length_squared() + excess * excess, offset.z.abs());
+                if offset.truncate().length_squared() <= reach * reach
+                    && offset.z.abs() <= 2.0 * f64::from(self.data.height)
+                    && best.is_none_or(|(least, _)| rank < least)
+                    && accepts(spot)
+                {
+                    best = Some((rank, spot));
+                }
+            });
+            if best.is_some_and(|((squared, _), _)| squared < TOLERANCE * TOLERANCE) {
+                break;
+            }
+        }
+        best.map(|(_, spot)| spot)
+    }
+}
+
+impl Side {
+    #[inline]
+    pub fn closest(&self, point: DVec2) -> DVec2 {
+        let edge = self.b - self.a;
+        self.a + edge * (edge.dot(point - self.a) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0)
+    }
+}

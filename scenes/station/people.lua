@@ -60,4 +60,10 @@ people.porter = ai.brain {
   look = { icon = "person", color = "orange" },
 }
 
+people.gatekeeper = ai.brain {
+  name = "gatekeeper",
+  config = { travellers = 2000, porters = 12 },
+  run = ai.sequence { ai.wait(20), ai.act("close"), ai.wait(20), ai.act("open") },
+}
+
 return people

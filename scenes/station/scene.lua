@@ -8,21 +8,15 @@ local function set_gate(world, name, is_open)
   world.memory.closed[name] = not is_open or nil
 end
 
-local gatekeeper = ai.brain {
-  name = "gatekeeper",
-  config = { travellers = 2000, porters = 12 },
-  run = ai.sequence { ai.wait(20), ai.act("close"), ai.wait(20), ai.act("open") },
-}
-
 return ai.scene {
   name = "station",
   description = "Travellers cross two floors. The middle gate closes for 20 seconds in every 40.",
   grid = plan,
-  brains = { people.porter, people.traveller, gatekeeper },
+  brains = { people.porter, people.traveller, people.gatekeeper },
   memory = { closed = {} },
 
   on_start = function(world)
-    local config = world:spawn(gatekeeper).config
+    local config = world:spawn(people.gatekeeper).config
     for number = 1, config.travellers + config.porters do
       local zone = number % 3 + 1
       local memory = { position = people.spot_in(world, zone), zone = zone, pace = 1.1 + 0.6 * math.random() }

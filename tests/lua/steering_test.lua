@@ -131,6 +131,47 @@ for _, rate in { 15, 60 } do
   end)
 end
 
+test("a script steers with values of its own", function(world)
+  world:set_grid(ai.grid { width = 40, height = 9 })
+  local leader = world:spawn(ai.brain { name = "post", body = { radius = 0.3, tags = "post" } }, { position = V(20, 4) })
+  local agent = world:spawn(ai.brain {
+    name = "scout",
+    body = { speed = 5, radius = 0.3 },
+    memory = { leader = ai.agent, far = 6, stage = 1 },
+    run = { restart_on = "stage", run = ai.script(function(self)
+      if self.stage == 1 then
+        self:follow(self.leader, { offset = V(-self.far / 2, 0) })
+      elseif self.stage == 2 then
+        self:flee(self.leader, { distance = self.far })
+        self:wait()
+      elseif self.stage == 3 then
+        self:wander { radius = self.far / 6 }
+      else
+        self:flock { tags = "post", radius = self.far }
+      end
+    end) },
+  }, { leader = leader })
+  world:tick(0.1, 60)
+  expect(agent.position, V(17, 4))
+  agent.stage = 2
+  world:tick(0.1, 20)
+  local refuge = agent.position
+  expect(math.floor(ai.distance(agent, leader)), 6)
+  agent.stage = 3
+  world:tick(0.1, 50)
+  expect({ ai.distance(agent, refuge) < 1.1, agent.position ~= refuge }, { true, true })
+  agent.stage = 4
+  world:tick(0.1, 5)
+  expect(vector.magnitude(agent.velocity) > 4, true)
+end)
+
+test("a long tick loses none of its walk", function(world)
+  world:set_grid(ai.grid { width = 100, height = 3 })
+  local agent = world:spawn(ai.brain { name = "hiker", body = { speed = 2, radius = 0.3 }, run = ai.move_to(V(99, 1)) }, { position = V(0, 1) })
+  world:tick(30)
+  expect(math.round(agent.position.x), 60)
+end)
+
 test("several that follow one leader come to rest round it", function(world)
   world:set_grid(ai.grid { width = 30, height = 11 })
   local leader = world:spawn(walker, { position = V(6, 5), goal = V(22, 5) })

@@ -20,6 +20,8 @@ namespace Gumption.Interop
         internal const uint GUMPTION_KEY_BOOL = 3;
         internal const uint GUMPTION_KEY_VECTOR = 4;
         internal const uint GUMPTION_KEY_AGENT = 5;
+        internal const uint GUMPTION_UP_Y = 0;
+        internal const uint GUMPTION_UP_Z = 1;
         internal const uint GUMPTION_LOG_INFO = 1;
         internal const uint GUMPTION_LOG_WARNING = 2;
         internal const uint GUMPTION_LOG_ERROR = 3;
@@ -109,6 +111,14 @@ namespace Gumption.Interop
         internal static extern uint gumption_set_config(ulong world, ulong brain, byte* key, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_look", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_look(ulong world, ulong brain, GumptionValue* value);
+        [DllImport(__DllName, EntryPoint = "gumption_set_mesh", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_set_mesh(ulong world, GumptionMesh* mesh);
+        [DllImport(__DllName, EntryPoint = "gumption_set_area", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_set_area(ulong world, byte* name, byte cost);
+        [DllImport(__DllName, EntryPoint = "gumption_set_up", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_set_up(ulong world, uint up);
+        [DllImport(__DllName, EntryPoint = "gumption_locate", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_locate(ulong world, GumptionVector* position, GumptionVector* located, bool* is_open);
         [DllImport(__DllName, EntryPoint = "gumption_drain_logs", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_drain_logs(ulong world, GumptionLog*** logs, nuint* count);
         [DllImport(__DllName, EntryPoint = "gumption_active", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -157,6 +167,8 @@ namespace Gumption.Interop
         internal static extern uint gumption_load_scene(ulong world, byte* path, [MarshalAs(UnmanagedType.U1)] bool start);
         [DllImport(__DllName, EntryPoint = "gumption_use_tool", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_use_tool(ulong world, byte* name, int x, int y);
+        [DllImport(__DllName, EntryPoint = "gumption_use_tool_at", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_use_tool_at(ulong world, byte* name, GumptionVector* place);
         [DllImport(__DllName, EntryPoint = "gumption_report", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_report(ulong world, GumptionValue* report);
         [DllImport(__DllName, EntryPoint = "gumption_drain_commands", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -222,6 +234,48 @@ namespace Gumption.Interop
         public uint port;
         public byte* address;
         public byte* token;
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct GumptionArea
+    {
+        public byte* name;
+        public GumptionVector low;
+        public GumptionVector high;
+        public byte cost;
+        public byte is_closed;
+        public byte is_see_through;
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct GumptionLink
+    {
+        public byte* name;
+        public GumptionVector from;
+        public GumptionVector to;
+        public byte cost;
+        public byte is_one_way;
+    }
+    [StructLayout(LayoutKind.Sequential)]
+    internal unsafe partial struct GumptionMesh
+    {
+        public uint size;
+        public uint up;
+        public GumptionVector* vertices;
+        public nuint vertex_count;
+        public uint* indices;
+        public nuint index_count;
+        public uint* face_sizes;
+        public byte* face_areas;
+        public nuint face_count;
+        public GumptionArea* areas;
+        public nuint area_count;
+        public GumptionLink* links;
+        public nuint link_count;
+        public uint is_baked;
+        public float radius;
+        public float height;
+        public float climb;
+        public float slope;
+        public float cell;
     }
     [StructLayout(LayoutKind.Sequential)]
     internal unsafe partial struct GumptionLog

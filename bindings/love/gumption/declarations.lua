@@ -74,6 +74,43 @@ typedef struct GumptionGrid {
 } GumptionGrid;
 typedef uint64_t GumptionSnapshot;
 typedef uint32_t GumptionTickets;
+typedef uint32_t GumptionUp;
+typedef struct GumptionArea {
+    const char *name;
+    struct GumptionVector low;
+    struct GumptionVector high;
+    uint8_t cost;
+    uint8_t is_closed;
+    uint8_t is_see_through;
+} GumptionArea;
+typedef struct GumptionLink {
+    const char *name;
+    struct GumptionVector from;
+    struct GumptionVector to;
+    uint8_t cost;
+    uint8_t is_one_way;
+} GumptionLink;
+typedef struct GumptionMesh {
+    uint32_t size;
+    GumptionUp up;
+    const struct GumptionVector *vertices;
+    size_t vertex_count;
+    const uint32_t *indices;
+    size_t index_count;
+    const uint32_t *face_sizes;
+    const uint8_t *face_areas;
+    size_t face_count;
+    const struct GumptionArea *areas;
+    size_t area_count;
+    const struct GumptionLink *links;
+    size_t link_count;
+    uint32_t is_baked;
+    float radius;
+    float height;
+    float climb;
+    float slope;
+    float cell;
+} GumptionMesh;
 typedef uint32_t GumptionLogLevel;
 typedef struct GumptionLog {
     GumptionAgent agent;
@@ -100,6 +137,8 @@ enum { GUMPTION_COMMAND_CANCEL = 2 };
 enum { GUMPTION_COMMAND_EVENT = 3 };
 enum { GUMPTION_TICKETS_RESTART = 0 };
 enum { GUMPTION_TICKETS_KEEP = 1 };
+enum { GUMPTION_UP_Y = 0 };
+enum { GUMPTION_UP_Z = 1 };
 enum { GUMPTION_LOG_INFO = 1 };
 enum { GUMPTION_LOG_WARNING = 2 };
 enum { GUMPTION_LOG_ERROR = 3 };
@@ -142,6 +181,7 @@ GumptionStatus gumption_call(GumptionWorld world,
                              struct GumptionValue *result);
 GumptionStatus gumption_load_scene(GumptionWorld world, const char *path, bool start);
 GumptionStatus gumption_use_tool(GumptionWorld world, const char *name, int32_t x, int32_t y);
+GumptionStatus gumption_use_tool_at(GumptionWorld world, const char *name, const struct GumptionVector *place);
 GumptionStatus gumption_report(GumptionWorld world, struct GumptionValue *report);
 GumptionStatus gumption_spawn(GumptionWorld world,
                               GumptionBrain brain,
@@ -264,6 +304,13 @@ GumptionStatus gumption_record_to(GumptionWorld world, const char *path);
 GumptionStatus gumption_start_recording(GumptionWorld world);
 GumptionStatus gumption_recording(GumptionWorld world, const uint8_t **bytes, size_t *length);
 GumptionStatus gumption_stop_recording(GumptionWorld world);
+GumptionStatus gumption_set_mesh(GumptionWorld world, const struct GumptionMesh *mesh);
+GumptionStatus gumption_set_area(GumptionWorld world, const char *name, uint8_t cost);
+GumptionStatus gumption_set_up(GumptionWorld world, GumptionUp up);
+GumptionStatus gumption_locate(GumptionWorld world,
+                               const struct GumptionVector *position,
+                               struct GumptionVector *located,
+                               bool *is_open);
 GumptionStatus gumption_drain_logs(GumptionWorld world, GumptionLogList *logs, size_t *count);
 GumptionStatus gumption_active(GumptionWorld world, GumptionAgent agent, struct GumptionValue *value);
 GumptionStatus gumption_plan(GumptionWorld world, GumptionAgent agent, struct GumptionValue *value);

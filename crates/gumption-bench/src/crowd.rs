@@ -132,7 +132,8 @@ impl DetourCrowd {
         let (mut peer, far) = (Detour::start()?, (side as f32 + WALK) * 2.0 + 8.0);
         let ground = [[-8.0, 0.0, -8.0], [-8.0, 0.0, far], [far, 0.0, far], [far, 0.0, -8.0]];
         peer.ask("bake", &[&[1.0], ground.as_flattened(), &[0.0, 1.0, 2.0, 0.0, 2.0, 3.0]])?;
-        let walks = Vec::from_iter(walks(side).into_iter().flat_map(|(from, to)| [from.x, 0.0, from.y, to.x, 0.0, to.y]));
+        let walks =
+            Vec::from_iter(walks(side).into_iter().flat_map(|(from, to)| [from.x, 0.0, from.y, to.x, 0.0, to.y]));
         peer.ask("crowd", &[&[RADIUS, SPEED, RANGE], &walks]).map(|_| Self(peer))
     }
 }
@@ -143,7 +144,15 @@ impl Pedestrians for DetourCrowd {
     }
 
     fn positions(&mut self) -> Vec<Vec2> {
-        self.0.ask("positions", &[]).expect("the peer runs").as_chunks().0.iter().copied().map(Vec2::from_array).collect()
+        self.0
+            .ask("positions", &[])
+            .expect("the peer runs")
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(Vec2::from_array)
+            .collect()
     }
 }
 
@@ -162,8 +171,13 @@ fn deepest_overlap(positions: &[Vec2]) -> f32 {
 pub fn run(quick: bool) -> Result<Vec<Row>, String> {
     let (side, large) = if quick { (10, 20) } else { (100, 316) };
     let ours = |side, threads| OurCrowd::new(side, threads).map(Box::new).map_err(text);
-    let mut crowds: [Box<dyn Pedestrians>; 5] =
-        [ours(side, 1)?, Box::new(DodgyCrowd::new(side)), ours(side, 2)?, ours(large, 1)?, Box::new(DetourCrowd::new(side)?)];
+    let mut crowds: [Box<dyn Pedestrians>; 5] = [
+        ours(side, 1)?,
+        Box::new(DodgyCrowd::new(side)),
+        ours(side, 2)?,
+        ours(large, 1)?,
+        Box::new(DetourCrowd::new(side)?),
+    ];
     let (mut samples, mut overlaps) = ([const { Vec::new() }; 5], [0.0_f32; 5]);
     for _ in 0..ROUNDS {
         for (index, crowd) in crowds.iter_mut().enumerate() {

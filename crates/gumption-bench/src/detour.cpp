@@ -80,7 +80,8 @@ float path_length(const dtNavMeshQuery &query, const float *ends, bool is_checke
     int polygons = 0, count = 0;
     query.findNearestPoly(ends, REACH, &filter, &first, from);
     query.findNearestPoly(ends + 3, REACH, &filter, &last, to);
-    if (!first || !last || (is_checked && dtMax(dtVdist2D(ends, from), dtVdist2D(ends + 3, to)) > 0.01f)) return -2;
+    const auto is_off = [](const float *end, const float *found) { return dtVdist2D(end, found) > 0.01f || dtVdist(end, found) > 0.8f; };
+    if (!first || !last || (is_checked && (is_off(ends, from) || is_off(ends + 3, to)))) return -2;
     query.findPath(first, last, from, to, &filter, corridor, &polygons, 1024);
     if (polygons == 0 || corridor[polygons - 1] != last) return -1;
     query.findStraightPath(from, to, corridor, polygons, corners, nullptr, nullptr, &count, 1024);

@@ -27,8 +27,10 @@ impl Detour {
     }
 
     pub fn ask(&mut self, command: &str, lists: &[&[f32]]) -> Result<Vec<f32>, String> {
-        let numbers = |list: &&[f32]| list.iter().fold(format!(" {}", list.len()), |all, number| all + &format!(" {number}"));
-        let (line, mut answer) = (format!("{command}{}\n", String::from_iter(lists.iter().map(numbers))), String::new());
+        let numbers =
+            |list: &&[f32]| list.iter().fold(format!(" {}", list.len()), |all, number| all + &format!(" {number}"));
+        let (line, mut answer) =
+            (format!("{command}{}\n", String::from_iter(lists.iter().map(numbers))), String::new());
         self.input.write_all(line.as_bytes()).map_err(text)?;
         if self.output.read_line(&mut answer).map_err(text)? == 0 {
             return Err(format!("Detour failed at `{command}`"));

@@ -2,9 +2,11 @@
 
 use std::time::Instant;
 
-use gumption::{MemorySource, Scripts, World};
+use gumption::{MemorySource, Scripts, Table, Vector, World};
+use gumption_grid::{Grid, Moves};
 
 use crate::game::{self, Game};
+use crate::paths::Dice;
 use crate::race::{self, Contender, DT, Runner, median};
 use crate::waves::Waves;
 use crate::{ALLOCATOR, text, tree, utility};
@@ -15,7 +17,7 @@ pub type Figures = Vec<(String, f64)>;
 const WARM_UP: usize = 300;
 
 pub fn measure(quick: bool) -> Result<Figures, String> {
-    let parts = [memory, waiting, scale, threads, snapshots];
+    let parts = [memory, waiting, scale, threads, snapshots, large_grid];
     Ok(parts.iter().map(|part| part(quick)).collect::<Result<Vec<_>, _>>()?.concat())
 }
 
@@ -77,6 +79,30 @@ fn memory(quick: bool) -> Result<Figures, String> {
         ("bytes an agent in tree, all of the world counted".into(), held as f64 / agents as f64),
         (format!("allocations in {WARM_UP} steady ticks of tree"), allocations as f64),
     ])
+}
+
+/// A tenth of the map is walls, in squares of four cells a side, and each walker crosses much of it.
+fn large_grid(quick: bool) -> Result<Figures, String> {
+    let (side, mut dice, before) = (if quick { 256 } else { 4096 }, Dice(5), bytes_held());
+    let squares = Vec::from_iter((0..side * side / 16).map(|_| dice.below(10) == 0));
+    let grid =
+        Grid::from_fn(side, side, Moves::Eight, |cell| squares[(cell.y / 4 * side as i32 / 4 + cell.x / 4) as usize]);
+    drop(squares);
+    let source =
+        r#"return ai.brain { name = "walker", body = {}, memory = { goal = vector.zero }, run = ai.move_to("goal") }"#;
+    let brain = Scripts::new(MemorySource::new()).brain_from_text("walker.lua", source).map_err(text)?;
+    let mut world = World::new(1);
+    world.set_grid(grid.map_err(text)?);
+    let places = std::iter::repeat_with(|| Vector::new(dice.below(side) as f32, dice.below(side) as f32, 0.0));
+    let places = Vec::from_iter(places.filter_map(|place| world.locate(place)).take(400));
+    let spawn =
+        |ends: &[Vector]| world.spawn_with(&brain, &Table::new().with("position", ends[0]).with("goal", ends[1]));
+    let (walkers, mut most) = (places.chunks(2).map(spawn).collect::<Result<Vec<_>, _>>().map_err(text)?, 0.0);
+    while walkers.iter().filter(|walker| world.path(**walker).is_empty()).count() > 2 && world.ticks() < 5_000 {
+        world.tick(DT).map_err(text)?;
+        most = f64::max(most, bytes_held() - before);
+    }
+    Ok(vec![(format!("MB at most for 200 walkers on a grid of {side} a side"), most / 1e6)])
 }
 
 fn waiting(quick: bool) -> Result<Figures, String> {

@@ -170,6 +170,67 @@ typedef uint64_t GumptionSnapshot;
 // What a load or a restore does about the actions that the game is carrying out.
 typedef uint32_t GumptionTickets;
 
+// The axis that points away from the ground.
+typedef uint32_t GumptionUp;
+
+// A part of a mesh that has a cost, and that can be closed.
+typedef struct GumptionArea {
+    const char *name;
+    // Opposite corners of the box that holds it. If they are equal, it is the faces that `face_areas` gives it.
+    struct GumptionVector low;
+    struct GumptionVector high;
+    // What a path pays for each unit of length in it; 0 stands for 1.
+    uint8_t cost;
+    // Not 0 if it begins as a wall.
+    uint8_t is_closed;
+    // Not 0 if sight and sound pass through it while it is closed.
+    uint8_t is_see_through;
+} GumptionArea;
+
+// A way between two points that is not walked, such as a jump or a ladder.
+typedef struct GumptionLink {
+    // Only bodies that have it among their `links` take it. With null, all do.
+    const char *name;
+    struct GumptionVector from;
+    struct GumptionVector to;
+    // What a path pays for each unit of its length; 0 stands for 1.
+    uint8_t cost;
+    // Not 0 if it cannot be taken from its end.
+    uint8_t is_one_way;
+} GumptionLink;
+
+// A level to bake, or polygons that the engine has baked. A number that is left at 0 has its default.
+typedef struct GumptionMesh {
+    // Set it to `sizeof(GumptionMesh)`.
+    uint32_t size;
+    GumptionUp up;
+    const struct GumptionVector *vertices;
+    size_t vertex_count;
+    // The vertices of one face after another, from 0. Either winding will do.
+    const uint32_t *indices;
+    size_t index_count;
+    // How many indices each face has, or null if all are triangles.
+    const uint32_t *face_sizes;
+    // Null, or for each face 0 or the number of its area, from 1.
+    const uint8_t *face_areas;
+    // How many of each of those two there are.
+    size_t face_count;
+    const struct GumptionArea *areas;
+    size_t area_count;
+    const struct GumptionLink *links;
+    size_t link_count;
+    // Not 0 if the faces are convex polygons that the engine has baked.
+    uint32_t is_baked;
+    // Of the bodies that it is for: by default 0.5 and 2.
+    float radius;
+    float height;
+    // The highest step, by default 0.4, and the steepest slope in radians, by default a quarter of pi.
+    float climb;
+    float slope;
+    // The width of the baker's cells, by default a third of `radius`.
+    float cell;
+} GumptionMesh;
+
 // How serious a log entry is. Later releases may add levels.
 typedef uint32_t GumptionLogLevel;
 
@@ -232,6 +293,12 @@ typedef struct GumptionInspectorOptions {
 
 // No commands are given, for the game restores its own side, as in rollback.
 #define GUMPTION_TICKETS_KEEP 1
+
+// As in Unity, Godot and glTF.
+#define GUMPTION_UP_Y 0
+
+// As in a 2D game and Unreal. A world begins with this one.
+#define GUMPTION_UP_Z 1
 
 // A line from `self:log` or `print`.
 #define GUMPTION_LOG_INFO 1
@@ -357,6 +424,9 @@ GumptionStatus gumption_load_scene(GumptionWorld world, const char *path, bool s
 
 // Uses one of the scene's tools on a cell.
 GumptionStatus gumption_use_tool(GumptionWorld world, const char *name, int32_t x, int32_t y);
+
+// Uses a tool of the scene on any place, such as one on an upper floor.
+GumptionStatus gumption_use_tool_at(GumptionWorld world, const char *name, const struct GumptionVector *place);
 
 // Lends what the scene's `report` returns.
 GumptionStatus gumption_report(GumptionWorld world, struct GumptionValue *report);
@@ -498,7 +568,8 @@ GumptionStatus gumption_set_line_of_sight(GumptionWorld world, GumptionSightFunc
 // Has ticks use the game's job system, which runs `threads` jobs at once, in place of threads of the world's own.
 GumptionStatus gumption_set_workers(GumptionWorld world, uint32_t threads, GumptionRunJobs run, void *user);
 
-// Gives the world a grid, with `cells` as in GumptionGrid, or null for open ground. A size of 0 by 0 takes it away.
+// Gives the world a grid, with `cells` as in GumptionGrid, or null for open ground. A size of 0 by 0 takes any grid
+// or mesh away.
 GumptionStatus gumption_set_grid(GumptionWorld world,
                                  uint32_t width,
                                  uint32_t height,
@@ -514,7 +585,7 @@ GumptionStatus gumption_grid(GumptionWorld world, const struct GumptionGrid **gr
 // With `by_game`, moves and turns reach the game as commands even if there is a grid. Without one they always do.
 GumptionStatus gumption_set_game_movement(GumptionWorld world, bool by_game);
 
-// Lends the centres of the cells that the agent has still to walk.
+// Lends the points that the agent has still to walk to: the centres of a grid's cells, or the corners on a mesh.
 GumptionStatus gumption_path(GumptionWorld world,
                              GumptionAgent agent,
                              const struct GumptionVector **cells,
@@ -583,6 +654,21 @@ GumptionStatus gumption_recording(GumptionWorld world, const uint8_t **bytes, si
 
 // Ends the recording, if there is one, and frees it. It fails if a part of it could not be written.
 GumptionStatus gumption_stop_recording(GumptionWorld world);
+
+// Gives the world a navigation mesh in place of any grid or mesh. The world then has the mesh's axis up.
+GumptionStatus gumption_set_mesh(GumptionWorld world, const struct GumptionMesh *mesh);
+
+// Closes an area of the mesh with 0, or else opens it at that cost.
+GumptionStatus gumption_set_area(GumptionWorld world, const char *name, uint8_t cost);
+
+// Says which axis points up. With y, a grid's rows run along z.
+GumptionStatus gumption_set_up(GumptionWorld world, GumptionUp up);
+
+// Says whether a place is on open ground, and if so gives it as it is there: at the floor's height and clear of walls.
+GumptionStatus gumption_locate(GumptionWorld world,
+                               const struct GumptionVector *position,
+                               struct GumptionVector *located,
+                               bool *is_open);
 
 // Lends the log lines, then the warnings and then the script errors since the last call.
 GumptionStatus gumption_drain_logs(GumptionWorld world, GumptionLogList *logs, size_t *count);

@@ -15,7 +15,8 @@ const CHANGING: [&str; 9] =
     ["go", "send", "broadcast", "broadcast_within", "noise", "emit", "spawn", "remove", "become"];
 
 /// The methods that only a script may call.
-const WAITING: [&str; 11] = ["wait", "wait_until", "wait_for", "act", "move_to", "look_at", "follow", "flee", "wander", "flock", "run"];
+const WAITING: [&str; 11] =
+    ["wait", "wait_until", "wait_for", "act", "move_to", "look_at", "follow", "flee", "wander", "flock", "run"];
 
 /// What to say of a call of such a method that is in any other function.
 pub fn misplaced_wait(method: &str) -> String {

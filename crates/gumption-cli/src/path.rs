@@ -77,7 +77,11 @@ pub struct Args {
 impl Args {
     fn has_grid_flags(&self) -> bool {
         let names = [&self.layer, &self.property, &self.project, &self.level];
-        names.iter().any(|name| name.is_some()) || self.partial || self.shapes || !self.values.is_empty() || self.moves != Moves::Eight
+        names.iter().any(|name| name.is_some())
+            || self.partial
+            || self.shapes
+            || !self.values.is_empty()
+            || self.moves != Moves::Eight
     }
 }
 
@@ -103,7 +107,8 @@ pub fn run(args: Args) -> Outcome {
         return Err(Failure::Call("the flags for meshes need a file that ends in .obj, .gltf or .glb".into()));
     }
     let ends = args.from.as_ref().zip(args.to.as_ref());
-    let ends = ends.map(|(from, to)| Outcome::Ok((parse_cell("--from", from)?, parse_cell("--to", to)?))).transpose()?;
+    let ends =
+        ends.map(|(from, to)| Outcome::Ok((parse_cell("--from", from)?, parse_cell("--to", to)?))).transpose()?;
     let level = read_level(&args)?;
     let queries = queries(&args, ends, &level.grid)?;
     let query = |&(from, to): &(Cell, Cell)| Query::new(from, to).partial(args.partial);

@@ -67,7 +67,7 @@ impl SceneScript for Scene {
             SceneCall::Start => self.start(world),
             SceneCall::Reload => self.reload(world).map(drop),
             SceneCall::UseTool { name, x, y } => self.use_tool(world, name, *x, *y),
- SceneCall::UseToolAt { name, place } => self.use_tool_at(world, name, *place),
+            SceneCall::UseToolAt { name, place } => self.use_tool_at(world, name, *place),
             SceneCall::Report => {
                 self.report(world);
                 Ok(())

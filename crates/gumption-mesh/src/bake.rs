@@ -3,13 +3,17 @@
 use std::ops::ControlFlow;
 
 use glam::{DVec3, IVec2, Vec3, Vec3Swizzles};
-use rerecast::{Aabb3d, AreaType, BuildContoursFlags, DetailNavmesh, HeightfieldBuilder, TriMesh};
+use rerecast::{
+    Aabb3d, AreaType, BuildContoursFlags, CompactHeightfield, Contour, ContourSet, DetailNavmesh, HeightfieldBuilder,
+    PolygonNavmesh, TriMesh,
+};
 
 use crate::box_tree::Bounds;
 use crate::data::Outline;
 use crate::error::{MeshError, Result, ensure};
 use crate::obstacles::Obstacles;
 use crate::options::MeshOptions;
+use crate::partition::{MOST_CORNERS, convex_polygons, signed_area};
 
 /// Cells a side. It bounds the baker's memory.
 const TILE: i32 = 768;
@@ -21,7 +25,6 @@ const MOST_CELLS: f64 = 250e6;
 const LEAST_ISLAND: u16 = 16;
 const MERGED_REGION: u16 = 400;
 const EDGE_ERROR: f32 = 1.3;
-const MOST_CORNERS: u16 = 6;
 /// Cells between the points at which heights are sampled.
 const RELIEF_SPACING: f32 = 4.0;
 
@@ -81,6 +84,35 @@ pub fn bake(level: &Obstacles, areas: &[u8], options: &MeshOptions) -> Result<Ve
     Ok(outlines)
 }
 
+fn points(ring: &Contour) -> impl Iterator<Item = [f64; 2]> {
+    ring.vertices.iter().map(|(vertex, _)| [vertex.x, vertex.z].map(f64::from))
+}
+
+fn polygons(tile: &ContourSet, outline: &Contour, holes: &[Contour]) -> PolygonNavmesh {
+    let (mut all, mut starts) = (Vec::from_iter(points(outline)), Vec::new());
+    for hole in holes {
+        starts.push(all.len());
+        all.extend(points(hole));
+    }
+    let polygons = convex_polygons(&all, &starts);
+    let padded = |corners: &Vec<usize>| -> [u16; MOST_CORNERS] {
+        std::array::from_fn(|at| corners.get(at).map_or(PolygonNavmesh::NO_INDEX, |corner| *corner as u16))
+    };
+    PolygonNavmesh {
+        vertices: [outline].into_iter().chain(holes).flat_map(|ring| &ring.vertices).map(|vertex| vertex.0).collect(),
+        polygons: polygons.iter().flat_map(padded).collect(),
+        regions: vec![outline.region; polygons.len()],
+        areas: vec![outline.area; polygons.len()],
+        max_vertices_per_polygon: MOST_CORNERS as u16,
+        aabb: tile.aabb,
+        cell_size: tile.cell_size,
+        cell_height: tile.cell_height,
+        border_size: tile.border_size,
+        max_edge_error: tile.max_error,
+        ..PolygonNavmesh::default()
+    }
+}
+
 impl Baker<'_> {
     /// The baker has `y` up.
     fn tile(&self, first: IVec2, end: IVec2) -> Result<Vec<Outline>, Box<dyn std::error::Error>> {
@@ -109,15 +141,35 @@ impl Baker<'_> {
         field.erode_walkable_area(self.radius);
         field.build_distance_field();
         field.build_regions(border, LEAST_ISLAND, MERGED_REGION)?;
-        let mesh = field.build_contours(EDGE_ERROR, 0, BuildContoursFlags::empty()).into_polygon_mesh(MOST_CORNERS)?;
-        let relief = DetailNavmesh::new(&mesh, &field, RELIEF_SPACING * self.cell, 2.0 * self.cell_height)?;
+        let mut contours = field.build_contours(EDGE_ERROR, 0, BuildContoursFlags::empty());
+        let (mut rings, mut outlines) = (std::mem::take(&mut contours.contours), Vec::new());
+        let area = |ring: &Contour| signed_area(&Vec::from_iter(points(ring)));
+        rings.sort_by_cached_key(|ring| (ring.region.bits(), area(ring) as i64));
+        // A region's largest outline comes first, and its holes last.
+        for region in rings.chunk_by(|a, b| a.region == b.region) {
+            let (outer, holes) = region.split_at(region.partition_point(|ring| area(ring) < 0.0));
+            for (index, ring) in outer.iter().enumerate() {
+                let mesh = polygons(&contours, ring, if index == 0 { holes } else { &[] });
+                outlines.extend(self.outlines(&mesh, &field)?);
+            }
+        }
+        Ok(outlines)
+    }
+
+    fn outlines(
+        &self,
+        mesh: &PolygonNavmesh,
+        field: &CompactHeightfield,
+    ) -> Result<Vec<Outline>, Box<dyn std::error::Error>> {
+        let relief = DetailNavmesh::new(mesh, field, RELIEF_SPACING * self.cell, 2.0 * self.cell_height)?;
         let outlines = mesh.polygons().zip(&mesh.areas).zip(&relief.meshes).filter_map(|((corners, area), part)| {
             // A polygon's relief begins with its corners.
             let vertices = &relief.vertices[part.base_vertex_index as usize..][..part.vertex_count as usize];
             let vertices: Vec<_> = vertices.iter().map(|vertex| self.lowered(vertex.xzy())).collect();
             let is_level = vertices.iter().all(|vertex| vertex[2] == vertices[0][2]);
             let triangles = &relief.triangles[part.base_triangle_index as usize..][..part.triangle_count as usize];
-            let triangles = triangles.iter().filter(|_| !is_level).map(|three| three.map(|at| vertices[usize::from(at)]));
+            let triangles =
+                triangles.iter().filter(|_| !is_level).map(|three| three.map(|at| vertices[usize::from(at)]));
             Outline::new(vertices[..corners.count()].to_vec(), area.0.saturating_sub(1), triangles.collect())
         });
         Ok(outlines.collect())

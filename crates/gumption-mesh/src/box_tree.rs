@@ -27,6 +27,10 @@ impl Bounds {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    pub fn with_heights_of(self, other: Self) -> Self {
+        Self { low: self.low.with_z(other.low.z), high: self.high.with_z(other.high.z) }
+    }
+
     pub fn grown(self, by: Vec3) -> Self {
         Self { low: self.low - by, high: self.high + by }
     }
@@ -83,7 +87,9 @@ impl BoxTree {
         let mut at = 0;
         while let Some([node, next]) = self.nodes.get(at..at + 2) {
             if enters(&node.bounds) {
-                self.items[node.first as usize..next.first as usize].iter().try_for_each(|item| visit(*item as usize))?;
+                self.items[node.first as usize..next.first as usize]
+                    .iter()
+                    .try_for_each(|item| visit(*item as usize))?;
                 at += 1;
             } else {
                 at = node.skip as usize;

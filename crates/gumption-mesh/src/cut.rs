@@ -28,11 +28,13 @@ pub fn cut_out_areas(mut outlines: Vec<Outline>, areas: &[Area], climb: f32) -> 
 
 /// The piece that is in the box and the others, if there is such a piece.
 fn divide(outline: &Outline, bounds: Bounds) -> Option<(Outline, Vec<Outline>)> {
-    if !Bounds::of(outline.triangles().flatten()).meets(&bounds) {
+    if !outline.bounds().meets(&bounds) {
         return None;
     }
     let (mut inside, mut others) = (outline.clone(), Vec::new());
-    for (axis, edge, inwards) in [0, 1].map(|axis| [(axis, bounds.low[axis], 1.0), (axis, bounds.high[axis], -1.0)]).concat() {
+    for (axis, edge, inwards) in
+        [0, 1].map(|axis| [(axis, bounds.low[axis], 1.0), (axis, bounds.high[axis], -1.0)]).concat()
+    {
         let depths = || inside.corners.iter().map(|corner| (corner[axis] - edge) * inwards);
         if depths().all(|depth| depth < THINNEST) {
             return None;

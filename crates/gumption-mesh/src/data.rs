@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::box_tree::Bounds;
 use crate::options::Link;
 
 /// Lengths below this are rounding, in a mesh that is in metres.
@@ -65,6 +66,11 @@ impl Outline {
 
     pub fn triangles(&self) -> impl Iterator<Item = [[f32; 3]; 3]> {
         self.relief.iter().copied().chain(self.fan().take_while(|_| self.relief.is_empty()))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        let (own, relief) = (Bounds::of(self.corners.iter().copied()), Bounds::of(self.triangles().flatten()));
+        own.with_heights_of(own.join(relief))
     }
 
     /// By the triangle that holds the point, or else by the one that comes nearest to that.

@@ -32,7 +32,13 @@ pub struct Corner {
 impl Surface {
     /// The first corner for one who stands in the corridor's first polygon, and keeps `berth` from the ends of each
     /// opening. It is `None` if the corridor is broken. Closed polygons count as open.
-    pub fn corner(&self, mut corridor: impl Iterator<Item = u32>, from: DVec2, end: DVec2, berth: f64) -> Option<Corner> {
+    pub fn corner(
+        &self,
+        mut corridor: impl Iterator<Item = u32>,
+        from: DVec2,
+        end: DVec2,
+        berth: f64,
+    ) -> Option<Corner> {
         let mut polygon = corridor.next().filter(|first| (*first as usize) < self.costs.len())?;
         // The edges of what can be seen through all openings so far, the first being a quarter turn before the second.
         let (mut edges, mut index): (Option<[(DVec2, usize); 2]>, _) = (None, 0);
@@ -84,7 +90,8 @@ impl Surface {
             }
             let corner = self.corner(corridor.iter().map(&number), from, end, 0.0)?;
             let entry = number(&corridor[corner.index]);
-            (corridor, from) = (if corner.kind == CornerKind::End { &[] } else { &corridor[corner.index..] }, corner.point);
+            (corridor, from) =
+                (if corner.kind == CornerKind::End { &[] } else { &corridor[corner.index..] }, corner.point);
             Some(self.crossing(entry).map_or_else(|| self.graph.spot(entry, from), |link| link.from))
         })
     }

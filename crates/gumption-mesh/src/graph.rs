@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec3};
 
 use crate::box_tree::{Bounds, BoxTree};
-use crate::data::{MeshData, TOLERANCE, flat};
+use crate::data::{MeshData, flat};
 use crate::error::{Result, ensure};
 use crate::stitch::{Side, stitch};
 
@@ -57,12 +57,11 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(data: MeshData) -> Result<Self> {
-        // Heights at the ends of a long edge say little of the ground between them.
+        // The heights of baked ground are rough, but no two floors are this near.
         let (sides, ends) = stitch(&data.outlines, data.climb.max(data.height * 0.4))?;
         let mut start = 0;
         let polygons = Vec::from_iter(data.outlines.iter().zip(ends).map(|(outline, end)| {
-            let (own, relief) = (Bounds::of(outline.corners.iter().copied()), Bounds::of(outline.triangles().flatten()));
-            let bounds = Bounds { low: own.low.with_z(own.low.z.min(relief.low.z)), high: own.high.with_z(own.high.z.max(relief.high.z)) };
+            let bounds = outline.bounds();
             Polygon { sides: std::mem::replace(&mut start, end)..end, crossings: 0..0, bounds, area: outline.area }
         }));
         let tree = BoxTree::new(&Vec::from_iter(polygons.iter().map(|polygon| polygon.bounds)));
@@ -78,12 +77,14 @@ impl Graph {
                 self.link_names.len() - 1
             });
             ensure!(name <= MOST_LINK_NAMES, "its links have more than {MOST_LINK_NAMES} names");
-            let ends = [link.from, link.to].map(|end| self.nearest(Vec3::from(end).into(), self.margin() + 0.5, |_| true));
+            let ends =
+                [link.from, link.to].map(|end| self.nearest(Vec3::from(end).into(), self.margin() + 0.5, |_| true));
             let [Some(from), Some(to)] = ends else {
                 self.stray_link.get_or_insert((index, if ends[0].is_none() { link.from } else { link.to }));
                 continue;
             };
-            let there = Crossing { from, to, name: name as u8, cost: from.point.distance(to.point) * f64::from(link.cost) };
+            let there =
+                Crossing { from, to, name: name as u8, cost: from.point.distance(to.point) * f64::from(link.cost) };
             self.crossings.push(there);
             self.crossings.extend((!link.is_one_way).then_some(Crossing { from: to, to: from, ..there }));
         }
@@ -127,7 +128,10 @@ impl Graph {
             return self.spot(polygon, point);
         }
         let on_sides = self.sides(polygon).iter().map(|side| side.closest(point));
-        self.spot(polygon, on_sides.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point))
+        self.spot(
+            polygon,
+            on_sides.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point),
+        )
     }
 
     pub fn middle(&self, polygon: u32) -> Spot {
@@ -146,8 +150,9 @@ impl Graph {
     pub fn nearest(&self, point: DVec3, reach: f64, mut accepts: impl FnMut(Spot) -> bool) -> Option<Spot> {
         let mut best: Option<((f64, f64), Spot)> = None;
         // Most points are right on the ground, which a narrow look finds.
-        for reach in [ROUNDING, reach.max(ROUNDING)] {
-            let near = Bounds::around(point, DVec3::new(reach, reach, 2.0 * f64::from(self.data.height)));
+        for (reach, heights) in [(ROUNDING, 0.3), (reach.max(ROUNDING), 2.0)] {
+            let depth = heights * f64::from(self.data.height);
+            let near = Bounds::around(point, DVec3::new(reach, reach, depth));
             self.tree.visit_near(near, |polygon| {
                 let is_in_reach = self.polygons[polygon].bounds.meets(&near)
                     && (reach > ROUNDING || self.contains(polygon as u32, point.truncate()));
@@ -155,14 +160,14 @@ impl Graph {
                 let (offset, excess) = (spot.point - point, self.excess(point, spot));
                 let rank = (offset.truncate().length_squared() + excess * excess, offset.z.abs());
                 if offset.truncate().length_squared() <= reach * reach
-                    && offset.z.abs() <= 2.0 * f64::from(self.data.height)
+                    && offset.z.abs() <= depth
                     && best.is_none_or(|(least, _)| rank < least)
                     && accepts(spot)
                 {
                     best = Some((rank, spot));
                 }
             });
-            if best.is_some_and(|((squared, _), _)| squared < TOLERANCE * TOLERANCE) {
+            if best.is_some() {
                 break;
             }
         }

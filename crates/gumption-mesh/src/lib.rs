@@ -26,6 +26,7 @@ mod graph;
 mod nav_mesh;
 mod obstacles;
 mod options;
+mod partition;
 mod places;
 mod search;
 mod stitch;

@@ -54,7 +54,10 @@ impl NavMesh {
                 ensure!(corners.len() <= MOST_CORNERS / 2, "face {number} has more than {} corners", MOST_CORNERS / 2);
                 let corners = corners.iter().map(|corner| options.up.swap(polygons.vertices[*corner as usize]));
                 let outline = Outline::new(corners.collect(), area, Vec::new());
-                ensure!(outline.as_ref().is_none_or(Outline::is_convex), "face {number} is not convex, as a baked one must be");
+                ensure!(
+                    outline.as_ref().is_none_or(Outline::is_convex),
+                    "face {number} is not convex, as a baked one must be"
+                );
                 outlines.extend(outline);
             }
             Self::new(outlines, Obstacles::default(), options)
@@ -71,10 +74,15 @@ impl NavMesh {
         );
         let swapped = |area: &Area| Area { bounds: area.bounds.map(|both| both.map(|at| up.swap(at))), ..area.clone() };
         let areas = Vec::from_iter(options.areas.iter().map(swapped));
-        let links = options.links.iter().map(|link| Link { from: up.swap(link.from), to: up.swap(link.to), ..link.clone() });
+        let links =
+            options.links.iter().map(|link| Link { from: up.swap(link.from), to: up.swap(link.to), ..link.clone() });
         let outlines = cut_out_areas(outlines, &areas, climb);
         for (area, number) in areas.iter().zip(1..) {
-            ensure!(outlines.iter().any(|one| one.area == number), "the area `{}` covers no ground that can be walked", area.name);
+            ensure!(
+                outlines.iter().any(|one| one.area == number),
+                "the area `{}` covers no ground that can be walked",
+                area.name
+            );
         }
         Self::assemble(up, 0, areas, MeshData { radius, height, climb, outlines, links: links.collect() }, obstacles)
     }
@@ -83,7 +91,11 @@ impl NavMesh {
         ensure!(data.outlines.len() <= MOST_POLYGONS, "it has more than {MOST_POLYGONS} polygons");
         let (shape_hash, graph) = (hash_shape(up, &data, &obstacles.triangles), Graph::new(data)?);
         if let Some((index, end)) = graph.stray_link {
-            return Err(MeshError::new(format!("link {} has an end at {:?}, where there is no ground", index + 1, up.swap(end))));
+            return Err(MeshError::new(format!(
+                "link {} has an end at {:?}, where there is no ground",
+                index + 1,
+                up.swap(end)
+            )));
         }
         Ok(Self { up, revision, shape_hash, surface: Surface::new(Arc::new(graph), Arc::new(obstacles), areas) })
     }
@@ -131,14 +143,20 @@ impl NavMesh {
                 is_upper |= graph.contains(other as u32, middle.truncate()) && is_below();
             });
             let size = polygon.bounds.high - polygon.bounds.low;
-            upper.extend(is_upper.then_some((size.x * size.y / (1.0 + 10.0 * size.z), middle.z as f32)));
+            upper.extend((is_upper && size.z < headroom / 2.0).then_some((size.x * size.y, middle.z as f32)));
         }
-        // Large and level polygons say best where a floor is.
+        // Each floor, by its largest polygon, with about its size.
         upper.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut floors = Vec::<f32>::new();
-        for (_, height) in upper {
-            floors.extend(floors.iter().all(|floor| (floor - height).abs() >= headroom).then_some(height));
+        let mut floors = Vec::<(f32, f32)>::new();
+        for (size, height) in upper {
+            match floors.iter_mut().find(|floor| (floor.1 - height).abs() < headroom) {
+                Some(floor) => floor.0 += size,
+                None => floors.push((size, height)),
+            }
         }
+        // The top of a cupboard is no floor.
+        let least = floors.iter().map(|floor| floor.0).fold(0.0, f32::max) / 20.0;
+        let mut floors = Vec::from_iter(floors.iter().filter(|floor| floor.0 >= least).map(|floor| floor.1));
         floors.sort_by(f32::total_cmp);
         floors
     }
@@ -214,7 +232,9 @@ fn hash_shape(up: Up, data: &MeshData, triangles: &Triangles) -> u64 {
     let mut add = |numbers: &[f32]| numbers.iter().for_each(|number| hash.update(&number.to_le_bytes()));
     add(&[data.radius, data.height, data.climb]);
     for Outline { corners, area, relief } in &data.outlines {
-        [corners.as_flattened(), &[f32::from(*area)], relief.as_flattened().as_flattened()].into_iter().for_each(&mut add);
+        [corners.as_flattened(), &[f32::from(*area)], relief.as_flattened().as_flattened()]
+            .into_iter()
+            .for_each(&mut add);
     }
     triangles.corners.as_flattened().iter().for_each(|corner| add(&triangles.vertices[*corner as usize]));
     for Link { name, from, to, is_one_way, cost } in &data.links {
@@ -248,14 +268,18 @@ impl SavedMesh<Vec<Area>, MeshData, Triangles> {
     fn restore(self) -> Result<NavMesh> {
         let Self { up, revision, areas, ground, level } = self;
         let MeshData { radius, height, climb, .. } = ground;
-        let options = MeshOptions { radius, height, climb, areas, links: ground.links.clone(), ..MeshOptions::default() };
+        let options =
+            MeshOptions { radius, height, climb, areas, links: ground.links.clone(), ..MeshOptions::default() };
         options.check()?;
         let is_whole = |one: &Outline| {
             (3..=MOST_CORNERS).contains(&one.corners.len()) && usize::from(one.area) <= options.areas.len()
         };
         ensure!(ground.outlines.iter().all(is_whole), "a polygon of the mesh is malformed");
         let known = level.vertices.len();
-        ensure!(level.corners.as_flattened().iter().all(|at| (*at as usize) < known), "a triangle of the mesh is malformed");
+        ensure!(
+            level.corners.as_flattened().iter().all(|at| (*at as usize) < known),
+            "a triangle of the mesh is malformed"
+        );
         let points = ground.outlines.iter().flat_map(|one| one.corners.iter().chain(one.relief.as_flattened()));
         points.chain(&level.vertices).try_for_each(|point| check_point(*point, || "a vertex of the mesh".into()))?;
         NavMesh::assemble(up, revision, options.areas, ground, Obstacles::new(level))

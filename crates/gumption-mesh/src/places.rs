@@ -26,7 +26,9 @@ impl Surface {
     #[inline]
     pub fn spot_in(&self, polygon: u32, point: DVec3) -> Option<Spot> {
         let is_over = (polygon as usize) < self.costs.len() && self.graph.contains(polygon, point.truncate());
-        is_over.then(|| self.graph.spot(polygon, point.truncate())).filter(|spot| self.graph.excess(point, *spot) == 0.0)
+        is_over
+            .then(|| self.graph.spot(polygon, point.truncate()))
+            .filter(|spot| self.graph.excess(point, *spot) == 0.0)
     }
 
     /// The spot of the polygon that is nearest to a point. There must be such a polygon.
@@ -66,7 +68,8 @@ impl Surface {
 
     /// The nearer end of the link that a body has been left on.
     fn end_of_link(&self, point: DVec3) -> Option<Spot> {
-        let links = self.graph.crossings.iter().map(|one| [one.from, one.to].map(|end| (end.point.distance(point), end)));
+        let links =
+            self.graph.crossings.iter().map(|one| [one.from, one.to].map(|end| (end.point.distance(point), end)));
         let on_link = links.filter(|[a, b]| a.0 + b.0 < a.1.point.distance(b.1.point) * 1.2 + 0.5);
         let ends = on_link.flatten().filter(|(_, end)| self.cost(end.polygon).is_some());
         ends.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, end)| end)
@@ -83,7 +86,8 @@ impl Surface {
     pub fn approach(&self, from: u32, abilities: u64, goal: DVec3, within: f64) -> Option<Spot> {
         let own = self.locate(goal).filter(|spot| self.leads(from, spot.polygon, abilities));
         own.or_else(|| {
-            let accepts = |spot: Spot| self.leads(from, spot.polygon, abilities) && self.is_within(within, spot.point, goal);
+            let accepts =
+                |spot: Spot| self.leads(from, spot.polygon, abilities) && self.is_within(within, spot.point, goal);
             self.graph.nearest(goal, Some(within).filter(|within| *within > 0.0)?, accepts)
         })
     }
@@ -104,7 +108,8 @@ impl Surface {
     fn is_in_solid(&self, goal: DVec3, from: DVec3) -> bool {
         let beyond = goal + (goal - from).with_z(0.0).normalize_or_zero() * (2.0 * self.graph.margin());
         self.locate(goal).is_none_or(|inner| {
-            self.locate(from).is_some_and(|outer| !self.are_joined(inner.polygon, outer.polygon)) && !self.line_of_sight(goal, beyond)
+            self.locate(from).is_some_and(|outer| !self.are_joined(inner.polygon, outer.polygon))
+                && !self.line_of_sight(goal, beyond)
         })
     }
 
@@ -137,14 +142,16 @@ impl Surface {
             }
             if hits.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        let is_screened = hits.len() < most && self.screens.iter().any(|polygon| self.is_screened_by(*polygon, from, to));
+        let is_screened =
+            hits.len() < most && self.screens.iter().any(|polygon| self.is_screened_by(*polygon, from, to));
         most.min(hits.len() + 2 * usize::from(is_screened))
     }
 
     /// Sight on a mesh that came without its level, for which every edge is a wall.
     fn is_open_ground(&self, from: DVec3, to: DVec3) -> bool {
         let [Some(from), Some(to)] = [from, to].map(|end| self.locate(end)) else { return false };
-        let is_clear = |polygon: u32| (polygon as usize) < self.costs.len() && self.screens.binary_search(&polygon).is_err();
+        let is_clear =
+            |polygon: u32| (polygon as usize) < self.costs.len() && self.screens.binary_search(&polygon).is_err();
         let end = self.trace(from, to.point.truncate(), is_clear);
         end.is_some_and(|end| self.graph.excess(to.point, end) == 0.0)
     }
@@ -226,7 +233,8 @@ impl Surface {
             for side in self.graph.sides(polygon) {
                 let (edge, offset) = (side.b - side.a, side.a - centre);
                 let middle = -edge.dot(offset) / edge.length_squared();
-                let half = (middle * middle + (radius * radius - offset.length_squared()) / edge.length_squared()).sqrt();
+                let half =
+                    (middle * middle + (radius * radius - offset.length_squared()) / edge.length_squared()).sqrt();
                 for along in [middle - half, middle + half].into_iter().filter(|along| (0.0..=1.0).contains(along)) {
                     visit(self.graph.spot(polygon, side.a + edge * along));
                 }

@@ -95,7 +95,8 @@ impl MeshSearch {
     /// Grants more work, and says whether the search has ended. Its state depends only on the sum of the grants.
     pub fn advance(&mut self, surface: &Surface, work: u64) -> bool {
         self.granted = self.granted.saturating_add(work);
-        while let Some(&Reverse(key)) = self.open.peek().filter(|key| f32::from_bits((key.0 >> 32) as u32) < self.bound) {
+        while let Some(&Reverse(key)) = self.open.peek().filter(|key| f32::from_bits((key.0 >> 32) as u32) < self.bound)
+        {
             if self.spent >= self.granted {
                 return false;
             }

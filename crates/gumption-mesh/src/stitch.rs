@@ -24,7 +24,9 @@ pub struct Side {
 pub fn stitch(outlines: &[Outline], step: f32) -> Result<(Vec<Side>, Vec<u32>)> {
     let owned = outlines.iter().zip(0..).flat_map(|(outline, owner)| outline.edges().map(move |edge| (edge, owner)));
     let edges: Vec<([[f32; 3]; 2], u32)> = owned.collect();
-    let tree = BoxTree::new(&Vec::from_iter(edges.iter().map(|(edge, _)| Bounds::of(*edge))));
+    let whole = Vec::from_iter(outlines.iter().map(Outline::bounds));
+    let bounds = |&(edge, owner): &([[f32; 3]; 2], u32)| Bounds::of(edge).with_heights_of(whole[owner as usize]);
+    let tree = BoxTree::new(&Vec::from_iter(edges.iter().map(bounds)));
     let (mut sides, mut ends, mut shared, mut looks) = (Vec::<Side>::new(), Vec::new(), Vec::new(), 0);
     for (outline, owner) in outlines.iter().zip(0..) {
         let first = sides.len();
@@ -33,10 +35,14 @@ pub fn stitch(outlines: &[Outline], step: f32) -> Result<(Vec<Side>, Vec<u32>)> 
             _ => sides.push(side),
         };
         for edge in outline.edges() {
-            let near = Bounds::of(edge).grown(Vec3::splat(TOLERANCE as f32).with_z(step));
+            let near = bounds(&(edge, owner)).grown(Vec3::splat(TOLERANCE as f32).with_z(step));
             tree.visit_near(near, |index| {
                 let (other, neighbour) = edges[index];
-                shared.extend(overlap(edge, other, step).filter(|_| neighbour != owner).map(|span| (span, neighbour)));
+                let is_level =
+                    |at| (outline.height_at(at) - outlines[neighbour as usize].height_at(at)).abs() <= step.into();
+                shared.extend(
+                    overlap(edge, other, is_level).filter(|_| neighbour != owner).map(|span| (span, neighbour)),
+                );
                 looks += 1;
             });
             ensure!(looks <= MOST_LOOKS * edges.len(), "too many of its polygons lie on each other");
@@ -67,7 +73,9 @@ pub fn stitch(outlines: &[Outline], step: f32) -> Result<(Vec<Side>, Vec<u32>)> 
         ends.push(sides.len() as u32);
     }
     // Rounding may have let only one of two polygons see the other.
-    let range = |owner: u32| owner.checked_sub(1).map_or(0, |before| ends[before as usize]) as usize..ends[owner as usize] as usize;
+    let range = |owner: u32| {
+        owner.checked_sub(1).map_or(0, |before| ends[before as usize]) as usize..ends[owner as usize] as usize
+    };
     for (owner, index) in (0..ends.len() as u32).flat_map(|owner| range(owner).map(move |index| (owner, index))) {
         let neighbour = sides[index].neighbour;
         if neighbour != NOWHERE && sides[range(neighbour)].iter().all(|back| back.neighbour != owner) {
@@ -78,15 +86,14 @@ pub fn stitch(outlines: &[Outline], step: f32) -> Result<(Vec<Side>, Vec<u32>)> 
 }
 
 /// From where to where along the edge the other runs back beside it.
-fn overlap(edge: [[f32; 3]; 2], other: [[f32; 3]; 2], step: f32) -> Option<[f64; 2]> {
+fn overlap(edge: [[f32; 3]; 2], other: [[f32; 3]; 2], is_level: impl Fn(DVec2) -> bool) -> Option<[f64; 2]> {
     let ([a, b], [c, d]) = (edge.map(flat), other.map(flat));
     let (length, direction) = (a.distance(b), (b - a).try_normalize()?);
     let [from, to] = [d, c].map(|end| direction.dot(end - a));
     let span = [from.max(0.0), to.min(length)];
     let is_beside = |along: f64| {
-        let own = Vec3::from(edge[0]).as_dvec3().lerp(Vec3::from(edge[1]).into(), along / length);
-        let others = Vec3::from(other[1]).as_dvec3().lerp(Vec3::from(other[0]).into(), (along - from) / (to - from));
-        own.truncate().distance(others.truncate()) <= TOLERANCE && (own.z - others.z).abs() <= step.into()
+        let own = a + direction * along;
+        own.distance(d.lerp(c, (along - from) / (to - from))) <= TOLERANCE && is_level(own)
     };
     (span[1] - span[0] > TOLERANCE.min(length / 2.0) && span.into_iter().all(is_beside)).then_some(span)
 }

@@ -77,7 +77,14 @@ impl Surface {
         }
         let (ground, size) = (Obstacles::new(ground), self.graph.tree.bounds());
         let cell = (extra / (extra / 0.25).ceil()).max((size.high - size.low).max_element() / 8_000.0);
-        let options = MeshOptions { radius: extra, height, climb: climb.max(2.0 * cell).min(0.9 * height), slope: 1.5, cell: Some(cell), ..MeshOptions::default() };
+        let options = MeshOptions {
+            radius: extra,
+            height,
+            climb: climb.max(2.0 * cell).min(0.9 * height),
+            slope: 1.5,
+            cell: Some(cell),
+            ..MeshOptions::default()
+        };
         // If it cannot be baked, such a body has nowhere to go.
         let outlines = cut_out_areas(bake(&ground, &areas, &options).unwrap_or_default(), &self.areas, climb);
         let data = |outlines| MeshData { radius: radius + extra, height, climb, outlines, links: links.clone() };

@@ -351,6 +351,33 @@ static void bodies_walk_see_and_hear(Rig rig) {
     EXPECT(grid == NULL);
 }
 
+static void bodies_walk_on_a_mesh(Rig rig) {
+    GumptionVector corners[] = {{-2, 1, -2}, {9, 1, -2}, {9, 1, 2}, {-2, 1, 2}}, place = {7, 2, 0};
+    uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    GumptionArea gate = {.name = "gate", .low = {3, 0, -2}, .high = {4, 2, 2}};
+    GumptionLink link = {.from = {2, 1, 1}, .to = {5, 1, 1}};
+    GumptionMesh mesh = {.size = sizeof mesh, .vertices = corners, .vertex_count = 4, .indices = indices, .index_count = 5,
+                         .areas = &gate, .area_count = 1, .links = &link, .link_count = 1};
+    FAILS(gumption_set_mesh(rig.world, &mesh), GUMPTION_ERROR_INVALID_VALUE, "index_count");
+    mesh.index_count = 6;
+    OK(gumption_set_mesh(rig.world, &mesh));
+    FAILS(gumption_set_up(rig.world, GUMPTION_UP_Z), GUMPTION_ERROR_INVALID_VALUE, "other axis");
+    OK(gumption_set_area(rig.world, "gate", 0));
+    bool is_open;
+    OK(gumption_locate(rig.world, &place, &place, &is_open));
+    EXPECT(is_open && place.y == 1);
+
+    GumptionAgent walker;
+    const GumptionVector *path;
+    size_t count;
+    OK(gumption_find_brain(rig.world, "walker", &rig.brain));
+    OK(gumption_spawn(rig.world, rig.brain, NULL, &walker));
+    OK(gumption_send(rig.world, walker, "go", AT(gumption_vector(7, 1, 0)), 0));
+    OK(gumption_tick(rig.world, 0.125));
+    OK(gumption_path(rig.world, walker, &path, &count));
+    EXPECT(count == 3 && path[1].x == 5 && path[2].x == 7);
+}
+
 typedef struct {
     GumptionJob job;
     const void *jobs;
@@ -422,6 +449,7 @@ const Test features[] = {
     a_file_that_failed_loads_once_it_is_mended,
     scenes,
     bodies_walk_see_and_hear,
+        bodies_walk_on_a_mesh,
     threads_change_no_result,
     the_inspector_starts_and_stops,
     NULL,

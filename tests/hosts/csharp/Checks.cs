@@ -194,6 +194,8 @@ sealed class Checks(string folder)
         world.LoadScene("scene.lua");
         world.UseTool("mark", 3, 4);
         Expect(world.Report().AsNumber() == 3);
+        world.UseTool("mark", new Vector3(2.5f, 4, 1));
+        Expect(world.Report().AsNumber() == 2.5);
     }
 
     private void Space()
@@ -219,6 +221,18 @@ sealed class Checks(string folder)
         world.SetGameMovement(true);
         world.Tick(0.125);
         Expect(world.DrainCommands() is [{ Name: "move_to" }] && Thrown<ArgumentException>(() => world.SetGrid(2, 2, 8, [1])) != null);
+
+        var options = new MeshOptions { IsBaked = true, Links = { new MeshLink { From = new(2, 1, 1), To = new(5, 1, 1) } } };
+        options.Areas.Add(new MeshArea { Name = "gate", Box = (new(3, 0, -2), new(4, 2, 2)) });
+        world.SetUp(Up.Y);
+        world.SetMesh([new(-2, 1, -2), new(9, 1, -2), new(9, 1, 2), new(-2, 1, 2)], [0, 1, 2, 3], options, faceSizes: [4]);
+        world.SetArea("gate", 0);
+        world.SetGameMovement(false);
+        world.Set(walker, "position", Vector3.UnitY);
+        world.Send(walker, "go", new Vector3(7, 1, 0));
+        world.Tick(0.125);
+        Expect(world.Path(walker) is [_, { X: 5 }, { X: 7 }]);
+        Expect(world.Locate(new(7, 2, 0)) == new Vector3(7, 1, 0) && world.Locate(new(3.5f, 1, 0)) == null);
     }
 
     private void Inspector()

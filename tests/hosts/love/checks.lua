@@ -157,6 +157,23 @@ test("bodies", function(world)
   world:tick(0.125)
 end)
 
+test("meshes", function(world)
+  world:set_up("y")
+  world:set_mesh {
+    vertices = { vector(-2, 1, -2), vector(9, 1, -2), vector(9, 1, 2), vector(-2, 1, 2) },
+    faces = { { 1, 2, 3, 4 } },
+    areas = { gate = { box = { vector(3, 0, -2), vector(4, 2, 2) }, open = false } },
+    links = { { from = vector(2, 1, 1), to = vector(5, 1, 1) } },
+  }
+  local walker = world:spawn(world:brain("walker"))
+  world:send(walker, "go", vector(7, 1, 0))
+  world:tick(0.125)
+  assert(world:path(walker)[2].x == 5 and not world:locate(vector(3.5, 1, 0)))
+  world:set_area("gate", 1)
+  assert(world:locate(vector(3.5, 2, 0)).y == 1)
+  refused("names a vertex", world.set_mesh, world, { faces = { { 1, 2, 3 } } })
+end)
+
 test("a folder of the same name in the save directory adds to the game's scripts", function()
   local files = love.filesystem
   local function write(name, answer)

@@ -120,15 +120,19 @@ unsafe fn geometry_of(mesh: &GumptionMesh, areas: &[Area]) -> Result<Geometry> {
     let count = |is_null: bool| if is_null { 0 } else { mesh.face_count };
     let vertices = unsafe { Array::new(mesh.vertices, mesh.vertex_count, "mesh->vertices") }?;
     let mut indices = unsafe { Array::new(mesh.indices, mesh.index_count, "mesh->indices") }?.iter();
-    let mut sizes = unsafe { Array::new(mesh.face_sizes, count(mesh.face_sizes.is_null()), "mesh->face_sizes") }?.iter();
-    let mut numbers = unsafe { Array::new(mesh.face_areas, count(mesh.face_areas.is_null()), "mesh->face_areas") }?.iter();
+    let mut sizes =
+        unsafe { Array::new(mesh.face_sizes, count(mesh.face_sizes.is_null()), "mesh->face_sizes") }?.iter();
+    let mut numbers =
+        unsafe { Array::new(mesh.face_areas, count(mesh.face_areas.is_null()), "mesh->face_areas") }?.iter();
     let mut geometry = Geometry::new(vertices.iter().map(point).collect()).map_err(CallError::invalid)?;
-    let (uneven, mut corners) = (|| CallError::invalid("`mesh->index_count` or `mesh->face_count` does not fit the faces"), Vec::new());
+    let (uneven, mut corners) =
+        (|| CallError::invalid("`mesh->index_count` or `mesh->face_count` does not fit the faces"), Vec::new());
     while indices.len() > 0 {
         let size = if mesh.face_sizes.is_null() { 3 } else { sizes.next().ok_or_else(uneven)? as usize };
         let number = if mesh.face_areas.is_null() { 0 } else { numbers.next().ok_or_else(uneven)? };
         let name = usize::from(number).checked_sub(1).map_or(Some(""), |at| Some(&areas.get(at)?.name));
-        let name = name.ok_or_else(|| CallError::invalid(format!("a face is in area {number}, but there are {}", areas.len())))?;
+        let name = name
+            .ok_or_else(|| CallError::invalid(format!("a face is in area {number}, but there are {}", areas.len())))?;
         corners.clear();
         corners.extend(indices.by_ref().take(size));
         if corners.len() < size {
@@ -155,7 +159,9 @@ pub unsafe extern "C" fn gumption_set_mesh(world: GumptionWorld, mesh: *const Gu
 /// Closes an area of the mesh with 0, or else opens it at that cost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_set_area(world: GumptionWorld, name: *const c_char, cost: u8) -> GumptionStatus {
-    with(world, |session| Ok(session.world.set_area(unsafe { text(name, "name") }?, Some(cost > 0), (cost > 0).then_some(cost))?))
+    with(world, |session| {
+        Ok(session.world.set_area(unsafe { text(name, "name") }?, Some(cost > 0), (cost > 0).then_some(cost))?)
+    })
 }
 
 /// Says which axis points up. With y, a grid's rows run along z.

@@ -112,7 +112,11 @@ pub unsafe extern "C" fn gumption_use_tool(
 
 /// Uses a tool of the scene on any place, such as one on an upper floor.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gumption_use_tool_at(world: GumptionWorld, name: *const c_char, place: *const GumptionVector) -> GumptionStatus {
+pub unsafe extern "C" fn gumption_use_tool_at(
+    world: GumptionWorld,
+    name: *const c_char,
+    place: *const GumptionVector,
+) -> GumptionStatus {
     with(world, |session| {
         let (name, place) = unsafe { (text(name, "name")?, Array::new(place, 1, "place")?.get(0)) };
         Ok(session.scene()?.use_tool_at(&mut session.world, name, place.into())?)

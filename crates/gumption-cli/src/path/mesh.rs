@@ -60,7 +60,9 @@ fn queries(args: &Args) -> Outcome<Vec<[Point; 2]>> {
     let Some(file) = &args.scenarios else {
         let read = |flag, text: &String| {
             let point = point(text.split(',')).filter(|_| text.matches(',').count() == 2);
-            point.ok_or_else(|| Failure::Call(format!("{flag} {text}: on a mesh a point has three numbers, such as 3,0,12.5")))
+            point.ok_or_else(|| {
+                Failure::Call(format!("{flag} {text}: on a mesh a point has three numbers, such as 3,0,12.5"))
+            })
         };
         let ends = args.from.iter().zip(&args.to);
         return ends.map(|(from, to)| Ok([read("--from", from)?, read("--to", to)?])).collect();
@@ -71,7 +73,8 @@ fn queries(args: &Args) -> Outcome<Vec<[Point; 2]>> {
     let rows = text.split(['\n', '\r']).zip(1..).filter_map(|(row, line)| Some((row.trim().strip_prefix("pf")?, line)));
     let query = |(row, line): (&str, usize)| {
         let ends = point(row.split_whitespace()).zip(point(row.split_whitespace().skip(3)));
-        ends.map(Into::into).ok_or_else(|| bad_file(format!("{name}:{line}: a `pf` row has a start and a goal, of three numbers each")))
+        ends.map(Into::into)
+            .ok_or_else(|| bad_file(format!("{name}:{line}: a `pf` row has a start and a goal, of three numbers each")))
     };
     let queries: Vec<_> = rows.map(query).collect::<Outcome<_>>()?;
     if queries.is_empty() { Err(bad_file(format!("{name}: it has no `pf` rows"))) } else { Ok(queries) }
@@ -84,7 +87,9 @@ fn length(path: &[Point]) -> f64 {
 
 pub(super) fn run(args: &Args) -> Outcome {
     if args.has_grid_flags() {
-        return Err(Failure::Call("--moves, --partial and the flags for walls are for grids, and this is a mesh".into()));
+        return Err(Failure::Call(
+            "--moves, --partial and the flags for walls are for grids, and this is a mesh".into(),
+        ));
     }
     let (queries, name) = (queries(args)?, args.map.to_string_lossy());
     let level = Geometry::read(&name, |name| read_part(&args.map, Path::new(name))).map_err(bad_file)?;
@@ -95,7 +100,11 @@ pub(super) fn run(args: &Args) -> Outcome {
         }
     }
     write_picture(args, || draw(&mesh, queries.first().copied()))?;
-    print_lines(queries.iter().map(|&[from, to]| mesh.path(&mut search, from, to).map_or("unreachable".into(), |path| number(length(&path)))))
+    print_lines(
+        queries.iter().map(|&[from, to]| {
+            mesh.path(&mut search, from, to).map_or("unreachable".into(), |path| number(length(&path)))
+        }),
+    )
 }
 
 /// From above, with higher ground darker and on top.
@@ -110,7 +119,8 @@ fn draw(mesh: &NavMesh, ends: Option<[Point; 2]>) -> String {
     };
     let [(left, width), (top, depth), (bottom, height)] = [0, 1, 2].map(span);
     let pixel = width.max(depth) / 1200.0;
-    let points = |corners: &[[f64; 3]]| Vec::from_iter(corners.iter().map(|at| format!("{:.3},{:.3}", at[0], at[1]))).join(" ");
+    let points =
+        |corners: &[[f64; 3]]| Vec::from_iter(corners.iter().map(|at| format!("{:.3},{:.3}", at[0], at[1]))).join(" ");
     let mut parts = vec![
         format!(
             r#"<svg xmlns="http://www.w3.org/2000/svg" width="{:.0}" height="{:.0}" viewBox="{left:.3} {top:.3} {width:.3} {depth:.3}">"#,

@@ -60,7 +60,7 @@ function Agent:become(brain) end
 ---@return number
 function Agent:time() end
 
----Whether the grid has a cell there.
+---Whether the grid or the mesh has ground there, open or not.
 ---@param place gumption.Place
 ---@return boolean
 function Agent:is_on_grid(place) end
@@ -74,6 +74,16 @@ function Agent:is_wall(place) end
 ---@param place gumption.Place
 ---@return integer
 function Agent:cost(place) end
+
+---The name of the mesh's area there.
+---@param place gumption.Place
+---@return string?
+function Agent:area(place) end
+
+---The place as it is on open ground: on a mesh, at the floor's height and clear of walls. It is nil in a wall.
+---@param place gumption.Place
+---@return vector?
+function Agent:locate(place) end
 
 ---The bodies in that cell.
 ---@param place gumption.Place
@@ -150,6 +160,28 @@ function Agent:act(name, args) end
 ---@param options? { within: number?, lead: boolean? }
 ---@return boolean
 function Agent:move_to(place, options) end
+
+---In a script: keeps beside an agent, until that goes or cannot be reached.
+---@param agent gumption.Agent?
+---@param options? { offset: vector?, within: number? }
+---@return boolean
+function Agent:follow(agent, options) end
+
+---In a script: gets away from a place, and says whether it did.
+---@param place gumption.Place?
+---@param options? { distance: number? }
+---@return boolean
+function Agent:flee(place, options) end
+
+---In a script: walks from one random spot to the next.
+---@param options? { around: gumption.Place?, radius: number? }
+---@return boolean
+function Agent:wander(options) end
+
+---In a script: goes with those that have one of the tags.
+---@param options { tags: gumption.Tags, radius: number?, separate: number?, align: number?, cohere: number? }
+---@return boolean
+function Agent:flock(options) end
 
 ---In a script: turns to face a position or an agent, and says whether it did.
 ---@param place gumption.Place?

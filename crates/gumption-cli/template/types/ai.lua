@@ -23,6 +23,11 @@ function ai.scene(fields) end
 ---@return gumption.Grid
 function ai.grid(fields) end
 
+---A navigation mesh, baked from a level's geometry. It is accepted wherever a grid is.
+---@param fields gumption.MeshFields
+---@return gumption.Mesh
+function ai.navmesh(fields) end
+
 ---Declares a number that moves by `rate` a second and stays between `min` and `max`.
 ---@param fields gumption.Meter
 ---@return gumption.Marker

@@ -187,6 +187,7 @@
 ---@field acceleration? number Cells a second, each second; by default ten times the speed.
 ---@field priority? number It gives way to any body with a higher one; by default 0.
 ---@field slowed_by_cost? boolean Its speed is divided by the cost of the cell that it is in.
+---@field links? table<string, gumption.Child|boolean> The named links of a mesh that it takes, and what it does at each.
 ---@field tags? gumption.Tags The words by which others find it.
 ---@field sight? gumption.Sight|gumption.Sight[]
 ---@field hearing? gumption.Hearing|gumption.Hearing[]
@@ -251,7 +252,7 @@
 ---@field name string
 ---@field description? string
 ---@field look? table
----@field grid? gumption.Grid
+---@field grid? gumption.Grid|gumption.Mesh
 ---@field brains? gumption.Brain[] What a save may refer to.
 ---@field memory? table<string, any> Shared keys: `world.memory.key`.
 ---@field on_start? fun(world: gumption.World)
@@ -278,6 +279,28 @@
 ---@field level? string LDtk: the level to read.
 ---@field values? (string|integer)[] LDtk: the IntGrid values that are walls.
 ---@field moves? 4|8 By default 8.
+---@field up? "y"|"z" With "y", its rows run along z.
+
+---@class gumption.MeshFields
+---@field file? string A glTF, GLB or OBJ file, relative to the script.
+---@field vertices? vector[] With `faces`, in place of a file.
+---@field faces? integer[][] The numbers of each face's vertices, and perhaps its `name`.
+---@field baked? boolean The faces are convex polygons that an engine has baked.
+---@field up? "y"|"z" By default "y".
+---@field radius? number How far it keeps from walls; by default 0.5.
+---@field height? number The headroom that it needs; by default 2.
+---@field climb? number The highest step; by default 0.4.
+---@field slope? number The steepest slope in radians; by default `math.rad(45)`.
+---@field cell? number The width of the baker's cells; by default a third of `radius`.
+---@field areas? table<string, { box: vector[]?, cost: integer?, open: boolean?, see_through: boolean? }>
+---@field links? { from: vector, to: vector, name: string?, one_way: boolean?, cost: integer? }[]
+
+---@class gumption.Mesh
+---@field radius number
+---@field height number
+---@field polygons integer
+---@field low vector The corners of the box around its ground.
+---@field high vector
 
 ---@class gumption.Grid
 ---@field width integer

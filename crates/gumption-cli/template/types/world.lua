@@ -149,7 +149,7 @@ function World:hash() end
 ---@return string
 function World:reload(brain) end
 
----Whether the grid has a cell there.
+---Whether the grid or the mesh has ground there, open or not.
 ---@param place gumption.Place
 ---@return boolean
 function World:is_on_grid(place) end
@@ -163,6 +163,16 @@ function World:is_wall(place) end
 ---@param place gumption.Place
 ---@return integer
 function World:cost(place) end
+
+---The name of the mesh's area there.
+---@param place gumption.Place
+---@return string?
+function World:area(place) end
+
+---The place as it is on open ground: on a mesh, at the floor's height and clear of walls. It is nil in a wall.
+---@param place gumption.Place
+---@return vector?
+function World:locate(place) end
 
 ---The bodies in that cell.
 ---@param place gumption.Place
@@ -220,9 +230,18 @@ function World:broadcast_within(place, radius, name, data) end
 ---@return gumption.Agent?
 function World:claimant(agent) end
 
----Gives the world a grid, or takes it away.
----@param grid gumption.Grid?
+---Gives the world a grid or a mesh, or takes that away.
+---@param grid gumption.Grid|gumption.Mesh|nil
 function World:set_grid(grid) end
+
+---Opens or closes an area of the mesh, or gives it another cost.
+---@param name string
+---@param changes { open: boolean?, cost: integer? }
+function World:set_area(name, changes) end
+
+---Says which axis points up. A mesh has its own.
+---@param axis "y"|"z"
+function World:set_up(axis) end
 
 ---Builds a wall, or with false removes it.
 ---@param place gumption.Place

@@ -150,3 +150,25 @@ fn a_closed_pipe_is_not_an_error() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
 }
+
+#[test]
+fn a_level_is_baked_into_a_mesh() {
+    let folder = Folder::new();
+    folder.write("L.OBJ", "v 8 0 4\nv 4 0 4\nv 4 0 8\nv 0 0 8\nv 0 0 0\nv 8 0 0\nf 1 2 3 4 5 6\n");
+    folder.write("tests.txt", "s Solo Mesh\r\npf 1 0 1  7 0 1 0x3 0x0\r\npf 1 0 1 40 0 1\r\n");
+    assert_eq!(folder.output("L.OBJ --scenarios tests.txt"), "6\nunreachable\n");
+    let [narrow, wide] = ["0.1", "1"].map(|radius| {
+        let length = folder.output(&format!("L.OBJ --from 6.5,0,2.5 --to 2.5,0,6.5 --svg l.svg --radius {radius}"));
+        length.trim().parse::<f64>().unwrap()
+    });
+    assert!(5.8 < narrow && narrow < wide && folder.read("l.svg").contains("<polyline"), "{narrow} {wide}");
+    for (arguments, words) in
+        [("L.OBJ --from 1,1 --to 2,2", "three numbers"), ("a.map --radius 1 --svg a.svg", "for meshes")]
+    {
+        let output = folder.command(arguments).output().unwrap();
+        assert!(
+            output.status.code() == Some(2) && String::from_utf8_lossy(&output.stderr).contains(words),
+            "{output:?}"
+        );
+    }
+}

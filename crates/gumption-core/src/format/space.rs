@@ -103,6 +103,8 @@ pub struct SavedAdvance {
     pub stalled: f64,
     pub goal: [f64; 2],
     pub must_look: bool,
+    #[serde(default)]
+    pub berth: f64,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -74,7 +74,7 @@ impl Aim {
         let is_reloaded = self.given.is_none() && (follower.within, &follower.steering) != (*within, steering);
         if Some(follower.owner) == self.control.begun(cx)
             && !self.control.is_at_link(cx)
- && (is_reloaded || cx.brain.node(id).kind == "wander" && follower.stage.has_ended())
+            && (is_reloaded || cx.brain.node(id).kind == "wander" && follower.stage.has_ended())
         {
             return None;
         }
@@ -90,7 +90,9 @@ impl Aim {
             let point = up.planar(around) + glam::DVec2::new(cosine, sine) * (radius * out.sqrt());
             let spot = match cx.state().ground_for(cx.agent())? {
                 Ground::Grid(_) => Some(up.raised(point, up.height(position))),
-                Ground::Mesh(room) => room.surface.project(point.extend(up.height(around).into())).map(|spot| up.placed(spot.point)),
+                Ground::Mesh(room) => {
+                    room.surface.project(point.extend(up.height(around).into())).map(|spot| up.placed(spot.point))
+                }
             };
             if spot.is_some_and(|spot| cx.state().reach_of(cx.agent(), position).may_reach(spot, 0.0)) {
                 return spot;
@@ -172,12 +174,19 @@ impl Aim {
             place,
             followed: None,
             awaited: None,
-            manner: Manner::default(), home: None,
+            manner: Manner::default(),
+            home: None,
             given: Some(given),
         })
     }
 
-    pub fn compile(builder: &mut Builder, spec: &Spec, place: Reading, manner: Manner, home: Option<Column>) -> Box<dyn NodeLogic> {
+    pub fn compile(
+        builder: &mut Builder,
+        spec: &Spec,
+        place: Reading,
+        manner: Manner,
+        home: Option<Column>,
+    ) -> Box<dyn NodeLogic> {
         let Some(control) = MoveControl::compile(builder, spec, manner.args.clone()) else {
             return Nothing::after_mistake();
         };

@@ -8,8 +8,8 @@ use crate::base::error::Result;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::spatial::{
-    CellChange, Ground, MeshClearance, PathFailure, PathFollower, Plane, Searching, Stage, Steering, distance, least_cost,
-    rings,
+    CellChange, Ground, MeshClearance, PathFailure, PathFollower, Plane, Searching, Stage, Steering, distance,
+    least_cost, rings,
 };
 use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
@@ -149,7 +149,8 @@ fn needs_path(
     let Some(goal) = goal else { return Ok(follower.is_stale || follower.ahead().is_empty()) };
     if follower.ahead().is_empty() {
         let is_in_cell = up.cell_of(goal) == cell && !grid.is_wall(cell) && follower.steering != Steering::Flee;
-        let is_at_hand = radius == 0.0 && (is_in_cell || follower.goes_straight(grid, up.flat(position), up.flat(goal)));
+        let is_at_hand =
+            radius == 0.0 && (is_in_cell || follower.goes_straight(grid, up.flat(position), up.flat(goal)));
         return Ok(!is_at_hand && !follower.is_there(&ground, position, goal));
     }
     // A goal that is far away may drift a little before the way there changes.

@@ -24,7 +24,13 @@ impl PathFollower {
     }
 
     /// For a body that stands on this spot and keeps `berth` from corners. It is `None` while the body has no corridor.
-    pub(super) fn next_corner(&mut self, room: MeshClearance<'_>, spot: Spot, goal: Vector, berth: f64) -> Option<Waypoint> {
+    pub(super) fn next_corner(
+        &mut self,
+        room: MeshClearance<'_>,
+        spot: Spot,
+        goal: Vector,
+        berth: f64,
+    ) -> Option<Waypoint> {
         let (route, last) = (self.route?, *self.ahead().last()?);
         let near = self.next.saturating_sub(LOOKED_BACK)..self.end.min(self.next + LOOKED_ON);
         let find = |polygon| near.clone().find(|index| self.path[*index] == room.cell(polygon));
@@ -38,9 +44,11 @@ impl PathFollower {
         self.next = next;
 
         let at_goal = self.spot_of_goal(room, last, goal);
-        let (from, end) = (spot.point.truncate(), at_goal.map_or(room.up.planar(route.end), |spot| spot.point.truncate()));
+        let (from, end) =
+            (spot.point.truncate(), at_goal.map_or(room.up.planar(route.end), |spot| spot.point.truncate()));
         let aside = own.is_none().then_some(spot.polygon);
-        let Some(corner) = room.surface.corner(aside.into_iter().chain(self.ahead().iter().map(entry)), from, end, berth)
+        let Some(corner) =
+            room.surface.corner(aside.into_iter().chain(self.ahead().iter().map(entry)), from, end, berth)
         else {
             self.drop_path();
             return None;
@@ -50,7 +58,9 @@ impl PathFollower {
             self.cost_left = 0.0;
         } else if route.corner != Some(corner.point.into()) {
             let beyond = room.surface.corners((&self.path[index..self.end], entry), corner.point, end);
-            let add = |(length, last): (f64, DVec2), Spot { point, .. }| (length + last.distance(point.truncate()), point.truncate());
+            let add = |(length, last): (f64, DVec2), Spot { point, .. }| {
+                (length + last.distance(point.truncate()), point.truncate())
+            };
             self.cost_left = beyond.fold((0.0, corner.point), add).0;
         }
         self.route.iter_mut().for_each(|route| route.corner = Some(corner.point.into()));
@@ -68,7 +78,8 @@ impl State {
     pub fn waypoints(&self, agent: Agent) -> impl Iterator<Item = Vector> {
         let up = self.space.up();
         let corners = || {
-            let (Ground::Mesh(room), follower) = (self.ground_for(agent)?, self.space.facts.followers.get(&agent)?) else {
+            let (Ground::Mesh(room), follower) = (self.ground_for(agent)?, self.space.facts.followers.get(&agent)?)
+            else {
                 return None;
             };
             let [from, end] = [self.position_of(agent)?, follower.route?.end].map(|point| up.planar(point));

@@ -42,7 +42,8 @@ pub(super) fn read(state: &State, agent: Agent, at: Address) -> Body {
     let speed = if body.moves { body.speed_at(state, at, position).min(TOP_SPEED) } else { 0.0 };
     let up = state.space.up();
     let (height, position, slope) = (up.height(position), up.planar(position), agent.phase() * 4.0 - 2.0);
-    let goal = Some(PLAIN.planar(settled)).filter(|goal| goal.distance_squared(position) < f64::from(settled.z * settled.z));
+    let goal =
+        Some(PLAIN.planar(settled)).filter(|goal| goal.distance_squared(position) < f64::from(settled.z * settled.z));
     Body {
         position,
         height,
@@ -76,25 +77,37 @@ pub(super) fn stand(ground: &Ground<'_>, body: &mut Body, likely: Option<Cell>) 
 pub(super) fn leave_wall(ground: &Ground<'_>, body: &mut Body, foothold: Option<Spot>) {
     let aim = match *ground {
         Ground::Grid(room) if room.grid.is_wall(Cell::containing(body.position.into())) => {
-            Clearance { cells: room.grid, width: 1, ..room }.foothold(body.position.into()).map(|cell| cell.center().into())
+            Clearance { cells: room.grid, width: 1, ..room }
+                .foothold(body.position.into())
+                .map(|cell| cell.center().into())
         }
         _ => foothold.filter(|_| body.place == OFF_GROUND).map(|spot| spot.point.truncate()),
     };
     if let Some(aim) = aim {
-        (body.activity, body.aim, body.remaining, body.goal) = (Activity::Walking, aim, aim.distance(body.position), None);
+        (body.activity, body.aim, body.remaining, body.goal) =
+            (Activity::Walking, aim, aim.distance(body.position), None);
     }
 }
 
 /// Where a body ends up that steps to a point.
 #[inline]
 fn landing(ground: Option<&Ground<'_>>, up: Up, body: &Body, point: DVec2) -> Vector {
-    let Some(Ground::Mesh(room)) = ground.filter(|_| body.place != OFF_GROUND) else { return up.raised(point, body.height) };
+    let Some(Ground::Mesh(room)) = ground.filter(|_| body.place != OFF_GROUND) else {
+        return up.raised(point, body.height);
+    };
     let from = Spot { polygon: body.place, point: body.position.extend(body.height.into()) };
-    let spot = room.surface.walk(from, point, u8::MAX).or_else(|| room.surface.foothold(point.extend(from.point.z), None));
+    let spot =
+        room.surface.walk(from, point, u8::MAX).or_else(|| room.surface.foothold(point.extend(from.point.z), None));
     up.placed(spot.unwrap_or(from).point)
 }
 
-pub(super) fn write(state: &mut State, ground: Option<&Ground<'_>>, at: Address, (body, step): (&Body, &Step), seconds: f64) {
+pub(super) fn write(
+    state: &mut State,
+    ground: Option<&Ground<'_>>,
+    at: Address,
+    (body, step): (&Body, &Step),
+    seconds: f64,
+) {
     let ((&BodySpec { position: column, .. }, &disc), up) = (specs(state, at), state.space.up());
     let block = state.block_mut(at);
     block.sleep.dirty = true;

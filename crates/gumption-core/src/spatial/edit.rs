@@ -84,16 +84,22 @@ fn refused(error: impl ToString) -> Error {
 impl Space {
     /// The ground, or an error that says how to get some.
     pub fn expect_ground(&self) -> Result<Ground<'_>> {
-        self.ground().ok_or_else(|| Error::invalid("the world has no grid; give the scene a `grid`, or call `set_grid`"))
+        self.ground()
+            .ok_or_else(|| Error::invalid("the world has no grid; give the scene a `grid`, or call `set_grid`"))
     }
 
     fn expect_mesh(&self) -> Result<&NavMesh> {
-        self.map.as_ref().and_then(Map::mesh).ok_or_else(|| Error::invalid("only a mesh has areas, and the world has none"))
+        self.map
+            .as_ref()
+            .and_then(Map::mesh)
+            .ok_or_else(|| Error::invalid("only a mesh has areas, and the world has none"))
     }
 
     fn grid_with(&self, cell: Cell) -> Result<&Grid> {
         self.expect_ground()?;
-        let grid = self.grid().ok_or_else(|| Error::invalid("a mesh has no cells to edit; give it an area, and call `set_area`"))?;
+        let grid = self
+            .grid()
+            .ok_or_else(|| Error::invalid("a mesh has no cells to edit; give it an area, and call `set_area`"))?;
         grid.check(cell).map(|_| grid).map_err(refused)
     }
 

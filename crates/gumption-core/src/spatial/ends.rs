@@ -2,7 +2,9 @@
 
 use super::nearby::tagged;
 use crate::base::value::{Agent, Vector};
-use crate::runtime::spatial::{End, Ground, Job, MeshClearance, PathFollower, Plane, Route, Steering, distance, rings, square};
+use crate::runtime::spatial::{
+    End, Ground, Job, MeshClearance, PathFollower, Plane, Route, Steering, distance, rings, square,
+};
 use crate::runtime::state::State;
 
 /// A seek looks this many cells around first, and then four times as far each time.
@@ -34,7 +36,8 @@ impl Job {
                 i64::from(2 * room.approach_rings(within) + 1).pow(2)
             }
             Ground::Mesh(room) => {
-                self.ends.extend(room.approach(self.from.x as u32, goal, within).map(|spot| room.end(spot, thing, goal)));
+                self.ends
+                    .extend(room.approach(self.from.x as u32, goal, within).map(|spot| room.end(spot, thing, goal)));
                 WORK_TO_LOCATE
             }
         }
@@ -50,17 +53,23 @@ impl Job {
                 Ground::Grid(room) => {
                     // No step is long enough to cross the ring.
                     let (ring, rings) = (inner..inner + 1.5, inner as i32 + 3);
-                    let on_ring = square(aimed, rings).filter(|cell| ring.contains(&distance(room.centre(*cell), up.flat(threat))));
+                    let on_ring = square(aimed, rings)
+                        .filter(|cell| ring.contains(&distance(room.centre(*cell), up.flat(threat))));
                     let reached = on_ring.filter(|cell| room.cells.connected(self.from, *cell));
                     self.ends.extend(reached.map(|cell| End { cell, thing: None, aimed, route: None }));
                     work += i64::from(rings).pow(2);
                 }
                 Ground::Mesh(room) => {
-                    room.surface.visit_ring(up.planar(threat), inner, up.planar(self.start.unwrap_or(threat)), |spot| {
-                        let is_reached = room.surface.leads(self.from.x as u32, spot.polygon, room.abilities);
-                        self.ends.extend(is_reached.then(|| room.end(spot, None, threat)));
-                        work += WORK_TO_LOCATE;
-                    });
+                    room.surface.visit_ring(
+                        up.planar(threat),
+                        inner,
+                        up.planar(self.start.unwrap_or(threat)),
+                        |spot| {
+                            let is_reached = room.surface.leads(self.from.x as u32, spot.polygon, room.abilities);
+                            self.ends.extend(is_reached.then(|| room.end(spot, None, threat)));
+                            work += WORK_TO_LOCATE;
+                        },
+                    );
                 }
             }
             if !self.ends.is_empty() {
@@ -72,7 +81,14 @@ impl Job {
 
     /// Lists the ends, and gives the work done. A seek takes only the things near the nearest, so it need not know of
     /// thousands of others.
-    pub(super) fn aim(&mut self, state: &State, ground: Ground<'_>, agent: Agent, follower: &PathFollower, least_reach: f64) -> i64 {
+    pub(super) fn aim(
+        &mut self,
+        state: &State,
+        ground: Ground<'_>,
+        agent: Agent,
+        follower: &PathFollower,
+        least_reach: f64,
+    ) -> i64 {
         self.ends.clear();
         (self.reach, self.granted) = (f64::INFINITY, 0);
         let Some(tags) = &follower.sought else {

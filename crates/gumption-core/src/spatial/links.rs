@@ -15,10 +15,14 @@ impl Links {
         let mut ways = builder.map(body, "links");
         ways.retain(|(_, way)| way.plain() != Some(&Value::Boolean(false)));
         let ways = Vec::from_iter(
-            ways.into_iter().map(|(name, way)| (name, Some(way).filter(|way| way.plain() != Some(&Value::Boolean(true))))),
+            ways.into_iter()
+                .map(|(name, way)| (name, Some(way).filter(|way| way.plain() != Some(&Value::Boolean(true))))),
         );
         let first = ways.iter().find_map(|(_, way)| way.as_ref());
-        let declared = first.map(|way| Declaration { place: way.place.clone(), ..Declaration::new("link_end", Vector::default().into()) });
+        let declared = first.map(|way| Declaration {
+            place: way.place.clone(),
+            ..Declaration::new("link_end", Vector::default().into())
+        });
         Self { far_end: declared.map(|declared| builder.declare_key(declared)), ways }
     }
 }
@@ -26,7 +30,7 @@ impl Links {
 /// Makes the body's behaviours for links children of the move that is being compiled.
 pub(super) fn behaviours(builder: &mut Builder, spec: &Spec) -> Vec<(Text, NodeId)> {
     let is_move = |kind| matches!(kind, "move_to" | "seek" | "follow" | "flee" | "wander");
-    if builder.open_nodes().skip(1).any(|node| is_move(node.kind)) {
+    if builder.node().kind != "look_at" && builder.open_nodes().skip(1).any(|node| is_move(node.kind)) {
         let advice = "to move the body there, write its `position`, or leave that to the crossing which follows";
         builder.error(spec.place(), format!("{} cannot be in the behaviour for a link; {advice}", spec.title()));
         return Vec::new();
@@ -46,7 +50,9 @@ impl PathFollower {
         self.next = index;
         let (Some(link), Some(body)) = (self.link(&Ground::Mesh(room)), state.body_at(at)) else { return };
         let (name, far_end) = (room.surface.name_of(link), body.links.far_end);
-        if let Some(far_end) = far_end.filter(|_| body.links.ways.iter().any(|(known, way)| **known == *name && way.is_some())) {
+        if let Some(far_end) =
+            far_end.filter(|_| body.links.ways.iter().any(|(known, way)| **known == *name && way.is_some()))
+        {
             self.stage = Stage::AtLink;
             state.update(at, far_end, room.up.placed(link.to.point));
             state.block_mut(at).wake(at.lane);
@@ -56,7 +62,8 @@ impl PathFollower {
 
 /// Moves each body that is on a link straight towards its end.
 pub(super) fn cross(state: &mut State, dt: f64) {
-    let Some(map) = state.space.map.clone().filter(|map| map.mesh().is_some_and(|mesh| mesh.surface().has_links())) else {
+    let Some(map) = state.space.map.clone().filter(|map| map.mesh().is_some_and(|mesh| mesh.surface().has_links()))
+    else {
         return;
     };
     let (up, mut followers) = (state.space.up(), take(&mut state.space.facts.followers));

@@ -26,7 +26,12 @@ pub type OptionFault = (&'static str, String);
 struct Options<'a>(&'a Table);
 
 impl Options<'_> {
-    fn read<T>(&self, name: &'static str, wanted: &str, read: impl Fn(&Value) -> Option<T>) -> Result<Option<T>, OptionFault> {
+    fn read<T>(
+        &self,
+        name: &'static str,
+        wanted: &str,
+        read: impl Fn(&Value) -> Option<T>,
+    ) -> Result<Option<T>, OptionFault> {
         let wrong = |value: &Value| {
             let given = value.as_number().map_or(value.noun().into(), |number| number.to_string());
             (name, format!("`{name}` must be {wanted}, not {given}"))
@@ -72,7 +77,12 @@ impl Manner {
             "move_to" => {
                 let leads = options.read("lead", "true or false", Value::as_bool)?.filter(|leads| *leads);
                 let steering = if leads.is_some() { Steering::Intercept } else { Steering::Arrive };
-                Self { within: within.unwrap_or(0.0), steering, args: args.with("within", within).with("lead", leads), ..usual }
+                Self {
+                    within: within.unwrap_or(0.0),
+                    steering,
+                    args: args.with("within", within).with("lead", leads),
+                    ..usual
+                }
             }
             "follow" => {
                 let read = |offset: &Value| offset.as_vector().filter(|offset| is_finite(*offset));
@@ -95,8 +105,13 @@ impl Manner {
                 let weight = |rule| options.number(rule, 0.0..=1000.0).map(|weight| weight.unwrap_or(1.0));
                 let (separate, align, cohere) = (weight("separate")?, weight("align")?, weight("cohere")?);
                 let args = args.with("tags", tags.iter().cloned().collect::<Table>()).with("radius", radius);
-                let steering = Steering::Flock(tags.into_iter().collect(), Flocking { radius, separate, align, cohere });
-                Self { steering, args: args.with("separate", separate).with("align", align).with("cohere", cohere), ..usual }
+                let steering =
+                    Steering::Flock(tags.into_iter().collect(), Flocking { radius, separate, align, cohere });
+                Self {
+                    steering,
+                    args: args.with("separate", separate).with("align", align).with("cohere", cohere),
+                    ..usual
+                }
             }
             _ => usual,
         })

@@ -6,7 +6,8 @@ use gumption_grid::Cell;
 
 use crate::base::value::Vector;
 use crate::runtime::spatial::{
-    Clearance, Ground, MeshClearance, PathFailure, PathFollower, Plane, Point, Stage, Steering, TOUCHING, bearing, distance, turned,
+    Clearance, Ground, MeshClearance, PathFailure, PathFollower, Plane, Point, Stage, Steering, TOUCHING, bearing,
+    distance, turned,
 };
 use crate::runtime::state::{Address, State};
 use crate::runtime::update::TickContext;
@@ -79,7 +80,9 @@ fn stride_on_mesh(
     let longest = LONGEST_STEP.min(room.surface.height() / 4.0);
     while !follower.is_there(&ground, stride.position, goal) {
         let Some(spot) = room.foothold(stride.position, follower.ahead().first().copied()) else { return stride };
-        let Some(corner) = follower.next_corner(room, spot, goal, BERTH).filter(|_| length > 0.0) else { return stride };
+        let Some(corner) = follower.next_corner(room, spot, goal, BERTH).filter(|_| length > 0.0) else {
+            return stride;
+        };
         let from = up.planar(stride.position);
         let is_off = from.distance(spot.point.truncate()) > BERTH / 2.0;
         let aim = if is_off { spot.point.truncate() } else { corner.point };
@@ -88,7 +91,8 @@ fn stride_on_mesh(
         }
         let (to, before) = (from.move_towards(aim, length.min(longest)), stride.position);
         length -= length.min(longest).min(from.distance(aim));
-        let on_floor = || room.surface.walk(spot, to, u8::MAX).or_else(|| room.surface.foothold(to.extend(spot.point.z), None));
+        let on_floor =
+            || room.surface.walk(spot, to, u8::MAX).or_else(|| room.surface.foothold(to.extend(spot.point.z), None));
         stride.position = up.placed(if is_off { to.extend(spot.point.z) } else { on_floor().unwrap_or(spot).point });
         stride.facing = bearing(from.into(), aim.into()).or(stride.facing);
         if !is_off && to == aim && (corner.is_last || corner.link.is_some()) {
@@ -110,7 +114,8 @@ fn stride_on_grid(
     mut length: f64,
 ) -> Stride {
     let (Clearance { grid, up, .. }, mut last_leg) = (room, None);
-    let (mut position, raised) = (up.flat(start), |[across, down]: Point| up.vector([across as f32, down as f32, up.height(start)]));
+    let (mut position, raised) =
+        (up.flat(start), |[across, down]: Point| up.vector([across as f32, down as f32, up.height(start)]));
     let has_arrived = loop {
         if goal.is_some_and(|goal| follower.is_there(&Ground::Grid(room), raised(position), goal)) {
             break true;

@@ -3,7 +3,6 @@
 use std::mem::take;
 use std::ops::ControlFlow;
 
-
 use gumption_crowd::Walls;
 
 use crate::base::error::{Error, Result};
@@ -168,9 +167,12 @@ impl State {
     pub fn bodies_in<T: TagSet + ?Sized>(&mut self, place: Vector, tags: Option<&T>) -> Vec<Agent> {
         self.prepare_search(tagged(tags));
         let (up, mut agents) = (self.space.up(), Vec::new());
-        let (cell, headroom) = (up.cell_of(place), self.space.ground().map_or(f32::INFINITY, |ground| ground.headroom()));
+        let (cell, headroom) =
+            (up.cell_of(place), self.space.ground().map_or(f32::INFINITY, |ground| ground.headroom()));
         self.visit_square(tagged(tags), cell.center(), 0.5, |agent, at| {
-            agents.extend((up.cell_of(at) == cell && (up.height(at) - up.height(place)).abs() <= headroom).then_some(agent))
+            agents.extend(
+                (up.cell_of(at) == cell && (up.height(at) - up.height(place)).abs() <= headroom).then_some(agent),
+            )
         });
         agents.sort_unstable();
         agents

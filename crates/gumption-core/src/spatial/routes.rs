@@ -13,8 +13,8 @@ use super::search::WORK_TO_BEGIN;
 use super::seek;
 use crate::base::value::Agent;
 use crate::runtime::spatial::{
-    CONCURRENT_SEARCHES, Destination, Ground, Job, Map, NearestQuery, PathFailure, PathFollower, SearchBuffers, SearchOutcome,
-    Searching, Space, Plane, Stage,
+    CONCURRENT_SEARCHES, Destination, Ground, Job, Map, NearestQuery, PathFailure, PathFollower, Plane, SearchBuffers,
+    SearchOutcome, Searching, Space, Stage,
 };
 use crate::runtime::update::{Overdue, TickContext};
 

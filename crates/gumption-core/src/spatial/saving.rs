@@ -9,12 +9,12 @@ use crate::base::digest::{of_agent, of_number, of_text, of_value, of_words};
 use crate::base::error::Result;
 use crate::base::value::{Agent, Value};
 use crate::format::{
-    SavedAdvance, SavedEnd, SavedMove, SavedRoute, SavedSearch, SavedSound, SavedSpace, SavedSteering, SavedThing, SavedTurn,
-    SavedValue, SavedWaiter,
+    SavedAdvance, SavedEnd, SavedMove, SavedRoute, SavedSearch, SavedSound, SavedSpace, SavedSteering, SavedThing,
+    SavedTurn, SavedValue, SavedWaiter,
 };
 use crate::runtime::spatial::{
-    Advance, Destination, End, Facing, Index, Job, Map, Noise, PathFollower, Route, Space, SpatialState, Stage, Steering, Waiter,
-    WaiterKey, Waiters, Wanted,
+    Advance, Destination, End, Facing, Index, Job, Map, Noise, PathFollower, Route, Space, SpatialState, Stage,
+    Steering, Waiter, WaiterKey, Waiters, Wanted,
 };
 use crate::runtime::state::State;
 
@@ -110,7 +110,8 @@ pub(crate) fn saved(Space { map, facts, waiters, .. }: &Space) -> SavedSpace {
     let moves = facts.followers.iter().map(|(agent, one)| {
         let (sought, goal) = (one.sought.as_ref().map(|tags| tags.names.clone()), one.goal.map(value_of));
         let (agent, path) = (*agent, one.path.iter().map(|cell| [cell.x, cell.y]).collect());
-        let advance = one.advance.map(|one| copy!(one => SavedAdvance { least_left, stalled, goal, must_look; }));
+        let advance =
+            one.advance.map(|one| copy!(one => SavedAdvance { least_left, stalled, goal, must_look, berth; }));
         copy!(one => SavedMove { owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left;
             agent, sought, goal: SavedValue(goal.into()), path, advance, steering: saved_steering(&one.steering),
             route: one.route.map(saved_route) })
@@ -141,7 +142,8 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
     let followers = saved.moves.iter().map(|one| {
         let sought = one.sought.as_ref().map(|names| names.iter().cloned().collect());
         let (goal, path) = (Destination::of(&one.goal.0), one.path.iter().map(|&[x, y]| Cell { x, y }).collect());
-        let advance = one.advance.as_ref().map(|one| copy!(one => Advance { least_left, stalled, goal, must_look; }));
+        let advance =
+            one.advance.as_ref().map(|one| copy!(one => Advance { least_left, stalled, goal, must_look, berth; }));
         let follower = copy!(one => PathFollower {
             owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path, advance,
             steering: loaded_steering(&one.steering), route: one.route.map(loaded_route) });
@@ -152,7 +154,8 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
     });
     let mut jobs = saved.searches.iter().map(|one| {
         let end = |end: &SavedEnd| copy!(end => End { cell, thing, aimed; route: end.route.map(loaded_route) });
-        let (ends, pinned) = (one.ends.iter().map(end).collect(), Map::join(one.pinned.clone(), one.pinned_mesh.clone()));
+        let (ends, pinned) =
+            (one.ends.iter().map(end).collect(), Map::join(one.pinned.clone(), one.pinned_mesh.clone()));
         copy!(one => Job { agent, from, start, reach, granted, revision; ends, pinned })
     });
     let first = std::array::from_fn(|_| jobs.next().unwrap_or_default());
@@ -201,22 +204,29 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
         let asked = [agent.to_bits(), one.owner, sought, goal(one.goal), of_number(one.within), stage(one.stage)];
         let search = [one.searching as u64, one.is_stale.into(), cell(one.aimed), cell(one.cell)];
         let walk = [one.next as u64, one.end as u64, of_number(one.cost_left)];
-        let advance = one.advance.iter().flat_map(|&Advance { least_left, stalled, goal: [x, y], must_look }| {
-            [least_left, stalled, x, y, must_look.into()].map(of_number)
-        });
+        let advance =
+            one.advance.iter().flat_map(|&Advance { least_left, stalled, goal: [x, y], must_look, berth }| {
+                [least_left, stalled, x, y, must_look.into()]
+                    .into_iter()
+                    .chain((berth != 0.0).then_some(berth))
+                    .map(of_number)
+            });
         of_words(
             asked
                 .into_iter()
                 .chain(search)
                 .chain(walk)
                 .chain(advance)
-                .chain(digest_steering(&one.steering)).chain(digest_route(one.route))
+                .chain(digest_steering(&one.steering))
+                .chain(digest_route(one.route))
                 .chain(one.path.iter().copied().map(cell)),
         )
     });
     let turn = |(agent, one): (&Agent, &Facing)| [agent.to_bits(), one.owner, goal(Some(one.goal)), stage(one.stage)];
     let searches = facts.jobs.iter().flat_map(|job| {
-        let end = |end: &End| [cell(end.cell), of_agent(end.thing), cell(end.aimed)].into_iter().chain(digest_route(end.route));
+        let end = |end: &End| {
+            [cell(end.cell), of_agent(end.thing), cell(end.aimed)].into_iter().chain(digest_route(end.route))
+        };
         let ends = of_words(job.ends.iter().flat_map(end).chain(job.start.map(|start| of_value(&start.into()))));
         let pinned = job.pinned.as_ref().map_or(0, |map| map.digest());
         [of_agent(job.agent), cell(job.from), ends, of_number(job.reach), job.granted, job.revision, pinned]
@@ -226,7 +236,11 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
     });
     of_words([
         map.as_ref().map_or(0, |map| map.digest()),
-        of_words([facts.game_moves.into(), facts.game_sees.into(), facts.heard as u64].into_iter().chain((facts.up == Up::Y).then_some(1))),
+        of_words(
+            [facts.game_moves.into(), facts.game_sees.into(), facts.heard as u64]
+                .into_iter()
+                .chain((facts.up == Up::Y).then_some(1)),
+        ),
         of_words(moves),
         of_words(facts.facings.iter().flat_map(turn)),
         of_words(facts.queue.iter().map(|agent| agent.to_bits())),

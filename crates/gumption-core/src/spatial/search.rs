@@ -4,7 +4,9 @@ use gumption_grid::{Cell, Progress, Query};
 use gumption_mesh::Spot;
 
 use crate::base::value::Agent;
-use crate::runtime::spatial::{Clearance, Ground, Job, Map, MeshClearance, Plane, SearchBuffers, SearchOutcome, WIDEST_APPROACH};
+use crate::runtime::spatial::{
+    Clearance, Ground, Job, Map, MeshClearance, Plane, SearchBuffers, SearchOutcome, WIDEST_APPROACH,
+};
 use crate::runtime::state::State;
 
 /// What setting a search up counts as, in units of about one cell expanded.
@@ -37,7 +39,8 @@ impl SearchBuffers {
         job.clear();
         (job.agent, job.revision, self.is_current) = (Some(agent), map.revision(), false);
         self.allowance -= WORK_TO_BEGIN;
-        let (Some(follower), Some((at, position))) = (state.space.facts.followers.get(&agent), state.find_body(agent)) else {
+        let (Some(follower), Some((at, position))) = (state.space.facts.followers.get(&agent), state.find_body(agent))
+        else {
             return;
         };
         let ground = state.ground_at(map, at);
@@ -60,13 +63,15 @@ impl SearchBuffers {
         let outcome = match ground {
             Ground::Grid(room) => self.advance_on_grid(job, room),
             // A reload has changed the body's radius.
-            Ground::Mesh(room) if job.start.is_some() && room.entry(job.from).is_none() => return self.begin(job, state, map, agent),
+            Ground::Mesh(room) if job.start.is_some() && room.entry(job.from).is_none() => {
+                return self.begin(job, state, map, agent);
+            }
             Ground::Mesh(room) => self.advance_on_mesh(job, room),
         };
         let Some(path) = outcome else {
- self.allowance = 0;
- return;
- };
+            self.allowance = 0;
+            return;
+        };
         let end = path.as_ref().and_then(|(_, end, _)| job.ends.get(*end).copied());
         if let (Some((_, _, cost)), Some(follower)) = (&path, state.space.facts.followers.get(&agent)) {
             // A thing that was left out could be nearer than a path this dear.
@@ -84,7 +89,11 @@ impl SearchBuffers {
     }
 
     /// `None` if it needs more than the allowance.
-    fn advance_on_grid(&mut self, job: &mut Job, Clearance { cells: grid, .. }: Clearance<'_>) -> Option<Option<FoundPath>> {
+    fn advance_on_grid(
+        &mut self,
+        job: &mut Job,
+        Clearance { cells: grid, .. }: Clearance<'_>,
+    ) -> Option<Option<FoundPath>> {
         if !std::mem::replace(&mut self.is_current, true) {
             self.cells.clear();
             self.cells.extend(job.ends.iter().map(|end| end.cell));
@@ -104,7 +113,10 @@ impl SearchBuffers {
     fn advance_on_mesh(&mut self, job: &mut Job, room: MeshClearance<'_>) -> Option<Option<FoundPath>> {
         let (search, surface) = (&mut self.mesh_search, room.surface);
         if !std::mem::replace(&mut self.is_current, true) {
-            let spot = |cell: Cell, point: Option<_>| Spot { polygon: cell.x as u32, point: room.up.upright(point.unwrap_or_default()) };
+            let spot = |cell: Cell, point: Option<_>| Spot {
+                polygon: cell.x as u32,
+                point: room.up.upright(point.unwrap_or_default()),
+            };
             let ends = job.ends.iter().map(|end| spot(end.cell, end.route.map(|route| route.end)));
             search.start(surface, spot(job.from, job.start), ends, room.abilities);
             search.advance(surface, job.granted);

@@ -26,7 +26,10 @@ impl Seek {
         let follower = state.space.facts.followers.get(&agent)?;
         let (doing, thing) = ((follower.owner, follower.stage), follower.thing());
         // A reload may have changed what it looks for.
-        if doing.0 == owner && doing.1 != Stage::AtLink && (follower.sought.as_ref() != Some(&self.tags) || follower.within != self.within) {
+        if doing.0 == owner
+            && doing.1 != Stage::AtLink
+            && (follower.sought.as_ref() != Some(&self.tags) || follower.within != self.within)
+        {
             return None;
         }
         let is_lost = thing.is_none_or(|thing| state.agents.find(thing).is_none() || !state.is_free_for(thing, agent));

@@ -6,9 +6,7 @@ use gumption_crowd::{Activity, Body, Step, Walls};
 use super::disc::{OFF_GROUND, leave_wall, settled, specs, stand};
 use super::motion::face;
 use crate::base::value::{Agent, Vector};
-use crate::runtime::spatial::{
-    Ground, PathFailure, PathFollower, Plane, Stage, Steering, TOUCHING, bearing,
-};
+use crate::runtime::spatial::{Ground, PathFailure, PathFollower, Plane, Stage, Steering, TOUCHING, bearing};
 use crate::runtime::state::{Address, State};
 
 /// The seconds without progress after which a walker gives up.
@@ -18,6 +16,11 @@ const ENDLESS: f64 = 1e5;
 /// As shares of its radius: how far a body keeps from the corners of a mesh, and how near to a link it must come.
 const BERTH: f64 = 0.5;
 const LINK_REACH: f64 = 1.0;
+/// One that is held up keeps further from corners, so that a crowd fills a wide gate and does not queue at its post. It
+/// widens its berth at this share of its speed, up to so many radii, and narrows it again when it walks freely.
+const WIDENING: f64 = 1.0;
+const NARROWING: f64 = 0.15;
+const WIDEST_BERTH: f64 = 20.0;
 
 impl PathFollower {
     /// Makes the idle body a walking one, if it has a way to go.
@@ -57,8 +60,8 @@ impl PathFollower {
             }
             Ground::Mesh(room) => {
                 let goal = self.route.filter(|_| flees).map_or(target, |route| up.planar(route.end));
-                self.advance_towards(goal);
-                (goal, foothold.and_then(|spot| self.next_corner(room, spot, place, body.radius * BERTH)))
+                let berth = (BERTH + self.advance_towards(goal).berth.floor()) * body.radius;
+                (goal, foothold.and_then(|spot| self.next_corner(room, spot, place, berth)))
             }
         };
         let Some(waypoint) = waypoint else { return };
@@ -67,7 +70,8 @@ impl PathFollower {
             return self.enter_link(state, *room, at, index);
         }
         body.remaining = gap + waypoint.beyond;
-        body.goal = if waypoint.is_last { Some(waypoint.point) } else { is_on_its_floor.then_some(goal) }.filter(|_| !flees);
+        body.goal =
+            if waypoint.is_last { Some(waypoint.point) } else { is_on_its_floor.then_some(goal) }.filter(|_| !flees);
         body.stalled = self.note_progress(body, goal);
         (body.activity, body.aim) = (Activity::Walking, waypoint.point);
         // It does not slow down to land on a corner of a mesh.
@@ -128,6 +132,11 @@ impl PathFollower {
         let walks = body.activity == Activity::Walking;
         if let Some(advance) = &mut self.advance {
             advance.stalled = if walks { step.stalled + seconds } else { advance.stalled };
+            if walks && matches!(ground, Ground::Mesh(_)) {
+                let is_held_up = step.velocity.dot((body.aim - body.position).normalize_or_zero()) < 0.7 * body.speed;
+                let change = if is_held_up { WIDENING } else { -NARROWING } * body.speed * seconds / body.radius;
+                advance.berth = (advance.berth + change).clamp(0.0, WIDEST_BERTH);
+            }
             // One that is held up may have been pushed round a corner within its cell.
             advance.must_look |= has_left_cell || (advance.stalled * 4.0) as u32 > (body.stalled * 4.0) as u32;
         }
@@ -155,8 +164,9 @@ impl PathFollower {
         }
         let goal = self.goal?.position(state)?;
         // One that has landed where its goal was expected has not met it.
-        let has_landed =
-            has_landed && (self.steering != Steering::Intercept || self.target(state, agent).map(|at| up.planar(at)) == Some(up.planar(goal)));
+        let has_landed = has_landed
+            && (self.steering != Steering::Intercept
+                || self.target(state, agent).map(|at| up.planar(at)) == Some(up.planar(goal)));
         if !(has_landed
             || is_crowded_out
             || self.has_reached(ground, self.near_enough(state, body, seconds), position, goal))

@@ -23,7 +23,13 @@ pub(super) struct Waypoint {
 
 impl PathFollower {
     pub(super) fn advance_towards(&mut self, goal: DVec2) -> &mut Advance {
-        self.advance.get_or_insert(Advance { least_left: f64::INFINITY, stalled: 0.0, goal: goal.into(), must_look: true })
+        self.advance.get_or_insert(Advance {
+            least_left: f64::INFINITY,
+            stalled: 0.0,
+            goal: goal.into(),
+            must_look: true,
+            berth: 0.0,
+        })
     }
 
     /// `None` while it has no path.

@@ -44,9 +44,11 @@ static ONWARD: [[u8; 512]; 9] = {
     table
 };
 
-/// One way to reach a cell: from the parent diagonally, then straight. A cell's mark is the cost of the best way.
+/// One way to reach a cell: from the parent diagonally, then straight. A cell's mark is 1 more than the number of the
+/// best way.
 #[derive(Clone, Copy)]
 struct JumpNode {
+    cost: u64,
     x: u16,
     y: u16,
     parent: u32,
@@ -58,9 +60,6 @@ impl JumpNode {
         Cell::new(self.x.into(), self.y.into())
     }
 }
-
-/// Marks count down from here, so that any way beats the zero of a cell not yet seen.
-const FAR: u64 = u64::MAX;
 
 #[derive(Default)]
 pub struct JumpSearch {
@@ -131,8 +130,8 @@ impl JumpSearch {
             let number = !(key as u32);
             let node = self.nodes[number as usize];
             let cell = node.cell();
-            let so_far = (key >> 64) as u64 - self.remaining(cell);
-            if FAR - so_far != marks.words[grid.index(cell)] {
+            let so_far = node.cost;
+            if number + 1 != marks.half(grid.index(cell)) {
                 continue;
             }
             let mut scans = 0;
@@ -201,10 +200,10 @@ impl JumpSearch {
     #[inline]
     fn offer(&mut self, grid: &Grid, marks: &mut CellMarks, cell: Cell, cost: u64, parent: u32, entered: usize) {
         let index = grid.index(cell);
-        if FAR - cost > marks.words[index] {
-            marks.set(index, FAR - cost);
+        if marks.half(index).checked_sub(1).is_none_or(|best| cost < self.nodes[best as usize].cost) {
             let number = self.nodes.len() as u32;
-            self.nodes.push(JumpNode { x: cell.x as u16, y: cell.y as u16, parent, entered: entered as u8 });
+            marks.set_half(index, number + 1);
+            self.nodes.push(JumpNode { cost, x: cell.x as u16, y: cell.y as u16, parent, entered: entered as u8 });
             self.open.push(Reverse(u128::from(cost + self.remaining(cell)) << 64 | u128::from(!number)));
         }
     }

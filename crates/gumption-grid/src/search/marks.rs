@@ -17,6 +17,17 @@ impl CellMarks {
         }
     }
 
+    /// For a search that needs only half a word for each cell, and so was reset with half the length.
+    #[inline]
+    pub fn half(&self, index: usize) -> u32 {
+        (self.words[index / 2] >> (index % 2 * 32)) as u32
+    }
+
+    #[inline]
+    pub fn set_half(&mut self, index: usize, half: u32) {
+        self.set(index / 2, self.words[index / 2] ^ u64::from(self.half(index) ^ half) << (index % 2 * 32));
+    }
+
     #[inline]
     pub fn set(&mut self, index: usize, word: u64) {
         if std::mem::replace(&mut self.words[index], word) == 0 {

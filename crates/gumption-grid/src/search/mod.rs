@@ -83,7 +83,7 @@ enum SearchStage {
 
 /// One search at a time, and the memory for it.
 ///
-/// Reuse it: once warm, a query allocates nothing but its path. It reserves eight bytes for each cell of the largest
+/// Reuse it: once warm, a query allocates nothing but its path. It reserves four or eight bytes for each cell of the largest
 /// grid that it has searched, and touches only those that a search visits. What it did before never affects a result.
 ///
 /// ```
@@ -253,8 +253,8 @@ impl Search {
         let from = self.from;
         let goals = if end.is_some() { end.as_slice() } else { &self.goals };
         let goals = goals.iter().copied().filter(|&goal| grid.connected(from, goal));
-        self.marks.reset(grid.slots());
         self.jumping = grid.moves() == Moves::Eight && grid.has_few_dear_cells() && goals.clone().nth(1).is_none();
+        self.marks.reset(grid.slots().div_ceil(if self.jumping { 2 } else { 1 }));
         match goals.clone().next() {
             Some(goal) if self.jumping => self.jump.start(grid, &mut self.marks, from, goal),
             _ => self.astar.start(grid, &mut self.marks, from, goals),

@@ -97,10 +97,12 @@ impl Viewer {
                 bodies.height.extend(world.mesh().map(|_| height));
             }
         }
-        let has_room = area.is_none_or(|area| area.scale >= DETAILED_SCALE) || world.grid().is_none() && world.mesh().is_none();
+        let has_room =
+            area.is_none_or(|area| area.scale >= DETAILED_SCALE) || world.grid().is_none() && world.mesh().is_none();
         if has_room && self.code.iter().any(|(brain, _)| brain.radius().is_some()) {
             let velocity = |(id, brain): (&AgentText, &usize)| {
-                let velocity = self.code[*brain].0.radius().and_then(|_| world.value(id.0, "velocity").ok()?.as_vector());
+                let velocity =
+                    self.code[*brain].0.radius().and_then(|_| world.value(id.0, "velocity").ok()?.as_vector());
                 self.flat(velocity.unwrap_or_default()).map(|part| (part * 16.0).round() / 16.0)
             };
             bodies.velocity = bodies.id.iter().zip(&bodies.brain).map(velocity).collect();

@@ -7,10 +7,10 @@ use crate::scene::scene_script;
 use crate::vm::{Lua, Returns, Role};
 use crate::{Scene, Scripts};
 use gumption_core::base::command::{Command, Ticket};
-use gumption_core::runtime::spatial::Plane;
 use gumption_core::base::error::{Error, Result};
 use gumption_core::base::report::LogLine;
 use gumption_core::base::value::{Table, Text, Value};
+use gumption_core::runtime::spatial::Plane;
 use gumption_core::world::World;
 
 /// What a tick counts towards a test's steps, so that a test that ticks for ever ends.

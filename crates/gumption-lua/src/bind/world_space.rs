@@ -20,7 +20,8 @@ use gumption_core::runtime::state::State;
 use gumption_core::spatial::{self, Edit, Sightline};
 
 /// Functions under `ai`.
-pub(crate) const FUNCTIONS: Methods = &[("grid", grid::define), ("navmesh", mesh::define), ("cell", cell), ("has_tag", has_tag)];
+pub(crate) const FUNCTIONS: Methods =
+    &[("grid", grid::define), ("navmesh", mesh::define), ("cell", cell), ("has_tag", has_tag)];
 
 /// Of both `self` and `world`.
 pub(crate) const METHODS: &[Method] = &[
@@ -74,7 +75,9 @@ fn with_state<T>(lua: Lua<'_>, borrow: impl FnOnce(&mut State) -> Result<T>) -> 
 #[inline]
 fn with_ground<T>(lua: Lua<'_>, slot: Option<Slot>, read: impl FnOnce(Ground<'_>) -> T) -> Result<T> {
     let agent = slot.and_then(|slot| agent_in(lua, slot));
-    lua.view(|state| agent.and_then(|agent| state.ground_for(agent)).map_or_else(|| state.space.expect_ground(), Ok).map(read))
+    lua.view(|state| {
+        agent.and_then(|agent| state.ground_for(agent)).map_or_else(|| state.space.expect_ground(), Ok).map(read)
+    })
 }
 
 fn edit(lua: Lua<'_>, edit: Edit) -> Returns {

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use crate::Scripts;
 use crate::bind::callback::first_mistake;
-use crate::bind::handle::Handle;
 use crate::bind::data;
+use crate::bind::handle::Handle;
 use crate::scene::scene_script::{Hook, SceneDefinition, Tool};
 use crate::scripts::wrong_result;
 use crate::vm::{CallContext, Lua, Slot};
@@ -154,7 +154,13 @@ impl Scene {
         self.use_tool_as(world, name, place, || SceneCall::UseToolAt { name: name.into(), place })
     }
 
-    fn use_tool_as(&self, world: &mut World, name: &str, place: Vector, call: impl FnOnce() -> SceneCall) -> Result<()> {
+    fn use_tool_as(
+        &self,
+        world: &mut World,
+        name: &str,
+        place: Vector,
+        call: impl FnOnce() -> SceneCall,
+    ) -> Result<()> {
         let tool = self.tools().iter().find(|tool| tool.name() == name);
         let tool = tool.ok_or_else(|| Error::unknown("tool", name, self.tools().iter().map(Tool::name)))?;
         self.noted(world, call, |world| {

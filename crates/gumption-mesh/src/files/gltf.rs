@@ -31,8 +31,8 @@ pub(super) fn read(bytes: &[u8], mut beside: impl FnMut(&str) -> Result<Vec<u8>>
     // The reader subtracts from the length in a GLB's header without a check.
     let length = bytes.strip_prefix(b"glTF").and_then(|rest| Some(u32::from_le_bytes(*rest.get(4..)?.first_chunk()?)));
     ensure!(length.is_none_or(|length| (12..=bytes.len()).contains(&(length as usize))), "it is cut short");
-    let gltf::Gltf { document, mut blob } =
-        gltf::Gltf::from_slice_without_validation(bytes).map_err(|cause| MeshError::new(format!("bad glTF: {cause}")))?;
+    let gltf::Gltf { document, mut blob } = gltf::Gltf::from_slice_without_validation(bytes)
+        .map_err(|cause| MeshError::new(format!("bad glTF: {cause}")))?;
     let root = document.as_json();
     for extension in root.extensions_used.iter().chain(&root.extensions_required) {
         ensure!(!UNREAD_EXTENSIONS.contains(&extension.as_str()), "it uses {extension}; export it without that");
@@ -119,7 +119,9 @@ impl<'a> GltfFile<'a> {
         let accessor = self.get(index, "accessor")?;
         let unread = || MeshError::new(format!("accessor {index} is sparse, or holds no plain positions or indices"));
         let size = match (accessor.type_, accessor.component_type) {
-            (Valid(shape), Valid(part)) if shape == wanted && (part.0 == ComponentType::F32) == (shape == Type::Vec3) => {
+            (Valid(shape), Valid(part))
+                if shape == wanted && (part.0 == ComponentType::F32) == (shape == Type::Vec3) =>
+            {
                 shape.multiplicity() * part.0.size()
             }
             _ => return Err(unread()),

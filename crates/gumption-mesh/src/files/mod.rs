@@ -21,7 +21,10 @@ impl Geometry {
             gltf::read(&bytes, beside).map_err(|error| error.at(path))?
         } else {
             let text = encoding_rs::UTF_8.decode(&bytes).0;
-            ensure!(!text.starts_with("version https://git-lfs"), "{path}: this is a Git LFS pointer; run `git lfs pull`");
+            ensure!(
+                !text.starts_with("version https://git-lfs"),
+                "{path}: this is a Git LFS pointer; run `git lfs pull`"
+            );
             ensure!(!text.contains('\0'), "{path}: this is not OBJ, glTF or GLB; export the level as one of those");
             if text.trim_start().starts_with('{') {
                 gltf::read(text.as_bytes(), beside).map_err(|error| error.at(path))?

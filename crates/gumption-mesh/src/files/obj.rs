@@ -12,7 +12,9 @@ pub(super) fn read(path: &str, text: &str) -> Result<Geometry> {
     let models = tobj::load_obj_buf(&mut rest, &options, |_| Err(LoadError::OpenFileFailed)).map_err(|error| {
         let line = text[..text.len() - rest.len()].lines().count();
         let (line, cause) = match error {
-            LoadError::PositionParseError => (line, "a vertex needs three numbers, with `.` for a decimal point".into()),
+            LoadError::PositionParseError => {
+                (line, "a vertex needs three numbers, with `.` for a decimal point".into())
+            }
             LoadError::FaceParseError => (line, "a face is a list of the numbers of its vertices".into()),
             LoadError::FaceVertexOutOfBounds => {
                 (stray_face(&text).unwrap_or(line), "this face names a vertex that the file does not have".into())

@@ -150,6 +150,23 @@ fn the_save_of_a_moving_crowd_goes_on() {
     assert!(hare.x.hypot(hare.y) >= 12.0);
 }
 
+#[test]
+fn the_save_of_bodies_on_a_mesh_goes_on() {
+    let scene = Scripts::new(gumption::Folder::new(sample_folder())).scene("mesh.lua").unwrap();
+    let (path, mut world) = (sample_folder().join("mesh-2.sav"), World::new(0));
+    scene.start(&mut world).unwrap();
+    (0..10).for_each(|_| world.tick(0.1).unwrap());
+    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+        fs::write(&path, world.save()).unwrap();
+    }
+    world.set_grid(None);
+    assert!(world.load(&fs::read(path).unwrap(), Tickets::Keep).unwrap().kept_everything());
+    (0..150).for_each(|_| world.tick(0.1).unwrap());
+    let place = |agent, key| world.value(agent, key).unwrap().as_vector().unwrap();
+    let is_there = |agent| place(agent, "position").distance(place(agent, "goal")) < 0.01;
+    assert_eq!(Vec::from_iter(world.agents_of(&scene.brains()[0]).map(is_there)), [true; 2]);
+}
+
 /// The recording holds hashes, which makes this the check that platforms agree.
 #[test]
 fn the_recording_of_the_present_format_leads_to_its_save() {

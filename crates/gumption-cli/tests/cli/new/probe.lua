@@ -86,6 +86,10 @@ local singly = {
   Scene = { ai.scene },
   Tool = { function(fields) ai.scene { name = "probe", tools = { fields } } end },
   GridFields = { as_grid { width = 1, height = 1 }, as_grid { text = "." }, as_grid { file = "none.map" } },
+  MeshFields = {
+    function(fields) ai.navmesh(with(fields, { file = "none.obj" })) end,
+    function(fields) ai.navmesh(with(fields, { vertices = {} })) end,
+  },
 }
 
 local function try(class, make, words, batch, found)

@@ -91,7 +91,9 @@ impl Ground<'_> {
     pub fn cost(&self, place: Vector) -> u8 {
         match self {
             Self::Grid(room) => room.grid.cost(room.up.cell_of(place)),
-            Self::Mesh(room) => room.locate(place).and_then(|spot| room.whole.area_of(spot.polygon)).map_or(1, |area| area.cost),
+            Self::Mesh(room) => {
+                room.locate(place).and_then(|spot| room.whole.area_of(spot.polygon)).map_or(1, |area| area.cost)
+            }
         }
     }
 
@@ -161,7 +163,8 @@ impl Ground<'_> {
     pub fn leads(&self, from: Cell, goal: Vector, within: f64) -> bool {
         match self {
             Self::Grid(room) => {
-                room.cells.connected(from, room.up.cell_of(goal)) || room.approaches(from, goal, within).next().is_some()
+                room.cells.connected(from, room.up.cell_of(goal))
+                    || room.approaches(from, goal, within).next().is_some()
             }
             Self::Mesh(room) => room.approach(from.x as u32, goal, within).is_some(),
         }

@@ -56,7 +56,7 @@ impl Index {
             if let Some(movements) = &mut self.movements {
                 (movements.any, movements.tags) = (true, movements.tags | body.tags.bits);
                 let counts = |old: &Vector| movements.is_fine || up.cell_of(*old) != up.cell_of(position);
- movements.steps.extend(old.filter(counts).map(|old| (agent, old, position)));
+                movements.steps.extend(old.filter(counts).map(|old| (agent, old, position)));
             }
             if self.has_tree(population) {
                 match point_of(block, lane, position) {

@@ -38,9 +38,7 @@ pub use path_follower::Stage;
 pub(crate) use path_follower::is_within;
 pub use path_follower::{Advance, PathFollower, Route, Steering};
 pub use plane::Plane;
-pub(crate) use plane::{
-    Point, TOUCHING, bearing, distance, is_finite, least_cost, rings, square, turned,
-};
+pub(crate) use plane::{Point, TOUCHING, bearing, distance, is_finite, least_cost, rings, square, turned};
 pub use request::Request;
 pub(crate) use request::Requests;
 pub use scratch::{CellChange, CrowdBuffers, Found, HearingBuffers, Listener, Look, LookGroup, SightBuffers};

@@ -140,6 +140,8 @@ pub struct Advance {
     pub goal: Point,
     /// It has entered another cell or has a new path, so it looks for its next cell again.
     pub must_look: bool,
+    /// By how many radii more it keeps from the corners of a mesh, for having been held up.
+    pub berth: f64,
 }
 
 /// A `look_at`.
@@ -234,7 +236,10 @@ impl PathFollower {
 
     /// Where a new path must begin. A body in a wall steps out of it, if there is an open cell beside it.
     pub fn start(&self, grid: &Grid, position: Point) -> Option<Cell> {
-        self.ahead().first().copied().or_else(|| Clearance { grid, cells: grid, width: 1, up: Up::Z }.foothold(position))
+        self.ahead()
+            .first()
+            .copied()
+            .or_else(|| Clearance { grid, cells: grid, width: 1, up: Up::Z }.foothold(position))
     }
 
     /// Takes a path that was searched for while the body may have walked on. Gives false if it is no use any more.

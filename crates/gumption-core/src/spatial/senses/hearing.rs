@@ -14,9 +14,7 @@ use crate::base::limits::Limits;
 use crate::base::value::{Agent, Text, Type, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Hearing, Tags};
-use crate::runtime::spatial::{
-    Extent, HearingBuffers, KdTrees, Listener, NearestQuery, Neighbour, Noise, TreePoint,
-};
+use crate::runtime::spatial::{Extent, HearingBuffers, KdTrees, Listener, NearestQuery, Neighbour, Noise, TreePoint};
 use crate::runtime::state::{Address, Population, State};
 use crate::runtime::update::TickContext;
 

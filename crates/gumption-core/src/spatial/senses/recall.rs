@@ -89,7 +89,8 @@ impl Recall {
 /// Whether a sight's list of used-up things, each followed by where it was, has this one in this cell.
 pub(super) fn is_used_up(up: Up, used: &Table, thing: Agent, position: Vector) -> bool {
     let is_it = |pair: &[Value]| {
-        pair[0].as_agent() == Some(thing) && pair[1].as_vector().is_some_and(|at| up.cell_of(at) == up.cell_of(position))
+        pair[0].as_agent() == Some(thing)
+            && pair[1].as_vector().is_some_and(|at| up.cell_of(at) == up.cell_of(position))
     };
     used.items().chunks_exact(2).any(is_it)
 }

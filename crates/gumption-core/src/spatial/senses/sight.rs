@@ -99,7 +99,8 @@ pub(super) fn look(world: &mut TickContext<'_>, agent: Agent, number: usize, see
     let wants = tagged(Some(&sight.tags));
     state.build_trees(wants);
     let (memory, up) = (&state.block(at).memory, state.space.up());
-    let view = FieldOfView::new(up, from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at), sight.near);
+    let view =
+        FieldOfView::new(up, from, memory.numbers(body.heading)[at.lane], sight.angle.read(state, at), sight.near);
     let used = memory.get(sight.used, at.lane);
     let counts = &|one: &Found| {
         one.id != agent

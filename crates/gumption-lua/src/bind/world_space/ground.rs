@@ -28,7 +28,8 @@ pub(crate) struct SceneGround {
 impl SceneGround {
     pub fn read(lua: Lua<'_>, slot: Slot, what: &str) -> Result<Self> {
         let top = lua.top();
-        let ground = (lua.item(slot) == Item::Table).then(|| lua.object::<Arc<Self>>(lua.get_field(slot, GROUND))).flatten();
+        let ground =
+            (lua.item(slot) == Item::Table).then(|| lua.object::<Arc<Self>>(lua.get_field(slot, GROUND))).flatten();
         lua.truncate(top);
         ground.map(Arc::unwrap_or_clone).ok_or_else(|| lua.mismatch(slot, what, "made by `ai.grid` or `ai.navmesh`"))
     }
@@ -73,7 +74,8 @@ pub(super) fn up(lua: Lua<'_>, slot: Slot, what: &str) -> Result<Up> {
 
 pub(super) fn cost(value: &Value, what: &str) -> Result<u8> {
     let cost = value.as_number().filter(|cost| (1.0..=255.0).contains(cost) && cost.fract() == 0.0);
-    cost.map(|cost| cost as u8).ok_or_else(|| Error::invalid(format!("{what} must be a whole number from 1 to 255, not {value}")))
+    cost.map(|cost| cost as u8)
+        .ok_or_else(|| Error::invalid(format!("{what} must be a whole number from 1 to 255, not {value}")))
 }
 
 /// The table that a constructor was given.
@@ -83,10 +85,19 @@ pub(super) struct GroundFields<'a>(pub Lua<'a>);
 impl<'a> GroundFields<'a> {
     /// Checks that the fields are known and belong together, and gives the first field of their form.
     /// Every form takes the `common` ones, and `needs` says what chooses one.
-    pub fn form(self, name: &str, forms: &[&[&'static str]], common: &[&'static str], needs: &str) -> Result<&'static str> {
+    pub fn form(
+        self,
+        name: &str,
+        forms: &[&[&'static str]],
+        common: &[&'static str],
+        needs: &str,
+    ) -> Result<&'static str> {
         let (lua, mut given) = (self.0, Vec::new());
         lua.for_each(1, |key, _| {
-            given.push(lua.string::<String>(key).ok_or_else(|| Error::invalid(format!("`ai.{name}` takes only named fields")))?);
+            given.push(
+                lua.string::<String>(key)
+                    .ok_or_else(|| Error::invalid(format!("`ai.{name}` takes only named fields")))?,
+            );
             Ok(())
         })?;
         given.retain(|field| !common.contains(&field.as_str()));

@@ -53,18 +53,24 @@ fn options(fields: GroundFields<'_>) -> Result<MeshOptions> {
     options.slope = number("slope")?.unwrap_or(options.slope);
     options.cell = number("cell")?;
     for (name, entry) in fields.read("areas", Lua::record)?.unwrap_or_default().entries() {
-        let name = name.as_str().ok_or_else(|| Error::invalid("each of `areas` needs a name, as in `gate = { ... }`"))?;
+        let name =
+            name.as_str().ok_or_else(|| Error::invalid("each of `areas` needs a name, as in `gate = { ... }`"))?;
         let part = Part::new(entry, format!("the area `{name}`"), &["box", "cost", "open", "see_through"])?;
         let mut area = Area::new(name);
-        let corners = |both: &Value| <&[Value; 2]>::try_from(both.as_table()?.items()).ok().map(|both| both.each_ref().map(point));
-        area.bounds = part.read("box", "two opposite corners", |both| corners(both).and_then(|[a, b]| Some([a?, b?])))?;
+        let corners = |both: &Value| {
+            <&[Value; 2]>::try_from(both.as_table()?.items()).ok().map(|both| both.each_ref().map(point))
+        };
+        area.bounds =
+            part.read("box", "two opposite corners", |both| corners(both).and_then(|[a, b]| Some([a?, b?])))?;
         (area.cost, area.is_open) = (part.cost()?.unwrap_or(1), part.flag("open")?.unwrap_or(true));
         area.is_see_through = part.flag("see_through")?.unwrap_or_default();
         options.areas.push(area);
     }
     for (entry, number) in list(fields, "links")?.list().zip(1..) {
         let part = Part::new(entry, format!("link {number}"), &["from", "to", "name", "one_way", "cost"])?;
-        let end = |field| part.read(field, "a vector", point)?.ok_or_else(|| Error::invalid(format!("link {number} needs `{field}`")));
+        let end = |field| {
+            part.read(field, "a vector", point)?.ok_or_else(|| Error::invalid(format!("link {number} needs `{field}`")))
+        };
         let mut link = Link::new(end("from")?, end("to")?);
         link.name = part.read("name", "a string", |name| name.as_str().map(String::from))?.unwrap_or_default();
         (link.cost, link.is_one_way) = (part.cost()?.unwrap_or(1), part.flag("one_way")?.unwrap_or_default());
@@ -80,7 +86,9 @@ fn point(value: &Value) -> Option<[f32; 3]> {
 fn list(fields: GroundFields<'_>, name: &str) -> Result<Table> {
     let list = fields.read(name, Lua::record)?.unwrap_or_default();
     match list.fields().next() {
-        Some((key, _)) => Err(Error::invalid(format!("`{name}` is a list, so it has no field {key}; are braces missing?"))),
+        Some((key, _)) => {
+            Err(Error::invalid(format!("`{name}` is a list, so it has no field {key}; are braces missing?")))
+        }
         None => Ok(list.clone()),
     }
 }
@@ -90,9 +98,11 @@ fn listed_geometry(fields: GroundFields<'_>) -> Result<Geometry> {
     let vertices = vertices.ok_or_else(|| Error::invalid("each of `vertices` must be a vector"))?;
     let mut geometry = Geometry::new(vertices).map_err(refused)?;
     for (face, number) in list(fields, "faces")?.list().zip(1..) {
-        let index = |corner: &Value| corner.as_number().filter(|at| *at >= 1.0 && at.fract() == 0.0).map(|at| at as u32 - 1);
+        let index =
+            |corner: &Value| corner.as_number().filter(|at| *at >= 1.0 && at.fract() == 0.0).map(|at| at as u32 - 1);
         let corners: Option<Vec<u32>> = face.as_table().and_then(|face| face.list().map(index).collect());
-        let corners = corners.ok_or_else(|| Error::invalid(format!("face {number} must list numbers of vertices, from 1")))?;
+        let corners =
+            corners.ok_or_else(|| Error::invalid(format!("face {number} must list numbers of vertices, from 1")))?;
         let name = face.as_table().and_then(|face| face.get("name")?.as_str());
         geometry.add_face(&corners, name.unwrap_or_default()).map_err(refused)?;
     }
@@ -107,7 +117,8 @@ pub(super) struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn new(value: &'a Value, what: String, known: &[&str]) -> Result<Self> {
-        let table = value.as_table().ok_or_else(|| Error::invalid(format!("{what} must be a table, not {}", value.noun())))?;
+        let table =
+            value.as_table().ok_or_else(|| Error::invalid(format!("{what} must be a table, not {}", value.noun())))?;
         match table.entries().find(|(key, _)| !key.as_str().is_some_and(|key| known.contains(&key))) {
             Some((key, _)) => {
                 let problem = unknown("field", key.as_str().unwrap_or(&key.to_string()), known.iter().copied());

@@ -1,6 +1,8 @@
 //! Random worlds, held to plain oracles and to each other.
 
+use gumption::Up;
 use gumption::grid::{Query, Search};
+use gumption::mesh::{Area, Geometry, Link, MeshOptions, NavMesh};
 
 use super::*;
 
@@ -221,26 +223,64 @@ fn crowd_with_radii() -> String {
     sized.replace(r#"kind("stalker","#, steering)
 }
 
+/// The same, with behaviours for ladders, or without.
+fn crowd_with_links() -> String {
+    let climbs = "links = { ladder = ai.sequence { ai.wait(0.2), ai.look_at('link_end') } },";
+    crowd_with_radii()
+        .replace("speed = 6,", &format!("speed = 6, {climbs}"))
+        .replace("speed = 7,", "speed = 7, links = { ladder = true },")
+}
+
+/// Squares of ground with holes between them, and a deck above that only links lead to.
+fn mesh(dice: &mut Dice) -> NavMesh {
+    let squares = (0..64_u8)
+        .filter(|at| at % 8 == 1 || dice.below(6) > 0)
+        .map(|at| (f32::from(at % 8) * 3.0, f32::from(at / 8) * 3.0, 3.0, 0.0));
+    let corners = |(x, y, side, z): (f32, f32, f32, f32)| {
+        [[x, y, z], [x + side, y, z], [x + side, y + side, z], [x, y + side, z]]
+    };
+    let vertices = Vec::from_iter(squares.chain([(6.0, 6.0, 12.0, 3.0)]).flat_map(corners));
+    let (count, mut level) = (vertices.len() as u32, Geometry::new(vertices).unwrap());
+    (0..count).step_by(4).for_each(|first| level.add_face(&[0, 1, 2, 3].map(|at| first + at), "").unwrap());
+    let mut options = MeshOptions::default();
+    (options.up, options.radius) = (Up::Z, 0.3);
+    for row in 0..4_u8 {
+        let (mut area, y) = (Area::new(row.to_string()), f32::from(row) * 6.0 + 1.0);
+        area.bounds = Some([[0.0, y, 0.0], [14.0, y + 1.0, 4.0]]);
+        options.areas.push(area);
+        let mut link = Link::new([4.5, y + 3.0, 0.0], [7.0, 7.0 + f32::from(row) * 3.0, 3.0]);
+        link.name = ["ladder", ""][usize::from(row % 2)].into();
+        link.is_one_way = row == 1;
+        options.links.push(link);
+    }
+    NavMesh::bake(&level, &options).unwrap()
+}
+
 /// The hash after each tick of a crowd under tight budgets, with `between` called before each.
-fn history(seed: u64, brains: &[Brain], mut between: impl FnMut(&mut World)) -> Vec<u64> {
+fn history(seed: u64, brains: &[Brain], mesh: Option<&NavMesh>, mut between: impl FnMut(&mut World)) -> Vec<u64> {
     let (mut dice, side) = (Dice::new(seed), 24);
     let mut world = world_on(dice.grid(side));
+    mesh.inspect(|mesh| world.set_mesh((*mesh).clone()));
+    let spot = |dice: &mut Dice| Vector { z: mesh.map_or(0.0, |_| 3.0 * dice.below(2) as f32), ..dice.spot(side) };
     let mut limits = world.limits().clone();
     (limits.path_work_per_tick, limits.sense_work_per_tick) = ([150, 600, 50_000][seed as usize % 3], 40);
     world.set_limits(limits);
     let mut all: Vec<_> =
-        (0..48).map(|index| place(&mut world, &brains[index % brains.len()], dice.spot(side))).collect();
+        (0..48).map(|index| place(&mut world, &brains[index % brains.len()], spot(&mut dice))).collect();
     let mut tick = || {
         let chosen = dice.below(48) as usize;
         match dice.below(16) {
             0 => world.remove(std::mem::replace(&mut all[chosen], Agent::from_bits(u64::MAX).unwrap())).unwrap_or(()),
-            1 | 2 => all[chosen] = place(&mut world, &brains[chosen % brains.len()], dice.spot(side)),
-            3 => world.set_value(all[chosen], "position", dice.spot(side)).unwrap_or(()),
+            1 | 2 => all[chosen] = place(&mut world, &brains[chosen % brains.len()], spot(&mut dice)),
+            3 => world.set_value(all[chosen], "position", spot(&mut dice)).unwrap_or(()),
             4 => world.noise(dice.spot(side), 9.0, "").unwrap(),
             5 => world.set_brain(all[chosen], &brains[dice.below(brains.len() as i32) as usize]).unwrap_or(()),
             6 if seed % 4 == 3 => world.set_game_movement(dice.below(2) == 0),
             // An edit ends every wait, so half of the worlds have few.
             7.. if seed % 2 == 1 => {}
+            _ if mesh.is_some() => world
+                .set_area(&dice.below(4).to_string(), Some(dice.below(4) > 0), Some(1 + dice.below(2) as u8))
+                .unwrap(),
             _ => world.set_wall(dice.cell(side), dice.below(4) == 0).unwrap(),
         }
         between(&mut world);
@@ -256,12 +296,41 @@ fn history(seed: u64, brains: &[Brain], mut between: impl FnMut(&mut World)) -> 
 
 #[test]
 fn sleep_threads_saves_snapshots_reloads_and_queries_change_nothing() {
-    changes_nothing(CROWD);
+    changes_nothing(CROWD, None);
 }
 
 #[test]
 fn nor_do_they_for_bodies_with_a_radius() {
-    changes_nothing(&crowd_with_radii());
+    changes_nothing(&crowd_with_radii(), None);
+}
+
+#[test]
+fn nor_do_they_on_a_mesh() {
+    changes_nothing(&crowd_with_links(), Some(&mesh(&mut Dice::new(1))));
+}
+
+#[test]
+fn a_world_with_y_up_does_what_one_with_z_up_does() {
+    let positions = |up: Up| {
+        let source = match up {
+            Up::Y => {
+                crowd_with_radii().replace("random(0, 23), ", "random(0, 23), 0, ").replace("(-1, 1)", "(-1, 0, 1)")
+            }
+            Up::Z => crowd_with_radii(),
+        };
+        let brains = Scripts::new(MemorySource::new().with("crowd.lua", source)).brains("crowd.lua").unwrap();
+        let (mut dice, swapped) = (Dice::new(2), |Vector { x, y, z }| up.swap([x, y, z]));
+        let mut world = world_on(dice.grid(24));
+        world.set_up(up).unwrap();
+        let spawn = |brain| {
+            let [x, y, z] = swapped(dice.spot(24));
+            place(&mut world, brain, Vector::new(x, y, z))
+        };
+        let all = Vec::from_iter(brains.iter().cycle().take(44).map(spawn));
+        run(&mut world, 100);
+        Vec::from_iter(all.iter().map(|agent| swapped(position(&world, *agent))))
+    };
+    assert_eq!(positions(Up::Y), positions(Up::Z));
 }
 
 #[test]
@@ -294,12 +363,12 @@ fn bodies_that_are_apart_stay_apart_and_out_of_walls_on_any_threads() {
     assert_eq!(last_hash(1), last_hash(3));
 }
 
-fn changes_nothing(source: &str) {
+fn changes_nothing(source: &str, mesh: Option<&NavMesh>) {
     let brains = Scripts::new(MemorySource::new().with("crowd.lua", source)).brains("crowd.lua").unwrap();
     for seed in 0..4 {
-        let plain = history(seed, &brains, |_| ());
+        let plain = history(seed, &brains, mesh, |_| ());
         let agrees = |what: &str, between: &mut dyn FnMut(&mut World)| {
-            let other = history(seed, &brains, between);
+            let other = history(seed, &brains, mesh, between);
             assert_eq!(plain.iter().zip(&other).position(|(a, b)| a != b), None, "{what} with seed {seed}");
         };
         let once = |change: fn(&mut World)| {
@@ -311,7 +380,12 @@ fn changes_nothing(source: &str) {
         };
         agrees("no sleep", &mut once(|world| world.set_sleeping(false)));
         agrees("threads", &mut once(|world| world.set_threads(3).unwrap()));
-        agrees("saves", &mut |world| drop(world.load(&world.save(), Tickets::Keep).unwrap()));
+        agrees("saves", &mut |world| {
+            // Each load of a mesh bakes it again for the wide bodies.
+            if mesh.is_none() || world.ticks() % 5 == 0 {
+                world.load(&world.save(), Tickets::Keep).unwrap();
+            }
+        });
         agrees("snapshots", &mut |world| drop(world.restore(&world.snapshot(), Tickets::Keep).unwrap()));
         agrees("reloads", &mut |world| drop(world.reload_all(&brains).unwrap()));
         agrees("queries", &mut |world| drop(world.nearby(at(0, 0), 9.0, &[]).unwrap()));

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use crate::handles::{GumptionBrain, GumptionWorld};
-use crate::pointers::{self, Out, text};
+use crate::pointers::{self, Array, Out, text};
 use crate::registry::with;
 use crate::status::{CallError, GumptionStatus};
 use crate::value::{GumptionValue, GumptionVector};

@@ -1,5 +1,6 @@
 //! Values, errors, limits and memory: the plain data that everything else is made of.
 
+pub mod agent_map;
 pub mod command;
 pub mod diagnostic;
 pub mod digest;

@@ -34,7 +34,7 @@ pub(super) fn review(world: &mut TickContext<'_>) {
     let changes =
         PathReview { edits: &edits, things: &things, tags: things.iter().fold(0, |bits, one| bits | one.tags) };
     let mut is_any_gone = false;
-    for (agent, follower) in &mut followers {
+    for (agent, follower) in followers.iter_mut() {
         let body = world.state.find_body(*agent);
         is_any_gone |= body.is_none();
         follower.is_stale |= follower.stage == Stage::AtLink && !(edits.is_empty() && things.is_empty());

@@ -31,7 +31,7 @@ impl PathFollower {
         (agent, at, body): (Agent, Address, &mut Body),
         seconds: f64,
     ) {
-        let (up, foothold) = (ground.up(), stand(ground, body, self.ahead().first().copied()));
+        let (up, foothold) = (ground.up(), stand(ground, body, self.route.and_then(|_| self.ahead().first().copied())));
         if foothold.is_some() && body.place == OFF_GROUND {
             return leave_wall(ground, body, foothold);
         }

@@ -29,7 +29,8 @@ export function shownFloor() {
 }
 
 /** @param {number[][]} points */
-const middleOf = (points) => [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+const middleOf = (points) =>
+  [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 
 /**
  * Whether a shape reaches onto the floor.
@@ -68,7 +69,8 @@ function shapesOf(mesh, floor) {
   const trace = (/** @type {Path2D} */ path, /** @type {number[][]} */ points) =>
     [...points, points[0]].forEach(([x, y], at) => (at === 0 ? path.moveTo(x, y) : path.lineTo(x, y)));
   for (const { corners, area } of mesh.polygons) {
-    for (const [x, y] of corners) [x, y, x, y].forEach((part, side) => (bounds[side] = (side < 2 ? Math.min : Math.max)(bounds[side], part)));
+    for (const [x, y] of corners)
+      [x, y, x, y].forEach((part, side) => (bounds[side] = (side < 2 ? Math.min : Math.max)(bounds[side], part)));
     if (isOn(corners, floor)) {
       const shape = areas.get(area) ?? { path: new Path2D(), corners: [] };
       areas.set(area, shape);
@@ -105,7 +107,11 @@ export function paintMesh(pen, mesh) {
   const fill = (/** @type {Path2D} */ path, /** @type {string} */ color, /** @type {number} */ globalAlpha) =>
     Object.assign(pen, { fillStyle: paintColor(`var(--${color})`), globalAlpha }).fill(path);
   const stroke = (/** @type {Path2D} */ path, /** @type {string} */ color, /** @type {number} */ pixels) =>
-    Object.assign(pen, { strokeStyle: paintColor(`var(--${color})`), globalAlpha: 1, lineWidth: pixels / camera.scale }).stroke(path);
+    Object.assign(pen, {
+      strokeStyle: paintColor(`var(--${color})`),
+      globalAlpha: 1,
+      lineWidth: pixels / camera.scale,
+    }).stroke(path);
   pen.save();
   pen.transform(camera.scale, 0, 0, camera.scale, screenX(0), screenY(0));
   pen.lineJoin = "round";
@@ -113,7 +119,12 @@ export function paintMesh(pen, mesh) {
   for (const [index, { path }] of areas) {
     const { isOpen = true, cost = 1 } = index === null ? {} : mesh.areas[index];
     fill(path, "floor", 1);
-    if (index !== null) fill(path, !isOpen ? "red" : cost > 1 ? "rough" : "green", !isOpen ? 0.85 : cost > 1 ? 1 - 1 / Math.sqrt(cost) : 0.25);
+    if (index !== null)
+      fill(
+        path,
+        !isOpen ? "red" : cost > 1 ? "rough" : "green",
+        !isOpen ? 0.85 : cost > 1 ? 1 - 1 / Math.sqrt(cost) : 0.25,
+      );
     stroke(path, "grid-line", 1);
   }
   fill(stairs, "wall", 0.12);
@@ -135,7 +146,9 @@ export function paintMesh(pen, mesh) {
 
   if (camera.scale < NAMED_SCALE) return;
   pen.fillStyle = paintColor("var(--text)");
-  const named = [...areas].flatMap(([index, { corners }]) => (index === null ? [] : [{ ...mesh.areas[index], ends: corners }]));
+  const named = [...areas].flatMap(([index, { corners }]) =>
+    index === null ? [] : [{ ...mesh.areas[index], ends: corners }],
+  );
   for (const { name, ends } of [...named, ...links.slice(0, 200)]) {
     const [x, y] = middleOf(ends);
     pen.fillText(name, screenX(x), screenY(y) - 10);

@@ -41,7 +41,11 @@ function aim({ bodies, agent }) {
     roamed = now.map((edge, side) =>
       (side < 2 ? Math.min : Math.max)(edge + (side < 2 ? -2 : 2), roamed?.[side] ?? edge),
     );
-  const whole = state.grid ? [-0.5, -0.5, state.grid.width - 0.5, state.grid.height - 0.5] : state.mesh ? boundsOf(state.mesh) : roamed;
+  const whole = state.grid
+    ? [-0.5, -0.5, state.grid.width - 0.5, state.grid.height - 0.5]
+    : state.mesh
+      ? boundsOf(state.mesh)
+      : roamed;
   if (camera.isFitted && whole) fit(whole);
   if (state.follows && agent?.position) [camera.x, camera.y] = agent.position;
 }
@@ -62,7 +66,8 @@ function stampsFor(bodies) {
     }),
   );
   const floor = shownFloor();
-  return (index) => (floorAt(bodies.height[index] ?? 0) === floor ? stamps[bodies.brain[index]]?.[bodies.style[index]] : undefined);
+  return (index) =>
+    floorAt(bodies.height[index] ?? 0) === floor ? stamps[bodies.brain[index]]?.[bodies.style[index]] : undefined;
 }
 
 /**

@@ -154,8 +154,24 @@ function toolButton({ name, icon: picture, color, help }, index) {
 function floorButtons() {
   const count = (state.mesh?.upperFloors.length ?? 0) + 1;
   const button = (/** @type {number} */ floor) =>
-    h("button.tool", { "aria-pressed": floor === shownFloor(), "aria-label": `Floor ${floor + 1}`, title: `Show floor ${floor + 1}`, onclick: () => set({ floor }) }, floor + 1);
-  return count > 1 && h("div.floors.floating", { role: "group", "aria-label": "Floors" }, Array.from({ length: count }, (_, at) => button(count - 1 - at)));
+    h(
+      "button.tool",
+      {
+        "aria-pressed": floor === shownFloor(),
+        "aria-label": `Floor ${floor + 1}`,
+        title: `Show floor ${floor + 1}`,
+        onclick: () => set({ floor }),
+      },
+      floor + 1,
+    );
+  return (
+    count > 1 &&
+    h(
+      "div.floors.floating",
+      { role: "group", "aria-label": "Floors" },
+      Array.from({ length: count }, (_, at) => button(count - 1 - at)),
+    )
+  );
 }
 
 /** @param {Frame} frame */
@@ -182,6 +198,9 @@ export function worldView(frame) {
       iconButton("fit", "Show the whole world", showAll),
     ),
     floorButtons(),
-    (frame.hasGrid || frame.hasMesh) && cursor.cell && isOnGrid(cursor.cell) && h("output.cell", {}, cursor.cell.join(", ")),
+    (frame.hasGrid || frame.hasMesh) &&
+      cursor.cell &&
+      isOnGrid(cursor.cell) &&
+      h("output.cell", {}, cursor.cell.join(", ")),
   );
 }

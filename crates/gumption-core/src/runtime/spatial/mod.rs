@@ -44,6 +44,7 @@ pub(crate) use request::Requests;
 pub use scratch::{CellChange, CrowdBuffers, Found, HearingBuffers, Listener, Look, LookGroup, SightBuffers};
 pub use waiters::{Movements, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Waiters, Wanted};
 
+use crate::base::agent_map::AgentMap;
 use crate::base::value::Agent;
 use scratch::Scratch;
 
@@ -65,7 +66,7 @@ pub struct SpatialState {
     pub up: Up,
     pub game_moves: bool,
     pub game_sees: bool,
-    pub followers: BTreeMap<Agent, PathFollower>,
+    pub followers: AgentMap<PathFollower>,
     pub facings: BTreeMap<Agent, Facing>,
     /// Who waits for a search. An entry whose journey no longer does is skipped.
     pub queue: VecDeque<Agent>,

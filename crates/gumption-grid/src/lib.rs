@@ -19,6 +19,7 @@
 mod bits;
 mod cell;
 mod field;
+mod flood;
 mod grid;
 #[cfg(feature = "levels")]
 mod level;
@@ -33,6 +34,8 @@ mod walls;
 
 pub use cell::{Cell, Moves};
 pub use field::DistanceField;
+#[doc(hidden)]
+pub use flood::Flood;
 pub use grid::{Grid, GridError};
 #[cfg(feature = "levels")]
 pub use level::{Level, LevelError, LevelOptions, Property, Scenario, Spawn};

@@ -30,7 +30,7 @@ pub struct Limits {
     pub data_size: usize,
     /// Messages, events, log lines and spawns by one agent in one tick. Default 1,000.
     pub outputs_per_agent: u32,
-    /// Behaviours started, targets scored and plan expansions by one agent in one update. Default 1,000,000.
+    /// Behaviours started, targets scored, and plan and path expansions by one agent in one update. Default 1,000,000.
     pub work_per_update: u32,
     /// Messages waiting in the whole world, a broadcast counting once for every 32 listeners. Default 1,000,000.
     pub waiting_messages: usize,
@@ -45,6 +45,8 @@ pub struct Limits {
     pub path_work_per_tick: u32,
     /// Looks and traced lines a tick, shared among the agents that sense. Default 50,000.
     pub sense_work_per_tick: u32,
+    /// Candidates, traced lines and searched cells a tick, shared among the agents that pick. Default 100,000.
+    pub pick_work_per_tick: u32,
 }
 
 impl Default for Limits {
@@ -66,6 +68,7 @@ impl Default for Limits {
             plan_work_per_tick: 100_000,
             path_work_per_tick: 200_000,
             sense_work_per_tick: 50_000,
+            pick_work_per_tick: 100_000,
         }
     }
 }
@@ -108,7 +111,8 @@ by_name!(
     agents,
     plan_work_per_tick,
     path_work_per_tick,
-    sense_work_per_tick
+    sense_work_per_tick,
+    pick_work_per_tick
 );
 
 impl Limits {

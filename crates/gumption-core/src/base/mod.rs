@@ -2,6 +2,7 @@
 
 pub mod agent_map;
 pub mod command;
+pub mod curve;
 pub mod diagnostic;
 pub mod digest;
 pub mod error;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Diagnostic, Place};
-use crate::base::value::{Agent, Text, Value};
+use crate::base::value::{Agent, Text, Value, Vector};
 
 /// One call of `self:log` or `world:log`.
 #[derive(Clone, Debug, PartialEq)]
@@ -149,4 +149,34 @@ pub enum Notice {
     Logged(LogLine),
     /// A copy of a script error or of a warning.
     Failed(ScriptError),
+}
+
+/// All the candidates of one query of an `ai.pick`.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Survey {
+    /// The pick's [`Behaviour::index`](crate::inspect::Behaviour::index).
+    pub behaviour: usize,
+    /// When the agent made it. `None` if it was made for the tool, from how things stand now.
+    pub time: Option<f64>,
+    /// At most 4,096.
+    pub candidates: Vec<Candidate>,
+}
+
+/// One place or agent that a pick looked at.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// What `place` stood for.
+    pub place: Value,
+    /// Where that is, if it is anywhere.
+    pub position: Option<Vector>,
+    /// Its score, unless it was ruled out.
+    pub score: Option<f64>,
+    /// Whether it won.
+    pub is_chosen: bool,
+    /// Why it won or lost, in words that may change between releases.
+    pub verdict: String,
+    /// Each consideration's input, unless it was ruled out.
+    pub inputs: Vec<f64>,
 }

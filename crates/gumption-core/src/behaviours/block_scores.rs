@@ -1,7 +1,7 @@
 //! A score set's bids for a whole block at once. Inputs and considerations that several options have are computed once.
 
-use super::Curve;
 use super::score_set::{Bid, CompiledConsideration, ScoreSet};
+use crate::base::curve::Curve;
 use crate::base::simd::{Aligned, LANES, Lanes, has_lane, lanes_of};
 use crate::expr::{Columns, Expr, Operand};
 use crate::runtime::state::{Evaluated, Sleep};

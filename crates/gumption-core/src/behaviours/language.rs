@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
-use crate::behaviours::CURVES;
-use crate::behaviours::{act, actions, layers, leaves, machine, planner, script, selector, tree, utility, waits};
-use crate::compile::{Builder, Form, Grammar, Kind, Spec};
+use crate::behaviours::{act, actions, layers, leaves, machine, pick, planner, queue, script, selector, tree, utility, waits};
+use crate::compile::{Builder, CURVES, Form, Grammar, Kind, Spec};
 use crate::runtime::brain::{BodySpec, Brain, DefTable, Patch};
 use crate::runtime::update::NodeLogic;
 use crate::spatial;
@@ -22,6 +21,7 @@ const KINDS: &[Kind] = &[
     kind("layers", Form::Table, layers::compile),
     kind("machine", Form::Table, machine::compile),
     kind("planner", Form::Table, planner::compile),
+    kind("queue", Form::Table, queue::compile),
     kind("selector", Form::Table, selector::compile),
     kind("utility", Form::Table, utility::compile),
     kind("sequence", Form::Table, tree::sequence),
@@ -42,6 +42,7 @@ const KINDS: &[Kind] = &[
     kind("move_to", Form::Arguments, spatial::move_by_place),
     kind("look_at", Form::Arguments, spatial::look_at),
     kind("seek", Form::Table, spatial::seek),
+    kind("pick", Form::Table, pick::compile),
     kind("follow", Form::Arguments, spatial::move_by_place),
     kind("flee", Form::Arguments, spatial::move_by_place),
     kind("wander", Form::Table, spatial::wander),
@@ -56,7 +57,9 @@ const GRAMMAR: Grammar = Grammar {
         (&["backoff"], "a selector, layers, an action list, utility or a planner, or on a child of one"),
         (&["urgency"], "a layer of `ai.layers`"),
         (&["blocking"], "an item of `ai.actions`"),
-        (&["considerations", "each"], "an option of `ai.utility` or a goal of `ai.planner`"),
+        (&["each"], "an option of `ai.utility` or a goal of `ai.planner`"),
+        (&["considerations"], "an option of `ai.utility`, a goal of `ai.planner` or an `ai.pick`"),
+        (&["slots"], "a brain"),
         (&["pre", "post", "expect", "methods"], "a task or a goal of `ai.planner`"),
         (&["cost"], "a task of `ai.planner`"),
     ],

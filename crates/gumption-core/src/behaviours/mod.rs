@@ -3,14 +3,16 @@
 pub(crate) mod act;
 pub(crate) mod actions;
 mod block_scores;
-mod curve;
+mod each;
 pub mod language;
 pub(crate) mod layers;
 pub(crate) mod leaves;
 pub(crate) mod machine;
 mod messages;
 mod option_picker;
+pub(crate) mod pick;
 pub(crate) mod planner;
+mod queue;
 mod score_set;
 pub mod script;
 pub(crate) mod selector;
@@ -18,8 +20,8 @@ pub(crate) mod tree;
 pub(crate) mod utility;
 pub(crate) mod waits;
 
-pub(crate) use curve::{CURVES, Curve};
 pub use option_picker::OptionPicker;
+pub use score_set::CompiledConsideration;
 
 use crate::runtime::brain::{Compiled, NodeId};
 
@@ -28,6 +30,13 @@ impl Compiled {
     pub fn picker(&self, chooser: NodeId) -> Option<&OptionPicker> {
         let of_utility = self.logic_as::<utility::Utility>(chooser).map(|utility| &utility.0);
         of_utility.or_else(|| Some(&self.logic_as::<planner::Planner>(chooser)?.picker))
+    }
+
+    /// The considerations of an option, a goal or an `ai.pick`.
+    pub fn considerations(&self, id: NodeId) -> &[CompiledConsideration] {
+        let of_option = self.as_option(id).map(|(picker, index)| &picker.scores.bids[index].considerations[..]);
+        let of_pick = self.logic_as::<pick::PlacePicker>(id).map(|pick| &pick.considerations[..]);
+        of_pick.or(of_option).unwrap_or_default()
     }
 
     /// The picker that has this option or goal, and its index there.

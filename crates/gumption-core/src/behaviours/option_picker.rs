@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::each::Each;
 use super::score_set::{Bid, CompiledConsideration, ScoreSet};
-use crate::base::memory::Column;
-use crate::base::value::{Agent, Type, Value};
+use crate::base::value::{Agent, Value};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Use, brief, round_keeping};
-use crate::runtime::brain::{Def, Entry, Holds, NodeId, Reading, Slot};
+use crate::runtime::brain::{Def, Entry, Holds, NodeId, Slot};
 use crate::runtime::update::{AgentContext, Because, Timer};
 
 /// An option, with its target if it has `each`.
@@ -17,13 +17,6 @@ use crate::runtime::update::{AgentContext, Because, Timer};
 pub struct Pick {
     pub index: usize,
     pub target: Option<Agent>,
-}
-
-struct Each {
-    list: Column,
-    into: Column,
-    /// Wakes the agent when the target is removed.
-    has_target: Reading,
 }
 
 /// What is read from each option, for [`OptionPicker::new`].
@@ -41,12 +34,8 @@ impl Candidate {
         let written = builder.list(option, "considerations");
         let considerations =
             written.iter().filter_map(|entry| CompiledConsideration::compile(builder, entry)).collect();
-        let each = builder.key(option, "each", Type::Table).and_then(|(list, _)| {
-            builder.required(option, "as")?;
-            let (into, has_target) = builder.key(option, "as", Type::Agent)?;
-            Some(Each { list, into, has_target: builder.watched(has_target) })
-        });
-        Self { bid: Bid::new(weight, considerations), each }
+        let bid = Bid::new(weight, considerations);
+        Self { each: Each::compile(builder, option, &bid), bid }
     }
 }
 
@@ -124,44 +113,37 @@ impl OptionPicker {
         }
         // With `every`, a change in the scores must wait for the timer anyway.
         let watches = self.every.is_none() || running.is_none();
-        let mut best = (None, 0.0);
+        let (mut best, mut own_rival) = ((None, 0.0), None);
         if let Some(pick) = running {
-            let score = self.with_target(cx, pick, |cx| self.scores.bid(cx, pick.index));
-            let listed = pick.target.is_none() || self.targets(cx, pick.index).any(|target| target == pick.target);
-            if score > 0.0 && listed {
+            let score;
+            (score, own_rival) = match &self.eaches[pick.index] {
+                Some(each) => self.best_targets(cx, each, pick, (0.0, watches), tried),
+                None => (self.scores.bid(cx, pick.index), None),
+            };
+            if score > 0.0 {
                 best = (running, score * self.scores.boost);
             }
         }
         for (index, &option) in self.options.iter().enumerate() {
-            let mut consider = |cx: &mut AgentContext<'_>, pick: Pick| {
-                let score = self.scores.bid(cx, index);
-                let leads = score > best.1;
-                if leads && !tried.contains(&pick) && cx.is_eligible(option, pick.target) {
-                    best = (Some(pick), score);
-                }
-                leads
-            };
-            if self.eaches[index].is_none() {
-                let is_running = running.is_some_and(|pick| pick.index == index);
-                // One that leads has either won or is held back by something else that is watched.
-                if (is_running || !consider(cx, Pick { index, target: None })) && watches {
-                    self.scores.watch(cx, index, is_running);
+            let (pick, is_running) = (Pick { index, target: None }, running.is_some_and(|pick| pick.index == index));
+            if let Some(each) = &self.eaches[index] {
+                let rival = if is_running { own_rival } else { self.best_targets(cx, each, pick, (best.1, watches), tried).1 };
+                if let Some((target, score)) = rival.filter(|(_, score)| *score > best.1) {
+                    best = (Some(Pick { index, target: Some(target) }), score);
                 }
                 continue;
             }
-            let targets = self.targets(cx, index);
-            // Each is also looked for among those that were tried.
-            if !cx.may_work(option, targets.len() * (1 + tried.len() / 64)) {
-                return None;
-            }
-            for pick in targets.map(|target| Pick { index, target }).filter(|pick| Some(*pick) != running) {
-                self.with_target(cx, pick, |cx| consider(cx, pick));
-            }
-            if watches {
-                cx.poll(option);
+            let score = if is_running { 0.0 } else { self.scores.bid(cx, index) };
+            // One that leads has either won or is held back by something else that is watched.
+            if score > best.1 {
+                if !tried.contains(&pick) && cx.is_eligible(option, None) {
+                    best = (Some(pick), score);
+                }
+            } else if watches {
+                self.scores.watch(cx, index, is_running);
             }
         }
-        best.0
+        best.0.filter(|_| cx.work_left >= 0)
     }
 
     /// As [`OptionPicker::best`], but what would interrupt the running option must have somewhere to go.
@@ -185,16 +167,9 @@ impl OptionPicker {
     }
 
     /// The living agents in the option's list, or one `None` for an option without `each`.
-    fn targets(&self, cx: &AgentContext<'_>, index: usize) -> impl ExactSizeIterator<Item = Option<Agent>> + use<> {
-        let mut targets = SmallVec::<[Option<Agent>; 16]>::new();
-        match self.eaches[index].as_ref().map(|each| cx.own(each.list)) {
-            Some(Value::Table(list)) => {
-                targets
-                    .extend(list.items().iter().filter_map(Value::as_agent).filter(|one| cx.is_alive(*one)).map(Some));
-            }
-            _ => targets.push(None),
-        }
-        targets.into_iter()
+    fn targets(&self, cx: &mut AgentContext<'_>, index: usize) -> Vec<Option<Agent>> {
+        let Some(each) = &self.eaches[index] else { return vec![None] };
+        each.targets(cx).list().filter_map(Value::as_agent).filter(|one| cx.is_alive(*one)).map(Some).collect()
     }
 
     /// Runs `read` with the pick's target in the option's `as` key.
@@ -207,15 +182,16 @@ impl OptionPicker {
         let Some(each) = &self.eaches[pick.index] else { return read(cx) };
         let (held, is_unwritten) = (cx.own(each.into), std::mem::take(&mut cx.is_unwritten));
         cx.block.memory.set(each.into, cx.lane, pick.target.into());
+        let was_supposing = std::mem::replace(&mut cx.is_supposing, true);
         let result = read(cx);
         cx.block.memory.set(each.into, cx.lane, held);
-        cx.is_unwritten = is_unwritten;
+        (cx.is_unwritten, cx.is_supposing) = (is_unwritten, was_supposing);
         result
     }
 
     /// The option's score now, without inertia, for its best target. `None` if its list is empty.
     pub fn score(&self, cx: &mut AgentContext<'_>, index: usize) -> Option<(Pick, f64)> {
-        let picks = self.targets(cx, index).map(|target| Pick { index, target });
+        let picks = self.targets(cx, index).into_iter().map(|target| Pick { index, target });
         let scored = picks.map(|pick| (pick, self.with_target(cx, pick, |cx| self.scores.bid(cx, index))));
         scored.reduce(|best, next| if next.1 > best.1 { next } else { best })
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::block_scores::BlockScores;
-use super::curve::{Curve, unit};
+use crate::base::curve::{Curve, unit};
 use crate::base::value::Text;
 use crate::compile::{Builder, Spec};
 use crate::expr::{Columns, Expr, Use};
@@ -28,7 +28,9 @@ impl CompiledConsideration {
         let range = spec.get("range").and_then(|range| Self::range(builder, &range)).unwrap_or((0.0, 1.0));
         let curve = spec.get("curve").and_then(|curve| Curve::compile(builder, &curve)).unwrap_or_default();
         builder.close(spec);
-        Some(Self { name, input: input?, range, curve })
+        let mut input = input?;
+        input.formula.expr.limit_search(range.0.max(range.1));
+        Some(Self { name, input, range, curve })
     }
 
     fn range(builder: &mut Builder, entry: &Entry) -> Option<(f64, f64)> {
@@ -50,6 +52,11 @@ impl CompiledConsideration {
         cx.evaluate(&self.input, true, Expr::input).unwrap_or(f64::NAN)
     }
 
+    /// The same, to be shown: a path is measured even where its length no longer matters.
+    pub fn read_in_full(&self, cx: &mut AgentContext<'_>) -> f64 {
+        cx.evaluate(&self.input, true, |input, cx| input.unlimited().input(cx)).unwrap_or(f64::NAN)
+    }
+
     /// The factor in 0..1 for this input.
     pub fn score(&self, input: f64) -> f64 {
         let factor = self.factor(input);
@@ -58,10 +65,17 @@ impl CompiledConsideration {
 
     /// NaN stays NaN, here and in the product, and becomes the score set's floor at the end.
     fn factor(&self, input: f64) -> f64 {
-        let (mut x, mut y) = ([input], [0.0]);
+        let mut x = [input];
         self.map_inputs(&mut x);
-        self.curve.respond(&x, &mut y);
-        y[0]
+        self.curve.at(x[0])
+    }
+
+    /// The greatest factor for any input from this one up.
+    #[inline]
+    pub(super) fn best_from(&self, least: f64) -> f64 {
+        let mut ends = [least, f64::INFINITY];
+        self.map_inputs(&mut ends);
+        if least.is_nan() { 0.0 } else { self.curve.greatest(ends[0], ends[1]) }
     }
 
     /// Maps inputs from the range to 0..1.
@@ -99,7 +113,7 @@ impl Bid {
         self.readings().any(|reading| matches!(reading.formula.expr.op, crate::expr::Op::Call(_)))
     }
 
-    fn readings(&self) -> impl Iterator<Item = &Reading> {
+    pub(super) fn readings(&self) -> impl Iterator<Item = &Reading> {
         std::iter::once(&self.weight).chain(self.considerations.iter().map(|consideration| &consideration.input))
     }
 }

@@ -1,8 +1,7 @@
 //! The fields that every behaviour has, and those of a brain.
 
 use super::{Builder, NodeRole, Spec};
-use crate::base::value::Type;
-use crate::runtime::brain::{Claim, Entry, Holds};
+use crate::runtime::brain::{Entry, Holds};
 
 impl Builder {
     pub(super) fn life_cycle(&mut self, spec: &mut Spec, handlers: &[Entry], role: &NodeRole) {
@@ -23,13 +22,8 @@ impl Builder {
         self.node().cooldown =
             self.amount(spec, "cooldown").map(|time| (time, self.hidden("cooldown", f64::NEG_INFINITY)));
         self.node().timeout = self.amount(spec, "timeout").map(|time| (time, self.lasting_slot("timeout")));
-        self.node().claim = self.key(spec, "claim", Type::Agent).map(|(column, key)| {
-            let (held, end) = (self.lasting_slot("claim"), self.lasting_slot("claim end"));
-            Box::new(Claim { key, column, held, end, source: self.hidden("claim source", 0), seeks: Vec::new() })
-        });
+        self.node().claim = self.claim(spec);
         self.slot_holds("timeout", Holds::Time);
-        self.slot_holds("claim", Holds::Agent);
-        self.traits.social |= self.node().claim.is_some();
         self.node().restart_on = self.restart_on(spec);
         self.node().commit = self.flag(spec, "commit");
         self.node().on_enter = self.function(spec, "on_enter");
@@ -53,6 +47,7 @@ impl Builder {
         }
         self.every = self.size(spec, "every", 0.0);
         self.look = spec.get("look");
+        self.slots = self.offered_slots(spec);
         self.body = self.grammar.body.and_then(|compile| compile(self, spec));
     }
 }

@@ -6,9 +6,9 @@ use super::Builder;
 use crate::base::value::{Text, Value};
 use crate::runtime::brain::{Def, DefTable, Entry};
 
-const MERGED_BY_KEY: [&str; 6] = ["data", "states", "memory", "config", "world", "replace"];
+const MERGED_BY_KEY: [&str; 8] = ["kinds", "slots", "data", "states", "memory", "config", "world", "replace"];
 /// Fields that mean nothing when a brain is used as a behaviour.
-const OF_BRAINS_ONLY: [&str; 3] = ["body", "look", "every"];
+const OF_BRAINS_ONLY: [&str; 4] = ["slots", "body", "look", "every"];
 const LONGEST_ANCESTRY: usize = 64;
 
 pub(super) struct Resolved {

@@ -1,6 +1,8 @@
 //! Checks a definition and compiles it to a flat list of nodes, collecting every mistake on the way.
 
+mod claims;
 mod common;
+mod curve;
 mod declare;
 mod fields;
 mod grammar;
@@ -13,6 +15,7 @@ mod readings;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub(crate) use curve::CURVES;
 pub use fields::Spec;
 pub use grammar::Form;
 pub(crate) use grammar::{Grammar, Kind};
@@ -21,7 +24,8 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::memory::{Column, Declarations, Layout};
 use crate::base::value::{Text, Type};
-use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Holds, Node, NodeId, Patch, Reading, Traits};
+use crate::expr::Expr;
+use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Holds, Node, NodeId, OfferedSlots, Patch, Reading, Reservation, Traits};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
 use history::Question;
 
@@ -36,6 +40,8 @@ pub struct NodeRole {
     pub backs_off: bool,
     /// Makes it a state with this name.
     pub state: Option<Text>,
+    /// Its name, unless it has one of its own.
+    pub name: Option<Text>,
     /// Tells it from its siblings, in place of its name or position.
     pub key: Option<Text>,
     /// It is a move whose arguments its script gives it.
@@ -88,6 +94,10 @@ pub struct Builder {
     patches: Vec<Patch>,
     every: f64,
     look: Option<Entry>,
+    slots: Vec<Arc<OfferedSlots>>,
+    pub reservations: Vec<Reservation>,
+    /// What `place` stands for, while the expressions of an `ai.pick` are read.
+    pub candidate: Option<Expr>,
     gave_up: bool,
     /// Any mistake leads to a second pass, so this one need not word them, and goes on however many it meets.
     is_first_pass: bool,
@@ -175,6 +185,8 @@ impl Builder {
             cooldowns,
             timed_conditions: self.timed_conditions,
             claimers,
+            slots: self.slots,
+            reservations: self.reservations,
             has_timers,
             slot_count: self.slot_count as usize,
             stride: self.slot_count as usize + bit_words,

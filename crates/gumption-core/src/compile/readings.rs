@@ -50,7 +50,7 @@ impl Builder {
     pub(super) fn lower(&mut self, function: &Function) -> Option<Lowered> {
         // The order of the agents must not depend on what is lowered.
         self.traits.social = true;
-        let source = function.source()?;
+        let source = function.source().filter(|_| self.candidate.is_none())?;
         self.lowered_bytes += source.syntax.text.len();
         let has_room = self.lowered_bytes <= MOST_LOWERED_BYTES;
         has_room.then(|| Lowered::new(source, &mut Names { builder: self, place: &None }))?
@@ -108,19 +108,33 @@ impl Builder {
 
     /// A field that names a key of the agent's own, such as `as = "target"`.
     pub fn key(&mut self, spec: &mut Spec, field: &'static str, ty: Type) -> Option<(Column, Reading)> {
-        let (entry, what) = (spec.get(field)?, format!("`{field}`"));
-        let name = self.as_text(&entry, &what)?;
+        self.as_key(&spec.get(field)?, &format!("`{field}`"), &[ty])
+    }
+
+    pub fn as_key(&mut self, entry: &Entry, what: &str, types: &[Type]) -> Option<(Column, Reading)> {
+        let name = self.as_text(entry, what)?;
         let errors = self.errors.len();
-        let reading = self.reading(&entry, &what, Use::Anything);
-        match reading.formula.expr.op {
-            Op::Own(column) if column.ty == ty => return Some((column, reading)),
-            _ if self.errors.len() > errors => {}
-            _ => self.error(
-                entry.place,
-                format!("{what} must name a key that holds {}, and `{name}` is not one", ty.noun()),
-            ),
-        }
+        let reading = self.reading(entry, what, Use::Anything);
+        let nouns = types.iter().map(|ty| ty.noun()).collect::<Vec<_>>().join(" or ");
+        let mistake = match reading.formula.expr.op {
+            Op::Own(column) if types.contains(&column.ty) => return Some((column, reading)),
+            _ if self.errors.len() > errors => return None,
+            Op::Own(column) => format!("{what} must name a key that holds {nouns}, and `{name}` holds {}", column.ty.noun()),
+            _ => format!("{what} must name a key of the agent's own that holds {nouns}, and `{name}` is not one"),
+        };
+        self.error(entry.place.clone(), mistake);
         None
+    }
+
+    /// A list as it is written, or an expression or a function that gives one.
+    pub fn as_list_reading(&mut self, entry: &Entry, what: &str) -> Reading {
+        let written = matches!(entry.value, Def::Table(_)).then(|| self.as_value(entry)).flatten();
+        let entry = Entry { value: written.map_or_else(|| entry.value.clone(), Def::Plain), ..entry.clone() };
+        let reading = self.reading(&entry, what, Use::Anything);
+        if let Some(ty) = reading.formula.expr.ty.filter(|ty| *ty != Type::Table) {
+            self.error(entry.place, format!("{what} must give a list, and `{}` is {}", reading.formula.text, ty.noun()));
+        }
+        reading
     }
 
     pub fn assignments(&mut self, entry: &Entry, what: &str) -> Vec<Assignment> {
@@ -159,6 +173,9 @@ struct Names<'a> {
 
 impl Scope for Names<'_> {
     fn memory(&mut self, key: &str) -> Result<Expr, Mistake> {
+        if let Some(candidate) = self.builder.candidate.clone().filter(|_| key == "place") {
+            return Ok(candidate);
+        }
         let layout = &self.builder.layout;
         layout.find(key).map(Expr::own).ok_or_else(|| self.builder.unknown("key", key, layout.names()))
     }

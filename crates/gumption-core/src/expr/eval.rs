@@ -1,6 +1,6 @@
 //! Evaluates an expression for one agent.
 
-use super::{Arithmetic, Compare, Expr, MathFunction, Op, VectorFunction};
+use super::{Arithmetic, Compare, Expr, MathFunction, Op, Question, VectorFunction};
 use crate::base::memory::Column;
 use crate::base::value::{Agent, Type, Value, Vector};
 
@@ -55,6 +55,11 @@ pub trait Env {
     }
 
     fn call(&mut self, _function: usize) -> Value {
+        Value::Nil
+    }
+
+    /// The arguments have the types that the question takes.
+    fn answer(&mut self, _question: Question, _arguments: &[Value; 2]) -> Value {
         Value::Nil
     }
 
@@ -160,6 +165,8 @@ impl Expr {
                 (Some(a), Some(b)) => a.distance(b).into(),
                 _ => f64::NAN.into(),
             },
+            Op::Ask(question, pair) => ask(*question, [pair[0].value(env), pair[1].value(env)], env),
+            Op::First(list) => list.value(env).as_table().and_then(|list| list.list().next().cloned()).unwrap_or_default(),
             Op::Random { whole, bounds } => {
                 let [low, high] = numbers(&bounds[..], env);
                 let drawn = env.draw();
@@ -180,6 +187,16 @@ impl Expr {
             None
         })
     }
+}
+
+fn ask(question: Question, arguments: [Value; 2], env: &mut impl Env) -> Value {
+    let (takes, gives) = question.signature();
+    let mut pairs = arguments.iter().zip(takes);
+    let Some((given, (_, wanted))) = pairs.find(|(given, (types, _))| !given.type_of().is_some_and(|ty| types.contains(&ty))) else {
+        return env.answer(question, &arguments);
+    };
+    let nan = wrong(given, wanted, env);
+    if gives == Type::Boolean { false.into() } else { nan.into() }
 }
 
 fn numbers<const N: usize>(arguments: &[Expr], env: &mut impl Env) -> [f64; N] {

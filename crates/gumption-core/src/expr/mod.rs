@@ -8,6 +8,7 @@ mod lex;
 mod lower;
 mod math;
 mod parse;
+mod question;
 mod typing;
 mod vector;
 
@@ -21,6 +22,7 @@ pub use lower::{FunctionSource, FunctionSyntax, OuterValue, StatementSyntax};
 pub(crate) use lower::{Lowered, RUNNING, Statement};
 pub use math::MathFunction;
 pub(crate) use parse::{Scope, parse_assignments, parse_expression};
+pub use question::Question;
 pub use typing::{Use, function_names};
 pub use vector::{VectorFunction, angle};
 
@@ -47,7 +49,7 @@ pub enum Op {
     Config(usize),
     /// An index into the brain's `world` declarations.
     Shared(usize),
-    /// A local of a lowered function. Those that hold numbers are counted apart.
+    /// A local of a lowered function, where those that hold numbers are counted apart; or the `place` of an `ai.pick`.
     Local(usize),
     Now,
     Me,
@@ -66,6 +68,9 @@ pub enum Op {
     MakeVector(Vec<Expr>),
     Vector(&'static VectorFunction, Vec<Expr>),
     Distance(Box<[Expr; 2]>),
+    Ask(Question, Box<[Expr; 2]>),
+    /// The first item of a list, or nil.
+    First(Box<Expr>),
     /// Between two bounds: whole numbers with both ends included, or any number from the first up to the second.
     Random {
         whole: bool,
@@ -155,8 +160,8 @@ impl Expr {
         match &self.op {
             Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Local(_) => &[],
             Op::Now | Op::Me | Op::Call(_) => &[],
-            Op::Length(one) | Op::Not(one) | Op::WatchedCall(_, one) => std::slice::from_ref(one),
-            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &two[..],
+            Op::Length(one) | Op::Not(one) | Op::First(one) | Op::WatchedCall(_, one) => std::slice::from_ref(one),
+            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) | Op::Ask(_, two) => &two[..],
             Op::Random { bounds, .. } => &bounds[..],
             Op::If(three) => &three[..],
             Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) | Op::Vector(_, many) => many,
@@ -167,8 +172,8 @@ impl Expr {
         match &mut self.op {
             Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Local(_) => &mut [],
             Op::Now | Op::Me | Op::Call(_) => &mut [],
-            Op::Length(one) | Op::Not(one) | Op::WatchedCall(_, one) => std::slice::from_mut(one),
-            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) => &mut two[..],
+            Op::Length(one) | Op::Not(one) | Op::First(one) | Op::WatchedCall(_, one) => std::slice::from_mut(one),
+            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) | Op::Ask(_, two) => &mut two[..],
             Op::Random { bounds, .. } => &mut bounds[..],
             Op::If(three) => &mut three[..],
             Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) | Op::Vector(_, many) => many,
@@ -185,6 +190,7 @@ impl Expr {
             (Op::Config(a), Op::Config(b)) | (Op::Shared(a), Op::Shared(b)) => a == b,
             (Op::Arithmetic(a, _), Op::Arithmetic(b, _)) => a == b,
             (Op::Compare(a, _), Op::Compare(b, _)) => a == b,
+            (Op::Ask(a, _), Op::Ask(b, _)) => a == b,
             (Op::Math(a, _), Op::Math(b, _)) => a.name == b.name,
             (Op::Vector(a, _), Op::Vector(b, _)) => a.name == b.name,
             (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
@@ -201,7 +207,7 @@ impl Expr {
     /// Whether it may read another agent or call a script, so that no column can announce a change in it.
     pub fn looks_outside(&self) -> bool {
         self.contains(&|part| match &part.op {
-            Op::Call(_) => true,
+            Op::Call(_) | Op::Ask(..) => true,
             Op::Index(pair) => pair[0].ty != Some(Type::Vector),
             Op::Distance(pair) => pair.iter().any(|end| end.ty != Some(Type::Vector)),
             _ => false,
@@ -216,6 +222,12 @@ impl Expr {
             Op::Vector(VectorFunction { name: "clamp", .. }, _) => true,
             _ => part.operands().iter().any(|operand| operand.ty.is_none()),
         })
+    }
+
+    /// Shows this and each part of it.
+    pub fn visit<'a>(&'a self, see: &mut impl FnMut(&'a Expr)) {
+        see(self);
+        self.operands().iter().for_each(|operand| operand.visit(see));
     }
 
     pub fn draws_random(&self) -> bool {

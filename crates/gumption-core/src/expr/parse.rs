@@ -368,6 +368,9 @@ impl<'a> Parser<'a> {
         match (function, &arguments[..]) {
             ("held_for", [condition]) => {
                 self.checker.fit(condition, Use::Condition)?;
+                if condition.contains(&|part| matches!(part.op, Op::Local(_))) {
+                    return Err("`held_for` cannot be about `place`, which is another for each candidate".into());
+                }
                 let text = self.checker.text.get(condition.span.clone()).unwrap_or_default();
                 Ok(self.scope.held_for(condition.clone(), text))
             }

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use super::math::STRICT_CLAMP;
-use super::{Arithmetic, Compare, Expr, MathFunction, Mistake, Op, VectorFunction};
+use super::{Arithmetic, Compare, Expr, MathFunction, Mistake, Op, Question, VectorFunction};
 use crate::base::diagnostic::unknown;
 use crate::base::value::{Type, Value};
 
@@ -21,8 +21,12 @@ pub enum Use {
     Anything,
 }
 
-const OTHER_FUNCTIONS: [&str; 12] = [
+const OTHER_FUNCTIONS: [&str; 16] = [
     "distance",
+    "line_of_sight",
+    "path_length",
+    "influence",
+    "free_slots",
     "random",
     "time_since",
     "runs_since",
@@ -163,7 +167,7 @@ impl Checker<'_> {
         Ok(Expr::new(Op::Length(Box::new(operand)), Type::Number))
     }
 
-    pub fn compare(&self, op: Compare, left: Expr, right: Expr) -> Result<Expr, Mistake> {
+    pub fn compare(&self, op: Compare, mut left: Expr, mut right: Expr) -> Result<Expr, Mistake> {
         for (one, other) in [(&left, &right), (&right, &left)] {
             if !op.is_equality() {
                 self.require(one, &[Type::Number, Type::String], "a number")?;
@@ -179,6 +183,9 @@ impl Checker<'_> {
                 ));
             }
         }
+        let limit = |other: &Expr| other.as_constant().and_then(Value::as_number).unwrap_or(f64::INFINITY);
+        left.limit_search(limit(&right));
+        right.limit_search(limit(&left));
         Ok(Expr::new(Op::Compare(op, Box::new([left, right])), Type::Boolean))
     }
 
@@ -233,6 +240,7 @@ impl Checker<'_> {
             (_, Some(math), _) => (math.least, math.most),
             (_, _, Some(vector)) => (vector.least, vector.most),
             ("distance", ..) => (2, 2),
+            _ if Question::named(function).is_some() => (2, 2),
             ("vector" | "vector.create", ..) => (2, 3),
             ("random" | "math.random", ..) => (0, 2),
             ("math.clamp", ..) => (3, 3),
@@ -248,6 +256,11 @@ impl Checker<'_> {
         }
         if let Some(vector) = vector {
             return self.vector_call(vector, arguments);
+        }
+        if let Some(question) = Question::named(function) {
+            let (takes, gives) = question.signature();
+            arguments.iter().zip(takes).try_for_each(|(argument, (types, wanted))| self.require(argument, types, wanted))?;
+            return Ok(Expr::new(Op::Ask(question, Box::new([arguments.remove(0), arguments.remove(0)])), gives));
         }
         let used = if function == "distance" { Use::Place } else { Use::Amount };
         arguments.iter().try_for_each(|argument| self.fit(argument, used))?;

@@ -66,6 +66,8 @@ pub enum Call {
     SetEvery { agent: Agent, seconds: f64 },
     Write { agent: Agent, key: Text, value: SavedValue },
     WriteColumn { key: Text, values: Vec<SavedValue> },
+    // Without an agent it is to a key of the shared memory.
+    Append { agent: Option<Agent>, key: Text, value: SavedValue },
     SetShared { key: Text, value: SavedValue },
     SetConfig { key: Text, value: SavedValue },
     Send { agent: Agent, name: Text, data: SavedValue, delay: f64 },

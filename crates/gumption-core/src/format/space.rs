@@ -39,6 +39,8 @@ pub struct SavedWaiter {
     pub owner: u64,
     pub sought: Option<Arc<[Text]>>,
     pub claims: bool,
+    #[serde(default)]
+    pub slot: Option<Text>,
     /// A vector, an agent or nil.
     pub goal: SavedValue,
     pub within: f64,
@@ -64,6 +66,8 @@ pub struct SavedMove {
     pub next: usize,
     pub end: usize,
     pub cost_left: f64,
+    #[serde(default)]
+    pub slot: Option<Text>,
     #[serde(default)]
     pub advance: Option<SavedAdvance>,
     #[serde(default)]

@@ -15,6 +15,8 @@ pub struct SavedWorld {
     pub ticks: u64,
     pub draws: u32,
     pub plan_searches: u32,
+    pub oldest_pick: Option<f64>,
+    pub queues: Vec<SavedQueue>,
     pub shared: Vec<(Text, SavedValue)>,
     /// In the order of their turns.
     pub groups: Vec<Group>,
@@ -32,6 +34,14 @@ pub struct SavedWorld {
     /// The digest of the grid that the scene gave.
     pub scene_grid: u64,
     pub space: SavedSpace,
+}
+
+/// Those who wait for one of an agent's slots, in their order.
+#[derive(Serialize, Deserialize)]
+pub struct SavedQueue {
+    pub owner: Agent,
+    pub slot: Text,
+    pub agents: Vec<Agent>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,6 +5,7 @@ mod events;
 mod notices;
 mod outline;
 mod profile;
+mod surveys;
 mod tuning;
 pub(crate) mod why;
 
@@ -13,7 +14,7 @@ pub use outline::Behaviour;
 pub use tuning::{Consideration, Dial, Factor, Score, Setting};
 
 pub use crate::base::file_names::{is_script, is_test_script, scene_in};
-pub use crate::base::report::{Message, Notice};
+pub use crate::base::report::{Candidate, Message, Notice, Survey};
 pub use crate::base::source::decode as decode_script;
 pub use crate::runtime::update::{BehaviourProfile, BrainProfile, HandlerProfile};
 pub use crate::spatial::Cone;

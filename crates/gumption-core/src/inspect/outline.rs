@@ -11,8 +11,9 @@ use crate::runtime::brain::{Brain, Def, DefTable, Node, NodeId, ROOT};
 use crate::world::World;
 
 /// Fields that hold behaviours or declarations, which have calls of their own.
-const STRUCTURAL: [&str; 13] = [
+const STRUCTURAL: [&str; 14] = [
     "run",
+    "kinds",
     "states",
     "goals",
     "tasks",

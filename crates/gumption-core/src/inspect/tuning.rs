@@ -13,7 +13,7 @@ use crate::runtime::brain::{Brain, Def, DefTable, Entry, Patch};
 use crate::runtime::update::AgentContext;
 use crate::world::World;
 
-/// One value of an option or a goal. The numbers count its considerations from 0.
+/// One value of an option, a goal or a pick. The numbers count its considerations from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dial {
@@ -100,13 +100,9 @@ impl Brain {
 }
 
 impl<'a> Behaviour<'a> {
-    fn as_option(self) -> Option<(&'a OptionPicker, usize)> {
-        self.brain.compiled.as_option(self.id)
-    }
-
-    /// Its considerations, if it is an option or a goal.
+    /// Its considerations, if it is an option, a goal or an `ai.pick`.
     pub fn considerations(self) -> Vec<Consideration> {
-        let all = self.as_option().into_iter().flat_map(|(picker, index)| &picker.scores.bids[index].considerations);
+        let all = self.brain.compiled.considerations(self.id).iter();
         all.map(|each| Consideration { name: each.name.clone(), input: each.input.formula.text.clone() }).collect()
     }
 
@@ -122,9 +118,8 @@ impl<'a> Behaviour<'a> {
     }
 
     fn table_of(self, dial: Dial) -> Option<&'a DefTable> {
-        self.as_option()?;
         match dial {
-            Dial::Weight => Some(&self.node().table),
+            Dial::Weight => self.brain.compiled.as_option(self.id).map(|_| &*self.node().table),
             Dial::Range(index) | Dial::Curve(index) => as_table(self.written_considerations()?.items.get(index)?),
         }
     }
@@ -206,7 +201,7 @@ fn score(cx: &mut AgentContext<'_>, picker: &OptionPicker, index: usize) -> Scor
         return Score { behaviour, total: 0.0, eligible: false, factors: Vec::new() };
     };
     let factors = picker.with_target(cx, pick, |cx| {
-        let inputs = picker.scores.bids[index].considerations.iter().map(|each| (each, each.read(cx)));
+        let inputs = picker.scores.bids[index].considerations.iter().map(|each| (each, each.read_in_full(cx)));
         inputs.map(|(each, input)| Factor { input, output: each.score(input) }).collect()
     });
     let option = picker.options[index];

@@ -289,6 +289,7 @@ fn spelling(expr: &Expr) -> String {
             Op::Config(index) | Op::Shared(index) => write!(text, "{index}")?,
             Op::Arithmetic(op, _) => write!(text, "{op:?}")?,
             Op::Compare(op, _) => write!(text, "{op:?}")?,
+            Op::Ask(question, _) => write!(text, "{question:?}")?,
             Op::Math(function, _) => text.push_str(function.name),
             Op::Vector(function, _) => text.push_str(function.name),
             Op::Random { whole, .. } => write!(text, "{whole}")?,

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use super::domain::{Domain, Effect, PlanVariable};
 use super::states::plain;
 use crate::base::value::{Agent, Text, Type, Value};
-use crate::expr::Env;
+use crate::expr::{Env, Question};
 
 /// Planning takes the middle of a random range.
 pub(super) const ASSUMED_DRAW: f64 = 0.5;
@@ -18,7 +18,7 @@ pub struct Start {
     /// The tasks that may not be used.
     pub(super) closed: Vec<u32>,
     /// What was read of other agents, sorted. Which are read depends on the search, so each is noted when first met.
-    /// The empty key says whether the agent is alive.
+    /// The empty key says whether the agent is alive, and the planning agent also has the answers to its questions.
     pub(super) seen: Vec<(Agent, Text, Value)>,
 }
 
@@ -144,6 +144,12 @@ impl Env for SearchEnv<'_> {
 
     fn is_alive(&self, agent: Agent) -> bool {
         recall(&mut self.seen.borrow_mut(), agent, "", || self.live.is_alive(agent).into()).is_truthy()
+    }
+
+    fn answer(&mut self, question: Question, arguments: &[Value; 2]) -> Value {
+        let Some(me) = self.live.me() else { return Value::Nil };
+        let key = format!("{question:?}({}, {})", arguments[0], arguments[1]);
+        recall(self.seen.get_mut(), me, &key, || self.live.answer(question, arguments))
     }
 
     fn draw(&mut self) -> f64 {

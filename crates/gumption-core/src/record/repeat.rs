@@ -38,6 +38,8 @@ impl Input {
                     .zip(values)
                     .try_for_each(|(agent, value)| world.set_value(agent, key, value.0.clone()))?;
             }
+            Call::Append { agent: Some(agent), key, value } => world.append(*agent, key, value.0.clone())?,
+            Call::Append { agent: None, key, value } => world.append_shared(key, value.0.clone())?,
             Call::SetShared { key, value } => world.set_shared(key, value.0.clone())?,
             Call::SetConfig { key, value } => world.set_config(brain()?, key, value.0.clone())?,
             Call::Send { agent, name, data, delay } => world.send_after(*agent, name, data.0.clone(), *delay)?,

@@ -8,7 +8,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limits;
 use crate::base::value::{Agent, Text};
 use crate::format::{
-    ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedValue, SavedWorld, Schema, version1,
+    ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedQueue, SavedValue, SavedWorld, Schema, version1,
 };
 use crate::runtime::spatial::Map;
 use crate::runtime::state::{
@@ -96,12 +96,15 @@ impl SavedWorld {
             args: SavedValue(command.args.clone()),
             ticket: command.ticket.map(Ticket::to_bits),
         };
+        let queues = state.claims.slots.iter().filter(|(_, group)| group.queue().len() > 0);
         Self {
             seed: state.seed,
             time: state.time,
             ticks: state.ticks,
             draws: state.draws,
             plan_searches: state.searching,
+            oldest_pick: state.oldest_pick,
+            queues: queues.map(|(owner, group)| SavedQueue { owner, slot: group.name.clone(), agents: group.queue().collect() }).collect(),
             shared: state
                 .shared
                 .keys
@@ -155,6 +158,7 @@ impl SavedWorld {
             entries: entries.into_iter().flatten().collect(),
             free: self.free.iter().map(|(agent, _)| agent.index()).collect(),
             first_serial: self.first_serial % Ticket::SERIALS,
+            changes: 0,
         })
     }
 
@@ -211,7 +215,12 @@ impl SavedWorld {
 
         changes.dropped_shared = state.shared.fill(self.shared.into_iter().map(|(key, value)| (key, value.0)));
         state.shared.forget(|agent| state.agents.find(agent).is_none());
-        state.mail.sent = self.sent;
+        for SavedQueue { owner, slot, agents } in self.queues {
+            for agent in agents.into_iter().filter(|agent| [owner, *agent].iter().all(|one| state.agents.find(*one).is_some())) {
+                state.claims.join_queue(owner, &slot, agent);
+            }
+        }
+        (state.mail.sent, state.oldest_pick) = (self.sent, self.oldest_pick);
         for SavedMessage { due, order, to, near, sender, name, data, weight } in self.messages {
             let to = to.map(Recipients::One).or(near.map(Recipients::Several)).unwrap_or(Recipients::All);
             state.mail.restore(QueuedMessage { due, order, to, sender, name, data: data.0, weight: weight as usize });

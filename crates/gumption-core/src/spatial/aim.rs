@@ -63,7 +63,7 @@ impl Aim {
         }
         let (space, agent) = (&cx.state().space, cx.agent());
         if space.game_moves() {
-            return self.control.in_game(cx, id);
+            return if self.control.has_other_slot(cx) { None } else { self.control.in_game(cx, id) };
         }
         if !self.walks {
             let facing = space.facts.facings.get(&agent)?;

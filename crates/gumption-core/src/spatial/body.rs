@@ -4,7 +4,7 @@ use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Agent, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
-use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Links, Senses, Tags};
+use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Influence, Links, Reading, Senses, Tags};
 use crate::runtime::spatial::{Ground, LARGEST_RADIUS};
 use crate::runtime::state::{Address, Block, State};
 
@@ -31,6 +31,7 @@ impl BodySpec {
             disc: DiscSpec::compile(builder, &mut spec),
             links: Links::compile(builder, &mut spec),
             senses: Senses::compile(builder, &mut spec),
+            influences: Influence::compile(builder, &mut spec),
         };
         builder.close(spec);
         Some(body)
@@ -140,7 +141,7 @@ impl Compiled {
 
 impl Tags {
     /// One word or a list of them.
-    pub(super) fn compile(builder: &mut Builder, entry: &Entry, what: &str) -> Self {
+    pub(crate) fn compile(builder: &mut Builder, entry: &Entry, what: &str) -> Self {
         if let Some(Value::String(name)) = entry.plain() {
             return Self::from_iter([name.clone()]);
         }
@@ -149,7 +150,7 @@ impl Tags {
     }
 
     /// A `tags` field that says what to look for.
-    pub(super) fn wanted(builder: &mut Builder, spec: &mut Spec) -> Self {
+    pub(crate) fn wanted(builder: &mut Builder, spec: &mut Spec) -> Self {
         let Some(entry) = builder.required(spec, "tags") else { return Self::default() };
         let tags = Self::compile(builder, &entry, "`tags`");
         if matches!(&entry.value, crate::runtime::brain::Def::Table(table) if table.items.is_empty() && table.fields.is_empty())
@@ -166,7 +167,11 @@ impl BodyParameter {
     }
 
     pub fn compile(builder: &mut Builder, spec: &mut Spec, field: &'static str) -> Option<Self> {
-        let formula = builder.amount(spec, field)?.formula;
+        let reading = builder.amount(spec, field)?;
+        Self::of(builder, reading, field)
+    }
+
+    pub(super) fn of(builder: &mut Builder, Reading { formula, .. }: Reading, field: &str) -> Option<Self> {
         if formula.expr.looks_outside() || formula.expr.may_fault() || formula.expr.draws_random() {
             let allowed = "a number, or an expression over the agent's own memory, `config` and `world`";
             builder.error(formula.place, format!("`{field}` must be {allowed}"));
@@ -176,20 +181,27 @@ impl BodyParameter {
 
     /// The number now: at least 0, and finite.
     pub fn read(&self, state: &State, at: Address) -> f64 {
-        let constant = self.0.as_constant().and_then(Value::as_number);
-        let number = constant.unwrap_or_else(|| self.0.number(&mut BodyColumns { state, at }));
+        let number = self.read_in(state, state.block(at), at);
         if number > 0.0 { number.min(f32::MAX.into()) } else { 0.0 }
+    }
+
+    /// The number as it is, for a row of this block.
+    #[inline]
+    pub(super) fn read_in(&self, state: &State, block: &Block, at: Address) -> f64 {
+        let constant = self.0.as_constant().and_then(Value::as_number);
+        constant.unwrap_or_else(|| self.0.number(&mut BodyColumns { state, block, at }))
     }
 }
 
 struct BodyColumns<'a> {
     state: &'a State,
+    block: &'a Block,
     at: Address,
 }
 
 impl Env for BodyColumns<'_> {
     fn own(&self, column: Column) -> Value {
-        self.state.block(self.at).memory.get(column, self.at.lane)
+        self.block.memory.get(column, self.at.lane)
     }
 
     fn config(&self, index: usize) -> Value {
@@ -205,6 +217,6 @@ impl Env for BodyColumns<'_> {
     }
 
     fn me(&self) -> Option<Agent> {
-        Some(self.state.block(self.at).agents[self.at.lane])
+        Some(self.block.agents[self.at.lane])
     }
 }

@@ -79,14 +79,16 @@ fn notice_things(state: &mut State) -> Vec<CellChange> {
     }
     state.space.index.moved = moved;
 
-    let mut held = take(&mut state.space.scratch.held);
-    held.clear();
-    held.extend(state.claims.iter().map(|(thing, _)| thing));
-    if held != state.space.facts.held {
+    if state.space.scratch.claims_seen.replace(state.claims.version) != Some(state.claims.version) {
+        let mut held = take(&mut state.space.scratch.held);
+        held.clear();
+        held.extend(state.claims.taken());
+        held.sort();
+        held.dedup();
         let released = state.space.facts.held.iter().filter(|thing| held.binary_search(thing).is_err());
         things.extend(released.filter_map(|thing| describe(state, *thing)));
+        state.space.scratch.held = std::mem::replace(&mut state.space.facts.held, held);
     }
-    state.space.scratch.held = std::mem::replace(&mut state.space.facts.held, held);
 
     if !things.is_empty() {
         let sought = state.space.facts.followers.values().filter_map(|follower| follower.sought.as_ref());
@@ -111,7 +113,7 @@ fn needs_path(
     }
     let mut goal = follower.target(state, agent);
     if let (Some(tags), Some(thing)) = (&follower.sought, follower.thing())
-        && (goal.is_none() || !state.is_available(thing, tags, agent))
+        && (goal.is_none() || !state.is_available(thing, (tags, follower.slot.as_ref()), agent))
     {
         (follower.goal, goal, follower.is_stale) = (None, None, true);
         follower.stop_short();

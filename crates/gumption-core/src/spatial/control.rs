@@ -21,6 +21,8 @@ pub(super) struct MoveControl {
     /// The names of the command's computed arguments.
     position: Value,
     target: Value,
+    /// Its script sets its other arguments.
+    is_steered: bool,
     /// Its children: the behaviour for each name of a link.
     links: Vec<(Text, NodeId)>,
 }
@@ -41,6 +43,7 @@ impl MoveControl {
             pending: PendingCommand::declare(builder, kind.into(), args, true),
             position: "position".into(),
             target: "target".into(),
+            is_steered: builder.role().is_steered,
             links: links::behaviours(builder, spec),
         })
     }
@@ -68,9 +71,30 @@ impl MoveControl {
     }
 
     pub fn command(&self, cx: &mut AgentContext<'_>, position: Option<Vector>, target: Option<Agent>) {
+        if let Some(args) = self.pending.computed_args.filter(|_| !cx.brain.claimers.is_empty() && !self.is_steered) {
+            // The last command may have had a slot's offset.
+            cx.store(args, self.pending.constant_args.clone());
+        }
         self.pending.set_argument(cx, &self.position, position.into());
         self.pending.set_argument(cx, &self.target, target.into());
+        if let Some(offset) = self.slot_offset(cx, target) {
+            self.pending.set_argument(cx, &"offset".into(), offset.into());
+        }
         self.pending.start(cx);
+    }
+
+    fn slot_offset(&self, cx: &AgentContext<'_>, target: Option<Agent>) -> Option<Vector> {
+        let target = target.filter(|_| matches!(&*self.pending.name, "move_to" | "seek" | "follow"))?;
+        Some(cx.state().claims.slots.place(target, cx.agent(), &*self.pending.name == "follow")?.offset)
+    }
+
+    /// Whether the game must be told of another slot's place than it was. The agent will wake when it must.
+    pub fn has_other_slot(&self, cx: &mut AgentContext<'_>) -> bool {
+        let args = self.pending.computed_args.and_then(|args| cx.block.memory.table(args, cx.lane));
+        let (target, told) = (args.and_then(|args| args.get("target")?.as_agent()), args.and_then(|args| args.get("offset")?.as_vector()));
+        let Some(offset) = self.slot_offset(cx, target) else { return false };
+        cx.watch_outside();
+        told != Some(offset)
     }
 
     /// How the game's work stands, if it has been given any.

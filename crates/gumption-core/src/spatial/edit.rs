@@ -14,6 +14,7 @@ use crate::runtime::state::State;
 
 pub(crate) fn apply_edit(state: &mut State, edit: Edit) -> Result<()> {
     let is_heeded = !state.space.facts.followers.is_empty() || state.widest_radius().is_some();
+    state.space.edits += u64::from(!matches!(edit, Edit::Noise { .. } | Edit::Broadcast { .. }));
     match edit {
         Edit::Grid(grid) => replace_ground(state, grid.map(Map::Grid), state.space.facts.up),
         Edit::Mesh(mesh) => replace_ground(state, Some(Map::Mesh(mesh)), state.space.facts.up),

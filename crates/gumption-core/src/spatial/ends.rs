@@ -91,7 +91,8 @@ impl Job {
     ) -> i64 {
         self.ends.clear();
         (self.reach, self.granted) = (f64::INFINITY, 0);
-        let Some(tags) = &follower.sought else {
+        // A seek that has a slot with a place keeps to that.
+        let Some(tags) = follower.sought.as_ref().filter(|_| follower.slot_place(state, agent).is_none()) else {
             return follower.target(state, agent).map_or(0, |goal| match follower.steering {
                 Steering::Flee => self.add_refuges(ground, goal, follower.within),
                 _ => self.add_goal(ground, None, goal, follower.within),
@@ -101,7 +102,7 @@ impl Job {
         let (mut reach, mut work) = (least_reach.max(FIRST_REACH), 0);
         loop {
             state.visit_square(tagged(Some(tags)), from.center(), reach + 0.5, |thing, position| {
-                let is_free = state.is_free_for(thing, agent);
+                let is_free = state.is_free_for(thing, follower.slot.as_ref(), agent);
                 work += if is_free { self.add_goal(ground, Some(thing), position, follower.within) } else { 1 };
             });
             if !self.ends.is_empty() || reach >= side {

@@ -14,7 +14,7 @@ use crate::runtime::state::{Population, Recipients, State};
 use crate::runtime::update::{AgentContext, Reach};
 
 /// Accepts the populations whose bodies have one of the tags. With no tags, every body matches.
-pub(super) fn tagged<T: TagSet + ?Sized>(tags: Option<&T>) -> impl Fn(&Population) -> bool + Copy {
+pub(crate) fn tagged<T: TagSet + ?Sized>(tags: Option<&T>) -> impl Fn(&Population) -> bool + Copy {
     move |population| {
         population.compiled().body.as_ref().is_some_and(|body| tags.is_none_or(|tags| tags.meets(&body.tags)))
     }
@@ -92,7 +92,7 @@ impl State {
 
     /// Visits the wanted bodies within a radius, in no fixed order.
     #[inline]
-    fn visit_within(
+    pub(super) fn visit_within(
         &self,
         wants: impl Fn(&Population) -> bool,
         around: Vector,
@@ -178,16 +178,16 @@ impl State {
         agents
     }
 
-    /// Whether a seeker may choose the thing: it is there, has one of the tags, and nobody else holds it.
-    pub(super) fn is_available(&self, thing: Agent, tags: &Tags, seeker: Agent) -> bool {
+    /// Whether a seeker may choose the thing: it is there, has one of the tags, and others leave room.
+    pub(super) fn is_available(&self, thing: Agent, (tags, slot): (&Tags, Option<&Text>), seeker: Agent) -> bool {
         let is_there = self.agents.find(thing).is_some_and(|at| {
             tagged(Some(tags))(&self.populations[at.population]) && !has_lane(self.block(at).leaving, at.lane)
         });
-        is_there && self.is_free_for(thing, seeker)
+        is_there && self.is_free_for(thing, slot, seeker)
     }
 
-    pub(super) fn is_free_for(&self, thing: Agent, seeker: Agent) -> bool {
-        thing != seeker && self.claims.holder(thing).is_none_or(|holder| holder == seeker)
+    pub(super) fn is_free_for(&self, thing: Agent, slot: Option<&Text>, seeker: Agent) -> bool {
+        thing != seeker && self.claims.is_free(thing, slot, Some(seeker))
     }
 
     /// Sends a message to each other body within a radius whose brain listens. If that is too many, none is sent.
@@ -216,7 +216,7 @@ impl State {
 impl AgentContext<'_> {
     /// The state without this block, ready to be searched.
     #[inline]
-    fn searchable(&mut self, wants: impl Fn(&Population) -> bool + Copy) -> Result<&mut State> {
+    pub(super) fn searchable(&mut self, wants: impl Fn(&Population) -> bool + Copy) -> Result<&mut State> {
         let (state, index) = (self.state(), &self.state().space.index);
         let mut populations = state.populations.iter().enumerate();
         if !index.follows_turns || populations.any(|(number, all)| !index.has_tree(number) && wants(all)) {

@@ -81,16 +81,16 @@ fn digest_route(route: Option<Route>) -> Option<u64> {
 }
 
 fn saved_waiter((&(agent, owner, _), Waiter { wanted, within, since }): (&WaiterKey, &Waiter)) -> SavedWaiter {
-    let (sought, claims, goal) = match wanted {
-        Wanted::Place(place) => (None, false, place.map(value_of)),
-        Wanted::Thing(tags, claims) => (Some(tags.names.clone()), *claims, None),
+    let (sought, claims, slot, goal) = match wanted {
+        Wanted::Place(place) => (None, false, None, place.map(value_of)),
+        Wanted::Thing(tags, claims, slot) => (Some(tags.names.clone()), *claims, slot.clone(), None),
     };
-    SavedWaiter { agent, owner, sought, claims, goal: SavedValue(goal.into()), within: *within, since: *since }
+    SavedWaiter { agent, owner, sought, claims, slot, goal: SavedValue(goal.into()), within: *within, since: *since }
 }
 
 fn loaded_waiter(saved: &SavedWaiter) -> (WaiterKey, Waiter) {
     let wanted = match &saved.sought {
-        Some(names) => Wanted::Thing(names.iter().cloned().collect(), saved.claims),
+        Some(names) => Wanted::Thing(names.iter().cloned().collect(), saved.claims, saved.slot.clone()),
         None => Wanted::Place(Destination::of(&saved.goal.0)),
     };
     (wanted.key(saved.agent, saved.owner), Waiter { wanted, within: saved.within, since: saved.since })
@@ -98,8 +98,8 @@ fn loaded_waiter(saved: &SavedWaiter) -> (WaiterKey, Waiter) {
 
 fn digest_waiters(waiters: &Waiters) -> u64 {
     let words = waiters.all.iter().map(saved_waiter).flat_map(
-        |SavedWaiter { agent, owner, sought, claims, goal, within, since }| {
-            let sought = sought.map_or(1, |names| of_words(names.iter().map(|name| of_text(name))));
+        |SavedWaiter { agent, owner, sought, claims, slot, goal, within, since }| {
+            let sought = sought.map_or(1, |names| of_words(names.iter().chain(&slot).map(|name| of_text(name))));
             [agent.to_bits(), owner, sought, claims.into(), of_value(&goal.0), of_number(within), since]
         },
     );
@@ -112,7 +112,7 @@ pub(crate) fn saved(Space { map, facts, waiters, .. }: &Space) -> SavedSpace {
         let (agent, path) = (*agent, one.path.iter().map(|cell| [cell.x, cell.y]).collect());
         let advance =
             one.advance.map(|one| copy!(one => SavedAdvance { least_left, stalled, goal, must_look, berth; }));
-        copy!(one => SavedMove { owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left;
+        copy!(one => SavedMove { owner, slot, within, stage, searching, is_stale, aimed, cell, next, end, cost_left;
             agent, sought, goal: SavedValue(goal.into()), path, advance, steering: saved_steering(&one.steering),
             route: one.route.map(saved_route) })
     });
@@ -145,7 +145,7 @@ pub(crate) fn loaded(state: &mut State, saved: SavedSpace) -> Result<(), &'stati
         let advance =
             one.advance.as_ref().map(|one| copy!(one => Advance { least_left, stalled, goal, must_look, berth; }));
         let follower = copy!(one => PathFollower {
-            owner, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path, advance,
+            owner, slot, within, stage, searching, is_stale, aimed, cell, next, end, cost_left; sought, goal, path, advance,
             steering: loaded_steering(&one.steering), route: one.route.map(loaded_route) });
         (one.agent, follower)
     });
@@ -200,7 +200,7 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
         Stage::AtLink => u64::MAX,
     };
     let moves = facts.followers.iter().map(|(agent, one)| {
-        let sought = one.sought.as_ref().map_or(1, |tags| of_words(tags.names.iter().map(|name| of_text(name))));
+        let sought = one.sought.as_ref().map_or(1, |tags| of_words(tags.names.iter().chain(&one.slot).map(|name| of_text(name))));
         let asked = [agent.to_bits(), one.owner, sought, goal(one.goal), of_number(one.within), stage(one.stage)];
         let search = [one.searching as u64, one.is_stale.into(), cell(one.aimed), cell(one.cell)];
         let walk = [one.next as u64, one.end as u64, of_number(one.cost_left)];

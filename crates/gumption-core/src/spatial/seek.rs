@@ -3,7 +3,7 @@
 use super::control::{MoveControl, may_move, within};
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
-use crate::base::value::{Agent, Table, Type, Vector};
+use crate::base::value::{Agent, Table, Text, Type, Vector};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{LeadingMove, NodeId, Tags};
 use crate::runtime::spatial::{Destination, Request, Stage, Wanted};
@@ -16,6 +16,7 @@ pub(super) struct Seek {
     key: Option<Column>,
     /// A claim holds what it finds.
     is_claimed: bool,
+    slot: Option<Text>,
 }
 
 impl Seek {
@@ -28,11 +29,11 @@ impl Seek {
         // A reload may have changed what it looks for.
         if doing.0 == owner
             && doing.1 != Stage::AtLink
-            && (follower.sought.as_ref() != Some(&self.tags) || follower.within != self.within)
+            && (follower.sought.as_ref() != Some(&self.tags) || follower.within != self.within || follower.slot != self.slot)
         {
             return None;
         }
-        let is_lost = thing.is_none_or(|thing| state.agents.find(thing).is_none() || !state.is_free_for(thing, agent));
+        let is_lost = thing.is_none_or(|thing| state.agents.find(thing).is_none() || !state.is_free_for(thing, self.slot.as_ref(), agent));
         let in_game = if doing == (owner, Stage::Going) { self.control.in_game(cx, id) } else { None };
         let status = in_game.unwrap_or_else(|| self.control.status(cx, id, doing));
         // The thing went, or was taken, between the arrival and this update.
@@ -74,7 +75,7 @@ impl NodeLogic for Seek {
             None => {
                 self.write(cx, None);
                 self.control.begin(cx, id);
-                self.control.request(cx, Request::Seek { tags: self.tags.clone(), within: self.within });
+                self.control.request(cx, Request::Seek { tags: self.tags.clone(), slot: self.slot.clone(), within: self.within });
                 Status::Running
             }
         }
@@ -85,7 +86,7 @@ impl NodeLogic for Seek {
     }
 
     fn lack(&self, cx: &mut AgentContext<'_>, _: NodeId, asking: Asking) -> Option<&'static str> {
-        cx.lack(self.control.owner, Wanted::Thing(self.tags.clone(), self.is_claimed), self.within, asking)
+        cx.lack(self.control.owner, Wanted::Thing(self.tags.clone(), self.is_claimed, self.slot.clone()), self.within, asking)
     }
 
     fn leave(&self, cx: &mut AgentContext<'_>, _: NodeId, _: ExitReason) {
@@ -114,20 +115,21 @@ pub(crate) fn seek(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic>
     let key = builder.key(spec, "as", Type::Agent).map(|(column, _)| column);
     let args = args.with("tags", tags.names().iter().cloned().collect::<Table>());
     let Some(control) = MoveControl::compile(builder, spec, args) else { return Nothing::after_mistake() };
-    let is_claimed = key.is_some_and(|key| join_claims(builder, key));
-    Box::new(Seek { control, tags, within, key, is_claimed })
+    let claimed = key.and_then(|key| join_claims(builder, key));
+    Box::new(Seek { control, tags, within, key, is_claimed: claimed.is_some(), slot: claimed.flatten() })
 }
 
-/// Tells the claims on the key, here and above, that this seek chooses what they hold. Says whether there are any.
-fn join_claims(builder: &mut Builder, key: Column) -> bool {
-    let (seek, mut next, mut any) = (builder.id(), Some(builder.id()), false);
+/// Tells the claims on the key, here and above, that this seek chooses what they hold. Gives the `slot` of the
+/// nearest, if there are any.
+fn join_claims(builder: &mut Builder, key: Column) -> Option<Option<Text>> {
+    let (seek, mut next, mut nearest) = (builder.id(), Some(builder.id()), None);
     while let Some(id) = next {
         let node = &mut builder.nodes[id.index()];
         if let Some(claim) = node.claim.as_mut().filter(|claim| claim.column == key) {
             claim.seeks.push(seek);
-            any = true;
+            nearest.get_or_insert(claim.slot_name().cloned());
         }
         next = node.parent;
     }
-    any
+    nearest
 }

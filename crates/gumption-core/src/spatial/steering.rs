@@ -9,7 +9,7 @@ use super::nearby::tagged;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::brain::Tags;
 use crate::runtime::spatial::{Found, Ground, NearestQuery, PathFollower, Plane, Steering, is_finite};
-use crate::runtime::state::{Address, State};
+use crate::runtime::state::{Address, SlotPlace, State};
 
 /// A member of a flock heeds this many of the nearest, so a dense flock costs no more a member than a thin one.
 const MOST_MATES: usize = 8;
@@ -30,6 +30,19 @@ impl State {
         let read = |at: Address| Some(self.block(at).memory.numbers(self.body_at(at)?.heading)[at.lane]);
         let (sine, cosine) = libm::sincos(self.agents.find(agent).and_then(read).unwrap_or(0.0));
         DVec2::new(cosine, sine).normalize_or(DVec2::X)
+    }
+
+    fn shifted(&self, from: Vector, shift: DVec2) -> Option<Vector> {
+        let up = self.space.up();
+        match self.space.ground() {
+            Some(ground) => ground.shifted(from, shift),
+            None => Some(up.raised(up.planar(from) + shift, up.height(from))).filter(|to| is_finite(*to)),
+        }
+    }
+
+    /// Where a wall is in the way, it makes do with less.
+    fn shifted_at_most(&self, from: Vector, shift: DVec2) -> Vector {
+        [1.0, 0.75, 0.5, 0.25].into_iter().find_map(|share| self.shifted(from, shift * share)).unwrap_or(from)
     }
 
     /// As [`Flocking::way`]. The index must be up to date.
@@ -65,6 +78,9 @@ impl PathFollower {
     #[inline]
     pub(super) fn target(&self, state: &State, agent: Agent) -> Option<Vector> {
         let (goal, up) = (self.goal?.position(state)?, state.space.up());
+        if let Some(slot) = self.slot_place(state, agent) {
+            return Some(self.place_of_slot(state, agent, goal, slot));
+        }
         let shift = match self.steering {
             Steering::Follow(offset) => {
                 self.thing().map_or(DVec2::X, |one| state.facing_of(one)).rotate(up.planar(offset))
@@ -72,12 +88,28 @@ impl PathFollower {
             Steering::Intercept => self.lead(state, agent, up.planar(goal)).unwrap_or_default(),
             _ => return Some(goal),
         };
-        // Where a wall is in the way, it makes do with less.
-        let shifted = |share: f64| match state.space.ground() {
-            Some(ground) => ground.shifted(goal, shift * share),
-            None => Some(up.raised(up.planar(goal) + shift * share, up.height(goal))).filter(|to| is_finite(*to)),
+        Some(state.shifted_at_most(goal, shift))
+    }
+
+    /// The slot that the agent holds of the one that it is going to, if that has an offset.
+    #[inline]
+    pub(super) fn slot_place(&self, state: &State, agent: Agent) -> Option<SlotPlace> {
+        state.claims.slots.place(self.thing().filter(|_| self.steering != Steering::Flee)?, agent, self.follows())
+    }
+
+    fn place_of_slot(&self, state: &State, agent: Agent, owner: Vector, slot: SlotPlace) -> Vector {
+        let (up, facing) = (state.space.up(), self.thing().map_or(DVec2::X, |one| state.facing_of(one)));
+        let shift = facing.rotate(up.planar(slot.offset));
+        // No way leads out from a thing that is itself an obstacle, such as a table.
+        let beside_obstacle = || {
+            let ground = state.space.ground().filter(|ground| ground.is_wall(owner))?;
+            ground.locate(up.raised(up.planar(owner) + shift, up.height(owner)))
         };
-        Some([1.0, 0.75, 0.5, 0.25].into_iter().find_map(shifted).unwrap_or(goal))
+        state.shifted(owner, shift).or_else(beside_obstacle).unwrap_or_else(|| {
+            let gap = (f64::from(state.radius_of(agent)) * 3.0).max(1.0);
+            let in_file = -facing * gap * (slot.rank + 1) as f64;
+            state.shifted_at_most(owner, if self.follows() { in_file } else { shift })
+        })
     }
 
     /// How far the goal will have gone when the agent meets it.

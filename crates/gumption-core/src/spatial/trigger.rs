@@ -8,7 +8,7 @@ use std::mem::take;
 use gumption_grid::{Cell, Grid};
 
 use super::nearby::tagged;
-use crate::base::value::{Agent, Type, Vector};
+use crate::base::value::{Agent, Text, Type, Vector};
 use crate::runtime::brain::Tags;
 use crate::runtime::spatial::{
     Ground, Movements, Plane, Request, Stage, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Wanted, is_finite,
@@ -29,7 +29,7 @@ impl Wanted {
 
 /// What a body can get to from where it is.
 #[derive(Clone, Copy)]
-pub(super) struct Reachable<'a> {
+pub(crate) struct Reachable<'a> {
     /// Its ground and its foothold. Only a search can tell for a body in a wall, and only the game for one that it moves.
     from: Option<(Ground<'a>, Cell)>,
     /// Bodies of one brain find the ground alike.
@@ -51,7 +51,7 @@ impl Reachable<'_> {
 }
 
 impl State {
-    pub(super) fn reach_of(&self, agent: Agent, position: Vector) -> Reachable<'_> {
+    pub(crate) fn reach_of(&self, agent: Agent, position: Vector) -> Reachable<'_> {
         let is_in_wall = |ground: &Ground<'_>| matches!(ground, Ground::Grid(_)) && ground.is_wall(position);
         let ground = self.ground_for(agent).filter(|ground| !self.space.game_moves() && !is_in_wall(ground));
         let from = ground.and_then(|ground| Some((ground, ground.foothold(position)?)));
@@ -65,9 +65,9 @@ impl State {
 }
 
 impl ThingScan {
-    fn new(state: &State, tags: &Tags) -> Self {
+    fn new(state: &State, tags: &Tags, slot: &Option<Text>) -> Self {
         let matches = state.populations.iter().map(tagged(Some(tags))).collect();
-        Self { tags: tags.clone(), matches, next: 0, free: Vec::new() }
+        Self { tags: tags.clone(), slot: slot.clone(), matches, next: 0, free: Vec::new() }
     }
 
     /// Looks on for one more thing that nobody holds, and says whether there was one.
@@ -76,7 +76,7 @@ impl ThingScan {
             self.next += 1;
             if let Some((thing, at)) = state.agents.occupant(self.next - 1)
                 && self.matches.get(at.population) == Some(&true)
-                && state.claims.holder(thing).is_none()
+                && state.claims.is_free(thing, self.slot.as_ref(), None)
                 && let Some(position) = state.thing_position(thing)
             {
                 self.free.push((thing, position));
@@ -117,8 +117,8 @@ impl AgentContext<'_> {
         let has_somewhere = match wanted {
             Wanted::Place(None) => false,
             Wanted::Place(Some(place)) => place.indexed_position(state).is_none_or(may_reach),
-            Wanted::Thing(tags, claims) => {
-                self.holds_thing(tags, may_reach) || self.find_thing(&mut scans, tags, *claims, may_reach)
+            Wanted::Thing(tags, claims, slot) => {
+                self.holds_thing(tags, slot, may_reach) || self.find_thing(&mut scans, (tags, slot), *claims, may_reach)
             }
         };
         self.out.thing_scans = scans;
@@ -126,10 +126,10 @@ impl AgentContext<'_> {
     }
 
     /// What the agent has claimed itself is free for it.
-    fn holds_thing(&self, tags: &Tags, may_reach: impl Fn(Vector) -> bool) -> bool {
+    fn holds_thing(&self, tags: &Tags, slot: &Option<Text>, may_reach: impl Fn(Vector) -> bool) -> bool {
         let (state, agent) = (self.state(), self.agent());
         let keys = self.brain.layout.columns(Type::Agent).filter_map(|key| self.block.memory.agent(key, self.lane));
-        keys.filter(|thing| *thing != agent && state.claims.holder(*thing) == Some(agent)).any(|thing| {
+        keys.filter(|thing| *thing != agent && state.claims.is_held_by(*thing, slot.as_ref(), agent)).any(|thing| {
             state.agents.find(thing).is_some_and(|at| tagged(Some(tags))(&state.populations[at.population]))
                 && state.thing_position(thing).is_some_and(&may_reach)
         })
@@ -139,20 +139,20 @@ impl AgentContext<'_> {
     fn find_thing(
         &self,
         scans: &mut ThingScans,
-        tags: &Tags,
+        (tags, slot): (&Tags, &Option<Text>),
         claims: bool,
         may_reach: impl Fn(Vector) -> bool,
     ) -> bool {
         let (ThingScans { scans, promised }, state, social) = (scans, self.state(), self.brain.traits.social);
-        let known = scans.iter().position(|(for_social, scan)| *for_social == social && scan.tags == *tags);
+        let known = scans.iter().position(|(for_social, scan)| *for_social == social && (&scan.tags, &scan.slot) == (tags, slot));
         let index = known.unwrap_or_else(|| {
-            scans.push((social, ThingScan::new(state, tags)));
+            scans.push((social, ThingScan::new(state, tags, slot)));
             scans.len() - 1
         });
         let (scan, mut at) = (&mut scans[index].1, 0);
         while at < scan.free.len() || scan.find_more(state) {
             let (thing, position) = scan.free[at];
-            if promised.contains(&thing) || state.claims.holder(thing).is_some() {
+            if promised.contains(&thing) || !state.claims.is_free(thing, slot.as_ref(), None) {
                 scan.free.swap_remove(at);
             } else if thing != self.agent() && may_reach(position) {
                 promised.extend(claims.then_some(thing));
@@ -204,8 +204,8 @@ struct Supply<'a> {
 
 impl<'a> Supply<'a> {
     /// Some waiters no longer want anything, so the quota doubles for as long as things stay free.
-    fn new(state: &State, tags: &Tags) -> Self {
-        let mut scan = ThingScan::new(state, tags);
+    fn new(state: &State, tags: &Tags, slot: &Option<Text>) -> Self {
+        let mut scan = ThingScan::new(state, tags, slot);
         while scan.find_more(state) {}
         let choosing = state.space.facts.followers.values().filter(|follower| {
             follower.stage == Stage::Going && follower.goal.is_none() && follower.sought.as_ref() == Some(tags)
@@ -257,10 +257,10 @@ fn review_each(state: &mut State) {
                     over.push(*key);
                 }
             }
-            Wanted::Thing(tags, claims) => {
+            Wanted::Thing(tags, claims, slot) => {
                 watch.tags |= tags.bits;
-                let supply = supplies.iter().position(|supply| supply.scan.tags == *tags).unwrap_or_else(|| {
-                    supplies.push(Supply::new(state, tags));
+                let supply = supplies.iter().position(|supply| (&supply.scan.tags, &supply.scan.slot) == (tags, slot)).unwrap_or_else(|| {
+                    supplies.push(Supply::new(state, tags, slot));
                     supplies.len() - 1
                 });
                 match supplies[supply].serves(key.0, from, *within) {

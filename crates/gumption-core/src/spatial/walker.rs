@@ -44,7 +44,7 @@ impl PathFollower {
         }
         let Some(place) = self.target(state, agent) else { return };
         let (position, target) = (up.raised(body.position, body.height), up.planar(place));
-        let near_enough = self.near_enough(state, body, 0.0);
+        let near_enough = self.near_enough(state, agent, body, 0.0);
         // Others are not at its goal for being right under it.
         let is_on_its_floor = (up.height(place) - body.height).abs() < ground.headroom();
         let has_settled = self.follows() && body.goal.is_some_and(|goal| goal.distance(target) < body.radius);
@@ -86,8 +86,8 @@ impl PathFollower {
     }
 
     /// Two bodies can come no nearer than to touch, and one stays two steps behind another that it keeps up with.
-    fn near_enough(&self, state: &State, body: &Body, seconds: f64) -> f64 {
-        let is_beside = matches!(self.steering, Steering::Follow(offset) if offset != Vector::default());
+    fn near_enough(&self, state: &State, agent: Agent, body: &Body, seconds: f64) -> f64 {
+        let is_beside = matches!(self.steering, Steering::Follow(offset) if offset != Vector::default()) || self.slot_place(state, agent).is_some();
         let theirs = self.thing().filter(|_| !is_beside).map_or(0.0, |thing| f64::from(state.radius_of(thing)));
         let room = if self.follows() { 1.5 } else { 1.1 };
         let steps = || self.thing().map_or(0.0, |thing| state.velocity_of(thing).length() * seconds * 2.2);
@@ -162,14 +162,14 @@ impl PathFollower {
             }
             return is_blocked.then_some(Stage::Failed(PathFailure::Blocked));
         }
-        let goal = self.goal?.position(state)?;
+        let goal = if self.slot_place(state, agent).is_some() { self.target(state, agent) } else { self.goal?.position(state) }?;
         // One that has landed where its goal was expected has not met it.
         let has_landed = has_landed
             && (self.steering != Steering::Intercept
                 || self.target(state, agent).map(|at| up.planar(at)) == Some(up.planar(goal)));
         if !(has_landed
             || is_crowded_out
-            || self.has_reached(ground, self.near_enough(state, body, seconds), position, goal))
+            || self.has_reached(ground, self.near_enough(state, agent, body, seconds), position, goal))
         {
             return is_blocked.then_some(Stage::Failed(PathFailure::Blocked));
         }

@@ -9,7 +9,7 @@ use crate::base::simd::LANES;
 use crate::base::value::{Agent, Type, Value};
 use crate::format::SavedValue;
 use crate::runtime::brain::Brain;
-use crate::runtime::state::{Address, Population};
+use crate::runtime::state::{Address, Population, TableRoot};
 
 impl World {
     /// One key of one agent.
@@ -52,6 +52,38 @@ impl World {
         self.state.block_mut(at).write(column, at.lane, value);
         if column.ty == Type::Agent {
             self.state.follow_key(at, column);
+        }
+        self.note(draft);
+        Ok(())
+    }
+
+    /// Adds an entry to the end of a list in an agent's memory, such as an order for `ai.queue`.
+    pub fn append(&mut self, agent: Agent, key: &str, entry: impl Into<Value>) -> Result<()> {
+        let at = self.state.locate(agent)?;
+        let column = self.state.populations[at.population].compiled().layout.field(key)?.column;
+        self.append_to(self.state.block(at).memory.get(column, at.lane), TableRoot::Agent(agent, column), key, entry.into())
+    }
+
+    /// Adds an entry to the end of a list in the shared memory, such as a job.
+    pub fn append_shared(&mut self, key: &str, entry: impl Into<Value>) -> Result<()> {
+        let index = self.state.shared.index(key)?;
+        self.append_to(self.state.shared.get(index).clone(), TableRoot::World(index), key, entry.into())
+    }
+
+    fn append_to(&mut self, list: Value, root: TableRoot, key: &str, entry: Value) -> Result<()> {
+        let Value::Table(mut list) = list else {
+            return Err(Error::invalid(format!("`{key}` holds {}, not a list", list.noun())));
+        };
+        if let Some(agent) = entry.as_agent() {
+            self.state.locate(agent)?;
+        } else if entry == Value::Nil {
+            return Err(Error::invalid(format!("nil cannot be appended to `{key}`")));
+        }
+        let agent = if let TableRoot::Agent(agent, _) = root { Some(agent) } else { None };
+        let draft = self.journal.draft(|| Call::Append { agent, key: key.into(), value: (&entry).into() }.alone());
+        list.push(entry);
+        if let (Value::Table(longer), Some(held)) = (self.state.admit(list.into())?, self.state.table_at_mut(root)) {
+            *held = longer;
         }
         self.note(draft);
         Ok(())

@@ -102,4 +102,10 @@ impl World {
     pub fn claimant(&self, agent: Agent) -> Option<Agent> {
         self.state.claims.holder(agent)
     }
+
+    /// The agents that hold this one's slots of that name, in the order of the slots.
+    pub fn slot_holders(&self, agent: Agent, slot: &str) -> Result<impl Iterator<Item = Agent> + use<'_>> {
+        self.state.free_slots(agent, slot)?;
+        Ok(self.state.claims.slots.group(agent, slot).into_iter().flat_map(|group| group.holders()))
+    }
 }

@@ -140,6 +140,11 @@ impl World {
         self.state.nearest(around, radius, tags_of(tags), except)
     }
 
+    /// The sum of the influences of this name at a place. Like [`World::nearby`], it brings the index up to date.
+    pub fn influence(&mut self, name: &str, place: Vector) -> f64 {
+        self.state.influence(name, place)
+    }
+
     /// The bodies in a cell that have one of the tags, as for [`World::nearby`].
     pub fn bodies_at(&mut self, cell: Cell, tags: &[&str]) -> impl Iterator<Item = Agent> + use<'_> {
         self.state.bodies_in(self.up().center(cell), tags_of(tags)).into_iter()

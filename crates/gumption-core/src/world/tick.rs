@@ -4,10 +4,12 @@ use std::mem::take;
 
 use super::visit::Visit;
 use super::{Call, World};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::error::{Error, Result};
 use crate::base::report::ExitReason;
 use crate::base::simd::set_lane;
 use crate::runtime::brain::ROOT;
+use crate::runtime::state::Recipients;
 use crate::runtime::update::{Because, Function, Reach, TickContext};
 use crate::spatial;
 use crate::world::migrate::change_brains;
@@ -40,8 +42,10 @@ impl World {
         self.inbox.route(&self.state);
         self.state.follow_keys();
         self.take_turns(dt);
+        self.post_own_mail();
         spatial::step(&mut self.tick_context(), dt);
         self.state.searching = take(&mut self.out.searching);
+        self.state.oldest_pick = take(&mut self.out.picks).oldest;
         self.out.warn_of_overdue();
         self.out.fit_commands(self.state.ticks);
         self.ticking = false;
@@ -52,6 +56,14 @@ impl World {
 
     pub(crate) fn tick_context(&mut self) -> TickContext<'_> {
         TickContext { state: &mut self.state, out: &mut self.out, workers: self.workers.as_deref() }
+    }
+
+    fn post_own_mail(&mut self) {
+        for (agent, name, data) in take(&mut self.out.own_mail) {
+            if let Err(error) = self.state.post(Recipients::One(agent), Some(agent), name, data, 0.0) {
+                self.out.record_error(Diagnostic::error(error.to_string(), None));
+            }
+        }
     }
 
     /// Tidies up after updates.
@@ -75,7 +87,7 @@ impl World {
         self.state.follow_keys();
         let mut leaving = take(&mut self.state.leaving);
         let mut held: Vec<_> =
-            leaving.iter().copied().filter(|agent| self.state.claims.holder(*agent).is_some()).collect();
+            leaving.iter().copied().filter(|agent| self.state.claims.is_claimed(*agent)).collect();
         held.sort_unstable();
         for agent in &leaving {
             let Some(at) = self.state.agents.find(*agent) else { continue };
@@ -140,6 +152,8 @@ impl World {
     fn population_turn(&mut self, population: usize, dt: f64) {
         self.inbox.begin_turn(&self.state, population);
         let Self { state, out, .. } = self;
+        state.refresh_observed(population);
+        state.wake_queued(None);
         let instance = state.populations[population].instance.clone();
         let is_stale = |function: &Function| function.has_stale_lowering(&state.limits);
         let visit = Visit {

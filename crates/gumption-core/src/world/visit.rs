@@ -46,16 +46,18 @@ impl Visit<'_> {
     /// Whether something that the block's watches depend on may have changed.
     #[inline]
     fn is_stale(&self, block: &Block, state: &State) -> bool {
-        block.sleep.dirty || self.brain().traits.watches_clock || self.shared_has_changed(block, state)
+        block.sleep.dirty || self.brain().traits.watches_clock || self.world_has_changed(block, state)
     }
 
     #[inline]
-    fn shared_has_changed(&self, block: &Block, state: &State) -> bool {
-        self.brain().traits.watches_shared && block.sleep.shared_seen != state.shared.version
+    fn world_has_changed(&self, block: &Block, state: &State) -> bool {
+        (self.brain().traits.watches_shared && block.sleep.shared_seen != state.shared.version)
+ || (block.sleep.outside != 0 && block.sleep.outside_seen != state.outside_stamp(self.population))
     }
 
     pub fn block<'w>(&'w self, block: &'w mut Block, index: usize, reach: Reach<'w>, out: &'w mut Output) {
         let mut cx = AgentContext::new(self.instance, block, (self.population, index), reach, out);
+        cx.may_cache = self.sleeping && self.brain().traits.social;
         let (mut elapsed, present) = (None, cx.block.present() & !cx.block.newborn);
         let mut due = present;
         if cx.block.is_paced() {
@@ -84,6 +86,7 @@ impl Visit<'_> {
             if has_turn {
                 cx.time_conditions();
             }
+            let kept = (self.brain().traits.social && has_lane(due, lane)).then(|| cx.take_kept_slots());
             let is_first = has_lane(cx.block.fresh, lane);
             if is_first {
                 self.first_update(&mut cx);
@@ -107,11 +110,14 @@ impl Visit<'_> {
             if has_turn {
                 cx.time_conditions();
             }
+            if self.brain().traits.social {
+                cx.pass_slots_on(kept.unwrap_or_default());
+            }
             cx.end();
             if let Some(profiler) = &mut cx.out.profiler {
                 profiler.walked();
             }
-            if self.sleeping && (cx.block.sleep.dirty || self.shared_has_changed(cx.block, cx.state())) {
+            if self.sleeping && (cx.block.sleep.dirty || self.world_has_changed(cx.block, cx.state())) {
                 // The agents after this one must see its write in this very tick.
                 self.look_at_watches(&mut cx);
                 waiting |= cx.block.sleep.awake & due & (u64::MAX << lane << 1);
@@ -129,6 +135,9 @@ impl Visit<'_> {
 
     /// Wakes the lanes for which a watched result has changed.
     fn look_at_watches(&self, cx: &mut AgentContext<'_>) {
+        if cx.block.sleep.outside != 0 {
+            cx.block.sleep.outside_seen = cx.state().outside_stamp(self.population);
+        }
         let shared = match &cx.reach {
             Reach::Shared(state) => &state.shared,
             Reach::Whole(state) => &state.shared,

@@ -36,6 +36,7 @@ impl Script for Callback {
             Arguments::None => None,
             Arguments::Seconds(seconds) => Some(seconds),
             Arguments::Reason(reason) => return self.call_with(cx, &[&reason.as_str().into()]),
+            Arguments::Candidate(place) => return self.call_with(cx, &[place]),
             Arguments::Message { data, sender } => return self.call_with(cx, &[data, &sender.into()]),
         };
         self.run(cx, |lua| {

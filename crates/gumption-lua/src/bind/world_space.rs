@@ -31,6 +31,9 @@ pub(crate) const METHODS: &[Method] = &[
     ("area", &["place"], area),
     ("locate", &["place"], locate),
     ("bodies_at", &["place", "tags"], bodies_at),
+    ("influence", &["name", "place"], influence),
+    ("free_slots", &["agent", "slot"], free_slots),
+    ("slot_holders", &["agent", "slot"], slot_holders),
 ];
 
 /// `self` stands in for the first argument that `world` takes.
@@ -40,6 +43,7 @@ pub(crate) const AGENT_METHODS: &[Method] = &[
     ("path", &["count"], path),
     ("can_reach", &["place", "other_place"], can_reach),
     ("line_of_sight", &["place", "other_place"], line_of_sight),
+    ("path_length", &["place", "other_place"], path_length),
     ("noise", &["loudness", "name"], noise),
     ("broadcast_within", &["radius", "name", "data"], broadcast_within),
 ];
@@ -50,6 +54,7 @@ pub(crate) const WORLD_METHODS: &[Method] = &[
     ("path", &["agent", "count"], path),
     ("can_reach", &["from", "to"], can_reach),
     ("line_of_sight", &["from", "to"], line_of_sight),
+    ("path_length", &["from", "to"], path_length),
     ("noise", &["place", "loudness", "name"], noise),
     ("broadcast_within", &["place", "radius", "name", "data"], broadcast_within),
     ("claimant", &["agent"], claimant),
@@ -262,6 +267,45 @@ fn line_of_sight(lua: Lua<'_>) -> Returns {
         Role::Callback => lua.with_agent(|cx| cx.is_clear(line)),
         _ => lua.world(|world| spatial::is_clear(&world.state.space, &mut world.out, line)),
     }?)
+}
+
+fn path_length(lua: Lua<'_>) -> Returns {
+    let first = first_of_two(lua);
+    let (ends, body) = ([place(lua, first)?, place(lua, first + 1)?], agent_in(lua, first));
+    let (length, work) = match lua.role() {
+        Role::Callback => lua.with_agent(|cx| {
+            let before = cx.work_left;
+            Ok((cx.path_length(body, ends, f64::INFINITY), before.abs_diff(cx.work_left) as usize))
+        }),
+        _ => lua.world(|world| {
+            Ok((world.state.path_length(&mut world.out, body, ends, f64::INFINITY), world.out.lengths.take_work()))
+        }),
+    }?;
+    lua.charge(work)?;
+    lua.give(length)
+}
+
+fn influence(lua: Lua<'_>) -> Returns {
+    // Without a place, `self` stands in for it.
+    let slot = if lua.top() < 3 && agent_in(lua, 1).is_some() { 1 } else { 3 };
+    let (name, place) = (lua.name(2, "the influence's name")?, place(lua, slot)?);
+    lua.give(match lua.role() {
+        Role::Callback => lua.with_agent(|cx| cx.influence(&name, place)),
+        _ => lua.world(|world| Ok(world.influence(&name, place))),
+    }?)
+}
+
+fn free_slots(lua: Lua<'_>) -> Returns {
+    let (owner, name) = (lua.agent(2, "the first argument")?, lua.name(3, "the slot's name")?);
+    lua.give(lua.view(|state| state.free_slots(owner, &name))? as f64)
+}
+
+fn slot_holders(lua: Lua<'_>) -> Returns {
+    let (owner, name) = (lua.agent(2, "the first argument")?, lua.name(3, "the slot's name")?);
+    lua.give(lua.view(|state| {
+        state.free_slots(owner, &name)?;
+        Ok(state.claims.slots.group(owner, &name).into_iter().flat_map(|group| group.holders()).collect::<Table>())
+    })?)
 }
 
 fn noise(lua: Lua<'_>) -> Returns {

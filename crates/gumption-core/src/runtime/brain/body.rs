@@ -1,6 +1,7 @@
 //! A brain's `body` and its senses, compiled.
 
 use super::{Brain, Entry, Tags};
+use crate::base::curve::Curve;
 use crate::base::memory::Column;
 use crate::base::value::Text;
 use crate::expr::Expr;
@@ -19,6 +20,16 @@ pub struct BodySpec {
     pub disc: Option<DiscSpec>,
     pub links: Links,
     pub senses: Senses,
+    pub influences: Vec<Influence>,
+}
+
+/// What a body spreads around itself.
+pub struct Influence {
+    pub name: Text,
+    pub radius: f64,
+    pub strength: BodyParameter,
+    /// From 1 at the body to 0 at the radius.
+    pub curve: Curve,
 }
 
 /// The named links of a mesh that a body can take.
@@ -113,6 +124,11 @@ impl Brain {
     /// The `radius` of its body, if that has one.
     pub fn radius(&self) -> Option<f32> {
         Some(self.compiled.body.as_ref()?.disc?.radius)
+    }
+
+    /// The names of the influences that its body spreads.
+    pub fn influences(&self) -> impl Iterator<Item = &str> {
+        self.compiled.body.iter().flat_map(|body| &body.influences).map(|influence| &*influence.name)
     }
 
     /// The `tags` of its body.

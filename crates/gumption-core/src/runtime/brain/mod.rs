@@ -19,8 +19,8 @@ pub use body::Hearing;
 pub use body::Recall;
 pub use body::Senses;
 pub use body::Sight;
-pub use body::{BodySpec, DiscSpec, Links};
-pub use claim::{Claim, ClaimEnd, KeySource};
+pub use body::{BodySpec, DiscSpec, Influence, Links};
+pub use claim::{Claim, ClaimEnd, KeySource, OfferedSlots, Reservation, SlotClaim};
 pub use definition::Def;
 pub use definition::DefTable;
 pub use definition::Entry;
@@ -91,6 +91,8 @@ pub struct Compiled {
     pub timed_conditions: Vec<(Reading, Column)>,
     /// The behaviours with a claim.
     pub claimers: Vec<NodeId>,
+    pub slots: Vec<Arc<OfferedSlots>>,
+    pub reservations: Vec<Reservation>,
     /// Some behaviour has a cooldown, or a slot for a time.
     pub has_timers: bool,
     /// An agent's running state is `slot_count` words of slots and then one bit a node, `stride` words in all.

@@ -86,6 +86,8 @@ pub struct Node {
     pub start: Option<Reading>,
     pub when: Option<Reading>,
     pub done: Option<Reading>,
+    /// A condition that its kind adds to the gate. Its text says what is amiss while it does not hold.
+    pub premise: Option<Box<Reading>>,
     /// The duration, and the column that holds when it is over.
     pub cooldown: Option<(Reading, Column)>,
     pub timeout: Option<(Reading, Slot)>,
@@ -112,6 +114,8 @@ pub struct Node {
     pub run_stamps: Vec<Column>,
     /// Columns that are true while it runs.
     pub running_flags: Vec<Column>,
+    /// The radii of the reservations that last while it runs.
+    pub reserves: Vec<Column>,
 
     pub name: Option<Text>,
     /// `machine`, `wait` and so on; `behaviour` for a plain table and `step` for a function.
@@ -145,6 +149,7 @@ impl Node {
             start: None,
             when: None,
             done: None,
+            premise: None,
             cooldown: None,
             timeout: None,
             backoff: None,
@@ -162,6 +167,7 @@ impl Node {
             exit_stamps: Vec::new(),
             run_stamps: Vec::new(),
             running_flags: Vec::new(),
+            reserves: Vec::new(),
             name,
             kind,
             tag: (xxhash_rust::xxh3::xxh3_64(key.as_bytes()) >> 12) + 1,
@@ -175,7 +181,7 @@ impl Node {
     }
 
     pub fn summarise(&mut self) {
-        self.has_gate = self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
+        self.has_gate = self.premise.is_some() || self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
         self.has_review = self.when.is_some()
             || self.done.is_some()
             || self.timeout.is_some()
@@ -193,6 +199,7 @@ impl Node {
             || self.outcome.is_some()
             || self.restart_on.is_some()
             || !self.running_flags.is_empty()
+            || !self.reserves.is_empty()
             || !(self.data.is_empty() && self.exit_stamps.is_empty() && self.run_stamps.is_empty());
     }
 

@@ -5,6 +5,7 @@ mod ground;
 mod index;
 mod job;
 mod kd_tree;
+mod lengths;
 mod map;
 mod noise;
 mod path_follower;
@@ -28,6 +29,7 @@ pub use job::Job;
 pub use job::SearchBuffers;
 pub use job::SearchOutcome;
 pub use kd_tree::{Extent, KdTrees, NearestQuery, Neighbour, PointId, TreePoint};
+pub use lengths::PathLengths;
 pub use map::{GridMap, Map, MeshMap};
 pub use noise::Noise;
 pub use path_follower::Destination;
@@ -57,6 +59,8 @@ pub struct Space {
     /// Follows from the agents' memory.
     pub index: Index,
     pub scratch: Scratch,
+    /// Counts the changes of the ground, for those who cache what they have asked of it.
+    pub edits: u64,
 }
 
 /// All that cannot be worked out again, bar the map.

@@ -8,7 +8,7 @@ use gumption_grid::{Cell, Grid, Moves};
 use gumption_mesh::{Crossing, Up};
 
 use super::{Clearance, Ground, Map, Plane, Point, TOUCHING, distance, is_finite};
-use crate::base::value::{Agent, Value, Vector};
+use crate::base::value::{Agent, Text, Value, Vector};
 use crate::runtime::brain::Tags;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -94,6 +94,8 @@ pub struct PathFollower {
     pub owner: u64,
     /// What a seek looks for.
     pub sought: Option<Tags>,
+    /// The slot that a seek claims of what it finds.
+    pub slot: Option<Text>,
     /// `None` while a seek has not chosen.
     pub goal: Option<Destination>,
     pub within: f64,
@@ -157,6 +159,7 @@ impl PathFollower {
         Self {
             owner,
             sought,
+            slot: None,
             goal,
             within,
             steering: Steering::Arrive,

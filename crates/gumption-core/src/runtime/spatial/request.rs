@@ -1,7 +1,7 @@
 //! What leaves ask of the space. Walks may run on many threads, so they only queue requests.
 
 use super::{Destination, Steering, Waiter};
-use crate::base::value::Agent;
+use crate::base::value::{Agent, Text};
 use crate::runtime::brain::Tags;
 
 pub enum Request {
@@ -12,6 +12,7 @@ pub enum Request {
     },
     Seek {
         tags: Tags,
+        slot: Option<Text>,
         within: f64,
     },
     Stop,

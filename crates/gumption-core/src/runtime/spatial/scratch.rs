@@ -19,6 +19,8 @@ pub struct Scratch {
     pub path_backlog: Backlog,
     pub changes: Vec<CellChange>,
     pub held: Vec<Agent>,
+    /// The version of the claims that were last compared with that.
+    pub claims_seen: Option<u64>,
     pub found: Vec<Found>,
     pub sight: SightBuffers,
     pub hearing: HearingBuffers,

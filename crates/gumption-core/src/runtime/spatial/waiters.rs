@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Destination;
-use crate::base::value::{Agent, Vector};
+use crate::base::value::{Agent, Text, Vector};
 use crate::runtime::brain::Tags;
 
 /// What a move or a seek needs.
@@ -11,8 +11,8 @@ use crate::runtime::brain::Tags;
 pub enum Wanted {
     /// `None` if it has no place at all.
     Place(Option<Destination>),
-    /// With whether it claims what it finds.
-    Thing(Tags, bool),
+    /// With whether it claims what it finds, and which slot of that.
+    Thing(Tags, bool, Option<Text>),
 }
 
 /// The agent, the word that names its leaf, and the agent that the leaf would walk to.
@@ -87,6 +87,7 @@ impl ThingScans {
 
 pub struct ThingScan {
     pub tags: Tags,
+    pub slot: Option<Text>,
     /// For each population, whether it has one of the tags.
     pub matches: Vec<bool>,
     /// The index in the agent table at which to go on.

@@ -30,6 +30,8 @@ pub struct AgentTable {
     pub free: Vec<u32>,
     /// The serial number that tickets go on from in a new entry, which a load may have taken away before.
     pub first_serial: u32,
+    /// Counts the agents that have come, gone or moved to another row.
+    pub changes: u64,
 }
 
 impl AgentTable {
@@ -65,6 +67,7 @@ impl AgentTable {
     }
 
     pub fn place(&mut self, agent: Agent, population: usize, row: usize) {
+        self.changes += 1;
         self.entries[agent.index() as usize] =
             AgentEntry { generation: agent.generation(), population: population as u32, row: row as u32 };
     }
@@ -73,5 +76,6 @@ impl AgentTable {
         let generation = agent.generation().wrapping_add(1);
         self.entries[agent.index() as usize] = AgentEntry { generation, population: AgentEntry::EMPTY, row: serial };
         self.free.push(agent.index());
+        self.changes += 1;
     }
 }

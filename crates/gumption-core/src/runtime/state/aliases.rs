@@ -116,6 +116,7 @@ impl State {
             }
             TableRoot::Agent(agent, column) => {
                 let at = self.agents.find(agent)?;
+                self.table_writes += 1;
                 let block = self.block_mut(at);
                 block.sleep.dirty = true;
                 block.memory.table_mut(column, at.lane)

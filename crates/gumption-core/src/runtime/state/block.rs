@@ -1,12 +1,14 @@
 //! Up to 64 agents of one brain: the unit of vector code, of sleep and of threads.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
 use super::{RecentSwitches, SLACK, Sleep, is_due};
 use crate::base::command::Ticket;
 use crate::base::memory::{Column, Memory};
+use crate::base::report::Survey;
 use crate::base::simd::{LANES, Lanes, has_lane, set_lane};
 use crate::base::value::{Agent, Value};
 use crate::plan::{PausedSearch, PlanFailure};
@@ -64,6 +66,20 @@ pub struct Incident {
     pub time: f64,
 }
 
+/// How the targets of an option with `each` last scored. It is a cache.
+#[derive(Clone)]
+pub struct Ranking {
+    pub node: NodeId,
+    /// The digest of all that it depends on.
+    pub inputs: u64,
+    /// The score of the running target, or 0 if that is not listed.
+    pub held: f64,
+    /// The best of the others that could start.
+    pub best: Option<(Agent, f64)>,
+    /// Those that could have been, but had to wait for a time or for a way.
+    pub waiting: Vec<Agent>,
+}
+
 /// What only some agents need, and so is not in every row.
 #[derive(Clone, Default)]
 pub struct Extra {
@@ -71,6 +87,9 @@ pub struct Extra {
     pub stashes: Vec<Stash>,
     /// Oldest first.
     pub incidents: Vec<Incident>,
+    pub rankings: Vec<Ranking>,
+    /// The last query of a pick while the agent was watched. Like incidents, it is not hashed.
+    pub survey: Option<Arc<Survey>>,
     /// Emptied stashes, kept for their allocations.
     spare: Vec<Stash>,
 }

@@ -1,12 +1,13 @@
 //! Who holds whom. The holders' `claim` slots are the record, and this is their index.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Address, Block, Population, State};
+use super::{Address, Block, Population, SlotGroup, Slots, State};
 use crate::base::memory::Column;
 use crate::base::simd::lanes_of;
-use crate::base::value::Agent;
-use crate::runtime::brain::{Claim, ClaimEnd, Compiled, KeySource, NodeId, Slot};
+use crate::base::value::{Agent, Text};
+use crate::runtime::brain::{Claim, ClaimEnd, Compiled, KeySource, NodeId, OfferedSlots, Slot};
 
 /// For each claimed agent, its holder and how many of the holder's behaviours claim it.
 #[derive(Clone, Default)]
@@ -14,30 +15,92 @@ pub struct Claims {
     held: BTreeMap<Agent, (Agent, u32)>,
     /// Counts releases, so that those who wait can tell whether there has been one.
     pub releases: u64,
+    /// Counts all changes.
+    pub version: u64,
+    pub slots: Slots,
 }
 
+/// Each call takes the name of a slot, or `None` for the whole agent.
 impl Claims {
     pub fn holder(&self, wanted: Agent) -> Option<Agent> {
         self.held.get(&wanted).map(|claim| claim.0)
     }
 
-    /// Gives false if another agent holds it.
-    pub fn take(&mut self, wanted: Agent, by: Agent) -> bool {
-        let (holder, count) = self.held.entry(wanted).or_insert((by, 0));
-        *count += u32::from(*holder == by);
-        *holder == by
+    /// Without `by`, for one who neither holds it nor waits for it.
+    pub fn is_free(&self, wanted: Agent, slot: Option<&Text>, by: Option<Agent>) -> bool {
+        match slot {
+            Some(name) => self.slots.group(wanted, name).is_some_and(|group| group.has_room_for(by)),
+            None => self.holder(wanted).is_none_or(|holder| Some(holder) == by),
+        }
     }
 
-    pub fn release(&mut self, held: Agent) {
-        self.releases += 1;
-        if let Some((holder, count @ 2..)) = self.held.remove(&held) {
+    pub fn is_held_by(&self, held: Agent, slot: Option<&Text>, by: Agent) -> bool {
+        match slot {
+            Some(name) => self.slots.group(held, name).is_some_and(|group| group.holders().any(|holder| holder == by)),
+            None => self.holder(held) == Some(by),
+        }
+    }
+
+    /// Whether anybody holds it or one of its slots.
+    pub fn is_claimed(&self, agent: Agent) -> bool {
+        self.held.contains_key(&agent) || self.slots.of(agent).iter().any(|group| group.holders().next().is_some())
+    }
+
+    /// Gives the slot's number, or `None` if others have it. `number` is the one that the claim had before a load.
+    pub fn take(&mut self, wanted: Agent, slot: Option<&Text>, by: Agent, number: Option<u64>) -> Option<u64> {
+        self.version += 1;
+        if let Some(name) = slot {
+            return self.slots.change(wanted, name, |group| group.take(by, number));
+        }
+        let (holder, count) = self.held.entry(wanted).or_insert((by, 0));
+        *count += u32::from(*holder == by);
+        (*holder == by).then_some(0)
+    }
+
+    pub fn release(&mut self, held: Agent, slot: Option<&Text>, by: Agent) {
+        self.note_release();
+        if let Some(name) = slot {
+            self.slots.change(held, name, |group| group.release(by));
+        } else if let Some((holder, count @ 2..)) = self.held.remove(&held) {
             self.held.insert(held, (holder, count - 1));
         }
     }
 
-    /// Each claimed agent with its holder.
+    fn note_release(&mut self) {
+        (self.releases, self.version) = (self.releases + 1, self.version + 1);
+    }
+
+    pub fn join_queue(&mut self, owner: Agent, name: &Text, agent: Agent) {
+        self.version += 1;
+        self.slots.change(owner, name, |group| group.join_queue(agent));
+    }
+
+    /// Says whether it was in the queue.
+    pub fn leave_queue(&mut self, owner: Agent, name: &Text, agent: Agent) -> bool {
+        let was_queued = self.slots.change(owner, name, |group| group.leave_queue(agent));
+        if was_queued {
+            self.note_release();
+        }
+        was_queued
+    }
+
+    pub(super) fn offer(&mut self, owner: Agent, offers: &[Arc<OfferedSlots>]) {
+        if !offers.is_empty() || !self.slots.of(owner).is_empty() {
+            self.note_release();
+            self.slots.offer(owner, offers);
+        }
+    }
+
+    /// Each claimed agent with its holder, and then each owner of slots with each of theirs.
     pub fn iter(&self) -> impl Iterator<Item = (Agent, Agent)> {
-        self.held.iter().map(|(held, claim)| (*held, claim.0))
+        let of_slots = self.slots.iter().flat_map(|(owner, group)| group.holders().map(move |holder| (owner, holder)));
+        self.held.iter().map(|(held, claim)| (*held, claim.0)).chain(of_slots)
+    }
+
+    /// The agents that some seek must pass over, in no fixed order and perhaps more than once.
+    pub fn taken(&self) -> impl Iterator<Item = Agent> {
+        let is_full = |group: &SlotGroup| group.is_offered() && !group.has_room_for(None);
+        self.held.keys().copied().chain(self.slots.iter().filter(move |(_, group)| is_full(group)).map(|(owner, _)| owner))
     }
 }
 
@@ -82,8 +145,11 @@ impl<'a> AgentClaim<'a> {
         if held == wanted {
             return true;
         }
-        held.inspect(|held| claims.release(*held));
-        let taken = wanted.filter(|wanted| claims.take(*wanted, self.block.agents[self.lane]));
+        let (agent, claim) = (self.block.agents[self.lane], self.claim);
+        held.inspect(|held| claims.release(*held, claim.slot_name(), agent));
+        let number = wanted.and_then(|wanted| claims.take(wanted, claim.slot_name(), agent, None));
+        let taken = number.and(wanted);
+        claim.slot.iter().for_each(|slot| *self.word(slot.number) = number.unwrap_or(0));
         *self.word(self.claim.held) = taken.map_or(0, Agent::to_bits);
         taken == wanted
     }
@@ -153,6 +219,23 @@ impl State {
     pub fn lose_claims(&mut self, removed: &[Agent]) {
         if !removed.is_empty() {
             self.visit_claims(|_| u64::MAX, |mut one, claims| one.lose_removed(removed, claims));
+        }
+        if self.claims.slots.iter().any(|(_, group)| group.queue().len() > 0) {
+            self.claims.note_release();
+        }
+        self.claims.slots.forget(|agent| self.agents.find(agent).is_none());
+    }
+
+    /// Wakes those for whom a slot has come free. `taken_out` is the block that is not in its place, if one is not.
+    pub fn wake_queued(&mut self, mut taken_out: Option<((usize, usize), &mut Block)>) {
+        while let Some(agent) = self.claims.slots.to_wake.pop() {
+            let Some(at) = self.agents.find(agent) else { continue };
+            let block = match &mut taken_out {
+                Some((home, block)) if *home == (at.population, at.block) => block,
+                _ => self.block_mut(at),
+            };
+            block.wake(at.lane);
+            block.sleep.dirty = true;
         }
     }
 

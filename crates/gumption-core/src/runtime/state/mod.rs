@@ -7,10 +7,12 @@ mod claims;
 mod clock;
 mod constants;
 mod mail;
+mod observed;
 mod population;
 mod random;
 mod shared;
 mod sleep;
+mod slots;
 mod snapshot;
 
 use std::sync::Arc;
@@ -24,6 +26,7 @@ pub use block::Counters;
 pub use block::Extra;
 pub use block::Incident;
 pub use block::Pace;
+pub use block::Ranking;
 pub use block::Stash;
 pub use claims::{AgentClaim, Claims};
 pub(crate) use clock::{SLACK, is_due};
@@ -37,6 +40,8 @@ pub use shared::Shared;
 pub use sleep::Evaluated;
 pub use sleep::RecentSwitches;
 pub use sleep::Sleep;
+pub use observed::{Observed, Read};
+pub use slots::{SlotGroup, SlotPlace, Slots};
 pub use snapshot::Snapshot;
 
 use crate::base::error::{Error, Result};
@@ -80,6 +85,10 @@ pub struct State {
     pub searching: u32,
     /// How many agents have a planner; counted anew by each tick.
     pub planners: u32,
+    /// When the oldest of the picks that the last tick left unfinished began.
+    pub oldest_pick: Option<f64>,
+    /// Counts the changes that scripts make to the tables of agents other than the one that runs.
+    pub table_writes: u64,
 }
 
 impl State {
@@ -107,6 +116,8 @@ impl State {
             newborn: Vec::new(),
             searching: 0,
             planners: 0,
+            oldest_pick: None,
+            table_writes: 0,
         }
     }
 
@@ -218,6 +229,7 @@ impl State {
     pub fn add_row(&mut self, population: usize, agent: Agent) -> Address {
         let row = self.populations[population].push(agent);
         self.agents.place(agent, population, row);
+        self.claims.offer(agent, &self.populations[population].compiled().slots);
         Address { population, block: row / LANES, lane: row % LANES }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use super::{Block, Shared};
+use super::{Block, Observed, Shared};
 use crate::base::error::{Error, Result};
 use crate::base::simd::LANES;
 use crate::base::value::{Agent, Value};
@@ -43,16 +43,17 @@ pub struct Population {
     pub blocks: Vec<Block>,
     /// The brains that reloads have replaced, so that spawning with one of them still finds this population.
     pub formerly: Vec<Weak<Compiled>>,
+    pub observed: Observed,
 }
 
 impl Population {
     pub fn new(instance: Arc<BrainInstance>) -> Self {
-        Self { instance, blocks: Vec::new(), formerly: Vec::new() }
+        Self { instance, blocks: Vec::new(), formerly: Vec::new(), observed: Observed::default() }
     }
 
     /// The same brain without its agents.
     pub fn emptied(&self) -> Self {
-        Self { instance: self.instance.clone(), blocks: Vec::new(), formerly: self.formerly.clone() }
+        Self { formerly: self.formerly.clone(), ..Self::new(self.instance.clone()) }
     }
 
     #[inline]

@@ -33,6 +33,9 @@ pub struct Sleep {
     pub dirty: bool,
     /// The version of the shared memory that the watches last saw.
     pub shared_seen: u64,
+    /// Lanes to wake at any change, of their memory or outside it; and the outside's stamp at the last look.
+    pub outside: u64,
+    pub outside_seen: u64,
     /// No alarm is earlier than this.
     soonest: u32,
     alarms: Box<[u32]>,
@@ -71,6 +74,7 @@ impl Sleep {
     /// Drops the watches of these lanes, whose updates are about to set new ones.
     #[inline]
     pub fn unwatch(&mut self, lanes: u64) {
+        self.outside &= !lanes;
         self.watchers.as_flattened_mut().iter_mut().for_each(|watchers| *watchers &= !lanes);
     }
 
@@ -118,7 +122,7 @@ impl Sleep {
     /// Evaluates the conditions that some lane watches, and gives the lanes for which a result has changed.
     pub fn changed(&self, brain: &Compiled, columns: &mut Columns<'_>, evaluated: &mut Evaluated) -> u64 {
         evaluated.clear(brain.watch_count);
-        let mut changed = 0;
+        let mut changed = self.outside;
         for condition in &brain.conditions {
             let Watch::Index(watch) = condition.watch else { continue };
             let [saw_false, saw_true] = self.watchers[watch];

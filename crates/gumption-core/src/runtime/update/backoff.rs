@@ -85,6 +85,12 @@ impl AgentContext<'_> {
         !self.is_backed_off(id, target) && self.gate_is_open(id) && !self.waits_to_move(id)
     }
 
+    /// Whether it is held back by a timer or the lack of a way, which end without a change in any key.
+    pub fn must_wait(&mut self, id: NodeId, target: Option<Agent>) -> bool {
+        let cooldown = self.brain.node(id).cooldown.as_ref().map(|(_, until)| self.own_number(*until));
+        self.is_backed_off(id, target) || cooldown.is_some_and(|until| !self.reached(until)) || self.waits_to_move(id)
+    }
+
     /// Why a chooser may not start this child now, if it may not.
     pub fn why_ineligible(&mut self, id: NodeId, target: Option<Agent>) -> Option<Because> {
         self.why_closed(id).or_else(|| self.why_waiting_to_move(id)).or_else(|| {

@@ -133,6 +133,7 @@ pub enum Arguments<'a> {
     None,
     Seconds(f64),
     Reason(ExitReason),
+    Candidate(&'a Value),
     Message { data: &'a Value, sender: Option<Agent> },
 }
 

@@ -1,5 +1,7 @@
 //! Keeps what has gone wrong, so that `why` can tell of it afterwards.
 
+use std::borrow::Cow;
+
 use super::{AgentContext, Because, Status};
 use crate::runtime::brain::NodeId;
 use crate::runtime::state::Incident;
@@ -29,7 +31,7 @@ impl AgentContext<'_> {
         }
     }
 
-    pub fn note_incident(&mut self, node: NodeId, transition: Option<usize>, what: &'static str) {
+    pub fn note_incident(&mut self, node: NodeId, transition: Option<usize>, what: impl Into<Cow<'static, str>>) {
         let incidents = &mut self.block.extra_mut(self.lane).incidents;
         incidents.retain(|old| (old.node, old.transition) != (node, transition));
         incidents.push(Incident { node, transition, what: what.into(), time: self.moment });

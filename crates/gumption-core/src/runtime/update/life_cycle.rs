@@ -59,6 +59,7 @@ impl AgentContext<'_> {
                 .cooldown
                 .as_ref()
                 .is_none_or(|(_, until)| self.reached(self.block.memory.numbers(*until)[self.lane]))
+                && node.premise.as_ref().is_none_or(|premise| self.holds(premise))
                 && node.start.as_ref().is_none_or(|start| self.holds(start))
                 && node.when.as_ref().is_none_or(|when| self.holds(when))
                 && (node.claim.is_none() || self.claim_obstacle(id).is_none()))
@@ -73,6 +74,9 @@ impl AgentContext<'_> {
                 let text = format!("it is cooling down for another {}", self.seconds_until(until));
                 return Some(Because::new(text, &cooldown.formula.place));
             }
+        }
+        if let Some(premise) = node.premise.as_ref().filter(|premise| !self.holds(premise)) {
+            return Some(Because::new(&*premise.formula.text, &premise.formula.place));
         }
         for (field, condition) in [("start", &node.start), ("when", &node.when)] {
             if let Some(condition) = condition.as_ref().filter(|condition| !self.holds(condition)) {
@@ -309,6 +313,7 @@ impl AgentContext<'_> {
     /// Also done on exit, so that a gate that reads `data` sees what the behaviour would begin with.
     fn reset_data(&mut self, node: &Node) {
         node.data.iter().for_each(|(_, field)| self.store(field.column, field.declared.default.clone()));
+        node.reserves.iter().for_each(|radius| self.store(*radius, 0.0));
     }
 
     pub fn exit(&mut self, id: NodeId, reason: ExitReason) {

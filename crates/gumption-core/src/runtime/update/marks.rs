@@ -15,6 +15,8 @@ pub enum Mark {
     Updated = 8,
     /// Its `on_update` has been called.
     Called = 16,
+    /// It is a pick that has found nothing to take over for.
+    FoundNothing = 32,
 }
 
 /// A word for each behaviour: the number of the update that last marked it, above the marks. So nothing is ever cleared.
@@ -28,7 +30,7 @@ pub struct Marks {
 }
 
 impl Marks {
-    const NEXT_UPDATE: u64 = 32;
+    const NEXT_UPDATE: u64 = 64;
 
     pub(super) fn make_room(&mut self, nodes: usize) {
         if self.words.len() < nodes {

@@ -43,6 +43,7 @@ pub use node_logic::NodeLogic;
 pub(crate) use node_logic::Nothing;
 pub use node_logic::Status;
 pub use node_logic::TriggerPart;
+pub use budget::PickBudget;
 pub use output::Output;
 pub use overdue::{Backlog, Overdue};
 pub use profiler::Profiler;
@@ -114,12 +115,22 @@ pub struct AgentContext<'a> {
     refused: Option<NodeId>,
     /// The last check that failed or gate that failed a sequence, and the words for that.
     pub unmet: Option<(NodeId, &'static str)>,
+    /// The `place` of the pick whose expressions are being evaluated.
+    pub candidate: Option<Value>,
+    /// What a pick has found on its way to taking over.
+    pub picked: Option<(NodeId, Value)>,
+    /// An option's `as` key holds a target that is only being considered.
+    pub is_supposing: bool,
+    /// A tool is asking, so no state may change.
+    pub is_probe: bool,
+    /// It is the turn of a social brain that may sleep, so [`Observed`](super::state::Observed) is up to date.
+    pub may_cache: bool,
     pub read_only: bool,
     pub exiting: bool,
     /// Messages, events, log lines and spawns so far.
     pub outputs: u32,
     /// What is left of `work_per_update`, and all of it.
-    work_left: i64,
+    pub work_left: i64,
     work_limit: u32,
     pub faults: u32,
     /// A type error in the expression that is being evaluated.
@@ -162,6 +173,11 @@ impl<'a> AgentContext<'a> {
             asked: SmallVec::new(),
             refused: None,
             unmet: None,
+            candidate: None,
+            picked: None,
+            is_supposing: false,
+            is_probe: false,
+            may_cache: false,
             read_only: false,
             exiting: false,
             outputs: 0,
@@ -184,7 +200,7 @@ impl<'a> AgentContext<'a> {
         self.traced = has_lane(self.block.traced, lane);
         (self.moment, self.is_first_walk, self.goes_on, self.has_released) = (self.now, true, false, false);
         self.out.marks.begin_update();
-        (self.refused, self.unmet) = (None, None);
+        (self.refused, self.unmet, self.picked) = (None, None, None);
         self.lapsed.clear();
         self.asked.clear();
         if has_lane(self.block.sleep.urgent, lane) {
@@ -259,6 +275,12 @@ impl<'a> AgentContext<'a> {
         if let Some(profiler) = &mut self.out.profiler {
             profiler.polled(id);
         }
+    }
+
+    /// Has the agent woken when its memory, the shared memory, a claim or something that its brain observes changes.
+    #[inline]
+    pub fn watch_outside(&mut self) {
+        self.block.sleep.outside |= 1 << self.lane;
     }
 
     /// Whether the time has come. If not, the agent will wake for it.

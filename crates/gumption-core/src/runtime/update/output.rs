@@ -2,12 +2,13 @@
 
 use super::host::Host;
 use super::marks::Marks;
-use super::{Overdue, Profiler, TickUsage, Watchdog};
+use super::{Overdue, PickBudget, Profiler, TickUsage, Watchdog};
 use crate::base::command::Command;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::{LogLine, Notice, ScriptError, TraceEvent};
-use crate::runtime::spatial::{Requests, ThingScans};
-use crate::runtime::state::Evaluated;
+use crate::runtime::spatial::{PathLengths, Requests, ThingScans};
+use crate::runtime::state::{Evaluated, Read};
+use crate::base::value::{Agent, Text, Value};
 
 /// What updates write to, and their scratch space. Each thread has its own, and they are joined in agent order.
 #[derive(Default)]
@@ -29,6 +30,12 @@ pub struct Output {
     pub keeps_notices: bool,
     /// How many plan searches this tick has left unfinished.
     pub searching: u32,
+    pub picks: PickBudget,
+    /// The messages that behaviours have for their own agents.
+    pub own_mail: Vec<(Agent, Text, Value)>,
+    /// What has been read of other agents, while that is being noted.
+    pub reads: Option<Vec<Read>>,
+    pub lengths: PathLengths,
     pub space: Requests,
     pub thing_scans: ThingScans,
     pub evaluated: Evaluated,
@@ -55,6 +62,7 @@ impl Output {
         later.overdue.drain(..).for_each(|overdue| self.note_overdue(overdue));
         self.trace.append(&mut later.trace);
         self.notices.append(&mut later.notices);
+        self.own_mail.append(&mut later.own_mail);
         self.space.append(&mut later.space);
         later.thing_scans.clear();
         self.searching += std::mem::take(&mut later.searching);

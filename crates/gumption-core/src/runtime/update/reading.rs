@@ -6,8 +6,9 @@ use crate::base::memory::Column;
 use crate::base::report::ScriptError;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Type, Value};
-use crate::expr::{Assignment, Env, Expr, Op, Target};
+use crate::expr::{Assignment, Env, Expr, Op, Question, Target};
 use crate::runtime::brain::{NodeId, Reading, Slot, Watch};
+use crate::runtime::state::Read;
 use crate::runtime::update::Function;
 
 impl AgentContext<'_> {
@@ -145,6 +146,30 @@ impl AgentContext<'_> {
             .ok()
     }
 
+    /// [`Env::other`], while what is read is being noted. The agent's own position is for the caller to watch.
+    fn other_noted(&mut self, agent: Agent, key: &str) -> Value {
+        let Some(at) = self.state().agents.find(agent) else { return Value::Nil };
+        let column = match self.state().populations[at.population].compiled().layout.field(key) {
+            Ok(field) => field.column,
+            Err(error) => {
+                self.fault(error.to_string());
+                return Value::Nil;
+            }
+        };
+        if agent != self.agent() || key != "position" {
+            self.note_read((at.population, Some(column)));
+        }
+        let block = if (at.population, at.block) == self.home { &*self.block } else { self.state().block(at) };
+        block.memory.get(column, at.lane)
+    }
+
+    #[inline]
+    pub fn note_read(&mut self, read: Read) {
+        if let Some(reads) = self.out.reads.as_mut().filter(|reads| !reads.contains(&read)) {
+            reads.push(read);
+        }
+    }
+
     /// Records a script error in this behaviour.
     #[cold]
     pub fn report(&mut self, id: NodeId, mut diagnostic: Diagnostic) {
@@ -166,6 +191,7 @@ impl AgentContext<'_> {
                 let lowered = self.brain.functions[function].lowered(self.limits());
                 Some(lowered.and_then(|lowered| self.explain_lowered(lowered)).unwrap_or("its function says so".into()))
             }
+            _ if !self.is_probe && self.asks_the_game(&formula.expr) => Some(format!("`{}` says so", formula.text)),
             _ => self.evaluate(condition, true, |_, cx| formula.explain(cx)),
         };
         let text = text.unwrap_or_else(|| format!("`{}` raises an error", formula.text));
@@ -205,7 +231,22 @@ impl Env for AgentContext<'_> {
         Some(self.agent())
     }
 
+    #[inline]
+    fn local(&self, _: usize) -> Value {
+        self.candidate.clone().unwrap_or_default()
+    }
+
+    fn answer(&mut self, question: Question, arguments: &[Value; 2]) -> Value {
+        self.ask_world(question, arguments).unwrap_or_else(|error| {
+            self.fault(error.to_string());
+            Value::Nil
+        })
+    }
+
     fn other(&mut self, agent: Agent, key: &str) -> Value {
+        if self.out.reads.is_some() {
+            return self.other_noted(agent, key);
+        }
         self.value_of(agent, key).unwrap_or_else(|error| {
             self.fault(error.to_string());
             Value::Nil
@@ -223,7 +264,9 @@ impl Env for AgentContext<'_> {
     }
 
     fn call(&mut self, function: usize) -> Value {
-        match AgentContext::call(self, self.node, &self.brain.functions[function], Arguments::None) {
+        let candidate = self.candidate.clone();
+        let arguments = candidate.as_ref().map_or(Arguments::None, Arguments::Candidate);
+        match AgentContext::call(self, self.node, &self.brain.functions[function], arguments) {
             Some(Reply::Value(value)) => value,
             _ => Value::Nil,
         }

@@ -16,13 +16,19 @@ impl<'a> AgentContext<'a> {
 
     #[cold]
     fn explain(&mut self, explain: impl FnOnce(&mut Self) -> Because) {
-        // Explaining evaluates conditions again, which must not report their errors again, or count as the agent's calls.
+        self.cause = Some(Box::new(self.unnoticed(explain)));
+    }
+
+    /// Evaluates for a tool's sake, which must not report errors again, or count as the agent's calls or work.
+    pub fn unnoticed<R>(&mut self, look: impl FnOnce(&mut Self) -> R) -> R {
         let counts = (self.out.usage.clone(), std::mem::take(&mut self.out.watchdog));
         let (errors, faults) = (self.out.errors.len(), self.faults);
-        self.cause = Some(Box::new(explain(self)));
+        let work_left = std::mem::replace(&mut self.work_left, i64::MAX);
+        let result = look(self);
         self.out.errors.truncate(errors);
-        self.faults = faults;
+        (self.faults, self.work_left) = (faults, work_left);
         (self.out.usage, self.out.watchdog) = counts;
+        result
     }
 
     pub fn label(&self, id: NodeId) -> &'a str {

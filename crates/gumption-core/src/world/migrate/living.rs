@@ -6,7 +6,7 @@ use std::mem::take;
 use super::mapping::{Cause, Cut, Mapping};
 use crate::base::report::ExitReason;
 use crate::base::simd::{has_lane, set_lane};
-use crate::base::value::Agent;
+use crate::base::value::{Agent, Text};
 use crate::format::{Row, RunningNode, Schema};
 use crate::runtime::brain::{Compiled, NodeId};
 use crate::runtime::state::{Block, State};
@@ -33,23 +33,26 @@ pub(crate) fn exit_unmatched(world: &mut TickContext<'_>, agent: Agent, mapping:
 /// A living agent on its way to another brain.
 pub(crate) struct MovingAgent {
     row: Row,
-    claims: Vec<Agent>,
+    claims: Vec<(Agent, Option<Text>)>,
     /// Newborn, leaving and traced.
     marks: [bool; 3],
 }
 
 impl MovingAgent {
     pub fn of(brain: &Compiled, block: &Block, lane: usize) -> Self {
-        let slots = block.running(brain, lane).filter_map(|id| Some(brain.node(id).claim.as_ref()?.held));
+        let claims = block.running(brain, lane).filter_map(|id| {
+            let claim = brain.node(id).claim.as_ref()?;
+            Some((Agent::from_bits(block.words_of(brain, lane)[claim.held.0 as usize])?, claim.slot_name().cloned()))
+        });
         Self {
             row: Row::read(brain, block, lane),
-            claims: slots.filter_map(|slot| Agent::from_bits(block.words_of(brain, lane)[slot.0 as usize])).collect(),
+            claims: claims.collect(),
             marks: [block.newborn, block.leaving, block.traced].map(|mask| has_lane(mask, lane)),
         }
     }
 
     pub fn arrive(mut self, state: &mut State, population: usize, mapping: &Mapping, cuts: &[Cut]) {
-        self.claims.iter().for_each(|held| state.claims.release(*held));
+        self.claims.iter().for_each(|(held, slot)| state.claims.release(*held, slot.as_ref(), self.row.agent));
         mapping.cut(&mut self.row, cuts);
         let at = state.add_row(population, self.row.agent);
         mapping.write(self.row, state, at);

@@ -187,10 +187,12 @@ impl Mapping {
             for named in &new.slots {
                 words[named.slot.0 as usize] = old.slot(&named.name).map_or(0, |at| running.slots[at]);
             }
-            if let Some(word) = new.claim.as_ref().map(|claim| &mut words[claim.held.0 as usize])
-                && !Agent::from_bits(*word).is_some_and(|held| claims.take(held, row.agent))
-            {
-                *word = 0;
+            if let Some(claim) = &new.claim {
+                let number = claim.slot.as_ref().map_or(1, |slot| words[slot.number.0 as usize]);
+                let held = Agent::from_bits(words[claim.held.0 as usize]).filter(|_| number != 0);
+                let taken = held.and_then(|held| claims.take(held, claim.slot_name(), row.agent, Some(number)));
+                words[claim.held.0 as usize] = taken.and(held).map_or(0, Agent::to_bits);
+                claim.slot.iter().for_each(|slot| words[slot.number.0 as usize] = taken.unwrap_or(0));
             }
             if !(running.words.is_empty() && running.values.is_empty()) {
                 let stash = block.extra_mut(lane).stash_mut(id);

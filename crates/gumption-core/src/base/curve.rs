@@ -2,27 +2,12 @@
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
-use crate::compile::{Builder, Spec};
-use crate::runtime::brain::{Def, Entry};
-
-pub(crate) const CURVES: [&str; 8] = [
-    "curve.linear",
-    "curve.quadratic",
-    "curve.exponential",
-    "curve.log",
-    "curve.logistic",
-    "curve.bell",
-    "curve.step",
-    "curve.points",
-];
 
 /// `e` to a larger power than this is out of a float's range.
-const LARGEST_EXPONENT: f64 = 700.0;
-/// A smaller rate bends a curve by less than rounding would disturb it.
-const SMALLEST_RATE: f64 = 1e-6;
+pub(crate) const LARGEST_EXPONENT: f64 = 700.0;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Curve {
+pub enum Curve {
     Linear {
         slope: f64,
         offset: f64,
@@ -57,7 +42,7 @@ pub(crate) enum Curve {
 
 /// Clamps to 0..1. NaN stays NaN.
 #[inline(always)]
-pub(super) fn unit(x: f64) -> f64 {
+pub(crate) fn unit(x: f64) -> f64 {
     clamp(x, 0.0, 1.0)
 }
 
@@ -77,7 +62,7 @@ impl Default for Curve {
 impl Curve {
     /// The clamped output for each input in 0..1, or NaN for NaN. Each curve has its own loop, so that none branches.
     #[inline(always)]
-    pub(super) fn respond<const N: usize>(&self, inputs: &[f64; N], outputs: &mut [f64; N]) {
+    pub(crate) fn respond<const N: usize>(&self, inputs: &[f64; N], outputs: &mut [f64; N]) {
         macro_rules! each {
             ($x:ident => $y:expr) => {
                 for (output, &$x) in outputs.iter_mut().zip(inputs) {
@@ -105,71 +90,28 @@ impl Curve {
         }
     }
 
-    pub(super) fn compile(builder: &mut Builder, entry: &Entry) -> Option<Self> {
-        let table = match &entry.value {
-            Def::Table(table) if table.kind.as_deref().is_some_and(|kind| CURVES.contains(&kind)) => table,
-            _ => {
-                return builder.mismatch(
-                    entry,
-                    "`curve`",
-                    "made by `ai.curve`, as in `ai.curve.linear { slope = -1 }`",
-                );
-            }
-        };
-        let mut spec = Spec::new(table.clone());
-        let curve = Self::read(builder, &mut spec, table.kind.as_deref().unwrap_or(""));
-        builder.close(spec);
-        curve
+    /// The output for one input.
+    #[inline]
+    pub(crate) fn at(&self, input: f64) -> f64 {
+        let mut output = [0.0];
+        self.respond(&[input], &mut output);
+        output[0]
     }
 
-    fn read(builder: &mut Builder, spec: &mut Spec, kind: &str) -> Option<Self> {
-        let mut number = |field, default| builder.number(spec, field, f64::MIN..=f64::MAX).unwrap_or(default);
-        Some(match kind {
-            "curve.linear" => Self::Linear { slope: number("slope", 1.0), offset: number("offset", 0.0) },
-            "curve.quadratic" => Self::Quadratic { a: number("a", 1.0), b: number("b", 0.0), c: number("c", 0.0) },
-            "curve.logistic" => {
-                Self::Logistic { steepness: number("steepness", 10.0), midpoint: number("midpoint", 0.5) }
+    /// The greatest output between two inputs.
+    #[inline]
+    pub(crate) fn greatest(&self, a: f64, b: f64) -> f64 {
+        let inside = |x: f64| self.at(clamp(x, a.min(b), a.max(b)));
+        self.at(a).max(self.at(b)).max(match *self {
+            Self::Quadratic { a, b, .. } => inside(-b / (2.0 * a)),
+            Self::Bell { center, .. } => inside(center),
+            // Two points with one x make a jump, whose first side no input gives exactly.
+            Self::Points(ref points) => {
+                points.iter().filter(|(x, _)| (a.min(b)..=a.max(b)).contains(x)).map(|(_, y)| unit(*y)).fold(0.0, f64::max)
             }
-            "curve.step" => Self::Step { at: number("at", 0.5) },
-            "curve.bell" => {
-                let center = number("center", 0.5);
-                let width = builder.number(spec, "width", 1e-9..=f64::MAX).unwrap_or(0.15);
-                Self::Bell { center, spread: -0.5 / (width * width) }
-            }
-            "curve.points" => Self::Points(points(builder, spec)?),
-            _ => {
-                let is_log = kind == "curve.log";
-                let allowed = if is_log { -0.999_999..=1e300 } else { -LARGEST_EXPONENT..=LARGEST_EXPONENT };
-                let rate = builder.required(spec, "rate")?;
-                match builder.as_number(&rate, "`rate`", allowed)? {
-                    rate if rate.abs() < SMALLEST_RATE => Self::default(),
-                    rate if is_log => Self::Log { rate, at_one: ln(1.0 + rate) },
-                    rate => Self::Exponential { rate, at_one: exp(rate) - 1.0 },
-                }
-            }
+            _ => 0.0,
         })
     }
-}
-
-fn points(builder: &mut Builder, spec: &mut Spec) -> Option<Vec<(f64, f64)>> {
-    let mut points: Vec<(f64, f64)> = Vec::new();
-    for entry in spec.items() {
-        let [x, y] = &builder.as_list(&entry, "a point")[..] else {
-            builder.error(entry.place, "a point is two numbers, as in `{ 0.5, 0.8 }`");
-            return None;
-        };
-        let mut coordinate = |entry, what| builder.as_number(entry, what, f64::MIN..=f64::MAX);
-        let (x, y) = (coordinate(x, "a point's x")?, coordinate(y, "a point's y")?);
-        if points.last().is_some_and(|last| x < last.0) {
-            builder.error(entry.place, "points must be in order of rising x");
-        }
-        points.push((x, y));
-    }
-    if points.is_empty() {
-        builder.error(spec.place(), "`ai.curve.points` needs at least one point");
-        return None;
-    }
-    Some(points)
 }
 
 /// Level before the first point and after the last.
@@ -186,7 +128,7 @@ const ROUNDER: f64 = 6_755_399_441_055_744.0;
 
 /// `e^x` to within 3 parts in 10^10.
 #[inline(always)]
-fn exp(x: f64) -> f64 {
+pub(crate) fn exp(x: f64) -> f64 {
     let x = clamp(x, -LARGEST_EXPONENT, LARGEST_EXPONENT);
     let rounded = x * LOG2_E + ROUNDER;
     let r = x - (rounded - ROUNDER) * LN_2;
@@ -210,7 +152,7 @@ fn gentle_logistic(z: f64) -> f64 {
 
 /// The natural logarithm of a positive, finite `x`, to within 10^-10.
 #[inline(always)]
-fn ln(x: f64) -> f64 {
+pub(crate) fn ln(x: f64) -> f64 {
     // Scaling by √2 first centres the mantissa on 1, where the series is shortest.
     let biased_exponent = (x * SQRT_2).to_bits() >> 52;
     let mantissa = x * f64::from_bits(2046u64.wrapping_sub(biased_exponent) << 52);

@@ -356,6 +356,35 @@ test("the page finds the game again by itself, but not without its token", async
   await shows(page.locator("h1"), /no valid token/);
 });
 
+test("a mesh is shown a floor at a time", async (t) => {
+  const { page } = await open(t, browser, ["run", "station", "--paused", "--set", "gatekeeper.travellers=20"]);
+  const picture = () => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  await press(page, "Floor 1");
+  await page.getByRole("button", { name: "Floor 1", pressed: true }).waitFor();
+  const hall = await picture();
+  await press(page, "Floor 2");
+  await until(picture, (gallery) => gallery !== hall);
+});
+
+test("a pick's candidates say why they lost, its curves are tuned, and an influence is drawn", async (t) => {
+  const { page } = await open(t, browser, ["run", "squad", "--paused"]);
+  await press(page, "Step forward");
+  await chooseAgent(page, "soldier");
+  await openTab(page, "Memory");
+  await type(page, "last_seen", "4, 3");
+  await openTab(page, "Tune");
+  await press(page, "cover (pick)");
+  await press(page, "choose");
+  await clickCell(page, [3, 4]);
+  await shows(page.locator(".verdict"), /3, 4 It fails where/);
+  await clickCell(page, [8, 3]);
+  await shows(page.locator(".verdict"), /8, 3 .*scor/);
+  await type(page.getByRole("region", { name: "near" }), "input from", "1");
+  await shows(page.locator(".save"), /Not saved.*cover/);
+  await page.getByLabel("Heat map").selectOption("danger");
+  await shows(page.locator(".influence"), /peak (1|0\.9)/);
+});
+
 test("a hundred thousand agents can be scrolled and searched", async (t) => {
   const { page } = await open(t, browser, ["run", copyOf("tests/browser/scenes/crowd"), "--dt", "1"]);
   await shows(page.locator(".sidebar .total"), /^100,000$/);

@@ -115,6 +115,15 @@ await picture("arena", "arena", "dark", async (page) => {
   await press(page, "angry");
 });
 
+await picture("pick", "squad", "light", async (page) => {
+  await place(page, "steer", [[11, 5]]);
+  await advance(page, 400);
+  await chooseAgent(page, "soldier");
+  await openTab(page, "Tune");
+  await press(page, "cover (pick)");
+  await page.getByLabel("Heat map").selectOption("danger");
+});
+
 await picture("icons", "household", "light", async (page) => {
   const sheet = await page.evaluate(async () => {
     const [{ pictures }, { sprite }] = await Promise.all(

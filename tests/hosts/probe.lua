@@ -4,7 +4,7 @@ local probe = ai.brain {
   name = "probe",
   look = { icon = "dog" },
   config = { reach = 2 },
-  world = { alarm = false },
+  world = { alarm = false, jobs = {} },
   memory = { health = 100, awake = false, title = "", home = vector.create(0, 0, 0), bag = {}, friend = ai.agent },
   on = {
     echo = function(_, data) return data end,

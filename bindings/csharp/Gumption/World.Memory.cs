@@ -40,6 +40,20 @@ namespace Gumption
             Check(gumption_set_shared(id, Text(key), Data(value)));
         }
 
+        /// <summary>Adds an entry to the end of a list in the agent's memory, such as an order.</summary>
+        public void Append(Agent agent, string key, Value value)
+        {
+            using var turn = Enter();
+            Check(gumption_append(id, agent.Id, Text(key), Data(value)));
+        }
+
+        /// <summary>Adds an entry to the end of a list in the shared memory, such as a job.</summary>
+        public void AppendShared(string key, Value value)
+        {
+            using var turn = Enter();
+            Check(gumption_append_shared(id, Text(key), Data(value)));
+        }
+
         /// <summary>One key of the brain's <c>config</c>.</summary>
         public Value GetConfig(Brain brain, string key)
         {

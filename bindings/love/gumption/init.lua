@@ -186,6 +186,8 @@ function World:get(agent, key) return get_value(self, "gumption_get", id(agent),
 function World:set(agent, key, given) use(self, "gumption_set", id(agent), key, data(self, given)) end
 function World:get_shared(key) return get_value(self, "gumption_get_shared", key) end
 function World:set_shared(key, given) use(self, "gumption_set_shared", key, data(self, given)) end
+function World:append(agent, key, given) use(self, "gumption_append", id(agent), key, data(self, given)) end
+function World:append_shared(key, given) use(self, "gumption_append_shared", key, data(self, given)) end
 function World:get_config(brain, key) return get_value(self, "gumption_get_config", brain, key) end
 function World:set_config(brain, key, given) use(self, "gumption_set_config", brain, key, data(self, given)) end
 function World:look(brain) return get_value(self, "gumption_look", brain) end

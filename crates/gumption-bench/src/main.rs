@@ -16,6 +16,7 @@ mod scenes;
 mod scripted;
 mod scripts;
 mod soak;
+mod tactics;
 mod tree;
 mod utility;
 mod waves;
@@ -55,17 +56,19 @@ const WORKLOADS: &[(&str, Workload)] = &[
     ("path_costs", |args| paths::path_costs(args.quick)),
     ("mesh", |args| meshes::run(args.quick)),
     ("crowd", |args| crowd::run(args.quick)),
+    ("cover", |args| tactics::cover(args.quick)),
 ];
 
 type Survey = fn(bool) -> Result<figures::Figures, String>;
 
 /// What has no peer.
-const SURVEYS: &[(&str, Survey)] = &[("figures", figures::measure), ("scenes", scenes::measure), ("soak", soak::run)];
+const SURVEYS: &[(&str, Survey)] =
+    &[("figures", figures::measure), ("scenes", scenes::measure), ("teams", tactics::measure), ("soak", soak::run)];
 
 /// Benchmark Gumption beside its peers
 #[derive(Parser)]
 struct Args {
-    /// The workloads to run; `figures`, `scenes` and `soak` have no peer [default: all]
+    /// The workloads to run; `figures`, `scenes`, `teams` and `soak` have no peer [default: all]
     #[arg(value_parser = clap::builder::PossibleValuesParser::new(WORKLOADS.iter().map(|one| one.0).chain(SURVEYS.iter().map(|one| one.0))))]
     workloads: Vec<String>,
     /// Print one JSON object a line

@@ -8,7 +8,7 @@ use crate::figures::Figures;
 use crate::race::DT;
 use crate::text;
 
-const SCENES: [&str; 7] = ["household", "patrol", "siege", "library", "arena", "colony", "station"];
+const SCENES: [&str; 8] = ["household", "patrol", "siege", "library", "arena", "colony", "station", "squad"];
 /// Two minutes of game time.
 const TICKS: usize = 7_200;
 

@@ -45,11 +45,12 @@ pub(super) enum Rule {
     MeterThreshold,
     UnheardMessage,
     UnknownTag,
+    UnknownName,
     /// A comment accepts a rule that does not exist.
     Misspelled,
 }
 
-const RULES: [(Rule, &str); 17] = [
+const RULES: [(Rule, &str); 18] = [
     (Rule::UnknownGlobal, "unknown-global"),
     (Rule::UnknownKey, "unknown-key"),
     (Rule::UnknownMethod, "unknown-method"),
@@ -66,6 +67,7 @@ const RULES: [(Rule, &str); 17] = [
     (Rule::MeterThreshold, "meter-threshold"),
     (Rule::UnheardMessage, "unheard-message"),
     (Rule::UnknownTag, "unknown-tag"),
+    (Rule::UnknownName, "unknown-name"),
     (Rule::Misspelled, "unknown-rule"),
 ];
 

@@ -26,7 +26,7 @@
 //!
 //! Files are loaded for their brains, and `scan` reads their text into `facts`. `roles` joins the two: which variable
 //! stands for which brain's agent, and with `closures` which functions run after loading.
-//! `names`, `agents`, `brains` and `tags` then judge, and `finding` collects.
+//! `names`, `agents`, `brains`, `tags` and `offers` then judge, and `finding` collects.
 
 mod agents;
 mod brains;
@@ -35,6 +35,7 @@ mod facts;
 mod finding;
 mod lint;
 mod names;
+mod offers;
 mod parse;
 mod roles;
 mod scan;
@@ -99,6 +100,8 @@ struct Project {
     heard: BTreeSet<String>,
     /// For each scene, whether some body has each tag that its brains look for.
     tags: Vec<Verdict>,
+    /// The same for slots and influences.
+    offers: Vec<Verdict>,
 }
 
 struct CheckedBrain {
@@ -135,6 +138,7 @@ pub fn check(sandbox: &dyn Sandbox, paths: &[&str], neighbours: &[&str]) -> Vec<
     agents::check(&project, &roles, &globals, &mut findings);
     brains::check(&project, &roles, &mut findings);
     brains::report(Rule::UnknownTag, project.tags.drain(..), &mut findings);
+    brains::report(Rule::UnknownName, project.offers.drain(..), &mut findings);
     findings.finish(&project.files.iter().map(|facts| (facts.path(), facts)).collect::<BTreeMap<_, _>>())
 }
 
@@ -145,7 +149,9 @@ impl Project {
         mistakes.into_iter().for_each(|mistake| findings.add(Rule::Load, mistake));
         clashes.into_iter().filter(|_| is_whole).for_each(|clash| findings.add(Rule::Load, clash));
         if is_whole && let Some(listed) = scene_brains {
-            self.tags.extend(tags::judge(if listed.is_empty() { &brains } else { &listed }, &brains));
+            let askers = if listed.is_empty() { &brains } else { &listed };
+            self.tags.extend(tags::judge(askers, &brains));
+            self.offers.extend(offers::judge(askers, &brains));
         }
         for brain in brains.into_iter().map(|brain| brain.compiled) {
             self.heard.extend(brain.listens.iter().map(|name| name.to_string()));

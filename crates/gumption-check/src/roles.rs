@@ -15,7 +15,8 @@ use gumption_core::runtime::update::Function;
 const OF_CHILDREN: [&str; 11] =
     [BEHAVIOURS_FIELD, "kinds", "run", "states", "node", "recover", "goals", "tasks", "methods", "replace", "on"];
 const CALLBACKS: [&str; 3] = ["on_enter", "on_update", "on_exit"];
-const CONDITIONS: [&str; 11] = ["where", "among", "each", "wait_until", "start", "when", "done", "urgency", "blocking", "input", "check"];
+const CONDITIONS: [&str; 11] =
+    ["where", "among", "each", "wait_until", "start", "when", "done", "urgency", "blocking", "input", "check"];
 
 /// A file's index, and the index of a function or variable in it.
 pub(super) type Id = (usize, usize);

@@ -24,12 +24,13 @@ pub(super) fn judge(seekers: &[Brain], all: &[Brain]) -> Vec<Verdict> {
     lists.flat_map(one_or_list).filter_map(verdict).collect()
 }
 
-/// The tables of its `ai.seek` leaves and of its sights.
+/// Its tables that have `tags` to look for.
 fn searches(brain: &Brain) -> impl Iterator<Item = &DefTable> {
     let nodes = &brain.compiled.nodes;
-    let seeks = nodes.iter().filter(|node| matches!(node.kind, "seek" | "flock")).map(|node| &*node.table);
+    let seeks = nodes.iter().filter(|node| matches!(node.kind, "seek" | "flock" | "pick")).map(|node| &*node.table);
     let sight = brain.compiled.table.get("body").and_then(table_of).and_then(|body| body.get("sight"));
-    seeks.chain(sight.into_iter().flat_map(one_or_list).filter_map(table_of))
+    let eaches = nodes.iter().filter_map(|node| table_of(node.table.get("each")?));
+    seeks.chain(eaches).chain(sight.into_iter().flat_map(one_or_list).filter_map(table_of))
 }
 
 fn table_of(entry: &Entry) -> Option<&DefTable> {

@@ -9,7 +9,7 @@ use crate::setup::RunSetup;
 use crate::{json, live, profile, verify};
 
 const EXAMPLES: &str = "\
-Built-in scenes: household, patrol, siege, library, colony, arena.
+Built-in scenes: household, patrol, siege, library, colony, arena, station, squad.
 
 Examples:
   gumption run                                          the household, live in a browser

@@ -50,7 +50,8 @@ impl Flood {
             self.page_numbers[square] = self.pages.len() as u32;
             self.pages.push((square, [FloodMark { cost: u64::MAX, length: 0 }; _]));
         }
-        &mut self.pages[self.page_numbers[square] as usize].1[((cell.y & PAGE_MASK) << PAGE_BITS | cell.x & PAGE_MASK) as usize]
+        &mut self.pages[self.page_numbers[square] as usize].1
+            [((cell.y & PAGE_MASK) << PAGE_BITS | cell.x & PAGE_MASK) as usize]
     }
 
     #[inline]
@@ -61,7 +62,11 @@ impl Flood {
             let [low, high] = self.aim;
             let gap = |at: i32, low: i32, high: i32| at.abs_diff(at.max(low).min(high));
             let estimate = step::span(grid.moves(), gap(cell.x, low.x, high.x), gap(cell.y, low.y, high.y));
-            self.open.push(Reverse((offered.cost + estimate, (estimate / STRAIGHT) as u32, [cell.x as u16, cell.y as u16])));
+            self.open.push(Reverse((
+                offered.cost + estimate,
+                (estimate / STRAIGHT) as u32,
+                [cell.x as u16, cell.y as u16],
+            )));
         }
     }
 
@@ -70,7 +75,9 @@ impl Flood {
     pub fn length_to(&mut self, grid: &Grid, goal: Cell, most: f64) -> (Option<f64>, u64) {
         let (dearest, mut work) = (((most + 1.0) * f64::from(grid.cost_range().1) * STRAIGHT as f64) as u64, 0);
         while self.mark(goal).cost != 0 {
-            let Some(&Reverse((_, _, [x, y]))) = self.open.peek().filter(|next| next.0.0 <= dearest) else { return (None, work) };
+            let Some(&Reverse((_, _, [x, y]))) = self.open.peek().filter(|next| next.0.0 <= dearest) else {
+                return (None, work);
+            };
             self.open.pop();
             let cell = Cell::new(x.into(), y.into());
             let mark = self.mark(cell);
@@ -78,7 +85,11 @@ impl Flood {
             work += u64::from(cost != 0);
             for direction in step::each(if cost == 0 { 0 } else { grid.exits(cell) }) {
                 let (next, step) = (step::travel(cell, direction, 1), step::length(direction));
-                self.offer(grid, next, FloodMark { cost: cost + u64::from(grid.cost(next)) * step, length: length + step });
+                self.offer(
+                    grid,
+                    next,
+                    FloodMark { cost: cost + u64::from(grid.cost(next)) * step, length: length + step },
+                );
             }
         }
         (Some(self.mark(goal).length as f64 / STRAIGHT as f64), work)

@@ -26,13 +26,13 @@ struct OpenRun {
 }
 
 #[derive(Default)]
-struct Flood {
+struct RegionFill {
     label: u32,
     runs: Vec<OpenRun>,
     spread: usize,
 }
 
-impl Flood {
+impl RegionFill {
     fn is_spent(&self) -> bool {
         self.spread == self.runs.len()
     }
@@ -42,7 +42,7 @@ impl Regions {
     pub fn new(walls: &Walls, width: u32, height: u32) -> Self {
         let labels = vec![WALL; width as usize * height as usize];
         let mut regions = Self { width: width as usize, labels, sizes: vec![0], unused: Vec::new() };
-        let mut flood = Flood::default();
+        let mut flood = RegionFill::default();
         for y in 0..height as i32 {
             for (x, _) in walls.runs(y, 0, width as i32 - 1) {
                 if regions.label(Cell::new(x, y)) == WALL {
@@ -69,7 +69,7 @@ impl Regions {
         self.labels[index] = label;
         self.sizes[label as usize] += 1;
 
-        let mut flood = Flood { label, ..Flood::default() };
+        let mut flood = RegionFill { label, ..RegionFill::default() };
         for side in sides() {
             if self.label(side) != label {
                 self.fill(walls, &mut flood, side);
@@ -98,7 +98,7 @@ impl Regions {
         self.sizes[old as usize] += 1;
         let mut floods = Vec::new();
         for side in sides {
-            let mut flood = Flood { label: self.fresh_label(), ..Flood::default() };
+            let mut flood = RegionFill { label: self.fresh_label(), ..RegionFill::default() };
             self.take(walls, &mut flood, side);
             floods.push(flood);
         }
@@ -130,7 +130,7 @@ impl Regions {
     }
 
     /// Gives the flood's label to everything that `seed` reaches through cells without it.
-    fn fill(&mut self, walls: &Walls, flood: &mut Flood, seed: Cell) {
+    fn fill(&mut self, walls: &Walls, flood: &mut RegionFill, seed: Cell) {
         let label = flood.label;
         flood.runs.clear();
         flood.spread = 0;
@@ -141,7 +141,7 @@ impl Regions {
     }
 
     /// Looks above and below the flood's next run, and takes each run there whose label `wants` accepts.
-    fn spread(&mut self, walls: &Walls, flood: &mut Flood, mut wants: impl FnMut(u32) -> bool) {
+    fn spread(&mut self, walls: &Walls, flood: &mut RegionFill, mut wants: impl FnMut(u32) -> bool) {
         let Some(&run) = flood.runs.get(flood.spread) else { return };
         flood.spread += 1;
         for y in [run.y - 1, run.y + 1] {
@@ -156,7 +156,7 @@ impl Regions {
         }
     }
 
-    fn take(&mut self, walls: &Walls, flood: &mut Flood, cell: Cell) {
+    fn take(&mut self, walls: &Walls, flood: &mut RegionFill, cell: Cell) {
         let (first, last) = walls.run_around(cell);
         let run = OpenRun { y: cell.y, first, last };
         self.paint(run, flood.label);

@@ -115,6 +115,8 @@ const aliases = {
   wander: "flag",
   flock: "flag",
   seek: "clue",
+  pick: "target",
+  queue: "actions",
   look_at: "eye",
 };
 

@@ -23,7 +23,7 @@
  */
 
 /** @typedef {{ key: string, type: string, text: string, number: number | null }} Entry */
-/** @typedef {{ name: string, radius: number | null, look: Look, behaviours: Behaviour[], config: Entry[] }} Brain */
+/** @typedef {{ name: string, radius: number | null, influences: string[], look: Look, behaviours: Behaviour[], config: Entry[] }} Brain */
 /** @typedef {{ name: string, icon: string | null, color: string | null, drag: boolean, help: string | null }} Tool */
 /** @typedef {{ revision: number, name: string, description: string | null, brains: Brain[], tools: Tool[], firstTool: string | null }} Catalog */
 
@@ -60,6 +60,7 @@
  * @property {Record<number, Reason>} reasons
  * @property {{ name: string, sender: string | null, data: string, due: number }[]} mail
  * @property {{ holder: string, held: string, position: number[] | null }[]} claims
+ * @property {{ behaviour: number, time: number | null, candidates: Candidate[] } | null} survey Of a pick.
  * @property {Change[]} changes Those that the page has not seen.
  */
 
@@ -111,6 +112,17 @@
  * @property {Place | null} place
  */
 
+/**
+ * @typedef {object} Candidate
+ * @property {string} label
+ * @property {number[] | null} position With the height last.
+ * @property {number | null} score Null if it was ruled out.
+ * @property {boolean} isChosen
+ * @property {string} verdict
+ * @property {(number | null)[]} inputs
+ */
+/** @typedef {{ left: number, top: number, step: number, width: number, values: number[] }} Influence */
+
 /** @typedef {{ agent: string, path: string | null, key: string | null }} Stop */
 /** @typedef {{ first: number, last: number, firstTime: number, lastTime: number }} Past */
 
@@ -135,6 +147,7 @@
  * @property {Mesh | null} mesh Only when it has changed.
  * @property {Bodies} bodies
  * @property {{ x: number, y: number, radius: number, age: number }[]} sounds
+ * @property {Influence | null} influence
  * @property {Entry[]} report
  * @property {Entry[]} shared
  * @property {Note[]} notes Those that the page has not seen.

@@ -15,6 +15,8 @@ export const state = {
   mesh: null,
   /** @type {number | null} The floor of the mesh that is on show, from 0; null for that of the chosen agent. */
   floor: null,
+  /** @type {string | null} The one that is drawn as a heat map. */
+  influence: null,
   /** @type {Note[]} */
   notes: [],
   /** @type {Map<string, Diagram | string | null>} Null while it is fetched, and a string if it cannot be drawn. */
@@ -49,6 +51,7 @@ export const state = {
   isPanelWide: false,
   showsConsole: false,
   showsEveryStep: false,
+  listsCandidates: false,
   /** @type {{ text: string, isError: boolean } | null} */
   toast: null,
 };

@@ -5,6 +5,8 @@ import { ask, Refusal } from "./api.js";
 import { fillInLooks } from "./looks.js";
 import { announce, choose, events, state, subject } from "./state.js";
 import { visibleArea } from "./world/camera.js";
+import { shownHeight } from "./world/mesh.js";
+import { wantedPick } from "./world/tactics.js";
 
 /** @import { Frame } from "./protocol.js" */
 
@@ -56,6 +58,10 @@ async function fetchFrame() {
     agent: asked,
     behaviour: state.behaviour,
     explain: [...state.explained],
+    pick: wantedPick()?.id,
+    isTuning: state.tab === "Tune",
+    influence: state.influence,
+    height: state.influence ? shownHeight() : 0,
     seenGrid: state.grid?.revision,
     seenMesh: state.mesh?.revision,
     seenNote: state.notes.at(-1)?.serial,

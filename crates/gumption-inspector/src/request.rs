@@ -86,6 +86,12 @@ pub(crate) struct FrameRequest {
     pub behaviour: Option<String>,
     /// Other behaviours whose reasons are on show.
     pub explain: Vec<usize>,
+    /// The `ai.pick` whose candidates are wanted.
+    pub pick: Option<usize>,
+    pub is_tuning: bool,
+    /// The influence to show, and the height of the floor on show.
+    pub influence: Option<String>,
+    pub height: f32,
     pub seen_grid: Option<String>,
     pub seen_mesh: Option<String>,
     pub seen_note: u64,

@@ -50,6 +50,12 @@ static void config_and_shared_memory(Rig rig) {
     OK(gumption_set_shared(rig.world, "alarm", AT(gumption_boolean(true))));
     OK(gumption_get_shared(rig.world, NULL, &value));
     EXPECT(gumption_field(value, "alarm").as.boolean);
+    OK(gumption_append_shared(rig.world, "jobs", AT(gumption_number(4))));
+    OK(gumption_get_shared(rig.world, "jobs", &value));
+    EXPECT(value.length == 1 && value.as.entries[0].value.as.number == 4);
+    for (int order = 1; order <= 2; order++) OK(gumption_append(rig.world, rig.agent, "bag", AT(gumption_number(order))));
+    OK(gumption_get(rig.world, rig.agent, "bag", &value));
+    EXPECT(value.length == 2 && value.as.entries[1].value.as.number == 2);
     OK(gumption_look(rig.world, rig.brain, &value));
     EXPECT(is_text(gumption_field(value, "icon"), "dog"));
 }
@@ -450,7 +456,7 @@ const Test features[] = {
     a_file_that_failed_loads_once_it_is_mended,
     scenes,
     bodies_walk_see_and_hear,
-        bodies_walk_on_a_mesh,
+    bodies_walk_on_a_mesh,
     threads_change_no_result,
     the_inspector_starts_and_stops,
     NULL,

@@ -70,6 +70,10 @@ sealed class Checks(string folder)
         var list = new Table { [1] = "set" };
         list.Add("added");
         Expect(list[1].AsString() == "set" && list[2].AsString() == "added");
+        world.Set(agent, "bag", list);
+        world.Append(agent, "bag", "last");
+        world.AppendShared("jobs", 4);
+        Expect(world.Get(agent, "bag")[3].AsString() == "last" && world.GetShared("jobs")[1].AsNumber() == 4);
         world.SetShared("alarm", true);
         world.SetConfig(brain, "reach", 5);
         Expect(world.GetShared("alarm").AsBoolean() && world.GetConfig(brain, "reach").AsNumber() == 5);

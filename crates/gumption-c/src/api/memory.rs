@@ -85,6 +85,33 @@ pub unsafe extern "C" fn gumption_set_shared(
     })
 }
 
+/// Adds an entry to the end of a list in the agent's memory, such as an order for `ai.queue`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_append(
+    world: GumptionWorld,
+    agent: GumptionAgent,
+    key: *const c_char,
+    value: *const GumptionValue,
+) -> GumptionStatus {
+    with(world, |session| {
+        let (key, value) = unsafe { (text(key, "key")?, session.reader().read(value, "value")?) };
+        Ok(session.world.append(handles::agent(agent)?, key, value)?)
+    })
+}
+
+/// Adds an entry to the end of a list in the shared memory, such as a job.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gumption_append_shared(
+    world: GumptionWorld,
+    key: *const c_char,
+    value: *const GumptionValue,
+) -> GumptionStatus {
+    with(world, |session| {
+        let (key, value) = unsafe { (text(key, "key")?, session.reader().read(value, "value")?) };
+        Ok(session.world.append_shared(key, value)?)
+    })
+}
+
 /// Lends one key of the brain's `config`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_get_config(

@@ -120,6 +120,30 @@ function Agent:can_reach(place, other_place) end
 ---@return boolean
 function Agent:line_of_sight(place, other_place) end
 
+---The length of the way that a move would take from the agent to `place`, or between the two; `math.huge` if there is none.
+---@param place gumption.Place
+---@param other_place? gumption.Place
+---@return number
+function Agent:path_length(place, other_place) end
+
+---The sum of what all bodies spread there under that name.
+---@param name string
+---@param place gumption.Place
+---@return number
+function Agent:influence(name, place) end
+
+---How many of the agent's slots of that name nobody holds.
+---@param agent gumption.Agent
+---@param slot string
+---@return integer
+function Agent:free_slots(agent, slot) end
+
+---Who holds them, in the order of the slots.
+---@param agent gumption.Agent
+---@param slot string
+---@return gumption.Agent[]
+function Agent:slot_holders(agent, slot) end
+
 ---Makes a sound that carries `loudness` cells.
 ---@param loudness number
 ---@param name? string

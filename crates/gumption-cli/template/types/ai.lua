@@ -187,6 +187,16 @@ function ai.look_at(place) end
 ---@return gumption.Behaviour
 function ai.seek(fields) end
 
+---Writes the best of many places or agents to a key.
+---@param fields gumption.Pick
+---@return gumption.Behaviour
+function ai.pick(fields) end
+
+---Carries out the orders in a list, the first one first.
+---@param fields gumption.Queue
+---@return gumption.Behaviour
+function ai.queue(fields) end
+
 ---Makes the sense that writes this key forget its clue.
 ---@param key string
 ---@return gumption.Behaviour

@@ -20,7 +20,7 @@
 ---@field timeout? gumption.Amount Seconds after which it is interrupted, and its parent sees failure.
 ---@field restart_on? string A key. When its value changes, the behaviour is entered anew.
 ---@field commit? boolean While it runs, no chooser above replaces it.
----@field claim? string A key whose agent it holds for itself while it runs, whenever that is written.
+---@field claim? string|gumption.Claim A key whose agent it holds for itself while it runs, whenever that is written.
 ---@field backoff? number Seconds for which its chooser passes over it after a failure, in place of the chooser's own `backoff`.
 ---@field run? gumption.Child What it does, after `on_update`.
 ---@field on_enter? fun(self: gumption.Agent)
@@ -37,6 +37,7 @@
 ---@class gumption.BrainFields: gumption.Behaviour
 ---@field every? number Seconds between updates. By default every tick.
 ---@field body? gumption.Body Adds `position` and `heading` to memory.
+---@field slots? table<string, integer|vector[]> What others can claim of it: for each name, how many, or an offset for each.
 ---@field look? gumption.Look How the inspector draws its agents.
 
 ---@class gumption.State: gumption.Behaviour
@@ -64,12 +65,12 @@
 ---@class gumption.Option: gumption.Behaviour
 ---@field weight? gumption.Amount Multiplies its score; by default 1.
 ---@field considerations? gumption.Consideration[] Their scores are multiplied.
----@field each? string A key with a list of agents, for each of which it is scored.
+---@field each? string|gumption.Nearby|fun(self: gumption.Agent): gumption.Agent[] The agents for each of which it is scored.
 ---@field as? string The key that gets the winner of `each`.
 
 ---@class gumption.Consideration
 ---@field name? string
----@field input gumption.Condition|number
+---@field input string|boolean|number|fun(self: gumption.Agent, place: any): any
 ---@field range? number[] The inputs that map to 0 and 1; by default `{ 0, 1 }`.
 ---@field curve? gumption.Curve One of `ai.curve`; by default a straight line.
 
@@ -189,6 +190,7 @@
 ---@field slowed_by_cost? boolean Its speed is divided by the cost of the cell that it is in.
 ---@field links? table<string, gumption.Child|boolean> The named links of a mesh that it takes, and what it does at each.
 ---@field tags? gumption.Tags The words by which others find it.
+---@field influence? table<string, gumption.Influence> What it spreads around itself, by name.
 ---@field sight? gumption.Sight|gumption.Sight[]
 ---@field hearing? gumption.Hearing|gumption.Hearing[]
 
@@ -234,6 +236,37 @@
 ---@field within? string|number It is enough to come this near; by default 0.
 ---@field tags? gumption.Tags What to walk to.
 ---@field as? string The key that gets the thing.
+
+---@class gumption.Pick: gumption.Chooser
+---@field as? string The key that gets the winner.
+---@field around? gumption.Destination The middle of the disc; by default the agent.
+---@field radius? gumption.Amount How far from that it looks.
+---@field inner? gumption.Amount Nothing nearer than this counts; by default 0.
+---@field spacing? number The distance between the points; by default 1.
+---@field tags? gumption.Tags It chooses among the bodies with one of these, and not among points.
+---@field among? string|fun(self: gumption.Agent): any[] It chooses among the entries of this list.
+---@field where? string|boolean|fun(self: gumption.Agent, place: any): any What must hold of `place`.
+---@field top? integer It draws among so many of the best; by default 1.
+---@field reserve? number Others' picks keep this far from the winner.
+---@field every? number Seconds between looks while it finds nothing; by default 0.5.
+
+---@class gumption.Queue: gumption.Chooser
+---@field from? string The key with the list of orders.
+---@field as? string The key that gets the order.
+---@field kinds? table<string, gumption.Child> A behaviour for each `kind` of order.
+
+---@class gumption.Claim
+---@field key? string The key with the agent.
+---@field slot? string The name of its slots, of which one is taken.
+
+---@class gumption.Nearby
+---@field tags? gumption.Tags The bodies that count.
+---@field radius? gumption.Amount By default all of them.
+
+---@class gumption.Influence
+---@field radius? number How far it reaches.
+---@field strength? string|number Its value at the body; by default 1.
+---@field curve? gumption.Curve How it falls off, from 1 at the body to 0 at the radius; by default in a straight line.
 
 ---@class gumption.Look
 ---@field icon? string

@@ -212,6 +212,30 @@ function World:can_reach(from, to) end
 ---@return boolean
 function World:line_of_sight(from, to) end
 
+---The length of the way that a move would take; `math.huge` if there is none.
+---@param from gumption.Place
+---@param to gumption.Place
+---@return number
+function World:path_length(from, to) end
+
+---The sum of what all bodies spread there under that name.
+---@param name string
+---@param place gumption.Place
+---@return number
+function World:influence(name, place) end
+
+---How many of the agent's slots of that name nobody holds.
+---@param agent gumption.Agent
+---@param slot string
+---@return integer
+function World:free_slots(agent, slot) end
+
+---Who holds them, in the order of the slots.
+---@param agent gumption.Agent
+---@param slot string
+---@return gumption.Agent[]
+function World:slot_holders(agent, slot) end
+
 ---Makes a sound that carries `loudness` cells.
 ---@param place gumption.Place
 ---@param loudness number

@@ -327,3 +327,18 @@ fn a_tag_that_no_body_in_the_scene_has_is_found() {
     let alone = "return ai.brain { name = 'cat', body = {}, run = ai.seek { tags = 'mouse' } }";
     finds(&[("goat.lua", goat), ("barn.lua", &scene("food")), ("pond.lua", &scene("water")), ("cat.lua", alone)]);
 }
+
+#[test]
+fn a_slot_or_an_influence_that_no_brain_in_the_scene_has_is_found() {
+    let text = r#"ai.brain { name = 'boss', slots = { attacker = 2 }, body = { influence = { danger = { radius = 3 } } } }
+      ai.brain { name = 'thug', body = {}, memory = { foe = ai.agent }, run = ai.utility {
+        { claim = { key = 'foe', slot = 'attacker' }, when = 'influence("danger", position) > 0' },
+        { claim = { key = 'foe', slot = 'atacker' } }, --! unknown-name `attacker`
+        { when = 'influence("fear", position) > 0' }, --! unknown-name `fear`
+        { when = 'free_slots(foe, "seat") > 0' }, --! unknown-name `seat`
+        { each = { tags = 'prey' }, as = 'foe' }, --! unknown-tag `prey`
+        { run = ai.pick { tags = 'hero', as = 'foe' } }, --! unknown-tag `hero`
+      } }
+      return ai.scene { name = 'alley' }"#;
+    finds(&[("a.lua", text)]);
+}

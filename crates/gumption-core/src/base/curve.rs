@@ -2,7 +2,6 @@
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
-
 /// `e` to a larger power than this is out of a float's range.
 pub(crate) const LARGEST_EXPONENT: f64 = 700.0;
 
@@ -106,9 +105,11 @@ impl Curve {
             Self::Quadratic { a, b, .. } => inside(-b / (2.0 * a)),
             Self::Bell { center, .. } => inside(center),
             // Two points with one x make a jump, whose first side no input gives exactly.
-            Self::Points(ref points) => {
-                points.iter().filter(|(x, _)| (a.min(b)..=a.max(b)).contains(x)).map(|(_, y)| unit(*y)).fold(0.0, f64::max)
-            }
+            Self::Points(ref points) => points
+                .iter()
+                .filter(|(x, _)| (a.min(b)..=a.max(b)).contains(x))
+                .map(|(_, y)| unit(*y))
+                .fold(0.0, f64::max),
             _ => 0.0,
         })
     }

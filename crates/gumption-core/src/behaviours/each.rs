@@ -49,7 +49,8 @@ impl Each {
                 let (tags, radius) = (Tags::wanted(builder, &mut spec), builder.amount(&mut spec, "radius"));
                 builder.close(spec);
                 if builder.layout.find("position").is_none() {
-                    builder.error(entry.place, "`each` with `tags` looks around the agent, so its brain needs a `body`");
+                    builder
+                        .error(entry.place, "`each` with `tags` looks around the agent, so its brain needs a `body`");
                 }
                 TargetSource::Bodies { tags, radius }
             }
@@ -62,11 +63,17 @@ impl Each {
         if let Some(drawn) = reading.filter(|reading| reading.formula.expr.draws_random()) {
             builder.error(drawn.formula.place.clone(), "`each` only reads, so it cannot draw a random number");
         }
-        builder.traits.social |= !matches!(&source, TargetSource::List(list) if matches!(list.formula.expr.op, Op::Own(_)));
+        builder.traits.social |=
+            !matches!(&source, TargetSource::List(list) if matches!(list.formula.expr.op, Op::Own(_)));
         builder.required(option, "as")?;
         let (into, has_target) = builder.key(option, "as", Type::Agent)?;
         let (node, position) = (&builder.nodes[builder.id().index()], builder.layout.find("position"));
-        let gates = node.start.iter().chain(&node.when).chain(node.premise.as_deref()).chain(node.claim.as_ref().map(|claim| &claim.key));
+        let gates = node
+            .start
+            .iter()
+            .chain(&node.when)
+            .chain(node.premise.as_deref())
+            .chain(node.claim.as_ref().map(|claim| &claim.key));
         let inputs = EachInputs::of(bid.readings().chain(gates).chain(reading), into, position);
         Some(Self { source, into, has_target: builder.watched(has_target), inputs })
     }
@@ -86,11 +93,20 @@ impl Each {
             TargetSource::Bodies { tags, radius } => {
                 for number in 0..cx.state().populations.len() {
                     let population = &cx.state().populations[number];
-                    let position = population.compiled().body.as_ref().filter(|_| tagged(Some(tags))(population)).map(|body| body.position);
+                    let position = population
+                        .compiled()
+                        .body
+                        .as_ref()
+                        .filter(|_| tagged(Some(tags))(population))
+                        .map(|body| body.position);
                     position.inspect(|position| cx.note_read((number, Some(*position))));
                 }
-                let (me, radius) = (cx.agent(), radius.as_ref().map_or(Some(f64::INFINITY), |radius| cx.amount(radius)));
-                let found = cx.position_of(me).zip(radius).and_then(|(around, radius)| cx.nearby(around, radius, Some(tags)).ok());
+                let (me, radius) =
+                    (cx.agent(), radius.as_ref().map_or(Some(f64::INFINITY), |radius| cx.amount(radius)));
+                let found = cx
+                    .position_of(me)
+                    .zip(radius)
+                    .and_then(|(around, radius)| cx.nearby(around, radius, Some(tags)).ok());
                 found.unwrap_or_default().iter().map(|one| one.id).filter(|agent| *agent != me).collect()
             }
         }
@@ -125,7 +141,11 @@ impl EachInputs {
             (self.asks_slots, state.claims.version),
             (self.looks_further, state.agents.changes),
         ];
-        counts.into_iter().filter(|(matters, _)| *matters).map(|(_, count)| count).fold(then(keys, of_agent(running)), then)
+        counts
+            .into_iter()
+            .filter(|(matters, _)| *matters)
+            .map(|(_, count)| count)
+            .fold(then(keys, of_agent(running)), then)
     }
 }
 
@@ -135,9 +155,18 @@ pub(super) type BestTargets = (f64, Option<(Agent, f64)>);
 impl OptionPicker {
     /// No other target is given unless it scores more than `bar`. If `watches`, the agent will wake when the result
     /// could be another.
-    pub(super) fn best_targets(&self, cx: &mut AgentContext<'_>, each: &Each, running: Pick, (bar, watches): (f64, bool), tried: &[Pick]) -> BestTargets {
+    pub(super) fn best_targets(
+        &self,
+        cx: &mut AgentContext<'_>,
+        each: &Each,
+        running: Pick,
+        (bar, watches): (f64, bool),
+        tried: &[Pick],
+    ) -> BestTargets {
         let option = self.options[running.index];
-        let inputs = each.inputs.as_ref().filter(|inputs| cx.may_cache && tried.is_empty() && !(inputs.asks_ground && cx.state().space.facts.game_sees));
+        let inputs = each.inputs.as_ref().filter(|inputs| {
+            cx.may_cache && tried.is_empty() && !(inputs.asks_ground && cx.state().space.facts.game_sees)
+        });
         let Some(inputs) = inputs else {
             if watches {
                 cx.poll(option);
@@ -157,7 +186,10 @@ impl OptionPicker {
                 let (stays_awake, faults) = (cx.stays_awake, cx.faults);
                 let (ranking, is_observed) = observing(cx, |cx| self.rank(cx, &targets, running, 0.0, tried));
                 cx.stays_awake = stays_awake || !ranking.waiting.is_empty();
-                (Ranking { inputs: inputs.digest(cx, &targets, running.target), ..ranking }, is_observed && cx.faults == faults)
+                (
+                    Ranking { inputs: inputs.digest(cx, &targets, running.target), ..ranking },
+                    is_observed && cx.faults == faults,
+                )
             },
             |known| (known, true),
         );
@@ -179,7 +211,8 @@ impl OptionPicker {
             let pick = Pick { index, target: Some(target) };
             self.with_target(cx, pick, |cx| cx.is_eligible(self.options[index], pick.target))
         };
-        known.best.is_none_or(|(target, score)| score <= bar.max(known.held * self.scores.boost) || may_start(target)) && !known.waiting.iter().copied().any(may_start)
+        known.best.is_none_or(|(target, score)| score <= bar.max(known.held * self.scores.boost) || may_start(target))
+            && !known.waiting.iter().copied().any(may_start)
     }
 
     /// Scores every target.
@@ -215,7 +248,8 @@ impl OptionPicker {
 fn observing<'w, T>(cx: &mut AgentContext<'w>, read: impl FnOnce(&mut AgentContext<'w>) -> T) -> (T, bool) {
     cx.out.reads = Some(Vec::new());
     let result = read(cx);
-    let (own, reads): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = cx.out.reads.take().into_iter().flatten().partition(|read| read.0 == cx.home.0);
+    let (own, reads): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
+        cx.out.reads.take().into_iter().flatten().partition(|read| read.0 == cx.home.0);
     let home = cx.home.0;
     cx.state_mut().into_iter().for_each(|state| reads.iter().for_each(|read| state.observe(home, *read)));
     (result, own.is_empty())

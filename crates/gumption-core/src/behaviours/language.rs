@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
-use crate::behaviours::{act, actions, layers, leaves, machine, pick, planner, queue, script, selector, tree, utility, waits};
+use crate::behaviours::{
+    act, actions, layers, leaves, machine, pick, planner, queue, script, selector, tree, utility, waits,
+};
 use crate::compile::{Builder, CURVES, Form, Grammar, Kind, Spec};
 use crate::runtime::brain::{BodySpec, Brain, DefTable, Patch};
 use crate::runtime::update::NodeLogic;

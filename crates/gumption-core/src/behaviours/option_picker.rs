@@ -20,12 +20,12 @@ pub struct Pick {
 }
 
 /// What is read from each option, for [`OptionPicker::new`].
-pub struct Candidate {
+pub struct WrittenOption {
     bid: Bid,
     each: Option<Each>,
 }
 
-impl Candidate {
+impl WrittenOption {
     pub const FIELDS: &[&str] = &["weight", "considerations", "each", "as"];
 
     pub fn read(builder: &mut Builder, option: &mut Spec) -> Self {
@@ -53,7 +53,7 @@ pub struct OptionPicker {
 }
 
 impl OptionPicker {
-    pub fn new(builder: &mut Builder, spec: &mut Spec, candidates: Vec<(NodeId, Candidate)>) -> Self {
+    pub fn new(builder: &mut Builder, spec: &mut Spec, candidates: Vec<(NodeId, WrittenOption)>) -> Self {
         let (options, (bids, eaches)): (_, (_, Vec<_>)) =
             candidates.into_iter().map(|(id, as_option)| (id, (as_option.bid, as_option.each))).unzip();
         let (inertia, every) = (builder.size(spec, "inertia", 0.1), builder.size(spec, "every", 0.0));
@@ -127,7 +127,8 @@ impl OptionPicker {
         for (index, &option) in self.options.iter().enumerate() {
             let (pick, is_running) = (Pick { index, target: None }, running.is_some_and(|pick| pick.index == index));
             if let Some(each) = &self.eaches[index] {
-                let rival = if is_running { own_rival } else { self.best_targets(cx, each, pick, (best.1, watches), tried).1 };
+                let rival =
+                    if is_running { own_rival } else { self.best_targets(cx, each, pick, (best.1, watches), tried).1 };
                 if let Some((target, score)) = rival.filter(|(_, score)| *score > best.1) {
                     best = (Some(Pick { index, target: Some(target) }), score);
                 }

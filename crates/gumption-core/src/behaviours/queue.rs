@@ -38,7 +38,9 @@ impl Queue {
             return Err(format!("an order is a table with a `kind`, as in `{{ kind = {:?} }}`", self.kinds[0].0));
         };
         let found = self.kinds.binary_search_by(|(name, _)| name.cmp(kind));
-        found.map(|at| self.kinds[at].1).map_err(|_| unknown("kind of order", kind, self.kinds.iter().map(|(name, _)| &**name)))
+        found
+            .map(|at| self.kinds[at].1)
+            .map_err(|_| unknown("kind of order", kind, self.kinds.iter().map(|(name, _)| &**name)))
     }
 
     /// An order that is taken up again keeps what its behaviour has written into the key.
@@ -118,7 +120,11 @@ impl NodeLogic for Queue {
         let ahead = orders.list().position(|order| self.kind_of(order) == Ok(child));
         let text = match ahead {
             None => "no order in the list is of this kind".into(),
-            Some(0) => return cx.why_closed(child).or_else(|| cx.why_committed(cx.running_child(cx.brain.node(child).parent?)?)),
+            Some(0) => {
+                return cx
+                    .why_closed(child)
+                    .or_else(|| cx.why_committed(cx.running_child(cx.brain.node(child).parent?)?));
+            }
             Some(ahead) => format!("its order is number {} in the list", ahead + 1),
         };
         Some(Because::new(text, &cx.brain.node(child).place))
@@ -144,7 +150,10 @@ pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     let current = builder.hidden("current", Table::new());
     let mut compared = |op, pair: [Expr; 2], text: String| {
         let expr = Expr::new(Op::Compare(op, Box::new(pair)), Type::Boolean);
-        builder.watched(Reading { formula: Formula { expr, text: text.into(), place: list.formula.place.clone() }, ..list.clone() })
+        builder.watched(Reading {
+            formula: Formula { expr, text: text.into(), place: list.formula.place.clone() },
+            ..list.clone()
+        })
     };
     let of_list = |op: fn(Box<Expr>) -> Op, ty: Option<Type>| Expr::new(op(Box::new(Expr::own(orders))), ty);
     let is_first = compared(Compare::Equal, [of_list(Op::First, None), Expr::own(current)], "its first order".into());

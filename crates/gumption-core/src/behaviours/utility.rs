@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::option_picker::{Candidate, OptionPicker, Pick};
+use super::option_picker::{OptionPicker, Pick, WrittenOption};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
@@ -92,8 +92,8 @@ impl NodeLogic for Utility {
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let candidates = builder.children(
         spec,
-        &NodeRole { fields: Candidate::FIELDS, backs_off: true, ..NodeRole::default() },
-        Candidate::read,
+        &NodeRole { fields: WrittenOption::FIELDS, backs_off: true, ..NodeRole::default() },
+        WrittenOption::read,
     );
     Box::new(Utility(OptionPicker::new(builder, spec, candidates)))
 }

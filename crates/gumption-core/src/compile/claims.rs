@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Builder, Spec};
 use crate::base::value::{Text, Type, Value};
-use crate::expr::{Compare, Expr, Formula, Op};
+use crate::expr::{Compare, Expr, Formula, Op, Question};
 use crate::runtime::brain::{Claim, Def, Entry, Holds, OfferedSlots, Reading, SlotClaim};
 use crate::runtime::spatial::is_finite;
 
@@ -13,6 +13,7 @@ const MOST_SLOTS: usize = 1_000;
 impl Builder {
     pub(super) fn claim(&mut self, spec: &mut Spec) -> Option<Box<Claim>> {
         let entry = spec.get("claim")?;
+        let place = entry.place.clone();
         let (key, name) = match entry.value {
             Def::Table(_) => {
                 let mut parts = Spec::new(self.as_table(&entry, "`claim`")?);
@@ -27,13 +28,22 @@ impl Builder {
         self.slot_holds("claim", Holds::Agent);
         self.traits.social = true;
         let slot = name.map(|name| {
+            self.asked_names.push((Question::FreeSlots, name.clone(), place));
             let awaited = self.hidden("claim awaited", Value::Nil);
             let same = Op::Compare(Compare::Equal, Box::new([Expr::own(column), Expr::own(awaited)]));
             let formula = Formula { expr: Expr::new(same, Type::Boolean), ..key.formula.clone() };
             let is_awaited = self.watched(Reading { formula, ..key.clone() });
             SlotClaim { name, number: self.lasting_slot("claim number"), awaited, is_awaited }
         });
-        Some(Box::new(Claim { key, column, held, end, slot, source: self.hidden("claim source", 0), seeks: Vec::new() }))
+        Some(Box::new(Claim {
+            key,
+            column,
+            held,
+            end,
+            slot,
+            source: self.hidden("claim source", 0),
+            seeks: Vec::new(),
+        }))
     }
 
     pub(super) fn offered_slots(&mut self, spec: &mut Spec) -> Vec<Arc<OfferedSlots>> {
@@ -55,7 +65,10 @@ impl Builder {
             _ => return self.mismatch(entry, &what, "a number, or a list of offsets"),
         };
         if !(0.0..=MOST_SLOTS as f64).contains(&count) || count.fract() != 0.0 {
-            self.error(entry.place.clone(), format!("{what} has room for a whole number from 0 to {MOST_SLOTS}, not {count}"));
+            self.error(
+                entry.place.clone(),
+                format!("{what} has room for a whole number from 0 to {MOST_SLOTS}, not {count}"),
+            );
         }
         Some(OfferedSlots { name, count: count as usize, offsets })
     }

@@ -85,4 +85,3 @@ fn points(builder: &mut Builder, spec: &mut Spec) -> Option<Vec<(f64, f64)>> {
     }
     Some(points)
 }
-

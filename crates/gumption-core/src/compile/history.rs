@@ -11,7 +11,7 @@ use crate::expr::{Arithmetic, Compare, Expr, Formula, Mistake, Op, Use};
 use crate::runtime::brain::{Node, NodeId, Reading, RestartOn, Watch};
 
 /// A question about a behaviour, which may not have been compiled yet.
-pub(super) struct Question {
+pub(super) struct HistoryQuestion {
     site: NodeId,
     name: Text,
     column: Column,
@@ -49,7 +49,13 @@ impl Builder {
         };
         let (column, is_new) = self.answer_column(format!("{function}({name})"), default);
         if is_new {
-            self.questions.push(Question { site: self.id(), name: name.into(), column, list, place: place.clone() });
+            self.questions.push(HistoryQuestion {
+                site: self.id(),
+                name: name.into(),
+                column,
+                list,
+                place: place.clone(),
+            });
         }
         let present = match function {
             "running" => return Expr::own(column),
@@ -122,7 +128,7 @@ impl Builder {
         for (id, node) in self.nodes.iter().enumerate().filter(|_| !self.questions.is_empty()) {
             node.name.iter().for_each(|name| by_name.entry(name.clone()).or_default().push(id));
         }
-        for Question { site, name, column, list, place } in std::mem::take(&mut self.questions) {
+        for HistoryQuestion { site, name, column, list, place } in std::mem::take(&mut self.questions) {
             match self.nearest_named(site, &name, by_name.get(&name).map_or(&[], Vec::as_slice)) {
                 Ok(id) => list(&mut self.nodes[id]).push(column),
                 Err(mistake) => self.error(place, mistake),

@@ -20,14 +20,16 @@ pub use fields::Spec;
 pub use grammar::Form;
 pub(crate) use grammar::{Grammar, Kind};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::{Error, Result};
 use crate::base::memory::{Column, Declarations, Layout};
 use crate::base::value::{Text, Type};
-use crate::expr::Expr;
-use crate::runtime::brain::{BodySpec, Brain, Compiled, DefTable, Entry, Holds, Node, NodeId, OfferedSlots, Patch, Reading, Reservation, Traits};
+use crate::expr::{Expr, Question};
+use crate::runtime::brain::{
+    BodySpec, Brain, Compiled, DefTable, Entry, Holds, Node, NodeId, OfferedSlots, Patch, Reading, Reservation, Traits,
+};
 use crate::runtime::update::{Function, NodeLogic, Watcher};
-use history::Question;
+use history::HistoryQuestion;
 
 /// What a chooser makes of a child.
 #[derive(Clone, Default)]
@@ -81,13 +83,14 @@ pub struct Builder {
     conditions: Vec<Reading>,
     watch_count: usize,
     runs: Option<Column>,
-    questions: Vec<Question>,
+    questions: Vec<HistoryQuestion>,
     answer_columns: BTreeMap<(NodeId, String), Column>,
     timed_conditions: Vec<(Reading, Column)>,
     /// The hidden columns in which scripts keep tables.
     pub script_tables: Vec<Column>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    asked_names: Vec<(Question, Text, Option<Place>)>,
     frames: Vec<OpenNode>,
     slot_count: u32,
     replaced: BTreeSet<Text>,
@@ -194,6 +197,7 @@ impl Builder {
             runs: self.runs,
             traits: self.traits,
             warnings: self.warnings,
+            asked_names: self.asked_names,
         };
         Ok(Brain { compiled: Arc::new(compiled), scripts: None, group: None })
     }

@@ -166,7 +166,8 @@ impl Builder {
             return None;
         }
         let mut resolved = self.resolve(entry, self.frames.is_empty())?;
-        let name = role.state.clone().or_else(|| self.as_text(resolved.table.get("name")?, "`name`")).or(role.name.clone());
+        let name =
+            role.state.clone().or_else(|| self.as_text(resolved.table.get("name")?, "`name`")).or(role.name.clone());
         let replaces = name.clone().filter(|name| self.replace(name, &mut resolved, role));
         let Resolved { mut table, handlers } = resolved;
         let kind = self.grammar.kind(table.kind.as_deref()).or_else(|| self.mismatch(entry, "this", "a behaviour"))?;

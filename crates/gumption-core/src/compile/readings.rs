@@ -43,6 +43,9 @@ impl Builder {
         };
         let expr = expr.unwrap_or(Expr::constant(()));
         self.traits.social |= expr.looks_outside();
+        expr.visit(&mut |part| {
+            self.asked_names.extend(part.asked_name().map(|(question, name)| (question, name, entry.place.clone())));
+        });
         Reading { watch: Watch::Never, formula: Formula { expr, text, place: entry.place.clone() }, node: self.id() }
     }
 
@@ -119,7 +122,9 @@ impl Builder {
         let mistake = match reading.formula.expr.op {
             Op::Own(column) if types.contains(&column.ty) => return Some((column, reading)),
             _ if self.errors.len() > errors => return None,
-            Op::Own(column) => format!("{what} must name a key that holds {nouns}, and `{name}` holds {}", column.ty.noun()),
+            Op::Own(column) => {
+                format!("{what} must name a key that holds {nouns}, and `{name}` holds {}", column.ty.noun())
+            }
             _ => format!("{what} must name a key of the agent's own that holds {nouns}, and `{name}` is not one"),
         };
         self.error(entry.place.clone(), mistake);
@@ -132,7 +137,10 @@ impl Builder {
         let entry = Entry { value: written.map_or_else(|| entry.value.clone(), Def::Plain), ..entry.clone() };
         let reading = self.reading(&entry, what, Use::Anything);
         if let Some(ty) = reading.formula.expr.ty.filter(|ty| *ty != Type::Table) {
-            self.error(entry.place, format!("{what} must give a list, and `{}` is {}", reading.formula.text, ty.noun()));
+            self.error(
+                entry.place,
+                format!("{what} must give a list, and `{}` is {}", reading.formula.text, ty.noun()),
+            );
         }
         reading
     }

@@ -36,8 +36,8 @@ pub trait Env {
         Value::Nil
     }
 
-    fn local_number(&self, _index: usize) -> f64 {
-        f64::NAN
+    fn local_number(&self, index: usize) -> f64 {
+        self.local(index).as_number().unwrap_or(f64::NAN)
     }
 
     /// A key of another agent, or nil when that agent is gone.
@@ -166,7 +166,9 @@ impl Expr {
                 _ => f64::NAN.into(),
             },
             Op::Ask(question, pair) => ask(*question, [pair[0].value(env), pair[1].value(env)], env),
-            Op::First(list) => list.value(env).as_table().and_then(|list| list.list().next().cloned()).unwrap_or_default(),
+            Op::First(list) => {
+                list.value(env).as_table().and_then(|list| list.list().next().cloned()).unwrap_or_default()
+            }
             Op::Random { whole, bounds } => {
                 let [low, high] = numbers(&bounds[..], env);
                 let drawn = env.draw();
@@ -192,7 +194,9 @@ impl Expr {
 fn ask(question: Question, arguments: [Value; 2], env: &mut impl Env) -> Value {
     let (takes, gives) = question.signature();
     let mut pairs = arguments.iter().zip(takes);
-    let Some((given, (_, wanted))) = pairs.find(|(given, (types, _))| !given.type_of().is_some_and(|ty| types.contains(&ty))) else {
+    let Some((given, (_, wanted))) =
+        pairs.find(|(given, (types, _))| !given.type_of().is_some_and(|ty| types.contains(&ty)))
+    else {
         return env.answer(question, &arguments);
     };
     let nan = wrong(given, wanted, env);

@@ -29,10 +29,17 @@ impl Formula {
     /// Lists what the expression reads, and replaces each number that it reads with the one that is shown.
     fn fill_in(&self, expr: &mut Expr, digits: Option<i32>, env: &mut impl Env, readings: &mut Vec<String>) {
         let is_since = expr.operands().iter().any(|operand| operand.span.is_empty() && operand.as_constant().is_none());
-        let is_reading = matches!(expr.op, Op::Local(_)) || matches!(
-            expr.op,
-            Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Index(_) | Op::Length(_) | Op::Distance(_) | Op::Ask(..)
-        );
+        let is_reading = matches!(expr.op, Op::Local(_))
+            || matches!(
+                expr.op,
+                Op::Own(_)
+                    | Op::Config(_)
+                    | Op::Shared(_)
+                    | Op::Index(_)
+                    | Op::Length(_)
+                    | Op::Distance(_)
+                    | Op::Ask(..)
+            );
         // A function's constants have names, such as `LIMIT`.
         let names_constant = |name: &str| {
             expr.as_constant().is_some_and(|value| value.to_string() != name)

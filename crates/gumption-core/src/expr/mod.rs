@@ -161,7 +161,9 @@ impl Expr {
             Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Local(_) => &[],
             Op::Now | Op::Me | Op::Call(_) => &[],
             Op::Length(one) | Op::Not(one) | Op::First(one) | Op::WatchedCall(_, one) => std::slice::from_ref(one),
-            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) | Op::Ask(_, two) => &two[..],
+            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) | Op::Ask(_, two) => {
+                &two[..]
+            }
             Op::Random { bounds, .. } => &bounds[..],
             Op::If(three) => &three[..],
             Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) | Op::Vector(_, many) => many,
@@ -173,7 +175,9 @@ impl Expr {
             Op::Constant(_) | Op::Own(_) | Op::Config(_) | Op::Shared(_) | Op::Local(_) => &mut [],
             Op::Now | Op::Me | Op::Call(_) => &mut [],
             Op::Length(one) | Op::Not(one) | Op::First(one) | Op::WatchedCall(_, one) => std::slice::from_mut(one),
-            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) | Op::Ask(_, two) => &mut two[..],
+            Op::Index(two) | Op::Arithmetic(_, two) | Op::Compare(_, two) | Op::Distance(two) | Op::Ask(_, two) => {
+                &mut two[..]
+            }
             Op::Random { bounds, .. } => &mut bounds[..],
             Op::If(three) => &mut three[..],
             Op::All(many) | Op::Any(many) | Op::Math(_, many) | Op::MakeVector(many) | Op::Vector(_, many) => many,

@@ -1,13 +1,15 @@
 //! What an expression can ask of the world beyond agents' keys.
 
 use super::{Expr, Op};
-use crate::base::value::Type;
+use crate::base::value::{Text, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Question {
     LineOfSight,
     /// Any length above `most` has the same effect, so the search may stop there.
-    PathLength { most: f64 },
+    PathLength {
+        most: f64,
+    },
     Influence,
     FreeSlots,
 }
@@ -38,6 +40,12 @@ impl Question {
 }
 
 impl Expr {
+    /// The slot or the influence that it asks about, if that is written out.
+    pub fn asked_name(&self) -> Option<(Question, Text)> {
+        let Op::Ask(question, arguments) = &self.op else { return None };
+        Some((*question, arguments.iter().find_map(|argument| argument.as_constant()?.as_str())?.into()))
+    }
+
     /// Says that all results above this one have the same effect.
     pub fn limit_search(&mut self, limit: f64) {
         if let Op::Ask(Question::PathLength { most }, _) = &mut self.op {

@@ -259,7 +259,10 @@ impl Checker<'_> {
         }
         if let Some(question) = Question::named(function) {
             let (takes, gives) = question.signature();
-            arguments.iter().zip(takes).try_for_each(|(argument, (types, wanted))| self.require(argument, types, wanted))?;
+            arguments
+                .iter()
+                .zip(takes)
+                .try_for_each(|(argument, (types, wanted))| self.require(argument, types, wanted))?;
             return Ok(Expr::new(Op::Ask(question, Box::new([arguments.remove(0), arguments.remove(0)])), gives));
         }
         let used = if function == "distance" { Use::Place } else { Use::Amount };

@@ -13,8 +13,8 @@ use crate::world::World;
 /// Fields that hold behaviours or declarations, which have calls of their own.
 const STRUCTURAL: [&str; 14] = [
     "run",
-    "kinds",
     "states",
+    "kinds",
     "goals",
     "tasks",
     "recover",

@@ -75,9 +75,9 @@ impl World {
         let (at, errors) = (self.state.locate(agent)?, self.out.errors.len());
         let (logs, notices) = (self.out.logs.len(), self.out.notices.len());
         let result = self.tick_context().update_agent(at, |cx| {
- cx.is_probe = true;
- look(cx)
- });
+            cx.is_probe = true;
+            look(cx)
+        });
         self.out.errors.truncate(errors);
         self.out.logs.truncate(logs);
         self.out.notices.truncate(notices);

@@ -112,7 +112,8 @@ fn world_parts<'a>(state: &'a State, see: &mut impl FnMut(StatePart<'a>)) {
     let queues = state.claims.slots.iter().filter(|(_, group)| group.queue().len() > 0).map(|(owner, group)| {
         group.queue().map(Agent::to_bits).fold(then(owner.to_bits(), of_text(&group.name)), then)
     });
-    for (name, digest) in [("queues for slots", queues.reduce(then)), ("oldest pick", state.oldest_pick.map(of_number))] {
+    for (name, digest) in [("queues for slots", queues.reduce(then)), ("oldest pick", state.oldest_pick.map(of_number))]
+    {
         own(PartKind::Other(name), then(3, of_text(name)), digest);
     }
 }

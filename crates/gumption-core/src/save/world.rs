@@ -8,7 +8,8 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::limits::Limits;
 use crate::base::value::{Agent, Text};
 use crate::format::{
-    ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedQueue, SavedValue, SavedWorld, Schema, version1,
+    ConfigOverride, Format, Group, Row, SavedCommand, SavedMessage, SavedQueue, SavedValue, SavedWorld, Schema,
+    version1,
 };
 use crate::runtime::spatial::Map;
 use crate::runtime::state::{
@@ -104,7 +105,9 @@ impl SavedWorld {
             draws: state.draws,
             plan_searches: state.searching,
             oldest_pick: state.oldest_pick,
-            queues: queues.map(|(owner, group)| SavedQueue { owner, slot: group.name.clone(), agents: group.queue().collect() }).collect(),
+            queues: queues
+                .map(|(owner, group)| SavedQueue { owner, slot: group.name.clone(), agents: group.queue().collect() })
+                .collect(),
             shared: state
                 .shared
                 .keys
@@ -216,7 +219,9 @@ impl SavedWorld {
         changes.dropped_shared = state.shared.fill(self.shared.into_iter().map(|(key, value)| (key, value.0)));
         state.shared.forget(|agent| state.agents.find(agent).is_none());
         for SavedQueue { owner, slot, agents } in self.queues {
-            for agent in agents.into_iter().filter(|agent| [owner, *agent].iter().all(|one| state.agents.find(*one).is_some())) {
+            for agent in
+                agents.into_iter().filter(|agent| [owner, *agent].iter().all(|one| state.agents.find(*one).is_some()))
+            {
                 state.claims.join_queue(owner, &slot, agent);
             }
         }

@@ -4,7 +4,9 @@ use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Agent, Value, Vector};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
-use crate::runtime::brain::{BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Influence, Links, Reading, Senses, Tags};
+use crate::runtime::brain::{
+    BodyParameter, BodySpec, Compiled, DiscSpec, Entry, Influence, Links, Reading, Senses, Tags,
+};
 use crate::runtime::spatial::{Ground, LARGEST_RADIUS};
 use crate::runtime::state::{Address, Block, State};
 

@@ -91,7 +91,10 @@ impl MoveControl {
     /// Whether the game must be told of another slot's place than it was. The agent will wake when it must.
     pub fn has_other_slot(&self, cx: &mut AgentContext<'_>) -> bool {
         let args = self.pending.computed_args.and_then(|args| cx.block.memory.table(args, cx.lane));
-        let (target, told) = (args.and_then(|args| args.get("target")?.as_agent()), args.and_then(|args| args.get("offset")?.as_vector()));
+        let (target, told) = (
+            args.and_then(|args| args.get("target")?.as_agent()),
+            args.and_then(|args| args.get("offset")?.as_vector()),
+        );
         let Some(offset) = self.slot_offset(cx, target) else { return false };
         cx.watch_outside();
         told != Some(offset)

@@ -16,7 +16,9 @@ impl Influence {
         let written = builder.map(body, "influence");
         let compile = |(name, entry): (Text, Entry)| {
             let mut spec = Spec::new(builder.as_table(&entry, &format!("the influence `{name}`"))?);
-            let radius = builder.required(&mut spec, "radius").and_then(|radius| builder.as_number(&radius, "`radius`", 0.001..=1e6));
+            let radius = builder
+                .required(&mut spec, "radius")
+                .and_then(|radius| builder.as_number(&radius, "`radius`", 0.001..=1e6));
             let strength = spec.get("strength").map(|strength| builder.reading(&strength, "`strength`", Use::Amount));
             let strength = strength.and_then(|strength| BodyParameter::of(builder, strength, "strength"));
             let curve = spec.get("curve").and_then(|curve| Curve::compile(builder, &curve)).unwrap_or_default();
@@ -43,11 +45,17 @@ impl State {
         let mut terms = SmallVec::<[f64; 32]>::new();
         for population in &self.populations {
             let Some(influence) = spread_by(population, name) else { continue };
-            self.visit_within(|other| std::ptr::eq(other, population), place, influence.radius, |one| {
-                let strength = self.agents.find(one.id).map(|at| influence.strength.read_in(self, block(at), at));
-                let term = strength.map(|strength| strength * influence.curve.at(1.0 - one.distance / influence.radius));
-                terms.extend(term.filter(|term| !term.is_nan()));
-            });
+            self.visit_within(
+                |other| std::ptr::eq(other, population),
+                place,
+                influence.radius,
+                |one| {
+                    let strength = self.agents.find(one.id).map(|at| influence.strength.read_in(self, block(at), at));
+                    let term =
+                        strength.map(|strength| strength * influence.curve.at(1.0 - one.distance / influence.radius));
+                    terms.extend(term.filter(|term| !term.is_nan()));
+                },
+            );
         }
         // The bodies come in no fixed order, and a sum depends on that.
         terms.sort_unstable_by(f64::total_cmp);
@@ -59,7 +67,8 @@ impl AgentContext<'_> {
     /// As [`State::influence`].
     pub fn influence(&mut self, name: &str, place: Vector) -> Result<f64> {
         self.searchable(|population| spread_by(population, name).is_some())?;
-        let block = |at: Address| if (at.population, at.block) == self.home { &*self.block } else { self.state().block(at) };
+        let block =
+            |at: Address| if (at.population, at.block) == self.home { &*self.block } else { self.state().block(at) };
         let (sum, terms) = self.state().sum_influences(name, place, block);
         self.may_work(self.node, 1 + terms);
         Ok(sum)

@@ -16,15 +16,22 @@ impl State {
     pub fn free_slots(&self, owner: Agent, name: &str) -> Result<usize> {
         let Some(at) = self.agents.find(owner) else { return Ok(0) };
         let brain = self.populations[at.population].compiled();
-        let unknown = || Error::unknown(&format!("slot of `{}`", brain.name), name, brain.slots.iter().map(|slots| &*slots.name));
-        self.claims.slots.group(owner, name).filter(|group| group.is_offered()).map(|group| group.free()).ok_or_else(unknown)
+        let unknown =
+            || Error::unknown(&format!("slot of `{}`", brain.name), name, brain.slots.iter().map(|slots| &*slots.name));
+        self.claims
+            .slots
+            .group(owner, name)
+            .filter(|group| group.is_offered())
+            .map(|group| group.free())
+            .ok_or_else(unknown)
     }
 
     /// For the body of this agent, if one is given. Without a grid or a mesh it is the straight distance.
     pub fn path_length(&self, out: &mut Output, body: Option<Agent>, ends: [Vector; 2], most: f64) -> f64 {
         let ground = body.and_then(|agent| self.ground_for(agent)).or_else(|| self.space.ground());
         let straight = ends[0].distance(ends[1]);
-        let walked = ground.filter(|_| straight <= most).map_or(Some(0.0), |ground| out.lengths.between(ground, ends, most));
+        let walked =
+            ground.filter(|_| straight <= most).map_or(Some(0.0), |ground| out.lengths.between(ground, ends, most));
         walked.map_or(f64::INFINITY, |walked| if straight.is_nan() { straight } else { walked.max(straight) })
     }
 }
@@ -34,7 +41,9 @@ impl AgentContext<'_> {
         let name = first.as_str().or(second.as_str()).unwrap_or_default();
         Ok(match question {
             Question::LineOfSight => {
-                let (Some(from), Some(to)) = (self.place_of(first), self.place_of(second)) else { return Ok(false.into()) };
+                let (Some(from), Some(to)) = (self.place_of(first), self.place_of(second)) else {
+                    return Ok(false.into());
+                };
                 let line = Sightline::new(first.as_agent().or(self.me()), from, to, second.as_agent());
                 let work = 1 + (from.distance(to) / CELLS_A_UNIT).min(MOST_WORK_A_LINE) as usize;
                 (self.may_work(self.node, work) && self.is_clear(line)?).into()
@@ -43,8 +52,12 @@ impl AgentContext<'_> {
                 let ends = self.place_of(first).zip(self.place_of(second));
                 ends.map_or(f64::NAN, |ends| self.path_length(first.as_agent(), ends.into(), most)).into()
             }
-            Question::Influence => self.place_of(second).map_or(Ok(f64::NAN), |place| self.influence(name, place))?.into(),
-            Question::FreeSlots => (first.as_agent().map_or(Ok(0), |owner| self.state().free_slots(owner, name))? as f64).into(),
+            Question::Influence => {
+                self.place_of(second).map_or(Ok(f64::NAN), |place| self.influence(name, place))?.into()
+            }
+            Question::FreeSlots => {
+                (first.as_agent().map_or(Ok(0), |owner| self.state().free_slots(owner, name))? as f64).into()
+            }
         })
     }
 

@@ -35,7 +35,9 @@ impl Space {
             (Request::Go { goal, within, steering }, _) => {
                 PathFollower { steering, ..PathFollower::new(owner, None, Some(goal), within) }
             }
-            (Request::Seek { tags, slot, within }, _) => PathFollower { slot, ..PathFollower::new(owner, Some(tags), None, within) },
+            (Request::Seek { tags, slot, within }, _) => {
+                PathFollower { slot, ..PathFollower::new(owner, Some(tags), None, within) }
+            }
             (Request::Look(goal), _) => {
                 let old = facings.insert(agent, Facing { owner, goal, stage: Stage::Going });
                 return old.is_some_and(|old| old.owner != owner);

@@ -173,7 +173,9 @@ fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }
             return true;
         };
         // The way to a slot's place is another than that to its owner.
-        if end.thing.is_some_and(|thing| !choose(world, agent, follower, thing) || follower.slot_place(world.state, agent).is_some()) {
+        if end.thing.is_some_and(|thing| {
+            !choose(world, agent, follower, thing) || follower.slot_place(world.state, agent).is_some()
+        }) {
             return follower.stage != Stage::Going;
         }
         (follower.aimed, follower.route) = (end.aimed, end.route);
@@ -194,7 +196,11 @@ fn accept(world: &mut TickContext<'_>, map: &Map, SearchOutcome { agent, found }
 
 /// Makes the thing the seek's goal. Gives false if it has gone or been claimed since the search began.
 fn choose(world: &mut TickContext<'_>, agent: Agent, follower: &mut PathFollower, thing: Agent) -> bool {
-    if !follower.sought.as_ref().is_some_and(|tags| world.state.is_available(thing, (tags, follower.slot.as_ref()), agent)) {
+    if !follower
+        .sought
+        .as_ref()
+        .is_some_and(|tags| world.state.is_available(thing, (tags, follower.slot.as_ref()), agent))
+    {
         return false;
     }
     if follower.goal.replace(Destination::Agent(thing)) != Some(Destination::Agent(thing))
@@ -217,7 +223,8 @@ fn choose_for_the_game(world: &mut TickContext<'_>) -> i64 {
         let nearest = loop {
             state.find_nearest(tagged(follower.sought.as_ref()), &query, &mut found);
             work += found.len() as i64;
-            let free = found.iter().map(|one| one.id).find(|thing| state.is_free_for(*thing, follower.slot.as_ref(), agent));
+            let free =
+                found.iter().map(|one| one.id).find(|thing| state.is_free_for(*thing, follower.slot.as_ref(), agent));
             if free.is_some() || !query.go_on(&found) {
                 break free;
             }

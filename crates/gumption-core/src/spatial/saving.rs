@@ -200,7 +200,10 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
         Stage::AtLink => u64::MAX,
     };
     let moves = facts.followers.iter().map(|(agent, one)| {
-        let sought = one.sought.as_ref().map_or(1, |tags| of_words(tags.names.iter().chain(&one.slot).map(|name| of_text(name))));
+        let sought = one
+            .sought
+            .as_ref()
+            .map_or(1, |tags| of_words(tags.names.iter().chain(&one.slot).map(|name| of_text(name))));
         let asked = [agent.to_bits(), one.owner, sought, goal(one.goal), of_number(one.within), stage(one.stage)];
         let search = [one.searching as u64, one.is_stale.into(), cell(one.aimed), cell(one.cell)];
         let walk = [one.next as u64, one.end as u64, of_number(one.cost_left)];

@@ -29,11 +29,15 @@ impl Seek {
         // A reload may have changed what it looks for.
         if doing.0 == owner
             && doing.1 != Stage::AtLink
-            && (follower.sought.as_ref() != Some(&self.tags) || follower.within != self.within || follower.slot != self.slot)
+            && (follower.sought.as_ref() != Some(&self.tags)
+                || follower.within != self.within
+                || follower.slot != self.slot)
         {
             return None;
         }
-        let is_lost = thing.is_none_or(|thing| state.agents.find(thing).is_none() || !state.is_free_for(thing, self.slot.as_ref(), agent));
+        let is_lost = thing.is_none_or(|thing| {
+            state.agents.find(thing).is_none() || !state.is_free_for(thing, self.slot.as_ref(), agent)
+        });
         let in_game = if doing == (owner, Stage::Going) { self.control.in_game(cx, id) } else { None };
         let status = in_game.unwrap_or_else(|| self.control.status(cx, id, doing));
         // The thing went, or was taken, between the arrival and this update.
@@ -75,7 +79,10 @@ impl NodeLogic for Seek {
             None => {
                 self.write(cx, None);
                 self.control.begin(cx, id);
-                self.control.request(cx, Request::Seek { tags: self.tags.clone(), slot: self.slot.clone(), within: self.within });
+                self.control.request(
+                    cx,
+                    Request::Seek { tags: self.tags.clone(), slot: self.slot.clone(), within: self.within },
+                );
                 Status::Running
             }
         }
@@ -86,7 +93,12 @@ impl NodeLogic for Seek {
     }
 
     fn lack(&self, cx: &mut AgentContext<'_>, _: NodeId, asking: Asking) -> Option<&'static str> {
-        cx.lack(self.control.owner, Wanted::Thing(self.tags.clone(), self.is_claimed, self.slot.clone()), self.within, asking)
+        cx.lack(
+            self.control.owner,
+            Wanted::Thing(self.tags.clone(), self.is_claimed, self.slot.clone()),
+            self.within,
+            asking,
+        )
     }
 
     fn leave(&self, cx: &mut AgentContext<'_>, _: NodeId, _: ExitReason) {

@@ -144,7 +144,9 @@ impl AgentContext<'_> {
         may_reach: impl Fn(Vector) -> bool,
     ) -> bool {
         let (ThingScans { scans, promised }, state, social) = (scans, self.state(), self.brain.traits.social);
-        let known = scans.iter().position(|(for_social, scan)| *for_social == social && (&scan.tags, &scan.slot) == (tags, slot));
+        let known = scans
+            .iter()
+            .position(|(for_social, scan)| *for_social == social && (&scan.tags, &scan.slot) == (tags, slot));
         let index = known.unwrap_or_else(|| {
             scans.push((social, ThingScan::new(state, tags, slot)));
             scans.len() - 1
@@ -259,10 +261,13 @@ fn review_each(state: &mut State) {
             }
             Wanted::Thing(tags, claims, slot) => {
                 watch.tags |= tags.bits;
-                let supply = supplies.iter().position(|supply| (&supply.scan.tags, &supply.scan.slot) == (tags, slot)).unwrap_or_else(|| {
-                    supplies.push(Supply::new(state, tags, slot));
-                    supplies.len() - 1
-                });
+                let supply = supplies
+                    .iter()
+                    .position(|supply| (&supply.scan.tags, &supply.scan.slot) == (tags, slot))
+                    .unwrap_or_else(|| {
+                        supplies.push(Supply::new(state, tags, slot));
+                        supplies.len() - 1
+                    });
                 match supplies[supply].serves(key.0, from, *within) {
                     true if *claims => claiming.push((*since, *key, supply)),
                     true => over.push(*key),

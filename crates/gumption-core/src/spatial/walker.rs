@@ -87,7 +87,8 @@ impl PathFollower {
 
     /// Two bodies can come no nearer than to touch, and one stays two steps behind another that it keeps up with.
     fn near_enough(&self, state: &State, agent: Agent, body: &Body, seconds: f64) -> f64 {
-        let is_beside = matches!(self.steering, Steering::Follow(offset) if offset != Vector::default()) || self.slot_place(state, agent).is_some();
+        let is_beside = matches!(self.steering, Steering::Follow(offset) if offset != Vector::default())
+            || self.slot_place(state, agent).is_some();
         let theirs = self.thing().filter(|_| !is_beside).map_or(0.0, |thing| f64::from(state.radius_of(thing)));
         let room = if self.follows() { 1.5 } else { 1.1 };
         let steps = || self.thing().map_or(0.0, |thing| state.velocity_of(thing).length() * seconds * 2.2);
@@ -162,7 +163,11 @@ impl PathFollower {
             }
             return is_blocked.then_some(Stage::Failed(PathFailure::Blocked));
         }
-        let goal = if self.slot_place(state, agent).is_some() { self.target(state, agent) } else { self.goal?.position(state) }?;
+        let goal = if self.slot_place(state, agent).is_some() {
+            self.target(state, agent)
+        } else {
+            self.goal?.position(state)
+        }?;
         // One that has landed where its goal was expected has not met it.
         let has_landed = has_landed
             && (self.steering != Steering::Intercept

@@ -61,7 +61,12 @@ impl World {
     pub fn append(&mut self, agent: Agent, key: &str, entry: impl Into<Value>) -> Result<()> {
         let at = self.state.locate(agent)?;
         let column = self.state.populations[at.population].compiled().layout.field(key)?.column;
-        self.append_to(self.state.block(at).memory.get(column, at.lane), TableRoot::Agent(agent, column), key, entry.into())
+        self.append_to(
+            self.state.block(at).memory.get(column, at.lane),
+            TableRoot::Agent(agent, column),
+            key,
+            entry.into(),
+        )
     }
 
     /// Adds an entry to the end of a list in the shared memory, such as a job.

@@ -86,8 +86,7 @@ impl World {
         // A claim that has yet to follow its key would miss the removal.
         self.state.follow_keys();
         let mut leaving = take(&mut self.state.leaving);
-        let mut held: Vec<_> =
-            leaving.iter().copied().filter(|agent| self.state.claims.is_claimed(*agent)).collect();
+        let mut held: Vec<_> = leaving.iter().copied().filter(|agent| self.state.claims.is_claimed(*agent)).collect();
         held.sort_unstable();
         for agent in &leaving {
             let Some(at) = self.state.agents.find(*agent) else { continue };

@@ -52,7 +52,7 @@ impl Visit<'_> {
     #[inline]
     fn world_has_changed(&self, block: &Block, state: &State) -> bool {
         (self.brain().traits.watches_shared && block.sleep.shared_seen != state.shared.version)
- || (block.sleep.outside != 0 && block.sleep.outside_seen != state.outside_stamp(self.population))
+            || (block.sleep.outside != 0 && block.sleep.outside_seen != state.outside_stamp(self.population))
     }
 
     pub fn block<'w>(&'w self, block: &'w mut Block, index: usize, reach: Reach<'w>, out: &'w mut Output) {

@@ -9,7 +9,20 @@ import { set, state } from "../state.js";
 /** @import { Subject } from "../state.js" */
 
 /** The fields that say when a behaviour runs, in the order in which they are shown. */
-const TERMS = ["start", "when", "done", "timeout", "cooldown", "claim", "commit", "times", "attempts", "need"];
+const TERMS = [
+  "start",
+  "when",
+  "done",
+  "timeout",
+  "cooldown",
+  "claim",
+  "commit",
+  "times",
+  "attempts",
+  "need",
+  "where",
+  "from",
+];
 
 /**
  * @param {Brain} brain
@@ -36,6 +49,9 @@ export function lineage(brain, behaviour) {
 export function isPursued({ agent }, { id, parent, name }) {
   return agent.running.includes(id) || (agent.running.includes(parent ?? 0) && agent.plan.includes(name ?? ""));
 }
+
+/** @param {Behaviour} behaviour */
+export const isTunable = ({ weight, considerations }) => weight !== null || considerations.length > 0;
 
 /** @param {Brain} brain */
 export const askedAbout = (brain) => brain.behaviours.find((behaviour) => behaviour.path === state.behaviour);
@@ -72,10 +88,16 @@ function reasonLine({ agent }, behaviour) {
   return h("span.reason", { title: text }, sentence(rest));
 }
 
-/** @param {unknown} value A field as it was written. */
+/**
+ * @param {unknown} value A field as it was written.
+ * @returns {string}
+ */
 export function written(value) {
   if (Array.isArray(value)) return value.map(String).join(", ");
-  return typeof value === "object" ? JSON.stringify(value) : String(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  return Object.entries(value)
+    .map(([field, inner]) => `${field} = ${written(inner)}`)
+    .join(", ");
 }
 
 /**

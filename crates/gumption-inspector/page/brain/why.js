@@ -5,7 +5,19 @@ import { h } from "../dom.js";
 import { excerpt, sentence } from "../format.js";
 import { icon, iconButton } from "../icons.js";
 import { set } from "../state.js";
-import { askedAbout } from "./parts.js";
+import { verdictOf } from "../world/tactics.js";
+import { askedAbout, isTunable } from "./parts.js";
+
+/** @param {import("../protocol.js").Candidate[]} candidates */
+function candidateList(candidates) {
+  const ranked = state.listsCandidates ? candidates.toSorted((a, b) => (b.score ?? -1) - (a.score ?? -1)) : [];
+  const rows = ranked.map((candidate) => h("li", {}, verdictOf(candidate)));
+  const props = {
+    "aria-expanded": state.listsCandidates,
+    onclick: () => set({ listsCandidates: !state.listsCandidates }),
+  };
+  return h("div.candidates", {}, h("button.link", props, `Candidates (${candidates.length})`), h("ol", {}, rows));
+}
 
 /**
  * @param {import("../state.js").Subject} shown
@@ -27,12 +39,13 @@ export function whyPanel({ agent, brain }, frame) {
       "header",
       {},
       h("h3", {}, running ? "Why " : "Why not ", h("b", {}, label), "?"),
-      behaviour.weight !== null &&
+      isTunable(behaviour) &&
         h("button.small", { onclick: () => set({ tab: "Tune", option: path }) }, icon("utility"), "Tune"),
       h("button.small", { "aria-pressed": stops, onclick: toggle }, icon("stop"), "Pause when entered"),
       iconButton("close", "Close the explanation", () => set({ behaviour: null })),
     ),
     h("p.answer", {}, sentence(reason?.text ?? "…")),
     place && excerpt(place),
+    agent.survey?.behaviour === id && candidateList(agent.survey.candidates),
   );
 }

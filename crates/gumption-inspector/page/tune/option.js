@@ -3,9 +3,11 @@
 import { steer } from "../api.js";
 import { terms } from "../brain/parts.js";
 import { h } from "../dom.js";
-import { brief } from "../format.js";
+import { brief, fraction } from "../format.js";
 import { changed } from "../state.js";
-import { asKind, KINDS, parametersOf, withParameters } from "./curves.js";
+import { candidateAt } from "../world/tactics.js";
+import { cursor } from "../world/view.js";
+import { asKind, heightAt, KINDS, parametersOf, withParameters } from "./curves.js";
 import { curvePlot } from "./plot.js";
 
 /** @import { Behaviour, Consideration, Curve, Reading } from "../protocol.js" */
@@ -86,11 +88,26 @@ function considerationView({ brain }, option, index, reading) {
 }
 
 /**
+ * For a pick, those of the candidate under the pointer, or else of the winner.
+ * @param {Subject} shown
+ * @param {Behaviour} option
+ * @returns {Reading[]}
+ */
+function readingsOf({ agent: { scores, survey } }, { id, considerations }) {
+  if (survey?.behaviour !== id) return scores.find((score) => score.behaviour === id)?.readings ?? [];
+  const { inputs = [] } = candidateAt(cursor.point) ?? survey.candidates.find(({ isChosen }) => isChosen) ?? {};
+  return considerations.slice(0, inputs.length).map(({ curve, range }, index) => {
+    const input = inputs[index];
+    return { input, output: input === null ? 0 : heightAt(curve, fraction(input, range[0], range[1])) };
+  });
+}
+
+/**
  * @param {Subject} shown
  * @param {Behaviour} option
  */
 export function optionEditor(shown, option) {
-  const readings = shown.agent.scores.find((score) => score.behaviour === option.id)?.readings ?? [];
+  const readings = readingsOf(shown, option);
   const setWeight = (/** @type {number} */ value) =>
     steer(option.path, "tune", { brain: shown.brain.name, path: option.path, weight: value });
   const weight =

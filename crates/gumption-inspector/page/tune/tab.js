@@ -2,7 +2,7 @@
 
 import { command, steer } from "../api.js";
 import { ranking } from "../brain/lists.js";
-import { childrenOf, isPursued, lineage } from "../brain/parts.js";
+import { childrenOf, isPursued, isTunable, lineage } from "../brain/parts.js";
 import { h, pressable } from "../dom.js";
 import { brief, sentence } from "../format.js";
 import { section, valueField } from "../memory.js";
@@ -104,7 +104,7 @@ export function tuneTab(shown) {
       "Config",
       brain.config.map((entry) => configRow(brain, entry)),
     );
-  const scored = brain.behaviours.filter((behaviour) => behaviour.weight !== null);
+  const scored = brain.behaviours.filter(isTunable);
   if (scored.length === 0) return config || h("p.hint", {}, "This brain has no scored options and no config to tune.");
 
   const edited =
@@ -114,21 +114,22 @@ export function tuneTab(shown) {
     scored[0];
   // The editor must not switch under the user's hands when the agent changes its mind.
   state.option = edited.path;
-  const choosers = [...new Set(scored.map(({ parent }) => brain.behaviours[parent ?? 0]))];
-  const optionsOf = (/** @type {Behaviour} */ chooser) =>
-    childrenOf(brain, chooser).filter((child) => child.weight !== null);
-  const options = optionsOf(brain.behaviours[edited.parent ?? 0]);
+  // A pick has its own candidates, where options are ranked by their chooser.
+  const chooserOf = (/** @type {Behaviour} */ each) =>
+    each.weight === null ? each : brain.behaviours[each.parent ?? 0];
+  const choosers = [...new Set(scored.map(chooserOf))];
+  const options = childrenOf(brain, chooserOf(edited)).filter((child) => child.weight !== null);
   const switches = choosers.map((chooser) => {
     const name = lineage(brain, chooser).find((behaviour) => behaviour.name !== null)?.label;
     const props = {
-      "aria-pressed": chooser.id === edited.parent,
-      onclick: () => set({ option: optionsOf(chooser)[0].path }),
+      "aria-pressed": chooser === chooserOf(edited),
+      onclick: () => set({ option: scored.find((each) => chooserOf(each) === chooser)?.path }),
     };
     return h("button.chip", props, `${name} (${chooser.kind})`);
   });
   return [
     choosers.length > 1 && h("div.chips", {}, switches),
-    section("Options", h("div.compact", {}, liveRanking(shown, options, edited))),
+    options.length > 0 && section("Options", h("div.compact", {}, liveRanking(shown, options, edited))),
     optionEditor(shown, edited),
     whatIf(shown, options),
     config,

@@ -28,6 +28,11 @@ export function shownFloor() {
   return Math.min(latestFloor, state.mesh?.upperFloors.length ?? 0);
 }
 
+export function shownHeight() {
+  const lowest = state.mesh?.polygons.reduce((low, { corners }) => Math.min(low, corners[0][2]), Infinity);
+  return state.mesh?.upperFloors[shownFloor() - 1] ?? lowest ?? 0;
+}
+
 /** @param {number[][]} points */
 const middleOf = (points) =>
   [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);

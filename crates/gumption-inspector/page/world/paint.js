@@ -9,6 +9,7 @@ import { camera, fit, screenX, screenY, toWorld } from "./camera.js";
 import { paintGround, reachOfRay } from "./ground.js";
 import { boundsOf, floorAt, paintMesh, shownFloor } from "./mesh.js";
 import { sprite } from "./sprites.js";
+import { paintCandidates, paintInfluence } from "./tactics.js";
 import { cursor, isOnGrid } from "./view.js";
 
 /** @import { Bodies, Brain, Detail, Frame } from "../protocol.js" */
@@ -293,6 +294,8 @@ export function paintWorld() {
   Object.assign(pen, { font: "600 11px Inter, system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   if (state.mesh) paintMesh(pen, state.mesh);
   else paintGround(pen, state.grid);
+  if (state.frame.influence) paintInfluence(pen, state.frame.influence);
+  paintCandidates(pen);
   paintSoundsAndClaims(pen, state.frame);
   paintBodies(pen, state.frame);
   paintCursor(pen);

@@ -8,14 +8,15 @@ import { changed, choose, set, state } from "../state.js";
 import { cssColor } from "../theme.js";
 import { camera, pan, screenX, screenY, toWorld, zoom } from "./camera.js";
 import { floorAt, heightAt, shownFloor } from "./mesh.js";
+import { influenceChooser, verdictAt } from "./tactics.js";
 
 /** @import { Frame, Tool } from "../protocol.js" */
 
 /** Pixels that a press may wander and still be a click. */
 const CLICK_SLACK = 4;
 
-/** @type {{ cell: number[] | null }} The cell under the pointer, or where the arrow keys have led. */
-export const cursor = { cell: null };
+/** @type {Record<"cell" | "point", number[] | null>} Where the pointer is, or where the arrow keys have led. */
+export const cursor = { cell: null, point: null };
 
 /** @type {{ x: number, y: number, mode: "undecided" | "pan" | "paint" } | null} */
 let press = null;
@@ -75,7 +76,8 @@ const handlers = {
     if (paints) useTool(cursor.cell);
   },
   onpointermove(event) {
-    const cell = pointOf(event).map(Math.round);
+    cursor.point = pointOf(event);
+    const cell = cursor.point.map(Math.round);
     if (press?.mode === "paint") {
       stroke(cursor.cell ?? cell, cell);
     } else if (press) {
@@ -99,7 +101,7 @@ const handlers = {
   },
   onpointercancel: () => (press = null),
   onpointerleave() {
-    cursor.cell = null;
+    cursor.cell = cursor.point = null;
     changed();
   },
   onwheel(event) {
@@ -125,7 +127,7 @@ const handlers = {
 function moveCursor([x, y]) {
   const from = cursor.cell ?? (state.frame?.agent?.position ?? [camera.x, camera.y]).map(Math.round);
   const to = [from[0] + x, from[1] + y];
-  cursor.cell = state.mesh || isOnGrid(to) ? to : from;
+  cursor.point = cursor.cell = state.mesh || isOnGrid(to) ? to : from;
   const [atX, atY] = [screenX(cursor.cell[0]), screenY(cursor.cell[1])];
   const [backX, backY] = [clamp(atX, 20, camera.width - 20) - atX, clamp(atY, 20, camera.height - 70) - atY];
   if (backX !== 0 || backY !== 0) pan(backX, backY);
@@ -198,6 +200,8 @@ export function worldView(frame) {
       iconButton("fit", "Show the whole world", showAll),
     ),
     floorButtons(),
+    influenceChooser(),
+    verdictAt(cursor.point),
     (frame.hasGrid || frame.hasMesh) &&
       cursor.cell &&
       isOnGrid(cursor.cell) &&

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::Viewer;
 use super::listing::doing;
+use super::tactics::SurveyView;
 use crate::request::{AgentText, FrameRequest};
 use crate::values::{EntryView, Excerpt, MOST_ENTRIES, entries, shortened, shown};
 use crate::watching::{HistoryEntry, WatchList};
@@ -33,6 +34,7 @@ pub(super) struct AgentView {
     reasons: BTreeMap<usize, Reason>,
     mail: Vec<MessageView>,
     claims: Vec<Claim>,
+    survey: Option<SurveyView>,
     changes: Vec<HistoryEntry>,
 }
 
@@ -115,7 +117,7 @@ impl Viewer {
             held: AgentText(held),
             position: self.position(world, held),
         });
-        let claims = claims.collect();
+        let (claims, survey) = (claims.collect(), self.survey(world, agent, request));
         let (scores, plan) = (scores(world, agent, &Table::new())?, world.plan(agent)?);
         let mut data = BTreeMap::<usize, Vec<EntryView>>::new();
         for (behaviour, key, value) in world.inspect().data(agent)?.take(MOST_ENTRIES) {
@@ -136,6 +138,7 @@ impl Viewer {
             reasons,
             mail: mail.collect(),
             claims,
+            survey,
             changes: watching.changes_after(agent, request.seen_change),
         })
     }

@@ -20,7 +20,7 @@ impl Viewer {
             let brains = code.into_iter().zip(looks).map(|((brain, config), look)| {
                 let behaviours: Vec<_> = brain.behaviours().map(behaviour).collect();
                 let config = entries(brain.config().map(|(key, _)| key).zip(config));
-                json!({ "name": brain.name(), "radius": brain.radius(), "look": look, "behaviours": behaviours, "config": config })
+                json!({ "name": brain.name(), "radius": brain.radius(), "influences": Vec::from_iter(brain.influences()), "look": look, "behaviours": behaviours, "config": config })
             });
             let brains: Vec<_> = brains.collect();
             Ok(

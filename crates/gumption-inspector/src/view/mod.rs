@@ -7,6 +7,7 @@ mod listing;
 mod look;
 mod map;
 mod mesh;
+mod tactics;
 
 use std::time::{Duration, Instant};
 
@@ -53,6 +54,7 @@ pub(crate) struct WorldView {
     grid: Option<map::GridView>,
     bodies: bodies::Bodies,
     sounds: Vec<map::SoundView>,
+    influence: Option<tactics::InfluenceView>,
     report: Vec<EntryView>,
     shared: Vec<EntryView>,
     agent: Option<agent::AgentView>,
@@ -83,6 +85,7 @@ impl Viewer {
             grid: map::GridView::unless_seen(world, self.epoch, request.seen_grid.as_deref()),
             bodies: self.bodies(world, request.area, chosen),
             sounds: self.sounds(world),
+            influence: self.influence(world, request),
             report: scene.map_or_else(Vec::new, |scene| self.report(world, scene)),
             shared: values::entries(world.shared_memory()),
             agent: chosen.and_then(|agent| self.agent(world, agent, request, watching).ok()),

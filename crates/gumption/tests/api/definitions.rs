@@ -37,7 +37,7 @@ fn a_wrong_table_is_refused_at_its_line() {
         ("{ ai.wait() }", "takes no list"),
         ("{ memory = { n = 'text' } }", "a string here but a number"),
         ("{ memory = { math = 1 } }", "reserved"),
-        ("ai.utility { { each = 'n', as = 'who' } }", "holds a table"),
+        ("ai.utility { { each = 'n', as = 'who' } }", "must give a list"),
         ("ai.utility { { considerations = { { input = 'n', range = { 1, 1 } } } } }", "two different numbers"),
         ("ai.utility { { considerations = { { input = 'n', curve = ai.curve.log {} } } } }", "needs `rate`"),
         (

@@ -151,6 +151,24 @@ fn the_save_of_a_moving_crowd_goes_on() {
 }
 
 #[test]
+fn the_save_of_picks_slots_and_orders_goes_on() {
+    let brains = Scripts::new(gumption::Folder::new(sample_folder())).brains("tactics.lua").unwrap();
+    let (path, mut world) = (sample_folder().join("tactics-2.sav"), World::new(0));
+    world.set_grid(Grid::new(24, 24, Moves::Eight).unwrap());
+    let [post, _, holder, waiter, _, unit] = [0, 1, 2, 2, 3, 4].map(|at| world.spawn(&brains[at]).unwrap());
+    world.set_value(post, "position", Vector::new(5.0, 5.0, 0.0)).unwrap();
+    (0..4).for_each(|_| world.tick(0.1).unwrap());
+    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+        fs::write(&path, world.save()).unwrap();
+    }
+    assert!(world.load(&fs::read(path).unwrap(), Tickets::Keep).unwrap().kept_everything());
+    assert!(world.slot_holders(post, "token").unwrap().eq([holder]));
+    assert_eq!(&*world.active(unit).unwrap()[0], "move");
+    (0..7).for_each(|_| world.tick(0.1).unwrap());
+    assert!(world.slot_holders(post, "token").unwrap().eq([waiter]));
+}
+
+#[test]
 fn the_save_of_bodies_on_a_mesh_goes_on() {
     let scene = Scripts::new(gumption::Folder::new(sample_folder())).scene("mesh.lua").unwrap();
     let (path, mut world) = (sample_folder().join("mesh-2.sav"), World::new(0));

@@ -79,6 +79,14 @@ local in_batches = {
   Hearing = { function(fields) brain(nil, { body = { hearing = fields } }) end },
   Move = { function(fields) brain(ai.move_to("position", fields), { body = {} }) end },
   Seek = { function(fields) brain(ai.seek(fields), { body = {} }) end },
+  Pick = { function(fields) brain(ai.pick(fields), { body = {} }) end, function(fields)
+    fields.among = nil
+    brain(ai.pick(fields))
+  end },
+  Queue = { as_chooser(ai.queue) },
+  Claim = { function(fields) brain { claim = fields } end },
+  Nearby = { function(fields) brain(ai.utility { { each = fields } }) end },
+  Influence = { function(fields) brain(nil, { body = { influence = { a = fields } } }) end },
 }
 
 -- These stop at the first.

@@ -15,18 +15,21 @@ pub(super) const MOST_POINTS_ACROSS: f64 = 500.0;
 
 pub(super) enum CandidateSource {
     /// The points whose coordinates are multiples of the spacing, so that they stay put as the disc moves.
-    Points { disc: Box<Disc>, spacing: f64 },
-    Bodies(Box<Disc>, Tags),
+    Points {
+        disc: Box<Region>,
+        spacing: f64,
+    },
+    Bodies(Box<Region>, Tags),
     List(Reading),
 }
 
-pub(super) struct Disc {
+pub(super) struct Region {
     pub around: Reading,
     pub radius: Option<Reading>,
     pub inner: Option<Reading>,
 }
 
-/// A [`Disc`] as it was when a search began.
+/// A [`Region`] as it was when a search began.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Ring {
     pub centre: Vector,
@@ -41,16 +44,20 @@ pub(super) struct Contender {
     pub order: f64,
 }
 
-impl Disc {
+impl Region {
     pub fn too_wide(radius: f64, spacing: f64) -> String {
-        format!("a `radius` of {radius} with a `spacing` of {spacing} is over {MOST_POINTS_ACROSS} points across; raise `spacing`")
+        format!(
+            "a `radius` of {radius} with a `spacing` of {spacing} is over {MOST_POINTS_ACROSS} points across; raise `spacing`"
+        )
     }
 }
 
 impl CandidateSource {
     pub fn readings(&self) -> Vec<&Reading> {
         match self {
-            Self::Points { disc, .. } | Self::Bodies(disc, _) => disc.radius.iter().chain(&disc.inner).chain([&disc.around]).collect(),
+            Self::Points { disc, .. } | Self::Bodies(disc, _) => {
+                disc.radius.iter().chain(&disc.inner).chain([&disc.around]).collect()
+            }
             Self::List(list) => vec![list],
         }
     }
@@ -65,10 +72,11 @@ impl CandidateSource {
             Some(reading) => cx.amount(reading),
             None => Some(default),
         };
-        let ring = Ring { centre, inner: amount(&disc.inner, 0.0)?, outer: amount(&disc.radius, f64::INFINITY)?.max(0.0) };
+        let ring =
+            Ring { centre, inner: amount(&disc.inner, 0.0)?, outer: amount(&disc.radius, f64::INFINITY)?.max(0.0) };
         match self {
             Self::Points { spacing, .. } if 2.0 * ring.outer / spacing > MOST_POINTS_ACROSS => {
-                cx.report(id, Diagnostic::error(Disc::too_wide(ring.outer, *spacing), None));
+                cx.report(id, Diagnostic::error(Region::too_wide(ring.outer, *spacing), None));
                 None
             }
             _ => Some(ring),
@@ -76,14 +84,29 @@ impl CandidateSource {
     }
 
     /// Adds the candidates whose numbers are in this range, and says whether there are any with greater ones.
-    pub fn list(&self, cx: &mut AgentContext<'_>, (id, ty): (NodeId, Type), ring: Ring, numbers: Range<usize>, all: &mut Vec<Contender>) -> bool {
+    pub fn list(
+        &self,
+        cx: &mut AgentContext<'_>,
+        (id, ty): (NodeId, Type),
+        ring: Ring,
+        numbers: Range<usize>,
+        all: &mut Vec<Contender>,
+    ) -> bool {
         let count = match self {
             Self::Points { spacing, .. } => points(cx, ring, *spacing, numbers.clone(), all),
             Self::Bodies(_, tags) => {
                 let me = cx.agent();
                 let found = cx.nearby(ring.centre, ring.outer, Some(tags)).unwrap_or_default();
-                let wanted = found.iter().take(numbers.end).skip(numbers.start).filter(|one| one.id != me && one.distance >= ring.inner);
-                all.extend(wanted.map(|one| Contender { place: one.id.into(), position: Some(one.position), order: one.distance }));
+                let wanted = found
+                    .iter()
+                    .take(numbers.end)
+                    .skip(numbers.start)
+                    .filter(|one| one.id != me && one.distance >= ring.inner);
+                all.extend(wanted.map(|one| Contender {
+                    place: one.id.into(),
+                    position: Some(one.position),
+                    order: one.distance,
+                }));
                 found.len()
             }
             Self::List(reading) => entries(cx, reading, (id, ty), numbers.clone(), all),
@@ -100,7 +123,10 @@ fn points(cx: &AgentContext<'_>, ring: Ring, spacing: f64, numbers: Range<usize>
     let own = cx.position_of(cx.agent()).map_or(centre, |own| up.planar(own));
     let (outer, inner) = (ring.outer + TOUCHING, (ring.inner - TOUCHING).max(0.0));
     let first = ((centre - outer) / spacing).ceil();
-    let [across, down] = (((centre + outer) / spacing).floor() - first + 1.0).min(DVec2::splat(MOST_POINTS_ACROSS + 2.0)).to_array().map(|count| count as usize);
+    let [across, down] = (((centre + outer) / spacing).floor() - first + 1.0)
+        .min(DVec2::splat(MOST_POINTS_ACROSS + 2.0))
+        .to_array()
+        .map(|count| count as usize);
     for row in (numbers.start / across.max(1)..down).take_while(|row| row * across < numbers.end) {
         for column in numbers.start.saturating_sub(row * across)..across.min(numbers.end - row * across) {
             let point = (first + DVec2::new(column as f64, row as f64)) * spacing;
@@ -108,7 +134,9 @@ fn points(cx: &AgentContext<'_>, ring: Ring, spacing: f64, numbers: Range<usize>
                 continue;
             }
             let position = match ground {
-                Some(Ground::Mesh(room)) => room.surface.project(point.extend(height.into())).map(|spot| up.placed(spot.point)),
+                Some(Ground::Mesh(room)) => {
+                    room.surface.project(point.extend(height.into())).map(|spot| up.placed(spot.point))
+                }
                 Some(Ground::Grid(room)) if room.cells.is_wall(gumption_grid::Cell::containing(point.into())) => None,
                 _ => Some(up.raised(point, height)),
             };
@@ -118,8 +146,15 @@ fn points(cx: &AgentContext<'_>, ring: Ring, spacing: f64, numbers: Range<usize>
     across * down
 }
 
-fn entries(cx: &mut AgentContext<'_>, reading: &Reading, (id, ty): (NodeId, Type), numbers: Range<usize>, all: &mut Vec<Contender>) -> usize {
-    let complain = |cx: &mut AgentContext<'_>, text| cx.report(id, Diagnostic::error(text, reading.formula.place.clone()));
+fn entries(
+    cx: &mut AgentContext<'_>,
+    reading: &Reading,
+    (id, ty): (NodeId, Type),
+    numbers: Range<usize>,
+    all: &mut Vec<Contender>,
+) -> usize {
+    let complain =
+        |cx: &mut AgentContext<'_>, text| cx.report(id, Diagnostic::error(text, reading.formula.place.clone()));
     let list = match cx.evaluate(reading, true, Expr::value) {
         Some(Value::Table(list)) => list,
         None | Some(Value::Nil) => return 0,

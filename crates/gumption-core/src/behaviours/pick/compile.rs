@@ -1,7 +1,7 @@
 //! Reads an `ai.pick`.
 
 use super::PlacePicker;
-use super::candidates::{CandidateSource, Disc, MOST_POINTS_ACROSS};
+use super::candidates::{CandidateSource, MOST_POINTS_ACROSS, Region};
 use super::ranking::Steps;
 use crate::base::value::{Table, Type, Value, Vector};
 use crate::behaviours::score_set::CompiledConsideration;
@@ -25,7 +25,8 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     builder.candidate = Some(Expr::new(Op::Local(0), key.map(|key| key.ty)));
     let condition = spec.get("where").map(|entry| builder.reading(&entry, "`where`", Use::Condition));
     let written = builder.list(spec, "considerations");
-    let considerations: Vec<_> = written.iter().filter_map(|entry| CompiledConsideration::compile(builder, entry)).collect();
+    let considerations: Vec<_> =
+        written.iter().filter_map(|entry| CompiledConsideration::compile(builder, entry)).collect();
     builder.candidate = None;
     let top = builder.number(spec, "top", 1.0..=1000.0).map_or(1, |top| top as usize);
     let every = builder.size(spec, "every", USUAL_EVERY);
@@ -57,7 +58,10 @@ fn source(builder: &mut Builder, spec: &mut Spec) -> Option<CandidateSource> {
     if let Some(among) = spec.get("among") {
         for field in ["around", "radius", "inner", "spacing", "tags"] {
             if let Some(entry) = spec.get(field) {
-                builder.error(entry.place, format!("`{field}` has no meaning beside `among`; narrow the list with `where`"));
+                builder.error(
+                    entry.place,
+                    format!("`{field}` has no meaning beside `among`; narrow the list with `where`"),
+                );
             }
         }
         return Some(CandidateSource::List(builder.as_list_reading(&among, "`among`")));
@@ -67,16 +71,22 @@ fn source(builder: &mut Builder, spec: &mut Spec) -> Option<CandidateSource> {
         let own = Entry { value: Def::Plain("position".into()), place: spec.place() };
         builder.layout.find("position").map(|_| own)
     });
-    let around = around.or_else(|| builder.required(spec, "around")).map(|entry| builder.reading(&entry, "`around`", Use::Place));
+    let around = around
+        .or_else(|| builder.required(spec, "around"))
+        .map(|entry| builder.reading(&entry, "`around`", Use::Place));
     let (radius, inner) = (builder.amount(spec, "radius"), builder.amount(spec, "inner"));
     let spacing = if tags.is_none() { builder.number(spec, "spacing", 0.01..=1e6).unwrap_or(1.0) } else { 0.0 };
     let constant = |reading: &Option<Reading>| reading.as_ref()?.formula.expr.as_constant().and_then(Value::as_number);
     let mistake = match (constant(&inner), constant(&radius)) {
-        _ if radius.is_none() && tags.is_none() => "`ai.pick` needs candidates: give it a `radius`, `among` or `tags`".into(),
+        _ if radius.is_none() && tags.is_none() => {
+            "`ai.pick` needs candidates: give it a `radius`, `among` or `tags`".into()
+        }
         (Some(inner), Some(radius)) if inner > radius => format!("`inner`, {inner}, is more than `radius`, {radius}"),
-        (_, Some(radius)) if tags.is_none() && 2.0 * radius / spacing > MOST_POINTS_ACROSS => Disc::too_wide(radius, spacing),
+        (_, Some(radius)) if tags.is_none() && 2.0 * radius / spacing > MOST_POINTS_ACROSS => {
+            Region::too_wide(radius, spacing)
+        }
         _ => {
-            let disc = Box::new(Disc { around: around?, radius, inner });
+            let disc = Box::new(Region { around: around?, radius, inner });
             return Some(match tags {
                 Some(tags) => CandidateSource::Bodies(disc, tags),
                 None => CandidateSource::Points { disc, spacing },

@@ -9,8 +9,8 @@ mod survey;
 
 use std::sync::Arc;
 
-pub(crate) use self::compile::compile;
 use self::candidates::CandidateSource;
+pub(crate) use self::compile::compile;
 use self::ranking::Steps;
 use self::search::PickSearch;
 use super::score_set::CompiledConsideration;

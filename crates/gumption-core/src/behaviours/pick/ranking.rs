@@ -47,11 +47,14 @@ impl Steps {
     pub fn new(condition: Option<&Reading>, considerations: &[CompiledConsideration]) -> Self {
         let mut steps = Self::default();
         if let Some(whole @ Reading { formula, .. }) = condition {
-            for part in if let Op::All(parts) = &formula.expr.op { parts } else { std::slice::from_ref(&formula.expr) } {
+            for part in if let Op::All(parts) = &formula.expr.op { parts } else { std::slice::from_ref(&formula.expr) }
+            {
                 steps.calls += usize::from(dearness(part) == 3);
                 match dearness(part) {
                     0 => steps.cheap_tests.push(part.clone()),
-                    _ => steps.dear_tests.push(Reading { formula: Formula { expr: part.clone(), ..formula.clone() }, ..whole.clone() }),
+                    _ => steps
+                        .dear_tests
+                        .push(Reading { formula: Formula { expr: part.clone(), ..formula.clone() }, ..whole.clone() }),
                 }
             }
         }
@@ -100,7 +103,13 @@ impl PlacePicker {
         (cx.candidate, cx.out.lengths.candidate) = (Some(candidate.place.clone()), candidate.position);
     }
 
-    pub(super) fn exclusion(&self, cx: &AgentContext<'_>, centre: Vector, reservations: &Reservations, candidate: &Contender) -> Option<Exclusion> {
+    pub(super) fn exclusion(
+        &self,
+        cx: &AgentContext<'_>,
+        centre: Vector,
+        reservations: &Reservations,
+        candidate: &Contender,
+    ) -> Option<Exclusion> {
         let point = candidate.position.filter(|_| matches!(self.source, CandidateSource::Points { .. }));
         let from = || cx.position_of(cx.agent()).unwrap_or(centre);
         if point.is_some_and(|point| !cx.state().reach_of(cx.agent(), from()).may_reach(point, 0.0)) {
@@ -115,19 +124,27 @@ impl PlacePicker {
         self.steps.cheap_tests.iter().all(|test| test.truth(cx)).then_some(())?;
         let factors = self.steps.cheap_factors.iter().map(|index| &self.considerations[*index]);
         let product: f64 = factors.map(|one| one.score(one.input.formula.expr.input(cx))).product();
-        let bounds = self.steps.bounds.iter().map(|(index, least)| self.considerations[*index].best_from(least.number(cx)));
+        let bounds =
+            self.steps.bounds.iter().map(|(index, least)| self.considerations[*index].best_from(least.number(cx)));
         Some((product, bounds.fold(product, |all, one| all * one)))
     }
 
     /// The score with everything evaluated as it is written, unless `where` fails.
     pub(super) fn plain_score(&self, cx: &mut AgentContext<'_>) -> Option<f64> {
         self.condition.as_ref().is_none_or(|condition| cx.holds(condition)).then_some(())?;
-        let factors = self.steps.cheap_factors.iter().chain(&self.steps.dear_factors).map(|index| &self.considerations[*index]);
+        let factors =
+            self.steps.cheap_factors.iter().chain(&self.steps.dear_factors).map(|index| &self.considerations[*index]);
         Some(factors.map(|one| one.score(one.read(cx))).product())
     }
 
     /// Puts the best of these candidates among the search's.
-    pub(super) fn rank(&self, cx: &mut AgentContext<'_>, id: NodeId, candidates: &[Contender], search: &mut PickSearch) {
+    pub(super) fn rank(
+        &self,
+        cx: &mut AgentContext<'_>,
+        id: NodeId,
+        candidates: &[Contender],
+        search: &mut PickSearch,
+    ) {
         self.among(cx, id, candidates, |cx, reservations| {
             let (faults, mut products) = (cx.faults, Vec::with_capacity(candidates.len()));
             let mut promising = Vec::with_capacity(candidates.len());
@@ -158,7 +175,10 @@ impl PlacePicker {
                             None => self.plain_score(cx),
                         };
                         match score {
-                            Some(score) => search.enter(self.top, Ranked { place: candidate.place.clone(), score, order: candidate.order }),
+                            Some(score) => search.enter(
+                                self.top,
+                                Ranked { place: candidate.place.clone(), score, order: candidate.order },
+                            ),
                             None => search.failing += 1,
                         }
                     }

@@ -24,7 +24,8 @@ impl Reservations {
                 for (index, block) in population.blocks.iter().enumerate() {
                     let block = if (number, index) == cx.home { &*cx.block } else { block };
                     let radii = block.memory.numbers(reservation.radius);
-                    let reserving = radii.iter().zip(0..).fold(0, |lanes, (radius, lane)| lanes | u64::from(*radius > 0.0) << lane);
+                    let reserving =
+                        radii.iter().zip(0..).fold(0, |lanes, (radius, lane)| lanes | u64::from(*radius > 0.0) << lane);
                     for lane in lanes_of(reserving & block.present()) {
                         let Some(at) = position_of(cx, &block.memory.get(reservation.place, lane)) else { continue };
                         let (holder, radius) = (block.agents[lane], radii[lane].max(own));

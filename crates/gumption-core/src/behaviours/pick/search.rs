@@ -40,7 +40,8 @@ impl PickSearch {
     pub fn advance(&mut self, picker: &PlacePicker, cx: &mut AgentContext<'_>, id: NodeId) {
         let (numbers, mut candidates) = (self.next..self.next.saturating_add(SLICE), Vec::with_capacity(SLICE / 2));
         self.next = numbers.end;
-        self.is_finished = !picker.source.list(cx, (id, picker.key.ty), self.ring, numbers, &mut candidates) || cx.work_left < 0;
+        self.is_finished =
+            !picker.source.list(cx, (id, picker.key.ty), self.ring, numbers, &mut candidates) || cx.work_left < 0;
         picker.rank(cx, id, &candidates, self);
     }
 
@@ -57,8 +58,13 @@ impl PickSearch {
 
     /// How a sentence about a pick that has found nothing goes on.
     pub fn excuse(&self) -> String {
-        let counts = [(self.unreachable, "cannot be reached"), (self.reserved, "are reserved by others"), (self.failing, "fail `where`")];
-        let parts: Vec<String> = counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
+        let counts = [
+            (self.unreachable, "cannot be reached"),
+            (self.reserved, "are reserved by others"),
+            (self.failing, "fail `where`"),
+        ];
+        let parts: Vec<String> =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
         match self.unreachable + self.reserved + self.failing {
             0 => "had no candidates".into(),
             count => format!("found nothing: of {count} candidates, {}", parts.join(" and ")),
@@ -66,14 +72,20 @@ impl PickSearch {
     }
 
     fn subjects(picker: &PlacePicker, cx: &AgentContext<'_>) -> Value {
-        picker.subjects.iter().map(|key| Some(cx.own(*key)).filter(Value::is_truthy).unwrap_or(false.into())).collect::<Table>().into()
+        picker
+            .subjects
+            .iter()
+            .map(|key| Some(cx.own(*key)).filter(Value::is_truthy).unwrap_or(false.into()))
+            .collect::<Table>()
+            .into()
     }
 
     /// As a list: the subjects, the centre, eight numbers, and three values for each of the best.
     pub fn pause(&self, picker: &PlacePicker, cx: &AgentContext<'_>) -> Table {
         let counts = [self.next, self.unreachable, self.reserved, self.failing].map(|count| count as f64);
         let numbers = [cx.now, self.began, self.ring.inner, self.ring.outer].into_iter().chain(counts).map(Value::from);
-        let best = self.best.iter().flat_map(|one| [one.place.clone().without_aliases(), one.score.into(), one.order.into()]);
+        let best =
+            self.best.iter().flat_map(|one| [one.place.clone().without_aliases(), one.score.into(), one.order.into()]);
         [Self::subjects(picker, cx), self.ring.centre.into()].into_iter().chain(numbers).chain(best).collect()
     }
 
@@ -81,7 +93,8 @@ impl PickSearch {
     pub fn resume(picker: &PlacePicker, cx: &AgentContext<'_>) -> Option<Self> {
         let ([subjects, centre], rest) = cx.block.memory.table(picker.paused, cx.lane)?.items().split_first_chunk()?;
         let (numbers, best) = rest.split_first_chunk::<8>()?;
-        let [paused, began, inner, outer, next, unreachable, reserved, failing] = numbers.each_ref().map(|one| one.as_number().unwrap_or(0.0));
+        let [paused, began, inner, outer, next, unreachable, reserved, failing] =
+            numbers.each_ref().map(|one| one.as_number().unwrap_or(0.0));
         if !(cx.now - cx.dt - SLACK..=cx.now).contains(&paused) || *subjects != Self::subjects(picker, cx) {
             return None;
         }
@@ -89,8 +102,12 @@ impl PickSearch {
             let place = Some(place.clone()).filter(|place| place.type_of() == Some(picker.key.ty))?;
             Some(Ranked { place, score: score.as_number()?, order: order.as_number()? })
         };
-        let [next, unreachable, reserved, failing] = [next, unreachable, reserved, failing].map(|count| count as u32 as usize);
-        let (ring, best) = (Ring { centre: centre.as_vector()?, inner, outer }, best.as_chunks().0.iter().map(ranked).collect::<Option<_>>()?);
+        let [next, unreachable, reserved, failing] =
+            [next, unreachable, reserved, failing].map(|count| count as u32 as usize);
+        let (ring, best) = (
+            Ring { centre: centre.as_vector()?, inner, outer },
+            best.as_chunks().0.iter().map(ranked).collect::<Option<_>>()?,
+        );
         Some(Self { ring, began, next, is_finished: false, best, unreachable, reserved, failing })
     }
 }
@@ -99,12 +116,17 @@ impl PlacePicker {
     /// Drops those of the best that are gone, or would now be ruled out.
     pub(super) fn retain_valid(&self, cx: &mut AgentContext<'_>, id: NodeId, search: &mut PickSearch) {
         search.best.retain(|one| one.place.as_agent().is_none_or(|agent| cx.is_alive(agent)));
-        let contender = |one: &Ranked| Contender { place: one.place.clone(), position: position_of(cx, &one.place), order: one.order };
+        let contender = |one: &Ranked| Contender {
+            place: one.place.clone(),
+            position: position_of(cx, &one.place),
+            order: one.order,
+        };
         let candidates: Vec<Contender> = search.best.iter().map(contender).collect();
         self.among(cx, id, &candidates, |cx, reservations| {
             let mut are_valid = candidates.iter().map(|candidate| {
                 Self::turn_to(cx, candidate);
-                self.exclusion(cx, search.ring.centre, reservations, candidate).is_none() && self.condition.as_ref().is_none_or(|condition| cx.holds(condition))
+                self.exclusion(cx, search.ring.centre, reservations, candidate).is_none()
+                    && self.condition.as_ref().is_none_or(|condition| cx.holds(condition))
             });
             search.best.retain(|_| are_valid.next() == Some(true));
         });

@@ -28,7 +28,13 @@ impl PlacePicker {
     }
 
     /// Watching must change nothing, so during a tick it calls neither scripts nor the game.
-    pub(super) fn survey_of(&self, cx: &mut AgentContext<'_>, id: NodeId, search: &PickSearch, chosen: Option<&Value>) -> Survey {
+    pub(super) fn survey_of(
+        &self,
+        cx: &mut AgentContext<'_>,
+        id: NodeId,
+        search: &PickSearch,
+        chosen: Option<&Value>,
+    ) -> Survey {
         let mut contenders = Vec::new();
         if !matches!(&self.source, CandidateSource::List(list) if !may_evaluate(cx, list)) {
             self.source.list(cx, (id, self.key.ty), search.ring, 0..usize::MAX, &mut contenders);
@@ -41,10 +47,19 @@ impl PlacePicker {
                 Self::turn_to(cx, contender);
                 let (is_chosen, mut inputs) = (Some(&contender.place) == chosen, Vec::new());
                 let (score, verdict) = match self.score_in_full(cx, search, reservations, contender, &mut inputs) {
-                    Ok(score) => (Some(score), self.verdict(search, contender, (score, &inputs), best.filter(|_| !is_chosen))),
+                    Ok(score) => {
+                        (Some(score), self.verdict(search, contender, (score, &inputs), best.filter(|_| !is_chosen)))
+                    }
                     Err(verdict) => (None, verdict),
                 };
-                Candidate { place: contender.place.clone(), position: contender.position, score, is_chosen, verdict, inputs }
+                Candidate {
+                    place: contender.place.clone(),
+                    position: contender.position,
+                    score,
+                    is_chosen,
+                    verdict,
+                    inputs,
+                }
             };
             contenders.iter().map(judge).collect()
         });
@@ -61,7 +76,9 @@ impl PlacePicker {
     ) -> Result<f64, String> {
         match self.exclusion(cx, search.ring.centre, reservations, contender) {
             Some(Exclusion::Unreachable) => return Err("It cannot be reached".into()),
-            Some(Exclusion::Reserved(holder)) => return Err(format!("It is too near what agent {holder} has reserved")),
+            Some(Exclusion::Reserved(holder)) => {
+                return Err(format!("It is too near what agent {holder} has reserved"));
+            }
             None => {}
         }
         let readings = self.condition.iter().chain(self.considerations.iter().map(|one| &one.input));
@@ -77,19 +94,34 @@ impl PlacePicker {
     }
 
     /// `best` is the winner's score, unless this is the winner.
-    fn verdict(&self, search: &PickSearch, contender: &Contender, (score, inputs): (f64, &[f64]), best: Option<f64>) -> String {
+    fn verdict(
+        &self,
+        search: &PickSearch,
+        contender: &Contender,
+        (score, inputs): (f64, &[f64]),
+        best: Option<f64>,
+    ) -> String {
         let Some(best) = best else { return format!("It is chosen, with a score of {}", brief(&score.into())) };
         if self.top > 1 && search.best.iter().any(|one| one.place == contender.place) {
             return format!("It is among the best {}, with {}, and another was drawn", self.top, brief(&score.into()));
         }
         if score >= best * (1.0 - 1e-12) {
-            let tie = if matches!(self.source, CandidateSource::List(_)) { "comes earlier in the list" } else { "is no further away" };
+            let tie = if matches!(self.source, CandidateSource::List(_)) {
+                "comes earlier in the list"
+            } else {
+                "is no further away"
+            };
             return format!("It scores {}, but so does the winner, which {tie}", brief(&score.into()));
         }
         let [own, best] = round_keeping([score, best], |[own, best]| own < best);
         let factors = self.considerations.iter().zip(inputs).map(|(one, input)| (one, *input, one.score(*input)));
         let weakest = factors.min_by(|a, b| a.2.total_cmp(&b.2)).map(|(one, input, factor)| {
-            format!("; it does worst by `{}`, whose input of {} gives {}", one.label(), brief(&input.into()), brief(&factor.into()))
+            format!(
+                "; it does worst by `{}`, whose input of {} gives {}",
+                one.label(),
+                brief(&input.into()),
+                brief(&factor.into())
+            )
         });
         format!("It scores {own}, and the winner {best}{}", weakest.unwrap_or_default())
     }

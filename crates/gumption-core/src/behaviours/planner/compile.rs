@@ -9,7 +9,7 @@ use super::{Member, Planner};
 use crate::base::diagnostic::Place;
 use crate::base::memory::Column;
 use crate::base::value::{Text, Value};
-use crate::behaviours::option_picker::{Candidate, OptionPicker};
+use crate::behaviours::option_picker::{OptionPicker, WrittenOption};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Assignment, Expr, Formula, Target, Use};
 use crate::plan::{Domain, Method, MethodPart, Task};
@@ -209,7 +209,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let (mut goals, mut candidates, mut drafts) = (Vec::new(), Vec::new(), Vec::new());
     for entry in &goal_entries {
         let read = |builder: &mut Builder, goal: &mut Spec| {
-            (Candidate::read(builder, goal), reader.draft(builder, goal, true))
+            (WrittenOption::read(builder, goal), reader.draft(builder, goal, true))
         };
         if let Some((id, (as_option, draft))) =
             builder.child(entry, &NodeRole { fields: GOAL_FIELDS, backs_off: true, ..NodeRole::default() }, read)

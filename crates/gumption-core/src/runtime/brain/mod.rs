@@ -44,6 +44,7 @@ use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::{Error, Result};
 use crate::base::memory::{Column, Declarations, Key, KeyType, Layout};
 use crate::base::value::{Table, Text, Type};
+use crate::expr::Question;
 use crate::runtime::update::{Function, NodeLogic, Watcher};
 
 /// A compiled brain, which any number of agents and worlds can share. Cloning one is cheap.
@@ -93,6 +94,8 @@ pub struct Compiled {
     pub claimers: Vec<NodeId>,
     pub slots: Vec<Arc<OfferedSlots>>,
     pub reservations: Vec<Reservation>,
+    /// The names of slots and influences that it asks other agents for.
+    pub asked_names: Vec<(Question, Text, Option<Place>)>,
     /// Some behaviour has a cooldown, or a slot for a time.
     pub has_timers: bool,
     /// An agent's running state is `slot_count` words of slots and then one bit a node, `stride` words in all.

@@ -181,7 +181,11 @@ impl Node {
     }
 
     pub fn summarise(&mut self) {
-        self.has_gate = self.premise.is_some() || self.start.is_some() || self.when.is_some() || self.cooldown.is_some() || self.claim.is_some();
+        self.has_gate = self.premise.is_some()
+            || self.start.is_some()
+            || self.when.is_some()
+            || self.cooldown.is_some()
+            || self.claim.is_some();
         self.has_review = self.when.is_some()
             || self.done.is_some()
             || self.timeout.is_some()

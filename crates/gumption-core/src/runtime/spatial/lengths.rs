@@ -62,9 +62,11 @@ impl PathLengths {
         let goal = own.or_else(|| room.approaches(start, to, 0.0).next())?;
         let (start, goal) = if self.candidate == Some(from) { (goal, start) } else { (start, goal) };
         let region = self.region.map(|corners| corners.map(|corner| room.up.cell_of(corner))).map(|[low, high]| {
-            [(low, -room.width), (high, room.width)].map(|(cell, by)| Cell::new(cell.x.saturating_add(by), cell.y.saturating_add(by)))
+            [(low, -room.width), (high, room.width)]
+                .map(|(cell, by)| Cell::new(cell.x.saturating_add(by), cell.y.saturating_add(by)))
         });
-        let region = region.filter(|[low, high]| (low.x..=high.x).contains(&goal.x) && (low.y..=high.y).contains(&goal.y));
+        let region =
+            region.filter(|[low, high]| (low.x..=high.x).contains(&goal.x) && (low.y..=high.y).contains(&goal.y));
         let (index, begins) = self.search_from(region.map(|_| (room.up.center(start), room.width, 0)));
         if index == MOST_ORIGINS && most == f64::INFINITY {
             let length = self.single.find(grid, Query::new(start, goal)).ok().map(|path| path.length());
@@ -88,7 +90,8 @@ impl PathLengths {
         let is_reversed = from_candidate && !surface.has_links();
         let (start, goal) = if is_reversed { (goal, start) } else { (start, goal) };
         let is_shared = is_reversed || (self.candidate == Some(to) && !from_candidate);
-        let (index, begins) = self.search_from(is_shared.then(|| (room.up.placed(start.point), room.width, room.abilities)));
+        let (index, begins) =
+            self.search_from(is_shared.then(|| (room.up.placed(start.point), room.width, room.abilities)));
         let search = &mut self.searches[index].1;
         if index == MOST_ORIGINS {
             search.start(surface, start, std::iter::once(goal), room.abilities);

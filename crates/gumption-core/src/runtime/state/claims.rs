@@ -100,7 +100,10 @@ impl Claims {
     /// The agents that some seek must pass over, in no fixed order and perhaps more than once.
     pub fn taken(&self) -> impl Iterator<Item = Agent> {
         let is_full = |group: &SlotGroup| group.is_offered() && !group.has_room_for(None);
-        self.held.keys().copied().chain(self.slots.iter().filter(move |(_, group)| is_full(group)).map(|(owner, _)| owner))
+        self.held
+            .keys()
+            .copied()
+            .chain(self.slots.iter().filter(move |(_, group)| is_full(group)).map(|(owner, _)| owner))
     }
 }
 

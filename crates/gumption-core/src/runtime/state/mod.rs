@@ -33,6 +33,7 @@ pub(crate) use clock::{SLACK, is_due};
 pub use mail::MessageQueue;
 pub use mail::QueuedMessage;
 pub use mail::Recipients;
+pub use observed::{Observed, Read};
 pub use population::BrainInstance;
 pub use population::Population;
 pub(crate) use random::draw;
@@ -40,7 +41,6 @@ pub use shared::Shared;
 pub use sleep::Evaluated;
 pub use sleep::RecentSwitches;
 pub use sleep::Sleep;
-pub use observed::{Observed, Read};
 pub use slots::{SlotGroup, SlotPlace, Slots};
 pub use snapshot::Snapshot;
 

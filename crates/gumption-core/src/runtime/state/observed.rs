@@ -58,7 +58,8 @@ impl State {
     /// Changes whenever anything does that one of the population's agents may have read outside its own memory.
     #[inline]
     pub fn outside_stamp(&self, population: usize) -> u64 {
-        let counts = [self.shared.version, self.claims.version, self.agents.changes, self.table_writes, self.space.edits];
+        let counts =
+            [self.shared.version, self.claims.version, self.agents.changes, self.table_writes, self.space.edits];
         counts.into_iter().fold(self.populations[population].observed.digest, u64::wrapping_add)
     }
 }

@@ -83,7 +83,8 @@ impl SlotGroup {
             holder.claims += 1;
             return Some(holder.number);
         }
-        let lowest = || 1 + self.holders.iter().zip(1..).take_while(|(holder, next)| holder.number == *next).count() as u64;
+        let lowest =
+            || 1 + self.holders.iter().zip(1..).take_while(|(holder, next)| holder.number == *next).count() as u64;
         let number = number.or_else(|| self.has_room_for(Some(agent)).then(lowest))?;
         let at = self.holders.binary_search_by_key(&number, |holder| holder.number).err()?;
         self.holders.insert(at, SlotHolder { number, agent, claims: 1 });
@@ -161,7 +162,8 @@ impl Slots {
     /// The slots that are kept for the agent, each as its owner and its name. They are then taken to be its business.
     pub fn take_kept(&mut self, agent: Agent) -> Vec<(Agent, Text)> {
         let mut kept = Vec::new();
-        while let Some(&(_, owner)) = self.kept.range((agent, Agent::new(0, 0))..).next().filter(|pair| pair.0 == agent) {
+        while let Some(&(_, owner)) = self.kept.range((agent, Agent::new(0, 0))..).next().filter(|pair| pair.0 == agent)
+        {
             self.kept.remove(&(agent, owner));
             let groups = self.of(owner).iter().filter(|group| group.is_kept_for(agent));
             kept.extend(groups.map(|group| (owner, group.name.clone())));

@@ -17,8 +17,10 @@ pub struct PickBudget {
 impl AgentContext<'_> {
     /// Runs a slice of the pick that began at this time, if the tick has work left for it.
     pub fn pick_slice<R>(&mut self, began: f64, slice: impl FnOnce(&mut Self) -> R) -> Option<R> {
-        let (limit, is_oldest) = (self.limits().pick_work_per_tick, self.state().oldest_pick.is_none_or(|oldest| began <= oldest));
-        let Some(half) = (usize::from(!is_oldest)..2).find(|half| self.out.picks.spent[*half] <= (limit / 2).into()) else {
+        let (limit, is_oldest) =
+            (self.limits().pick_work_per_tick, self.state().oldest_pick.is_none_or(|oldest| began <= oldest));
+        let Some(half) = (usize::from(!is_oldest)..2).find(|half| self.out.picks.spent[*half] <= (limit / 2).into())
+        else {
             if Overdue::is_after(self.now - began) {
                 let problem = "an agent has waited a second for a pick";
                 self.out.note_overdue(Overdue { problem, limit: "pick_work_per_tick", value: limit, place: None });
@@ -77,7 +79,8 @@ impl AgentContext<'_> {
 
     #[cold]
     fn report_overwork(&mut self, id: NodeId) {
-        let problem = "one update does too much; are planners or options with `each` nested too deeply, or paths too long?";
+        let problem =
+            "one update does too much; are planners or options with `each` nested too deeply, or paths too long?";
         let error = Limits::reached(problem, self.work_limit, "work_per_update");
         self.report(id, Diagnostic::error(error.to_string(), None));
     }

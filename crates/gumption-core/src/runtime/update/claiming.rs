@@ -1,10 +1,10 @@
 //! A claim in the life cycle: its gate, and how it ends its behaviour.
 
 use super::{AgentContext, Because, Reach, Status};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::{Agent, Text, Value};
-use crate::base::diagnostic::Diagnostic;
 use crate::runtime::brain::{Claim, ClaimEnd, KeySource, NodeId, SlotClaim};
 use crate::runtime::state::{AgentClaim, Claims};
 
@@ -35,7 +35,9 @@ impl ClaimObstacle {
                 let queue = if *ahead == 0 { "it is next".into() } else { format!("it waits behind {ahead} more") };
                 format!("its `{}` has no `{slot}` slot free for it: {held}, and {queue}", key.text)
             }
-            Self::NoSuchSlot(owner) => format!("its `{}`, agent {owner}, has no slot `{slot}`; give that brain `slots`", key.text),
+            Self::NoSuchSlot(owner) => {
+                format!("its `{}`, agent {owner}, has no slot `{slot}`; give that brain `slots`", key.text)
+            }
             Self::Removed => format!("its `{}` was removed, and it waits for that key to name another agent", key.text),
         };
         Because::new(text, &key.place)

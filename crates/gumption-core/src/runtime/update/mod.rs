@@ -27,6 +27,7 @@ mod watchdog;
 
 use smallvec::SmallVec;
 
+pub use budget::PickBudget;
 pub use callback::Arguments;
 pub use callback::Function;
 pub use callback::Reply;
@@ -43,7 +44,6 @@ pub use node_logic::NodeLogic;
 pub(crate) use node_logic::Nothing;
 pub use node_logic::Status;
 pub use node_logic::TriggerPart;
-pub use budget::PickBudget;
 pub use output::Output;
 pub use overdue::{Backlog, Overdue};
 pub use profiler::Profiler;

@@ -6,9 +6,9 @@ use super::{Overdue, PickBudget, Profiler, TickUsage, Watchdog};
 use crate::base::command::Command;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::report::{LogLine, Notice, ScriptError, TraceEvent};
+use crate::base::value::{Agent, Text, Value};
 use crate::runtime::spatial::{PathLengths, Requests, ThingScans};
 use crate::runtime::state::{Evaluated, Read};
-use crate::base::value::{Agent, Text, Value};
 
 /// What updates write to, and their scratch space. Each thread has its own, and they are joined in agent order.
 #[derive(Default)]

@@ -264,6 +264,7 @@ fn history(seed: u64, brains: &[Brain], mesh: Option<&NavMesh>, mut between: imp
     let spot = |dice: &mut Dice| Vector { z: mesh.map_or(0.0, |_| 3.0 * dice.below(2) as f32), ..dice.spot(side) };
     let mut limits = world.limits().clone();
     (limits.path_work_per_tick, limits.sense_work_per_tick) = ([150, 600, 50_000][seed as usize % 3], 40);
+    limits.pick_work_per_tick = limits.path_work_per_tick * 2;
     world.set_limits(limits);
     let mut all: Vec<_> =
         (0..48).map(|index| place(&mut world, &brains[index % brains.len()], spot(&mut dice))).collect();
@@ -307,6 +308,13 @@ fn nor_do_they_for_bodies_with_a_radius() {
 #[test]
 fn nor_do_they_on_a_mesh() {
     changes_nothing(&crowd_with_links(), Some(&mesh(&mut Dice::new(1))));
+}
+
+#[test]
+fn nor_do_they_for_picks_slots_job_boards_and_orders() {
+    let source = include_str!("../../samples/tactics.lua");
+    changes_nothing(source, None);
+    changes_nothing(source, Some(&mesh(&mut Dice::new(1))));
 }
 
 #[test]
@@ -388,6 +396,9 @@ fn changes_nothing(source: &str, mesh: Option<&NavMesh>) {
         });
         agrees("snapshots", &mut |world| drop(world.restore(&world.snapshot(), Tickets::Keep).unwrap()));
         agrees("reloads", &mut |world| drop(world.reload_all(&brains).unwrap()));
+        agrees("watching", &mut |world| {
+            world.agents().collect::<Vec<_>>().into_iter().take(9).for_each(|agent| world.watch(agent, true).unwrap())
+        });
         agrees("queries", &mut |world| drop(world.nearby(at(0, 0), 9.0, &[]).unwrap()));
     }
 }

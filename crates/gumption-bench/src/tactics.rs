@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
 
 use gumption::{Brain, Folder, Scripts, Table, Vector, World};
@@ -17,12 +18,12 @@ const SIDE: i32 = 128;
 const RADIUS: f64 = 8.5;
 const ROUNDS: usize = 15;
 
-fn scripts() -> Scripts {
-    Scripts::new(Folder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")))
+fn scripts(folder: &str) -> Scripts {
+    Scripts::new(Folder::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)))
 }
 
 fn brains() -> gumption::Result<Vec<Brain>> {
-    scripts().brains("crates/gumption-bench/brains/tactics.lua")
+    scripts("brains").brains("tactics.lua")
 }
 
 /// Open ground with short walls on about one cell in twenty.
@@ -41,7 +42,7 @@ fn point(cell: Cell) -> [f64; 2] {
     [cell.x.into(), cell.y.into()]
 }
 
-/// Dijkstra's search outwards, which stops at the first hidden cell and keeps its buffers.
+/// Dijkstra's search outwards, which keeps its buffers. It may stop at the first hidden cell, since nothing else is scored.
 #[derive(Default)]
 struct CoverSearch {
     open: BinaryHeap<Reverse<(u32, i32, i32)>>,
@@ -50,7 +51,11 @@ struct CoverSearch {
 }
 
 impl CoverSearch {
-    fn find(&mut self, grid: &Grid, from: Cell, threat: Cell) -> Option<Cell> {
+    fn find(&mut self, grid: &Grid, from: Cell, threat: Cell, tries_all: bool) -> Option<Cell> {
+        let disc = (0..17 * 17).map(|at| Cell::new(from.x + at % 17 - 8, from.y + at / 17 - 8));
+        let is_near = |cell: &Cell| f64::from((cell.x - from.x).pow(2) + (cell.y - from.y).pow(2)) <= RADIUS * RADIUS;
+        let (mut best, mut left) =
+            (None, if tries_all { disc.filter(is_near).filter(|cell| grid.connected(from, *cell)).count() } else { 0 });
         self.lengths.resize((SIDE * SIDE) as usize, (0, 0));
         self.open.clear();
         self.open.push(Reverse((0, from.x, from.y)));
@@ -60,9 +65,12 @@ impl CoverSearch {
             if known.0 == self.query && known.1 < length {
                 continue;
             }
-            let is_near = f64::from((x - from.x).pow(2) + (y - from.y).pow(2)) <= RADIUS * RADIUS;
-            if is_near && !grid.line_of_sight(point(cell), point(threat)) {
-                return Some(cell);
+            if is_near(&cell) {
+                left = left.saturating_sub(1);
+                best = best.or((!grid.line_of_sight(point(cell), point(threat))).then_some(cell));
+                if best.is_some() && left == 0 {
+                    break;
+                }
             }
             for next in grid.neighbors(cell).filter(|_| length < 240_000) {
                 let length = length + if next.x != x && next.y != y { 14_142 } else { 10_000 };
@@ -73,7 +81,7 @@ impl CoverSearch {
                 }
             }
         }
-        None
+        best
     }
 }
 
@@ -91,7 +99,7 @@ pub fn cover(quick: bool) -> Result<Vec<Row>, String> {
     let mut queries = Vec::from_iter(pairs.filter(|(from, threat)| {
         is_inside(*from) && !grid.is_wall(*from) && grid.line_of_sight(point(*from), point(*threat))
     }));
-    queries.retain(|(from, threat)| search.find(&grid, *from, *threat).is_some());
+    queries.retain(|(from, threat)| search.find(&grid, *from, *threat, false).is_some());
     queries.truncate(if quick { 10 } else { 200 });
     let vector = |cell: Cell| Vector::new(cell.x as f32, cell.y as f32, 0.0);
     let world_of = |brain: &Brain| {
@@ -109,24 +117,27 @@ pub fn cover(quick: bool) -> Result<Vec<Row>, String> {
     for world in &mut worlds {
         for (agent, (from, threat)) in Vec::from_iter(world.agents()).into_iter().zip(&queries) {
             let spot = world.value(agent, "spot").map_err(text)?.as_vector().unwrap_or_default();
-            let [ours, theirs] = [Some(Cell::new(spot.x as i32, spot.y as i32)), search.find(&grid, *from, *threat)]
-                .map(|cell| cell.and_then(|cell| length_between(&grid, *from, cell)));
+            let [ours, theirs] =
+                [Some(Cell::new(spot.x as i32, spot.y as i32)), search.find(&grid, *from, *threat, false)]
+                    .map(|cell| cell.and_then(|cell| length_between(&grid, *from, cell)));
             if ours.zip(theirs).is_none_or(|(ours, theirs)| (ours - theirs).abs() > 0.01) {
                 return Err(format!("the cover from {from:?} is {ours:?} away, and by hand {theirs:?}"));
             }
         }
     }
-    let mut samples = [const { Vec::new() }; 3];
+    let mut samples = [const { Vec::new() }; 4];
     for _ in 0..ROUNDS {
         for (world, samples) in worlds.iter_mut().zip(&mut samples) {
             samples.push(nanoseconds(queries.len(), || world.tick(DT).expect("the time is valid")));
         }
-        let find = |(from, threat): &(Cell, Cell)| _ = black_box(search.find(&grid, *from, *threat));
-        samples[2].push(nanoseconds(queries.len(), || queries.iter().for_each(find)));
+        for (tries_all, samples) in [true, false].into_iter().zip(&mut samples[2..]) {
+            let find = |(from, threat): &(Cell, Cell)| _ = black_box(search.find(&grid, *from, *threat, tries_all));
+            samples.push(nanoseconds(queries.len(), || queries.iter().for_each(find)));
+        }
     }
-    let [ours_ns, function, rust] = samples.map(median);
+    let [ours_ns, function, all, first] = samples.map(median);
     let row = |(peer, peer_ns): (&str, f64)| Row { workload: "cover".into(), peer: peer.into(), ours_ns, peer_ns };
-    Ok([("Rust", rust), ("Lua function", function)].map(row).into())
+    Ok([("Rust, all", all), ("Rust, first", first), ("Lua function", function)].map(row).into())
 }
 
 fn length_between(grid: &Grid, from: Cell, to: Cell) -> Option<f64> {
@@ -154,9 +165,9 @@ fn job_board(quick: bool) -> gumption::Result<Figures> {
     ])
 }
 
-/// The profile gives a brain's time without that of its movement and senses.
+/// The profile gives a brain's time without that of its movement and senses. Its own readings of the clock count too.
 fn soldiers(quick: bool) -> Result<Figures, String> {
-    let scene = scripts().scene("crates/gumption-bench/brains/squads.lua").map_err(text)?;
+    let scene = scripts("../../scenes").scene("squad/yards.lua").map_err(text)?;
     let (mut world, clock, ticks) = (World::new(1), Instant::now(), if quick { 5 } else { 7_200 });
     scene.start(&mut world).map_err(text)?;
     world.start_profile(move || clock.elapsed().as_secs_f64());
@@ -166,11 +177,9 @@ fn soldiers(quick: bool) -> Result<Figures, String> {
         return Err(error.render());
     }
     let profile = profile.ok_or("no soldier ran")?;
+    let each = |total: f64| total / profile.agent_ticks as f64;
     Ok(vec![
-        ("200 soldiers: ns an agent-tick in the brain".into(), profile.seconds * 1e9 / profile.agent_ticks as f64),
-        (
-            "200 soldiers: percent of agent-ticks awake".into(),
-            100.0 * profile.walks as f64 / profile.agent_ticks as f64,
-        ),
+        ("200 soldiers: ns an agent-tick in the brain".into(), each(profile.seconds * 1e9)),
+        ("200 soldiers: percent of agent-ticks awake".into(), each(100.0 * profile.walks as f64)),
     ])
 }

@@ -36,7 +36,7 @@ impl Builder {
             SlotClaim { name, number: self.lasting_slot("claim number"), awaited, is_awaited }
         });
         Some(Box::new(Claim {
-            key,
+            key: self.watched(key),
             column,
             held,
             end,

@@ -24,7 +24,8 @@ const WORK_A_CALL: usize = 10;
 pub(super) struct Steps {
     cheap_tests: Vec<Expr>,
     cheap_factors: Vec<usize>,
-    /// The considerations of a path's length, each with the straight distance, than which that is no less.
+    /// The considerations of a path's length to or from `place`, each with the other end. No path is shorter than the
+    /// straight line.
     bounds: Vec<(usize, Expr)>,
     /// The least dear first.
     dear_tests: Vec<Reading>,
@@ -41,6 +42,10 @@ fn dearness(expr: &Expr) -> u8 {
         _ => 0,
     };
     expr.operands().iter().map(dearness).fold(own, u8::max)
+}
+
+fn is_place(expr: &Expr) -> bool {
+    matches!(expr.op, Op::Local(_))
 }
 
 impl Steps {
@@ -62,9 +67,11 @@ impl Steps {
             steps.calls += usize::from(dearness(input) == 3);
             if dearness(input) == 0 { &mut steps.cheap_factors } else { &mut steps.dear_factors }.push(index);
             if let Op::Ask(Question::PathLength { .. }, ends) = &input.op
-                && ends.iter().all(|end| dearness(end) == 0)
+                && let Some(at) = ends.iter().position(is_place)
+                && dearness(&ends[1 - at]) == 0
+                && !ends[1 - at].contains(&is_place)
             {
-                steps.bounds.push((index, Expr::new(Op::Distance(ends.clone()), input.ty)));
+                steps.bounds.push((index, ends[1 - at].clone()));
             }
         }
         steps.dear_tests.sort_by_key(|test| dearness(&test.formula.expr));
@@ -120,12 +127,12 @@ impl PlacePicker {
 
     /// The product of the cheap factors and the most that the score could be, unless a cheap test fails.
     #[inline]
-    fn promise(&self, cx: &mut AgentContext<'_>) -> Option<(f64, f64)> {
+    fn promise(&self, cx: &mut AgentContext<'_>, at: Option<Vector>, ends: &[(usize, Vector)]) -> Option<(f64, f64)> {
         self.steps.cheap_tests.iter().all(|test| test.truth(cx)).then_some(())?;
         let factors = self.steps.cheap_factors.iter().map(|index| &self.considerations[*index]);
         let product: f64 = factors.map(|one| one.score(one.input.formula.expr.input(cx))).product();
         let bounds =
-            self.steps.bounds.iter().map(|(index, least)| self.considerations[*index].best_from(least.number(cx)));
+            ends.iter().filter_map(|(index, end)| Some(self.considerations[*index].best_from(end.distance(at?))));
         Some((product, bounds.fold(product, |all, one| all * one)))
     }
 
@@ -148,9 +155,15 @@ impl PlacePicker {
         self.among(cx, id, candidates, |cx, reservations| {
             let (faults, mut products) = (cx.faults, Vec::with_capacity(candidates.len()));
             let mut promising = Vec::with_capacity(candidates.len());
+            let ends =
+                Vec::from_iter(self.steps.bounds.iter().filter_map(|(index, end)| Some((*index, end.position(cx)?))));
+            cx.complaint = None;
+            let reads_place = !(self.steps.cheap_tests.is_empty() && self.steps.cheap_factors.is_empty());
             for (index, candidate) in candidates.iter().enumerate() {
-                Self::turn_to(cx, candidate);
-                let promise = self.promise(cx);
+                if reads_place {
+                    Self::turn_to(cx, candidate);
+                }
+                let promise = self.promise(cx, candidate.position, &ends);
                 // A dear test that is written earlier may be there to guard against this error.
                 let (product, most) = if cx.complaint.take().is_some() { (None, Some(1.0)) } else { promise.unzip() };
                 products.push(product);

@@ -57,12 +57,16 @@ impl AgentContext<'_> {
         if let (Some(slot), Some(owner)) = (&claim.slot, wanted) {
             return self.slot_obstacle(id, claim, slot, owner);
         }
-        self.watch_outside();
         match wanted {
             Some(wanted) => {
+                self.watch_outside();
                 self.state().claims.holder(wanted).filter(|holder| *holder != self.agent()).map(ClaimObstacle::Rival)
             }
-            None => self.with_claim(id, |one, _| one.has_source(KeySource::Removed))?.then_some(ClaimObstacle::Removed),
+            None => {
+                // It will wake when the key names someone.
+                self.holds(&claim.key);
+                self.with_claim(id, |one, _| one.has_source(KeySource::Removed))?.then_some(ClaimObstacle::Removed)
+            }
         }
     }
 

@@ -1,7 +1,7 @@
--- The scene `squad` many times over, in yards side by side, each with a player who runs from corner to corner.
-local player = require("../../../scenes/squad/player")
-local soldier = require("../../../scenes/squad/soldier")
-local yard = require("../../../scenes/squad/yard")
+-- The scene fifty times over, in yards side by side, each with a player who runs from corner to corner.
+local player = require("./player")
+local soldier = require("./soldier")
+local yard = require("./yard")
 
 local V = vector.create
 local YARDS, HEIGHT = 50, 19

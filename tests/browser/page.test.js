@@ -169,7 +169,9 @@ test("dragging a curve changes the agent's choice, and saving changes only that 
   await press(page, "Save to file");
   await shows(page.locator(".toast"), /Saved to diner.lua/);
   assert.equal(fs.readFileSync(file, "utf8"), original.replace("midpoint = 0.7", `midpoint = ${midpoint}`));
-  await press(page, "Undo save");
+  await press(page, "Undo");
+  await shows(page.locator(".save"), /Not saved/);
+  await press(page, "Discard");
   await isDoing(page, /^chat$/);
   assert.equal(fs.readFileSync(file, "utf8"), original);
 
@@ -358,7 +360,8 @@ test("the page finds the game again by itself, but not without its token", async
 
 test("a mesh is shown a floor at a time", async (t) => {
   const { page } = await open(t, browser, ["run", "station", "--paused", "--set", "gatekeeper.travellers=20"]);
-  const picture = () => page.locator("canvas").evaluate((canvas) => canvas.toDataURL());
+  const picture = () =>
+    page.locator("canvas").evaluate((canvas) => /** @type {HTMLCanvasElement} */ (canvas).toDataURL());
   await press(page, "Floor 1");
   await page.getByRole("button", { name: "Floor 1", pressed: true }).waitFor();
   const hall = await picture();

@@ -8,14 +8,14 @@ import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
 import { fileURLToPath } from "node:url";
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @import { Browser, BrowserContextOptions, Locator, Page } from "playwright-core" */
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BINARY = process.env.GUMPTION ?? path.join(ROOT, "target/debug/gumption");
 /** Generous, since a pass never waits for it. */
-const PATIENCE_MS = 45000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 45000);
 
 const SCRATCH = fs.mkdtempSync(path.join(os.tmpdir(), "gumption-"));
 process.once("exit", () => fs.rmSync(SCRATCH, { recursive: true }));
@@ -29,6 +29,9 @@ function findChromium() {
   if (!found) throw new Error("Chromium is not on PATH: install it, or name it in CHROMIUM");
   return found;
 }
+
+export const launchFirefox = () =>
+  firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" });
 
 export const launch = () =>
   chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
@@ -66,7 +69,7 @@ export async function start(args, env = {}) {
   const closed = once(child, "close");
   const [url] = await Promise.race([once(readline.createInterface(child.stdout), "line"), closed]);
   assert.equal(typeof url, "string", `the program ended: ${complaints}`);
-  return { url: String(url), stop: () => (child.kill(), closed) };
+  return { url: String(url), stop: () => (child.kill(), closed), complaints: () => complaints };
 }
 
 /**
@@ -86,7 +89,7 @@ export async function open(test, browser, args, { env, ...options } = {}) {
   page.on("pageerror", (error) => thrown.push(error));
   test.after(() => page.close().then(() => assert.deepEqual(thrown, [])));
   await page.goto(game.url);
-  await page.locator(".agent-heading").waitFor();
+  await page.locator(".agent-heading, .behaviour").first().waitFor();
   return { page, game };
 }
 
@@ -142,12 +145,12 @@ export async function chooseAgent(page, brain) {
 export const isDoing = (page, pattern) => shows(page.locator(".agent-heading .doing"), pattern);
 
 /**
- * @param {Page} page
+ * @param {Page | Locator} within
  * @param {string} label
  * @param {string} text
  */
-export async function type(page, label, text) {
-  const field = page.getByLabel(label, { exact: true }).and(page.locator("input"));
+export async function type(within, label, text) {
+  const field = within.locator(`input[aria-label="${label}"], label:has(> span:text-is("${label}")) > input`);
   await field.fill(text);
   await field.press("Tab");
 }

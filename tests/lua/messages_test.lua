@@ -186,3 +186,13 @@ test("a broadcast to those nearby reaches those who were near when it was sent, 
   world:tick(0.1)
   expect({ near.heard, far.heard }, { 1, 0 })
 end)
+
+test("the leaf sends a message with its data, and fails without anyone to send to", function(world)
+  local target = world:spawn(ai.brain { name = "target", on = { hit = function(self, damage) self:log(damage) end } })
+  local archer = ai.brain { name = "archer", memory = { foe = ai.agent, power = 2 },
+    run = ai.selector { ai.sequence { ai.send("foe", "hit", "power * 3"), ai.wait() }, { name = "idle", run = ai.wait() } } }
+  world:spawn(archer, { foe = target })
+  local alone = world:spawn(archer)
+  world:tick(0.1, 2)
+  expect({ world:log(), world:active(alone) }, { { "6" }, { "idle" } })
+end)

@@ -3,9 +3,11 @@
 mod check;
 mod console;
 mod dap;
+mod edit;
 mod ending;
 mod files;
 mod graph;
+mod interrupt;
 mod json;
 mod live;
 mod new;
@@ -18,6 +20,7 @@ mod scenes;
 mod setup;
 mod sweep;
 mod test;
+mod types;
 mod verify;
 
 use std::process::ExitCode;
@@ -28,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   gumption run                      watch the household in a browser
   gumption new my-game              start a project
+  gumption edit my-game             build its brains by eye
   gumption test my-game             run its tests
   gumption check my-game            find mistakes without running it
   gumption run colony --ticks 3600  a minute of game time, without a page
@@ -41,6 +45,7 @@ Exit status: 0; 1 when your files are wrong or a test or script failed; 2 for a 
 #[command(name = "gumption", version, after_help = EXAMPLES)]
 enum CommandLine {
     Run(run::Args),
+    Edit(edit::Args),
     New(new::Args),
     Test(test::Args),
     Replay(replay::Args),
@@ -62,6 +67,7 @@ enum CommandLine {
 fn main() -> ExitCode {
     console::finish(match CommandLine::parse() {
         CommandLine::Run(args) => run::run(args),
+        CommandLine::Edit(args) => edit::run(args),
         CommandLine::New(args) => new::run(args),
         CommandLine::Test(args) => test::run(args),
         CommandLine::Replay(args) => replay::run(args),

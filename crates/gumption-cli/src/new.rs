@@ -25,8 +25,8 @@ const EDITOR: &[(&str, &str)] = templates![
     ".vscode/launch.json" from "launch.json",
     "types/agent.lua",
     "types/ai.lua",
-    "types/behaviours.lua",
     "types/luau.lua",
+    "types/scene.lua",
     "types/world.lua",
 ];
 
@@ -53,7 +53,7 @@ pub fn run(Args { folder, editor_only }: Args) -> Outcome {
             folder.join(path).display()
         )));
     }
-    for (path, text) in game.iter().chain(EDITOR) {
+    for (path, text) in game.iter().chain(EDITOR).chain(&[("types/behaviours.lua", &*crate::types::behaviours())]) {
         let file = folder.join(path);
         if exists(path) {
             say(format_args!("kept    {}", file.display()));

@@ -6,7 +6,7 @@ use crate::console::{self, Failure, Outcome, note, say};
 use crate::ending::{RunResult, logged};
 use crate::scenes::SceneLocation;
 use crate::setup::RunSetup;
-use crate::{json, live, profile, verify};
+use crate::{interrupt, json, live, profile, verify};
 
 const EXAMPLES: &str = "\
 Built-in scenes: household, patrol, siege, library, colony, arena, station, squad.
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> Outcome {
     let origin = SceneLocation::find(&args.scene)?;
     match args.ticks {
         Some(ticks) => headless(&args, &origin, ticks),
-        None => live::scene::run(&args.live, &origin, &args.setup),
+        None => live::scene::run(&args.live, &origin, &args.setup, ""),
     }
 }
 
@@ -61,7 +61,7 @@ fn headless(args: &Args, origin: &SceneLocation, ticks: u64) -> Outcome {
         world.start_profile(move || began.elapsed().as_secs_f64());
     }
     let (bar, began) = (console::progress(ticks, "ticks"), Instant::now());
-    let ran: Outcome = (0..ticks).take_while(|_| !saves.is_interrupted()).try_for_each(|_| {
+    let ran: Outcome = (0..ticks).take_while(|_| !interrupt::has_come()).try_for_each(|_| {
         let mut lines = Vec::new();
         if args.verify {
             lines = verify::tick(scene, &mut world, step.dt)?;
@@ -95,7 +95,7 @@ fn headless(args: &Args, origin: &SceneLocation, ticks: u64) -> Outcome {
         json::leaves(report).iter().for_each(|(name, value)| say(format_args!("  {name} = {}", json::plain(value))));
     }
     written?;
-    if saves.is_interrupted() {
+    if interrupt::has_come() {
         return Err(Failure::Files(format!("interrupted after tick {}; the files were written", ending.ticks)));
     }
     if errors.is_empty() { Ok(()) } else { Err(Failure::Reported) }

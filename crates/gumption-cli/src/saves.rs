@@ -1,15 +1,12 @@
 //! The flags of `gumption run` that load, save and record.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use gumption::{Scene, Tickets, World};
 
 use crate::console::{Failure, Outcome, note};
 use crate::files;
 use crate::scenes::SceneLocation;
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// What a run reads before it begins and writes when it ends.
 #[derive(Debug, clap::Args)]
@@ -37,12 +34,7 @@ impl Args {
             return Err(Failure::Call("--record needs a file of its own".into()));
         }
         if outputs.iter().any(Option::is_some) {
-            // Without a handler Ctrl+C still stops the run, only without writing.
-            let _ = ctrlc::set_handler(|| {
-                if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                    std::process::exit(130);
-                }
-            });
+            crate::interrupt::catch();
         }
         if self.record.is_some() {
             world.start_recording();
@@ -74,11 +66,6 @@ impl Args {
             note(format_args!("The scripts have changed since `{}` was saved: {changes}", path.display()));
         }
         Ok(())
-    }
-
-    /// Whether the user has pressed Ctrl+C, so that the run should end with [`Args::finish`].
-    pub fn is_interrupted(&self) -> bool {
-        INTERRUPTED.load(Ordering::Relaxed)
     }
 
     /// Writes the files. One that fails does not cost the other.

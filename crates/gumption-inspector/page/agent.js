@@ -2,7 +2,7 @@
 
 import { brainTab } from "./brain/tab.js";
 import { whyPanel } from "./brain/why.js";
-import { noteView } from "./console.js";
+import { noteView, standingErrors } from "./console.js";
 import { h } from "./dom.js";
 import { fraction, percent } from "./format.js";
 import { historyTab } from "./history.js";
@@ -89,9 +89,16 @@ export function agentPanel(frame) {
     const isGone = state.agent !== null && frame.agent === null;
     const title = isGone ? `Agent ${state.agent} is not in the world now` : "No agent is chosen";
     const advice = h("p", {}, "Choose one in the world or in the list.");
-    return h("main.agent", {}, h("div.empty", {}, h("h2", {}, title), advice), saveBar(frame));
+    const history = isGone && state.changes.length > 0 && h("div.tab", {}, historyTab(null, frame));
+    return h(
+      "main.agent",
+      {},
+      h("div.empty", { is: { short: history } }, h("h2", {}, title), advice),
+      history,
+      saveBar(frame),
+    );
   }
-  const error = state.notes.findLast((note) => note.level === "error" && note.agent === state.agent);
+  const error = standingErrors().findLast((note) => note.agent === state.agent);
   const panel = { key: state.tab, role: "tabpanel", "aria-labelledby": `tab-${state.tab}` };
   return h(
     "main.agent",

@@ -36,19 +36,33 @@ export async function ask(what, fields = {}) {
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
 
+/** @param {unknown} error */
+export const reasonOf = (error) => (error instanceof Refusal ? error.message : "The game does not answer.");
+
 /**
- * Changes something in the game, after all earlier commands, and shows what the game says to it.
+ * Runs after all earlier commands.
+ * @template Result
+ * @param {() => Promise<Result>} work
+ */
+export function inTurn(work) {
+  const result = queue.then(work);
+  queue = result.catch(() => {});
+  return result;
+}
+
+/**
+ * Changes something in the game, and shows what the game says to it.
  * @param {string} what
  * @param {object} [fields]
+ * @param {boolean} [isQuiet] A refusal is not shown.
  */
-export function command(what, fields = {}) {
-  queue = queue
-    .then(() => ask(what, fields))
-    .then(
-      (answer) => (typeof answer === "string" ? announce(answer) : changed()),
-      (error) => announce(error instanceof Refusal ? error.message : "The game does not answer.", true),
-    );
-  return queue;
+export function command(what, fields = {}, isQuiet = false) {
+  return inTurn(() =>
+    ask(what, fields).then(
+      (answer) => (typeof answer === "string" ? announce(answer) : void changed()),
+      (error) => (isQuiet ? undefined : announce(reasonOf(error), true)),
+    ),
+  );
 }
 
 /** @type {Map<string, { fields: object }>} */
@@ -63,7 +77,8 @@ const waiting = new Map();
 export function steer(target, what, fields) {
   const earlier = waiting.get(target);
   if (earlier) {
-    Object.assign(earlier.fields, fields);
+    // What the page had before the first of them still holds.
+    Object.assign(earlier.fields, fields, { had: Reflect.get(earlier.fields, "had") });
   } else {
     const latest = { fields: { ...fields } };
     waiting.set(target, latest);

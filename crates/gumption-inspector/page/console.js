@@ -10,6 +10,12 @@ import { choose, state } from "./state.js";
 /** @param {string} id */
 export const agentLink = (id) => h("button.link", { onclick: () => choose(id) }, id);
 
+/** The errors of the code that runs now. One that a reload has not mended comes again. */
+export function standingErrors() {
+  const reload = state.notes.findLastIndex((note) => note.level === "reload");
+  return state.notes.slice(reload + 1).filter((note) => note.level === "error");
+}
+
 /** @param {Note} note */
 export function noteView(note) {
   return h(
@@ -42,7 +48,20 @@ export function consolePanel() {
 }
 
 /** @param {Frame} frame */
-export function problemBanner({ broken }) {
+export function problemBanner({ broken, edits: { unsaved } }) {
+  if (state.connection === "lost" && unsaved.length > 0) {
+    const title = h("h2", {}, icon("warning"), "The game has stopped, and these values were not saved");
+    return h(
+      "section.banner",
+      { role: "alert" },
+      title,
+      h(
+        "div.problem",
+        {},
+        unsaved.map((value) => h("code", {}, value)),
+      ),
+    );
+  }
   if (broken.length === 0) return null;
   return h(
     "section.banner",

@@ -9,7 +9,8 @@
 /** @typedef {Handlers & Record<string, unknown>} Props */
 /** @typedef {{ tag: string, props: Props, children: (View | string)[] }} View */
 /** @typedef {View | string | number | false | null | undefined} Child */
-/** @typedef {Child | (Child | Child[])[]} Children */
+/** @typedef {Child | ChildList} Children */
+/** @typedef {Children[]} ChildList */
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -31,9 +32,13 @@ export function h(selector, props = {}, ...children) {
   return { tag, props: rest, children: flatten(children) };
 }
 
-/** @param {Children[]} children */
+/**
+ * @param {Children[]} children
+ * @returns {(View | string)[]}
+ */
 function flatten(children) {
-  return children.flat(2).flatMap((child) => {
+  return children.flatMap((child) => {
+    if (Array.isArray(child)) return flatten(child);
     if (child === false || child === null || child === undefined || child === "") return [];
     return [typeof child === "number" ? String(child) : child];
   });
@@ -90,6 +95,8 @@ function update(node, view) {
     if (node.nodeValue !== view) node.nodeValue = view;
     return;
   }
+  // A view that was kept from the last frame has not changed.
+  if (shown.get(node) === view) return;
   const element = /** @type {HTMLInputElement} */ (node);
   const before = shown.get(node)?.props ?? {};
   shown.set(node, view);
@@ -114,8 +121,12 @@ function update(node, view) {
  * @param {string} value
  */
 function setValue(input, value) {
-  const isInUse = input.type === "range" ? input.matches(":active") : input === document.activeElement;
-  if ((!isInUse || input.tagName === "SELECT") && input.value !== value) input.value = value;
+  const isInUse = input.type === "range" ? input.matches(":active") : "edited" in input.dataset;
+  if (isInUse || input.value === value) return;
+  const isSelected =
+    input === document.activeElement && input.selectionEnd === input.value.length && !input.selectionStart;
+  input.value = value;
+  if (isSelected) input.select();
 }
 
 /**
@@ -129,7 +140,7 @@ export function pressable(act) {
     tabindex: 0,
     onclick: act,
     onkeydown(event) {
-      if (event.key !== "Enter" && event.key !== " ") return;
+      if (event.defaultPrevented || (event.key !== "Enter" && event.key !== " ")) return;
       event.preventDefault();
       act();
     },

@@ -1,6 +1,7 @@
 // The top bar: time, speed, and how the connection is.
 
 import { command, steer } from "./api.js";
+import { standingErrors } from "./console.js";
 import { h } from "./dom.js";
 import { clock, count } from "./format.js";
 import { icon, iconButton } from "./icons.js";
@@ -21,6 +22,13 @@ export const seek = (tick) => steer("seek", "seek", { tick });
 
 export const restart = () => state.frame?.restart && command("restart");
 
+/** @param {boolean} redo */
+export const undo = (redo) => command("undo", { redo });
+/** @param {string} view */
+export function showView(view) {
+  history.replaceState(null, "", view === "Editor" ? "#edit" : location.search);
+  set({ view });
+}
 export const showHelp = () => document.querySelector("dialog")?.showModal();
 
 /** @param {Frame} frame */
@@ -29,8 +37,15 @@ export const isInThePast = (frame) => frame.past !== null && frame.tick < frame.
 /** @param {Frame} frame */
 function status(frame) {
   if (state.connection !== "live") return h("span.status.lost", {}, "Reconnecting…");
+  if (frame.recordingEnd !== null) return h("span.status.past", {}, frame.paused ? "Replay · Paused" : "Replay");
   if (isInThePast(frame)) return h("span.status.past", {}, "In the past");
   return frame.paused ? h("span.status.paused", {}, "Paused") : h("span.status.live", {}, "Live");
+}
+
+function views() {
+  const tab = (/** @type {string} */ view) =>
+    h("button", { role: "tab", "aria-selected": state.view === view, onclick: () => showView(view) }, view);
+  return h("div.views", { role: "tablist", "aria-label": "View" }, ["World", "Editor"].map(tab));
 }
 
 /** @param {Frame} frame */
@@ -66,7 +81,7 @@ function transport(frame) {
 
 /** @param {Frame} frame */
 export function header(frame) {
-  const errors = state.notes.filter((note) => note.level === "error").length;
+  const errors = standingErrors().length;
   return h(
     "header.top",
     {},
@@ -77,11 +92,20 @@ export function header(frame) {
       h("span.product", {}, "Gumption"),
       h("h1", {}, state.catalog.name),
       status(frame),
+      views(),
     ),
     transport(frame),
     h(
       "div.extras",
       {},
+      iconButton("undo", "Undo", () => undo(false), {
+        disabled: !frame.edits.undo,
+        title: `Undo ${frame.edits.undo ?? ""}`,
+      }),
+      iconButton("redo", "Redo", () => undo(true), {
+        disabled: !frame.edits.redo,
+        title: `Redo ${frame.edits.redo ?? ""}`,
+      }),
       h(
         "button.quiet",
         { "aria-pressed": state.showsConsole, onclick: () => set({ showsConsole: !state.showsConsole }) },

@@ -3,10 +3,11 @@
 import { agentPanel } from "./agent.js";
 import { consolePanel, problemBanner } from "./console.js";
 import { h, patch } from "./dom.js";
+import { afterEditorRender, editorView } from "./editor/view.js";
 import { sentence } from "./format.js";
 import { header } from "./header.js";
 import { iconButton } from "./icons.js";
-import { helpDialog, onShortcut } from "./keys.js";
+import { helpDialog, listenForShortcuts } from "./keys.js";
 import { sidebar } from "./sidebar.js";
 import { events, set, state } from "./state.js";
 import { keepInStep } from "./sync.js";
@@ -29,15 +30,23 @@ function page() {
     const logo = h("img", { src: "logo.svg", alt: "", width: 48 });
     return h("main.empty.whole", {}, logo, h("h1", {}, title), h("p", {}, advice));
   }
-  const hasWorld = frame.hasGrid || frame.bodies.bounds !== null;
+  const hasWorld = frame.hasGrid || frame.hasMesh || frame.bodies.bounds !== null;
+  const edits = state.view === "Editor";
   return h(
     "div.app",
-    { is: { worldless: !hasWorld, wide: state.isPanelWide, offline: state.connection !== "live" } },
+    {
+      is: {
+        editing: edits,
+        worldless: !hasWorld && !edits,
+        wide: state.isPanelWide,
+        offline: state.connection !== "live",
+      },
+    },
     header(frame),
     problemBanner(frame),
-    sidebar(frame),
+    edits ? editorView(frame) : sidebar(frame),
     hasWorld && worldView(frame),
-    agentPanel(frame),
+    !edits && agentPanel(frame),
     timeline(frame),
     state.showsConsole && consolePanel(),
   );
@@ -56,6 +65,7 @@ function render() {
   document.title = state.catalog.name ? `${state.catalog.name} · Gumption` : "Gumption";
   patch(document.body, [page(), toast(), helpDialog()]);
   paintWorld();
+  afterEditorRender();
 }
 
 let isScheduled = false;
@@ -71,6 +81,6 @@ function renderSoon() {
 
 events.addEventListener("change", renderSoon);
 addEventListener("resize", renderSoon);
-addEventListener("keydown", onShortcut);
+listenForShortcuts();
 render();
 keepInStep(render);

@@ -3,6 +3,7 @@
 import { command } from "./api.js";
 import { agentLink } from "./console.js";
 import { h } from "./dom.js";
+import { textField } from "./fields.js";
 import { brief, clock, fraction } from "./format.js";
 import { iconButton } from "./icons.js";
 import { state } from "./state.js";
@@ -35,15 +36,7 @@ export function valueField({ key, type, text }, write) {
     const box = h("input", { type: "checkbox", "aria-label": key, checked, onchange: () => write(String(!checked)) });
     return h("label.flag", {}, box, text);
   }
-  return h("input.value", {
-    "aria-label": key,
-    is: { wide: isWide(type) },
-    title: text,
-    value: text,
-    spellcheck: "false",
-    onfocus: (event) => event.currentTarget.select(),
-    onchange: (event) => write(event.currentTarget.value),
-  });
+  return textField(text, write, { "aria-label": key, is: { wide: isWide(type) }, title: text });
 }
 
 /**

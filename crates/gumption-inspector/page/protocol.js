@@ -35,7 +35,7 @@
  * @property {number} serial
  * @property {number} tick
  * @property {number} time
- * @property {string} what `entered`, `message`, or the reason for an exit.
+ * @property {string} what `entered`, `message`, `removed`, or the reason for an exit.
  * @property {string} path
  * @property {string} label
  * @property {number} depth How many named behaviours are around it.
@@ -61,7 +61,6 @@
  * @property {{ name: string, sender: string | null, data: string, due: number }[]} mail
  * @property {{ holder: string, held: string, position: number[] | null }[]} claims
  * @property {{ behaviour: number, time: number | null, candidates: Candidate[] } | null} survey Of a pick.
- * @property {Change[]} changes Those that the page has not seen.
  */
 
 /**
@@ -140,6 +139,9 @@
  * @property {number} population
  * @property {string | null} suggested An agent to show when none is chosen.
  * @property {Past | null} past
+ * @property {number | null} recordingEnd The last tick, if this is a recording.
+ * @property {Change[]} changes Those of the chosen agent that the page has not seen.
+ * @property {boolean} isHistoryCut
  * @property {Stop[]} stops
  * @property {boolean} hasGrid
  * @property {Grid | null} grid Only when it has changed.
@@ -152,15 +154,50 @@
  * @property {Entry[]} shared
  * @property {Note[]} notes Those that the page has not seen.
  * @property {Note[]} broken Why the files on disk are not the code that runs.
- * @property {{ unsaved: string[], undo: string | null }} edits
+ * @property {{ unsaved: string[], undo: string | null, redo: string | null, wasSaved: boolean }} edits
  * @property {AgentView | null} agent
  */
 
 /** @typedef {{ id: string, brain: number, style: number, label: string | null, doing: string }} Row */
-/** @typedef {{ total: number, offset: number, rows: Row[] }} Listing */
+/** @typedef {{ total: number, offset: number, rows: Row[], problem: string | null, found: number | null }} Listing */
 
 /** @typedef {{ behaviour: number | null, label: string, x: number, y: number, width: number, height: number }} Box */
 /** @typedef {{ from: number, to: number, label: string[], x: number, y: number, path: string }} Arrow */
 /** @typedef {{ width: number, height: number, boxes: Box[], arrows: Arrow[] }} Diagram */
+
+/** @typedef {{ is: string, of?: any }} FieldType */
+/** @typedef {{ name: string, holds: FieldType, about: string, default: number | null }} Field */
+/** @typedef {{ name: string, noun: string, fields: Field[], items: FieldType | null, example: string }} TableSchema */
+/** @typedef {{ name: string, about: string, form: string | null, schema: TableSchema, needs: string[][], isBehaviour: boolean }} Kind */
+/** @typedef {{ kinds: Kind[], behaviour: TableSchema, brain: TableSchema }} Language */
+/** @typedef {{ file: string, start: number, end: number }} Span In bytes. */
+/**
+ * @typedef {object} Part One value of a brain's definition.
+ * @property {Span} [written] Its expression in the table that holds it.
+ * @property {Span} [byCode] The line of the code that has put it there.
+ * @property {Span} [made] The table, the call or the function that makes it.
+ * @property {boolean} [isInherited]
+ * @property {{ name: string | null, span: Span }} [generator] The function that it is made in.
+ * @property {{ count: number, names: string[] }} [users] If there are several.
+ * @property {string | number | boolean | { text: string, isVector: boolean }} [value]
+ * @property {boolean} [isLiteral]
+ * @property {boolean} [isFunction]
+ * @property {string} [kind] Its constructor.
+ * @property {{ path: string, name: string | null, label: string, kind: string }} [behaviour]
+ * @property {Part[]} [items]
+ * @property {[string, Part][]} [fields] In the order in which they are written.
+ */
+/** @typedef {{ text: string, isWarning?: boolean, file?: string | null, line?: number | null }} Mistake */
+/**
+ * @typedef {object} Outline
+ * @property {number} revision
+ * @property {number} outside Counts the changes that the editor did not make.
+ * @property {Mistake[]} mistakes Why the files on disk do not load.
+ * @property {string | null} readOnly Why nothing can be edited.
+ * @property {Record<string, string>} files
+ * @property {string[]} brains
+ * @property {string | null} brain
+ * @property {Part | null} root
+ */
 
 export {};

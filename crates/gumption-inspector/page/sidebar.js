@@ -1,7 +1,8 @@
 // The list of agents, of which only the rows in view exist, and the scene's report.
 
+import { ask } from "./api.js";
 import { h } from "./dom.js";
-import { count } from "./format.js";
+import { count, sentence } from "./format.js";
 import { icon } from "./icons.js";
 import { avatar } from "./looks.js";
 import { choose, set, state } from "./state.js";
@@ -48,6 +49,21 @@ function onListKey(event) {
   document.getElementById(`agent-${next.id}`)?.scrollIntoView({ block: "nearest" });
 }
 
+/** @param {number | null} index */
+export function scrollToRow(index) {
+  const list = document.querySelector(".agents");
+  if (!list || index === null) return;
+  const top = index * ROW_HEIGHT;
+  if (top < list.scrollTop || top + ROW_HEIGHT > list.scrollTop + list.clientHeight)
+    list.scrollTop = top - list.clientHeight / 2;
+}
+
+/** The list on show may still be that of an earlier search. */
+async function chooseFirst() {
+  const { rows } = await ask("agents", { search: state.search, offset: 0, limit: 1 }).catch(() => ({ rows: [] }));
+  choose(rows[0]?.id ?? state.agent);
+}
+
 function searchField() {
   return h(
     "label.search",
@@ -57,15 +73,17 @@ function searchField() {
       id: "search",
       type: "search",
       placeholder: "Search",
-      title: "Words match a brain, a label or a running behaviour. Also: #12, hunger>50, mood=calm",
+      title: "Words match a brain, a label or a running behaviour. Also: #12, or an expression such as hunger > 50",
       "aria-label": "Search agents",
       autocomplete: "off",
+      value: state.search,
       oninput(event) {
         document.querySelector(".agents")?.scrollTo(0, 0);
         set({ search: event.currentTarget.value, listTop: 0 });
       },
       onkeydown(event) {
-        if (event.key === "Enter") choose(state.listing.rows[0]?.id ?? state.agent);
+        if (event.key === "Enter") chooseFirst();
+        else if (event.key === "Escape") set({ search: "", listTop: 0 });
         else onListKey(event);
       },
     }),
@@ -74,7 +92,7 @@ function searchField() {
 
 /** @param {Frame} frame */
 export function sidebar(frame) {
-  const { total, rows } = state.listing;
+  const { total, rows, problem } = state.listing;
   const shown = state.search ? `${count(total)} of ${count(frame.population)}` : count(frame.population);
   const list = h(
     "div.agents",
@@ -89,7 +107,8 @@ export function sidebar(frame) {
       },
     },
     h("div.rows", { style: `height: ${Math.min(total, MOST_ROWS) * ROW_HEIGHT}px` }, rows.map(agentRow)),
-    total === 0 && h("p.hint", {}, state.search ? "No agent matches." : "There are no agents yet."),
+    problem && h("p.hint.wrong", {}, sentence(`That is not understood: ${problem}`)),
+    total === 0 && !problem && h("p.hint", {}, state.search ? "No agent matches." : "There are no agents yet."),
   );
   const figures = frame.report.map(({ key, text }) => [h("dt", { title: key }, key), h("dd", {}, text)]);
   return h(

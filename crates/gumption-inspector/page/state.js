@@ -2,6 +2,8 @@
 
 /** @import { Catalog, Change, Diagram, Frame, Grid, Listing, Mesh, Note, Score } from "./protocol.js" */
 
+export const MOMENTS_A_PAGE = 80;
+
 export const state = {
   /** @type {"connecting" | "live" | "lost" | "refused"} */
   connection: "connecting",
@@ -25,7 +27,7 @@ export const state = {
   search: "",
   listTop: 0,
   /** @type {Listing} */
-  listing: { total: 0, offset: 0, rows: [] },
+  listing: { total: 0, offset: 0, rows: [], problem: null, found: null },
 
   /** @type {string | null} */
   agent: null,
@@ -44,7 +46,9 @@ export const state = {
   /** @type {Score[] | string | null} What the supposed values give, or why they cannot be used. */
   whatIf: null,
 
+  view: location.hash === "#edit" ? "Editor" : "World",
   tab: "Brain",
+  momentsShown: MOMENTS_A_PAGE,
   /** @type {string | null} */
   tool: null,
   follows: false,
@@ -69,7 +73,16 @@ export function set(fields) {
 
 /** @param {string | null} agent */
 export function choose(agent) {
-  if (agent !== state.agent) set({ agent, floor: null, changes: [], samples: [], supposed: new Map(), whatIf: null });
+  if (agent !== state.agent)
+    set({
+      agent,
+      floor: null,
+      momentsShown: MOMENTS_A_PAGE,
+      changes: [],
+      samples: [],
+      supposed: new Map(),
+      whatIf: null,
+    });
 }
 
 /** The chosen agent and its brain, once the game has described them. */

@@ -2,8 +2,10 @@
 // nothing piles up.
 
 import { ask, Refusal } from "./api.js";
+import { followFiles } from "./editor/sync.js";
 import { fillInLooks } from "./looks.js";
-import { announce, choose, events, state, subject } from "./state.js";
+import { scrollToRow } from "./sidebar.js";
+import { announce, choose, events, set, state, subject } from "./state.js";
 import { visibleArea } from "./world/camera.js";
 import { shownHeight } from "./world/mesh.js";
 import { wantedPick } from "./world/tactics.js";
@@ -21,6 +23,8 @@ const ROWS_FETCHED = 60;
 let isStale = false;
 let wake = () => {};
 let listed = { query: "", at: 0 };
+/** @type {string | null} */
+let scrolledTo = null;
 
 events.addEventListener("change", () => {
   isStale = true;
@@ -34,7 +38,7 @@ export async function keepInStep(render) {
     isStale = false;
     try {
       await fetchFrame();
-      await Promise.all([fetchListing(), fetchWhatIf()]);
+      await Promise.all([fetchListing(), fetchWhatIf(), state.view === "Editor" && followFiles()]);
       state.connection = "live";
     } catch (error) {
       state.connection = error instanceof Refusal && error.status === 401 ? "refused" : "lost";
@@ -71,6 +75,9 @@ async function fetchFrame() {
   if (before && before.run !== frame.run) {
     Object.assign(state, { frame: null, grid: null, mesh: null, notes: [], changes: [], samples: [] });
     state.catalog.revision = -1;
+    const lost = before.edits.unsaved.filter((value) => !frame.edits.unsaved.includes(value));
+    if (lost.length > 0)
+      set({ toast: { text: `The game ended before these were saved: ${lost.join(", ")}`, isError: true } });
     state.listing.rows = [];
     return fetchFrame();
   }
@@ -83,15 +90,18 @@ async function fetchFrame() {
   }
   if (before && before.branch !== frame.branch) {
     state.changes = [];
-    if (frame.agent) frame.agent.changes = [];
+    frame.changes = [];
     state.samples = state.samples.filter((sample) => sample.time <= before.time);
   }
   state.frame = frame;
   state.grid = frame.hasGrid ? (frame.grid ?? state.grid) : null;
   state.mesh = frame.hasMesh ? (frame.mesh ?? state.mesh) : null;
   addNotes(frame);
-  const news = frame.notes.findLast(({ level, count }) => level === "reload" || (level === "warning" && count === 1));
-  if (news && before && !state.toast && !state.showsConsole) announce(news.text);
+  const news =
+    frame.notes.findLast(({ level, count }) => level === "warning" && count === 1) ??
+    frame.notes.findLast(({ level }) => level === "reload");
+  const isExpected = news?.level === "reload" && (state.view === "Editor" || state.toast);
+  if (news && before && !isExpected && !state.showsConsole) announce(news.text, news.level === "warning");
   if (state.agent === null) choose(frame.suggested);
   else if (state.agent === asked) remember(frame);
 }
@@ -129,18 +139,17 @@ function addNotes({ notes }) {
 }
 
 /** @param {Frame} frame */
-function remember({ agent, time }) {
-  if (!agent) return;
-  if (agent.changes.length > 0)
-    state.changes = newest([...state.changes, ...agent.changes], (change) => change.named, KEPT.changes);
-  if (time < (state.samples.at(-1)?.time ?? -Infinity) + SAMPLE_SECONDS) return;
+function remember({ agent, changes, time }) {
+  if (changes.length > 0)
+    state.changes = newest([...state.changes, ...changes], (change) => change.named, KEPT.changes);
+  if (!agent || time < (state.samples.at(-1)?.time ?? -Infinity) + SAMPLE_SECONDS) return;
   const values = new Map();
   for (const { key, number } of agent.memory) if (number !== null) values.set(key, number);
   if (state.samples.push({ time, values }) > KEPT.samples) state.samples.shift();
 }
 
 async function fetchListing() {
-  const request = { search: state.search, offset: state.listTop, limit: ROWS_FETCHED };
+  const request = { search: state.search, offset: state.listTop, limit: ROWS_FETCHED, find: state.agent };
   const query = JSON.stringify([
     request,
     state.frame?.run,
@@ -150,6 +159,8 @@ async function fetchListing() {
   if (query === listed.query && performance.now() < listed.at + LISTING_MS) return;
   const began = performance.now();
   state.listing = await ask("agents", request);
+  if (request.find !== scrolledTo) scrollToRow(state.listing.found);
+  scrolledTo = request.find;
   // A search through a crowd is repeated less often.
   listed = { query, at: performance.now() + 5 * (performance.now() - began) };
 }

@@ -2,7 +2,7 @@
 
 import { command } from "./api.js";
 import { h } from "./dom.js";
-import { clamp, clock, fraction, percent, sentence } from "./format.js";
+import { clamp, clock, count, fraction, percent, sentence } from "./format.js";
 import { isInThePast, seek, togglePause } from "./header.js";
 import { icon } from "./icons.js";
 import { lineage } from "./brain/parts.js";
@@ -15,20 +15,24 @@ const MOST_ROWS = 4;
 /** Of the timeline's width. Repeats of one behaviour that are closer than this are drawn as one. */
 const FINEST = 0.002;
 
+/** @type {Brain | undefined} */
+let lastBrain;
+
 /** @typedef {{ path: string, label: string, depth: number, from: number, to: number }} Span */
 
 /**
  * Each run of a named behaviour, in rows: inner ones lower, and those that overlap apart.
  * @param {Change[]} changes
  * @param {Past} past
- * @param {number} count
+ * @param {number} length
  */
-function rowsOf(changes, past, count) {
+function rowsOf(changes, past, length) {
   /** @type {Span[]} */
   const spans = [];
   /** @type {Map<string, Span>} */
   const latest = new Map();
   for (const { what, path, label, depth, tick, named } of changes) {
+    if (what === "removed") latest.forEach((span) => (span.to = Math.min(span.to, tick)));
     if (!named || depth === 0 || what === "message") continue;
     const span = latest.get(path);
     if (what !== "entered") {
@@ -42,7 +46,7 @@ function rowsOf(changes, past, count) {
     }
   }
   /** @type {Span[][]} */
-  const rows = Array.from({ length: count }, () => []);
+  const rows = Array.from({ length }, () => []);
   for (const span of spans.filter(({ from, to }) => to > past.first && to > from)) {
     rows.find((row, index) => index >= span.depth - 1 && (row.at(-1)?.to ?? 0) <= span.from)?.push(span);
   }
@@ -83,10 +87,18 @@ function stopChip(stop) {
 
 /** @param {Frame} frame */
 export function timeline(frame) {
-  const past = frame.past ?? { first: frame.tick, last: frame.tick, firstTime: frame.time, lastTime: frame.time };
+  const kept = frame.past ?? { first: frame.tick, last: frame.tick, firstTime: frame.time, lastTime: frame.time };
+  const past = { ...kept, last: frame.recordingEnd ?? kept.last };
+  const isReplay = frame.recordingEnd !== null;
+  const range = isReplay
+    ? `ticks ${count(past.first)} to ${count(past.last)}`
+    : `${clock(past.firstTime)} to ${clock(past.lastTime)}`;
   const now = past.last > past.first ? fraction(frame.tick, past.first, past.last) : 1;
-  const { names, rows } = namesOf(subject()?.brain);
+  // An agent that is gone keeps its rows and colours.
+  lastBrain = subject()?.brain ?? lastBrain;
+  const { names, rows } = namesOf(lastBrain);
   const spans = rowsOf(state.changes, past, rows);
+  for (const span of spans.flat()) span.to = Math.min(span.to, kept.last);
   const slider = h("input", {
     type: "range",
     "aria-label": "Timeline",
@@ -105,10 +117,11 @@ export function timeline(frame) {
     },
     oninput: (event) => seek(Number(event.currentTarget.value)),
   });
-  const choices = isInThePast(frame) && [
-    h("button.small", { onclick: () => seek(past.last) }, "Back to now"),
-    h("button.small.primary", { onclick: togglePause }, "Go on from here"),
-  ];
+  const choices = !isReplay &&
+    isInThePast(frame) && [
+      h("button.small", { onclick: () => seek(past.last) }, "Back to now"),
+      h("button.small.primary", { onclick: togglePause }, "Go on from here"),
+    ];
   return h(
     "section.timeline",
     { "aria-label": "Time travel" },
@@ -116,7 +129,7 @@ export function timeline(frame) {
       "header",
       {},
       h("h2.caption", {}, "Timeline"),
-      h("span.range", {}, `${clock(past.firstTime)} to ${clock(past.lastTime)}`),
+      h("span.range", {}, range),
       frame.pausedBecause && h("span.because", { role: "status" }, sentence(frame.pausedBecause)),
       h("span.spacer"),
       frame.stops.map(stopChip),

@@ -73,7 +73,7 @@ impl Inspector {
     /// When it gives true, call [`Inspector::step_recording`] in place of a tick.
     #[must_use = "the recording should not go on while the page has paused it"]
     pub fn update_recording(&mut self, world: &mut World, replayer: &Replayer) -> bool {
-        self.update_on(world, WorldOwner::Recording(replayer.scene()))
+        self.update_on(world, WorldOwner::Recording(replayer.scene(), replayer.ticks_left()))
     }
 
     /// [`Replayer::step`], unless the page has gone back in time: then the world moves one tick towards the present.
@@ -121,6 +121,22 @@ impl Inspector {
     /// Pauses as the page's button does, and shows the reason there.
     pub fn pause(&mut self, reason: &str) {
         self.session.pause_because(reason.into());
+    }
+
+    /// Lets the game tick up to this tick, and pauses there.
+    pub fn pause_at(&mut self, tick: u64, reason: &str) {
+        self.pause(reason);
+        self.session.run_to(tick);
+    }
+
+    /// Whether it is paused at a tick that is still ahead. A recording should then be played as fast as it can.
+    pub fn is_catching_up(&self, world: &World) -> bool {
+        self.session.is_running_to(world)
+    }
+
+    /// The tuned values that no file has yet. Tell the user of them when the game ends.
+    pub fn unsaved(&self) -> Vec<String> {
+        self.session.tuner.unsaved()
     }
 
     /// Gives true once for each press of the Restart button, which [`Options::restartable`] adds. The game then begins

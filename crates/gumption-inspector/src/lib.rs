@@ -1,4 +1,4 @@
-//! A page that shows why a game's agents do what they do, goes back in time, and tunes their brains while they run.
+//! A page that shows why a game's agents do what they do, goes back in time, and edits their brains while they run.
 //!
 //! ```
 //! use gumption_inspector::{Inspector, Options};
@@ -16,6 +16,7 @@
 
 mod console;
 pub mod dap;
+mod editor;
 mod graph;
 mod inspector;
 mod options;
@@ -26,6 +27,7 @@ mod session;
 mod source;
 mod token;
 mod tuner;
+mod undo;
 mod values;
 mod view;
 mod watching;

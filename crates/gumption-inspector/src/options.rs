@@ -58,7 +58,7 @@ impl Options {
         Self { token: Some(token.into()), ..self }
     }
 
-    /// The folder that the scripts were loaded from. Without one, tuned values cannot be saved.
+    /// The folder that the scripts were loaded from. Without one, nothing can be edited or saved.
     pub fn project(self, root: impl Into<PathBuf>) -> Self {
         Self { project: Some(root.into()), ..self }
     }

@@ -132,6 +132,18 @@ impl Past {
         }
     }
 
+    /// Plays on towards a tick within the visited keyframe, and leaves the trace of that to the caller.
+    pub fn advance(&mut self, tick: u64, world: &mut World) -> Result<(), Refusal> {
+        while let Some((index, applied)) = self.visit.as_mut().filter(|_| world.ticks() < tick)
+            && let Some(input) = self.keyframes[*index].inputs.get(*applied)
+        {
+            *applied += 1;
+            world.apply(input)?;
+        }
+        world.drain_inputs().for_each(drop);
+        Ok(())
+    }
+
     /// Brings the world to this tick, or to the nearer end of what is kept.
     pub fn seek(&mut self, tick: u64, world: &mut World) -> Result<(), Refusal> {
         self.take_inputs(world);

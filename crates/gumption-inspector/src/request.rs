@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use gumption::{Agent, Table, Value};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::editor::EditRequest;
+
 #[derive(Deserialize)]
 #[serde(tag = "ask", rename_all = "camelCase")]
 pub(crate) enum PageRequest {
@@ -14,6 +16,8 @@ pub(crate) enum PageRequest {
         search: String,
         offset: usize,
         limit: usize,
+        /// An agent whose row is wanted.
+        find: Option<AgentText>,
     },
     Diagram {
         brain: String,
@@ -22,6 +26,18 @@ pub(crate) enum PageRequest {
     WhatIf {
         agent: AgentText,
         values: BTreeMap<String, String>,
+    },
+    Language,
+    Outline {
+        brain: String,
+        seen: Option<u64>,
+    },
+    Edit(EditRequest),
+    /// The present values of expressions, as the behaviour with this path sees them.
+    Evaluate {
+        agent: AgentText,
+        path: String,
+        texts: Vec<String>,
     },
     Pause {
         paused: bool,
@@ -73,7 +89,10 @@ pub(crate) enum ChangeRequest {
     },
     Tune(Tune),
     Save,
-    Undo,
+    Undo {
+        #[serde(default, rename = "redo")]
+        is_redo: bool,
+    },
     Discard,
 }
 
@@ -115,6 +134,15 @@ pub(crate) struct Tune {
     #[serde(default)]
     pub consideration: usize,
     pub weight: Option<f64>,
+    #[serde(flatten)]
+    pub now: ConsiderationData,
+    /// As the page showed it.
+    #[serde(default)]
+    pub had: ConsiderationData,
+}
+
+#[derive(Default, Deserialize)]
+pub(crate) struct ConsiderationData {
     pub range: Option<[f64; 2]>,
     pub curve: Option<CurveData>,
 }
@@ -175,6 +203,7 @@ impl<'de> Deserialize<'de> for AgentText {
 }
 
 /// Why a request was not carried out, in words for the user.
+#[derive(Debug)]
 pub(crate) struct Refusal(pub String);
 
 impl From<gumption::Error> for Refusal {

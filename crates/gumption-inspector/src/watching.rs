@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use gumption::inspect::{Behaviour, Message};
-use gumption::{Agent, Value, World};
+use gumption::{Agent, TraceEvent, Value, World};
 use serde::Serialize;
 
 use crate::request::{PauseCondition, Refusal};
@@ -53,6 +53,8 @@ impl HistoryEntry {
 struct History {
     named: VecDeque<HistoryEntry>,
     unnamed: VecDeque<HistoryEntry>,
+    /// Its oldest named changes were dropped.
+    is_cut: bool,
 }
 
 #[derive(Default)]
@@ -105,13 +107,44 @@ impl WatchList {
             drop(world.watch(agent, false));
         }
         for agent in everyone {
-            if self.histories.contains_key(&agent) {
+            if world.brain_of(agent).is_err() {
+                self.note_removal(agent, world);
+            } else if self.histories.contains_key(&agent) {
                 // A load or a rollback by the game may have dropped the mark.
                 drop(world.watch(agent, true));
             } else {
                 self.begin(agent, world);
             }
         }
+    }
+
+    fn note_removal(&mut self, agent: Agent, world: &World) {
+        let last = self.histories.get(&agent).and_then(|history| history.named.back());
+        if let Some(last) = last.filter(|last| last.what != "removed").cloned() {
+            let (tick, time, [path, label, cause]) = (world.ticks(), world.time(), Default::default());
+            self.add(
+                agent,
+                HistoryEntry { tick, time, what: "removed", path, label, depth: 0, cause, line: None, ..last },
+            );
+        }
+    }
+
+    pub fn is_cut(&self, agent: Agent) -> bool {
+        self.histories.get(&agent).is_some_and(|history| history.is_cut)
+    }
+
+    /// The reason to pause in a tick that is played a second time, and so is already in the histories.
+    pub fn awaited_again(&mut self, world: &mut World) -> Option<String> {
+        let reason = world.drain_trace().filter_map(|event| self.awaited(&event)).last();
+        self.changed_key(world).or(reason)
+    }
+
+    fn awaited(&self, event: &TraceEvent) -> Option<String> {
+        let is_awaited =
+            |stop: &PauseCondition| stop.agent.0 == event.agent && stop.path.as_deref() == Some(&event.path);
+        let name = event.path.rsplit('/').next().unwrap_or_default();
+        (event.exit.is_none() && self.stops().any(is_awaited))
+            .then(|| format!("Paused: {} entered `{name}`", event.agent))
     }
 
     pub fn release(&mut self, world: &mut World) {
@@ -131,6 +164,7 @@ impl WatchList {
             if change.named { (&mut history.named, MOST_NAMED) } else { (&mut history.unnamed, MOST_UNNAMED) };
         if kind.len() == most {
             kind.pop_front();
+            history.is_cut |= change.named;
         }
         self.serial += 1;
         kind.push_back(HistoryEntry { serial: self.serial, ..change });
@@ -162,11 +196,7 @@ impl WatchList {
                     }
                 }
             };
-            let is_awaited =
-                |stop: &PauseCondition| stop.agent.0 == event.agent && stop.path.as_deref() == Some(&event.path);
-            if event.exit.is_none() && self.stops().any(is_awaited) {
-                reason = Some(format!("Paused: {} entered `{}`", event.agent, change.label));
-            }
+            reason = self.awaited(&event).or(reason);
             self.add(
                 event.agent,
                 HistoryEntry {
@@ -217,7 +247,7 @@ impl WatchList {
 
     /// Forgets what happened after the world's present tick.
     pub fn forget_future(&mut self, world: &mut World) {
-        self.histories.retain(|_, History { named, unnamed }| {
+        self.histories.retain(|_, History { named, unnamed, .. }| {
             [&mut *named, unnamed].into_iter().for_each(|kind| kind.retain(|change| change.tick <= world.ticks()));
             !named.is_empty()
         });

@@ -23,6 +23,7 @@ pub struct Replayer {
     is_cut_off: bool,
     position: usize,
     ticks: u64,
+    played: u64,
     release: String,
     /// Read in place of the recorded files.
     source: Option<Arc<dyn Source>>,
@@ -99,6 +100,7 @@ impl Replayer {
             contents: contents.into(),
             is_cut_off,
             position: 0,
+            played: 0,
             ticks,
             release,
             source: None,
@@ -119,6 +121,11 @@ impl Replayer {
     /// How many ticks the whole recording has.
     pub fn ticks(&self) -> u64 {
         self.ticks
+    }
+
+    /// How many of those have not been played yet.
+    pub fn ticks_left(&self) -> u64 {
+        self.ticks.saturating_sub(self.played)
     }
 
     /// The [`VERSION`](crate::VERSION) that made the recording. With another one, hashes may differ.
@@ -164,6 +171,7 @@ impl Replayer {
                 }
                 Record::Check { hash, buckets } => {
                     self.checksums.update(&buckets);
+                    self.played += 1;
                     let difference = (world.hash() != hash).then(|| self.checksums.difference(&world.state)).flatten();
                     return Ok(difference.map_or(ReplayStep::Matched, |found| ReplayStep::Differs(found.into())));
                 }

@@ -1,5 +1,6 @@
-//! A world in real time, shown by the inspector: `gumption run` without `--ticks`, and `gumption replay --inspect`.
+//! A world in real time, shown by the inspector: `gumption run` without `--ticks`, `gumption edit`, and `gumption replay --inspect`.
 
+pub mod brains;
 pub mod recording;
 pub mod scene;
 mod watch;
@@ -15,6 +16,9 @@ use crate::console::{Outcome, note, say};
 const NAP: Duration = Duration::from_millis(4);
 /// Seconds of real time that a slow scene may fall behind. Beyond that it runs slower, and does not catch up later.
 const MOST_BEHIND: f64 = 0.1;
+
+/// What the address ends in to open the editor.
+pub const EDITOR: &str = "#edit";
 
 /// Where the inspector is served.
 #[derive(Debug, clap::Args)]
@@ -36,8 +40,8 @@ pub struct Args {
 }
 
 impl Args {
-    /// Starts the inspector and tells the user where it is.
-    fn open(&self, mut options: Options) -> Outcome<Inspector> {
+    /// Starts the inspector and tells the user where it is. `view` is empty, or [`EDITOR`].
+    fn open(&self, mut options: Options, view: &str) -> Outcome<Inspector> {
         if let Some(port) = self.port {
             options = options.port(port);
         }
@@ -48,13 +52,19 @@ impl Args {
         if self.paused {
             inspector.pause("Paused at the start");
         }
-        say(inspector.url());
+        let url = format!("{}{view}", inspector.url());
+        say(&url);
         note("The inspector is at that address. Press Ctrl+C to stop.");
-        if !self.no_open && open::that_detached(inspector.url()).is_err() {
+        if !self.no_open && open::that_detached(url).is_err() {
             note("No browser could be opened; open the address yourself.");
         }
         Ok(inspector)
     }
+}
+
+/// Names each tuned value that would otherwise be lost without a word.
+fn tell_unsaved(inspector: &Inspector) {
+    inspector.unsaved().iter().for_each(|value| note(format_args!("Not saved: {value}")));
 }
 
 /// Keeps game time in step with the clock.

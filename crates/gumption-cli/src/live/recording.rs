@@ -10,10 +10,11 @@ use crate::console::Outcome;
 const PAST_BYTES: usize = 512 << 20;
 
 /// Plays until the process is stopped. It hurries to the tick `from`, and pauses there and at a difference.
-pub fn play(args: &Args, mut replayer: Replayer, mut world: World, mut from: Option<u64>) -> Outcome {
+pub fn play(args: &Args, mut replayer: Replayer, mut world: World, from: Option<u64>) -> Outcome {
     // The first step brings the world into being.
     let mut step = Some(replayer.step(&mut world)?);
-    let mut inspector = args.open(Options::new().past(f64::INFINITY, PAST_BYTES))?;
+    let mut inspector = args.open(Options::new().past(f64::INFINITY, PAST_BYTES), "")?;
+    from.inspect(|tick| inspector.pause_at(*tick, "Paused at the tick that was asked for"));
     let (mut pace, mut has_differed) = (RealTimeClock::new(), false);
     loop {
         match step.take() {
@@ -21,17 +22,14 @@ pub fn play(args: &Args, mut replayer: Replayer, mut world: World, mut from: Opt
                 inspector.pause(&format!("Paused: the replay differs at {difference}"));
             }
             Some(ReplayStep::Ended) => inspector.pause("The recording ends here"),
-            _ if from.take_if(|tick| world.ticks() >= *tick).is_some() => {
-                inspector.pause("Paused at the tick that was asked for")
-            }
             _ => {}
         }
         let may_tick = inspector.update_recording(&mut world, &replayer);
-        from = from.filter(|_| may_tick);
-        if from.is_some() || pace.is_due(may_tick, inspector.speed()) {
+        let hurries = inspector.is_catching_up(&world);
+        if hurries || pace.is_due(may_tick, inspector.speed()) {
             let before = world.time();
             step = Some(inspector.step_recording(&mut world, &mut replayer)?);
-            pace.spend(if from.is_some() { 0.0 } else { (world.time() - before).clamp(0.0, 1.0) });
+            pace.spend(if hurries { 0.0 } else { (world.time() - before).clamp(0.0, 1.0) });
         }
     }
 }

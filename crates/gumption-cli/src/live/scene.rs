@@ -7,6 +7,7 @@ use super::watch::FileWatcher;
 use super::{Args, RealTimeClock};
 use crate::console::{Outcome, note};
 use crate::ending::logged;
+use crate::interrupt;
 use crate::scenes::SceneLocation;
 use crate::setup::RunSetup;
 
@@ -23,18 +24,19 @@ struct Live<'a> {
 }
 
 /// Runs until the process is stopped.
-pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup) -> Outcome {
+pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup, view: &str) -> Outcome {
     let scene = origin.load()?;
     let root = origin.folder.as_ref().map(|folder| folder.root());
     // Before a long start, so that no edit during it is missed.
     let mut watcher = root.map(|root| FileWatcher::new(root, scene.scripts().files()));
     let world = setup.begin(&scene, &origin.path)?;
-    let inspector = args.open(root.into_iter().fold(Options::new().restartable(true), Options::project))?;
+    let inspector = args.open(root.into_iter().fold(Options::new().restartable(true), Options::project), view)?;
+    interrupt::catch();
     let mut live = Live { origin, setup, scene, start: world.snapshot(), world, inspector, reported: Vec::new() };
     setup.saves.write_recording(&mut live.world)?;
     let mut pace = RealTimeClock::new();
     let mut ran = Ok(());
-    while ran.is_ok() && !setup.saves.is_interrupted() {
+    while ran.is_ok() && !interrupt::has_come() {
         let is_edited = watcher.as_mut().is_some_and(FileWatcher::poll);
         let should_restart = live.inspector.take_restart();
         if is_edited || should_restart {
@@ -52,6 +54,7 @@ pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup) -> Outcome {
         }
         live.print_news();
     }
+    super::tell_unsaved(&live.inspector);
     live.inspector.stop(&mut live.world);
     setup.saves.finish(&mut live.world, origin)?;
     Ok(ran?)

@@ -2,10 +2,32 @@
 
 use crate::base::digest::of_saved_value;
 use crate::base::value::{Table, Text, Value};
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Expr, Use};
 use crate::runtime::brain::{NodeId, PendingCommand, Reading};
 use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status};
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind::new(
+        "act",
+        "Gives the game a command, and runs until the game has finished it.",
+        r#"ai.act("work")"#,
+        &[
+            field("name", T::Text, "The command's name."),
+            field("args", T::Map(&T::Any), "Its arguments. One may be `ai.value(expression)`."),
+        ],
+    )
+    .positional()
+    .compiled_by(compile),
+    Kind::new(
+        "value",
+        "An argument of `ai.act` that is computed when the command starts.",
+        r#"ai.value("0")"#,
+        &[field("expression", T::Expression, "What to pass.")],
+    )
+    .positional(),
+];
 
 impl PendingCommand {
     /// Gives the current behaviour a pending command. With `computed`, `args` is what its arguments begin as.

@@ -2,9 +2,29 @@
 
 use crate::base::diagnostic::unknown;
 use crate::base::value::Text;
+use crate::compile::BACKOFF;
+use crate::compile::schema::{FieldType as T, Kind, TableSchema, field, table};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::{NodeId, Reading};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
+
+const ITEM: TableSchema = table(
+    "Item",
+    "an item of `ai.actions`",
+    &[
+        field("lanes", T::List(&T::Text), "The lanes that it uses; by default all."),
+        field("blocking", T::Condition, "Whether later items in its lanes wait while it runs."),
+    ],
+);
+
+pub(super) const KINDS: &[Kind] = &[Kind::new(
+    "actions",
+    "A list in order of priority, whose items block later ones in the same lanes.",
+    "ai.actions {\n  $,\n}",
+    &[field("lanes", T::List(&T::Text), "Up to 64 names, such as hands and legs."), BACKOFF],
+)
+.with_items(&T::Behaviour(&ITEM))
+.compiled_by(compile)];
 
 const MOST_LANES: usize = 64;
 
@@ -123,7 +143,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let lane_names = lane_names(builder, spec);
     let all_lanes = u64::MAX >> (MOST_LANES - lane_names.len().max(1));
     builder.concurrent();
-    let role = NodeRole { fields: &["lanes", "blocking"], backs_off: true, ..NodeRole::default() };
+    let role = NodeRole { schema: Some(&ITEM), backs_off: true, ..NodeRole::default() };
     let items = builder.children(spec, &role, |builder, item| {
         let node = &builder.nodes[builder.id().index()];
         let by_default = !builder.tree().is_instant(builder.id());

@@ -8,12 +8,26 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::digest::{of_agent, of_value, then};
 use crate::base::memory::Column;
 use crate::base::value::{Agent, Table, Type, Value};
+use crate::compile::schema::{Field, FieldType as T, TableSchema, field, table};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Expr, Op, Question};
 use crate::runtime::brain::{Def, Reading, Tags};
 use crate::runtime::state::Ranking;
 use crate::runtime::update::AgentContext;
 use crate::spatial::tagged;
+
+const NEARBY: TableSchema = table(
+    "Nearby",
+    "the bodies nearby",
+    &[
+        field("tags", T::Tags, "The bodies that count."),
+        field("radius", T::Amount, "How near they must be; by default anywhere."),
+    ],
+)
+.like(r#"{ tags = "enemy" }"#);
+pub(super) const EACH: Field =
+    field("each", T::Either(&[T::Expression, T::Table(&NEARBY)]), "A list of agents, for each of which it is scored.");
+pub(super) const AS: Field = field("as", T::Key("ai.agent"), "The key that gets the winner of `each`.");
 
 pub(super) struct Each {
     source: TargetSource,
@@ -45,7 +59,7 @@ impl Each {
         let entry = option.get("each")?;
         let source = match &entry.value {
             Def::Table(_) => {
-                let mut spec = Spec::new(builder.as_table(&entry, "`each`")?);
+                let mut spec = Spec::of(builder.as_table(&entry, "`each`")?, &NEARBY);
                 let (tags, radius) = (Tags::wanted(builder, &mut spec), builder.amount(&mut spec, "radius"));
                 builder.close(spec);
                 if builder.layout.find("position").is_none() {

@@ -5,10 +5,27 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::score_set::{Bid, ScoreSet};
+use crate::compile::BACKOFF;
+use crate::compile::schema::{FieldType as T, Kind, TableSchema, field, table};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Use, round_keeping};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
+
+const LAYER: TableSchema = table(
+    "Layer",
+    "a layer of `ai.layers`",
+    &[field("urgency", T::Amount, "Between two layers that have one, the greater wins.")],
+);
+
+pub(super) const KINDS: &[Kind] = &[Kind::new(
+    "layers",
+    "One layer runs and suppresses the rest: the earliest, or the most urgent, whose gate is open.",
+    "ai.layers {\n  $,\n}",
+    &[field("margin", T::Number, "By how much an urgency must exceed the running layer's.").or(0.0), BACKOFF],
+)
+.with_items(&T::Behaviour(&LAYER))
+.compiled_by(compile)];
 
 struct Layers {
     layers: Vec<NodeId>,
@@ -126,7 +143,7 @@ impl NodeLogic for Layers {
 }
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let role = NodeRole { fields: &["urgency"], stays: true, backs_off: true, ..NodeRole::default() };
+    let role = NodeRole { schema: Some(&LAYER), stays: true, backs_off: true, ..NodeRole::default() };
     let written = builder
         .children(spec, &role, |builder, layer| Some(builder.reading(&layer.get("urgency")?, "`urgency`", Use::Input)));
     let first_urgent = written.iter().position(|(_, urgency)| urgency.is_some()).unwrap_or(0);
@@ -136,7 +153,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     if let Some(stray) = later.flatten().next() {
         builder.error(stray.formula.place, "layers with an `urgency` must stand next to each other");
     }
-    let margin = builder.size(spec, "margin", 0.0);
+    let margin = builder.size(spec, "margin");
     let scores = ScoreSet::of_urgencies(builder, bids, margin);
     Box::new(Layers { layers, first_urgent, scores, backoff: builder.backoff(spec) })
 }

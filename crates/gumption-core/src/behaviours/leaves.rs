@@ -2,11 +2,44 @@
 
 use crate::base::diagnostic::Place;
 use crate::base::value::Value;
+use crate::compile::CHILD;
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, Spec};
 use crate::expr::Assignment;
 use crate::runtime::brain::{Def, LeadingMove, NodeId, Reading};
 use crate::runtime::update::Function;
 use crate::runtime::update::{AgentContext, Arguments, Mark, NodeLogic, Nothing, Reply, Status, Tree, TriggerPart};
+
+const FUNCTION: T = T::Function("fun(self: gumption.Agent, dt: number): any");
+const PLAIN: Kind = Kind::new(
+    "behaviour",
+    "A name, conditions and functions around one child.",
+    "{ run = $ }",
+    &[field("run", CHILD, "What it does.")],
+);
+const STEP: Kind =
+    Kind::new("step", "A function. It succeeds unless it returns `false` or `ai.RUNNING`.", "function(self)\nend", &[]);
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind { form: None, ..PLAIN }.compiled_by(plain),
+    Kind { form: None, ..STEP }.with_items(&FUNCTION).compiled_by(step),
+    Kind::new(
+        "check",
+        "Succeeds or fails at once.",
+        "ai.check(true)",
+        &[field("condition", T::Condition, "Must hold.")],
+    )
+    .positional()
+    .compiled_by(check),
+    Kind::new(
+        "set",
+        "Writes keys.",
+        r#"ai.set("")"#,
+        &[field("assignments", T::Either(&[T::Assignments, FUNCTION]), "Such as `a = 1; b += 2`.")],
+    )
+    .positional()
+    .compiled_by(set),
+];
 
 struct Run(NodeId);
 

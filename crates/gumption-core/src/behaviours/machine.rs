@@ -7,10 +7,53 @@ use crate::base::error::{Error, Result};
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::Text;
+use crate::compile::schema::{FieldType as T, Kind, TableSchema, field, table};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::Env;
 use crate::runtime::brain::{Entry, Holds, NodeId, ROOT, Reading, Slot};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
+
+const RESULT: T = T::Choice(&["success", "failure"]);
+const TRANSITION: TableSchema = table(
+    "Transition",
+    "a transition",
+    &[
+        field("to", T::State, "The next state."),
+        field("when", T::Condition, "Must hold."),
+        field("on", T::Text, "A message that must come."),
+        field("after", T::Amount, "Seconds that must have passed in the state."),
+        field("delay", T::Amount, "Seconds from the message of `on` to the change."),
+        field("result", RESULT, "How the state's body must have ended."),
+    ],
+)
+.like("{ to = $, when = false }");
+const TRANSITIONS: T = T::List(&T::Table(&TRANSITION));
+const STATE: TableSchema = table(
+    "State",
+    "a state of `ai.machine`",
+    &[
+        field("transitions", TRANSITIONS, "The first that holds is taken."),
+        field("final", RESULT, "The machine ends so when this state's body does."),
+    ],
+);
+const PREVIOUS: Kind =
+    Kind::new("PREVIOUS", "As a transition's `to`, or for `self:go`: the state before.", "ai.PREVIOUS", &[]);
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind::new(
+        "machine",
+        "States, and the transitions between them.",
+        "ai.machine {\n  initial = \"idle\",\n  states = {\n    idle = $,\n  },\n}",
+        &[
+            field("initial", T::State, "The first state."),
+            field("states", T::Map(&T::Behaviour(&STATE)), "Each is a behaviour, and its key is its name."),
+            field("any", TRANSITIONS, "Transitions from every state, tried before the state's own."),
+            field("history", T::Flag, "It goes on in the state that it was interrupted in."),
+        ],
+    )
+    .compiled_by(compile),
+    Kind { form: Some(crate::compile::Form::Marker), ..PREVIOUS },
+];
 
 const RESULTS: [(&str, bool); 2] = [("success", true), ("failure", false)];
 
@@ -379,12 +422,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let history = builder.flag(spec, "history").then(|| builder.hidden("history", 0));
     let any = transitions(builder, spec, "any", &names, 0);
     let compile_state = |(name, entry): &(Text, Entry)| {
-        let role = NodeRole {
-            fields: &["transitions", "final"],
-            stays: true,
-            state: Some(name.clone()),
-            ..NodeRole::default()
-        };
+        let role = NodeRole { schema: Some(&STATE), stays: true, state: Some(name.clone()), ..NodeRole::default() };
         let read = |builder: &mut Builder, state: &mut Spec| {
             (transitions(builder, state, "transitions", &names, any.len()), builder.choice(state, "final", &RESULTS))
         };
@@ -419,7 +457,9 @@ fn transitions(
 ) -> Vec<Transition> {
     let (mut compiled, mut timers) = (Vec::new(), BTreeMap::<_, usize>::new());
     for entry in builder.list(owner, field) {
-        let Some(mut spec) = builder.as_table(&entry, "a transition").map(Spec::new) else { continue };
+        let Some(mut spec) = builder.as_table(&entry, "a transition").map(|table| Spec::of(table, &TRANSITION)) else {
+            continue;
+        };
         let to = builder.required(&mut spec, "to").filter(|to| to.of_kind("PREVIOUS").is_none());
         let to = to.and_then(|to| state_index(builder, &to, "`to`", names));
         let on = builder.text(&mut spec, "on");

@@ -16,6 +16,7 @@ mod queue;
 mod score_set;
 pub mod script;
 pub(crate) mod selector;
+mod send;
 pub(crate) mod tree;
 pub(crate) mod utility;
 pub(crate) mod waits;
@@ -23,7 +24,29 @@ pub(crate) mod waits;
 pub use option_picker::OptionPicker;
 pub use score_set::CompiledConsideration;
 
+use crate::compile::schema::Kind;
 use crate::runtime::brain::{Compiled, NodeId};
+
+/// Each module describes its own kinds. The editor's palette has them in this order.
+const KINDS: &[&[Kind]] = &[
+    tree::KINDS,
+    selector::KINDS,
+    machine::KINDS,
+    layers::KINDS,
+    utility::KINDS,
+    actions::KINDS,
+    planner::KINDS,
+    queue::KINDS,
+    leaves::KINDS,
+    waits::KINDS,
+    act::KINDS,
+    send::KINDS,
+    script::KINDS,
+    crate::spatial::KINDS,
+    pick::KINDS,
+    crate::compile::CURVES,
+    crate::compile::DECLARATION_KINDS,
+];
 
 impl Compiled {
     /// The picker of this chooser, if it scores.

@@ -7,10 +7,16 @@ use smallvec::SmallVec;
 use super::each::Each;
 use super::score_set::{Bid, CompiledConsideration, ScoreSet};
 use crate::base::value::{Agent, Value};
+use crate::compile::schema::{Field, FieldType as T, field};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Use, brief, round_keeping};
 use crate::runtime::brain::{Def, Entry, Holds, NodeId, Slot};
 use crate::runtime::update::{AgentContext, Because, Timer};
+
+pub(super) const WEIGHT: Field = field("weight", T::Amount, "Multiplies its score.").or(1.0);
+pub(super) const INERTIA: Field =
+    field("inertia", T::Number, "The running option's score is multiplied by 1 plus this.").or(0.1);
+pub(super) const EVERY: Field = field("every", T::Number, "Seconds between scorings while an option runs.").or(0.0);
 
 /// An option, with its target if it has `each`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,8 +32,6 @@ pub struct WrittenOption {
 }
 
 impl WrittenOption {
-    pub const FIELDS: &[&str] = &["weight", "considerations", "each", "as"];
-
     pub fn read(builder: &mut Builder, option: &mut Spec) -> Self {
         let weight = option.get("weight").unwrap_or(Entry { value: Def::Plain(1.into()), place: option.place() });
         let weight = builder.reading(&weight, "`weight`", Use::Input);
@@ -56,7 +60,7 @@ impl OptionPicker {
     pub fn new(builder: &mut Builder, spec: &mut Spec, candidates: Vec<(NodeId, WrittenOption)>) -> Self {
         let (options, (bids, eaches)): (_, (_, Vec<_>)) =
             candidates.into_iter().map(|(id, as_option)| (id, (as_option.bid, as_option.each))).unzip();
-        let (inertia, every) = (builder.size(spec, "inertia", 0.1), builder.size(spec, "every", 0.0));
+        let (inertia, every) = (builder.size(spec, "inertia"), builder.size(spec, "every"));
         let picker = Self {
             chooser: builder.id(),
             options,

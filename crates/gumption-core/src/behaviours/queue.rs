@@ -5,10 +5,25 @@ use crate::base::digest::of_value;
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::{Table, Text, Type, Value};
+use crate::compile::CHILD;
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Compare, Expr, Formula, Op};
 use crate::runtime::brain::{NodeId, Reading};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status};
+
+pub(super) const KINDS: &[Kind] = &[Kind::new(
+    "queue",
+    "Carries out the orders in a list, the first one first.",
+    "ai.queue {\n  from = \"orders\",\n  kinds = {\n    work = $,\n  },\n}",
+    &[
+        field("from", T::Key("{}"), "The key with the list of orders."),
+        field("as", T::Key("{}"), "The key that gets the order."),
+        field("kinds", T::Map(&CHILD), "A behaviour for each `kind` of order."),
+    ],
+)
+.needing(&[("memory.orders", "{}")])
+.compiled_by(compile)];
 
 /// The message that tells of an order that has failed.
 const FAILED: &str = "order_failed";

@@ -5,11 +5,26 @@ use std::sync::Arc;
 use super::block_scores::BlockScores;
 use crate::base::curve::{Curve, unit};
 use crate::base::value::Text;
+use crate::compile::schema::{Field, FieldType as T, TableSchema, field, table};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Columns, Expr, Use};
 use crate::runtime::brain::{Entry, Reading, Watch};
 use crate::runtime::state::{Evaluated, Sleep};
 use crate::runtime::update::{AgentContext, Watcher};
+
+const CONSIDERATION: TableSchema = table(
+    "Consideration",
+    "a consideration",
+    &[
+        field("name", T::Text, "For people, and for tuning."),
+        field("input", T::Expression, "What it looks at: a number, or true or false."),
+        field("range", T::List(&T::Number), "The inputs that map to 0 and to 1; by default 0 and 1."),
+        field("curve", T::Curve, "Turns that into its score; by default a straight line."),
+    ],
+)
+.like("{ input = 1 }");
+pub(super) const CONSIDERATIONS: Field =
+    field("considerations", T::List(&T::Table(&CONSIDERATION)), "Their scores are multiplied.");
 
 #[derive(Clone)]
 pub struct CompiledConsideration {
@@ -22,7 +37,7 @@ pub struct CompiledConsideration {
 
 impl CompiledConsideration {
     pub(super) fn compile(builder: &mut Builder, entry: &Entry) -> Option<Self> {
-        let mut spec = Spec::new(builder.as_table(entry, "a consideration")?);
+        let mut spec = Spec::of(builder.as_table(entry, "a consideration")?, &CONSIDERATION);
         let name = builder.text(&mut spec, "name");
         let input = builder.required(&mut spec, "input").map(|input| builder.reading(&input, "`input`", Use::Input));
         let range = spec.get("range").and_then(|range| Self::range(builder, &range)).unwrap_or((0.0, 1.0));

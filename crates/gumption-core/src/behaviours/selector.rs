@@ -1,8 +1,19 @@
 //! `ai.selector`: the first child that does not fail, until an earlier one's trigger opens.
 
+use crate::compile::schema::Kind;
+use crate::compile::{BACKOFF, CHILD};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status, TriggerPart};
+
+pub(super) const KINDS: &[Kind] = &[Kind::new(
+    "selector",
+    "Tries its children in order until one does not fail. An earlier one takes over when its trigger opens.",
+    "ai.selector {\n  $,\n}",
+    &[BACKOFF],
+)
+.with_items(&CHILD)
+.compiled_by(compile)];
 
 struct Branch {
     id: NodeId,

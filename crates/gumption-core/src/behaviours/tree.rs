@@ -3,10 +3,76 @@
 use super::leaves::Check;
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
+use crate::compile::CHILD;
+use crate::compile::schema::{Field, FieldType as T, Kind, TableSchema, field, table};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Env, Expr, Use};
 use crate::runtime::brain::{Def, LeadingMove, NodeId, Reading, Slot};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status, Tree, TriggerPart};
+
+const CHANCE: TableSchema =
+    table("Chance", "a child of `ai.random`", &[field("weight", T::Amount, "Its share of the draws.").or(1.0)]);
+const NODE: Field = field("node", CHILD, "The child, unless it is listed.");
+const ONLY_CHILD: &[Field] = &[field("node", CHILD, "The child.")];
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind::new(
+        "sequence",
+        "Runs its children in order until one fails.",
+        "ai.sequence {\n  $,\n}",
+        &[field("history", T::Flag, "It goes on at the child that it was interrupted in.")],
+    )
+    .with_items(&CHILD)
+    .compiled_by(sequence),
+    Kind::new(
+        "parallel",
+        "Runs its children side by side.",
+        "ai.parallel {\n  $,\n}",
+        &[field(
+            "need",
+            T::Either(&[T::Choice(&["all", "any", "first"]), T::Number]),
+            "Which or how many children must succeed; by default all.",
+        )],
+    )
+    .with_items(&CHILD)
+    .compiled_by(parallel),
+    Kind::new(
+        "loop",
+        "Repeats its child while that succeeds.",
+        "ai.loop {\n  $,\n}",
+        &[field("times", T::Amount, "How often; by default for ever."), NODE],
+    )
+    .with_items(&CHILD)
+    .compiled_by(repeat),
+    Kind::new(
+        "retry",
+        "Repeats its child while that fails.",
+        "ai.retry {\n  $,\n}",
+        &[
+            field("attempts", T::Amount, "How often; by default for ever."),
+            field(
+                "recover",
+                T::Either(&[CHILD, T::List(&CHILD)]),
+                "Runs between attempts; of a list, the next each time. Its failure ends them.",
+            ),
+            NODE,
+        ],
+    )
+    .with_items(&CHILD)
+    .compiled_by(retry),
+    Kind::new("random", "Runs one child, drawn by `weight`.", "ai.random {\n  $,\n}", &[])
+        .with_items(&T::Behaviour(&CHANCE))
+        .compiled_by(random),
+    Kind::new("round_robin", "Runs the next child on each entry.", "ai.round_robin {\n  $,\n}", &[])
+        .with_items(&CHILD)
+        .compiled_by(round_robin),
+    Kind::new("invert", "Swaps its child's success and failure.", "ai.invert($)", ONLY_CHILD)
+        .positional()
+        .compiled_by(invert),
+    Kind::new("optional", "Runs its child, and never fails.", "ai.optional($)", ONLY_CHILD)
+        .positional()
+        .compiled_by(optional),
+];
 
 struct Sequence {
     children: Vec<NodeId>,
@@ -340,7 +406,7 @@ impl NodeLogic for Random {
 }
 
 pub(crate) fn random(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
-    let role = NodeRole { fields: &["weight"], ..NodeRole::default() };
+    let role = NodeRole { schema: Some(&CHANCE), ..NodeRole::default() };
     Box::new(Random(
         builder.children(spec, &role, |builder, child| {
             Some(builder.reading(&child.get("weight")?, "`weight`", Use::Input))

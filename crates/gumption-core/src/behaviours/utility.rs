@@ -2,10 +2,26 @@
 
 use smallvec::SmallVec;
 
+use super::each::{AS, EACH};
+use super::option_picker::{EVERY, INERTIA, WEIGHT};
 use super::option_picker::{OptionPicker, Pick, WrittenOption};
+use super::score_set::CONSIDERATIONS;
+use crate::compile::BACKOFF;
+use crate::compile::schema::{FieldType as T, Kind, TableSchema, table};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::NodeId;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
+
+const OPTION: TableSchema = table("Option", "an option of `ai.utility`", &[WEIGHT, CONSIDERATIONS, EACH, AS]);
+
+pub(super) const KINDS: &[Kind] = &[Kind::new(
+    "utility",
+    "Runs the option with the best score.",
+    "ai.utility {\n  $,\n}",
+    &[INERTIA, EVERY, BACKOFF],
+)
+.with_items(&T::Behaviour(&OPTION))
+.compiled_by(compile)];
 
 pub(super) struct Utility(pub OptionPicker);
 
@@ -92,7 +108,7 @@ impl NodeLogic for Utility {
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let candidates = builder.children(
         spec,
-        &NodeRole { fields: WrittenOption::FIELDS, backs_off: true, ..NodeRole::default() },
+        &NodeRole { schema: Some(&OPTION), backs_off: true, ..NodeRole::default() },
         WrittenOption::read,
     );
     Box::new(Utility(OptionPicker::new(builder, spec, candidates)))

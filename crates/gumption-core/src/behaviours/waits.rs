@@ -1,9 +1,37 @@
 //! The leaves that wait for a time, a message or a condition.
 
 use crate::base::value::{Agent, Text, Value};
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Holds, NodeId, Reading, Slot};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status};
+
+pub(super) const KINDS: &[Kind] = &[
+    Kind::new(
+        "wait",
+        "Succeeds after a time.",
+        "ai.wait(1)",
+        &[field("seconds", T::Amount, "How long; by default for ever.")],
+    )
+    .positional()
+    .compiled_by(wait),
+    Kind::new(
+        "wait_for",
+        "Succeeds when a message comes.",
+        r#"ai.wait_for("go")"#,
+        &[field("message", T::Text, "Its name.")],
+    )
+    .positional()
+    .compiled_by(wait_for),
+    Kind::new(
+        "wait_until",
+        "Succeeds when a condition holds.",
+        "ai.wait_until(true)",
+        &[field("condition", T::Condition, "What to wait for.")],
+    )
+    .positional()
+    .compiled_by(wait_until),
+];
 
 struct Wait(Option<(Reading, Slot)>);
 

@@ -4,9 +4,20 @@ use std::sync::Arc;
 
 use super::{Builder, Spec};
 use crate::base::value::{Text, Type, Value};
+use crate::compile::schema::{FieldType as T, TableSchema, field, table};
 use crate::expr::{Compare, Expr, Formula, Op, Question};
 use crate::runtime::brain::{Claim, Def, Entry, Holds, OfferedSlots, Reading, SlotClaim};
 use crate::runtime::spatial::is_finite;
+
+pub(super) const CLAIM: TableSchema = table(
+    "Claim",
+    "a claim",
+    &[
+        field("key", T::Key("ai.agent"), "The key with the agent."),
+        field("slot", T::Text, "The name of its slots, of which one is taken."),
+    ],
+)
+.like(r#"{ key = "target", slot = "seat" }"#);
 
 const MOST_SLOTS: usize = 1_000;
 
@@ -16,7 +27,7 @@ impl Builder {
         let place = entry.place.clone();
         let (key, name) = match entry.value {
             Def::Table(_) => {
-                let mut parts = Spec::new(self.as_table(&entry, "`claim`")?);
+                let mut parts = Spec::of(self.as_table(&entry, "`claim`")?, &CLAIM);
                 let found = (self.required(&mut parts, "key"), self.text(&mut parts, "slot"));
                 self.close(parts);
                 found

@@ -2,17 +2,64 @@
 
 use super::{Builder, Spec};
 use crate::base::curve::{Curve, LARGEST_EXPONENT, exp, ln};
-use crate::runtime::brain::{Def, Entry};
+use crate::compile::schema::{Field, FieldType as T, Kind, field};
+use crate::runtime::brain::Entry;
 
-pub(crate) const CURVES: [&str; 8] = [
-    "curve.linear",
-    "curve.quadratic",
-    "curve.exponential",
-    "curve.log",
-    "curve.logistic",
-    "curve.bell",
-    "curve.step",
-    "curve.points",
+const RATE: &[Field] = &[field("rate", T::Number, "How strongly it bends.")];
+
+pub(crate) const KINDS: &[Kind] = &[
+    Kind::new(
+        "curve.linear",
+        "slope * x + offset",
+        "ai.curve.linear {}",
+        &[
+            field("slope", T::Number, "Its rise from 0 to 1.").or(1.0),
+            field("offset", T::Number, "Its height at 0.").or(0.0),
+        ],
+    ),
+    Kind::new(
+        "curve.quadratic",
+        "a * x^2 + b * x + c",
+        "ai.curve.quadratic {}",
+        &[
+            field("a", T::Number, "Multiplies x^2.").or(1.0),
+            field("b", T::Number, "Multiplies x.").or(0.0),
+            field("c", T::Number, "Its height at 0.").or(0.0),
+        ],
+    ),
+    Kind::new("curve.exponential", "(e^(rate * x) - 1) / (e^rate - 1)", "ai.curve.exponential { rate = 3 }", RATE),
+    Kind::new("curve.log", "ln(1 + rate * x) / ln(1 + rate)", "ai.curve.log { rate = 9 }", RATE),
+    Kind::new(
+        "curve.logistic",
+        "An S.",
+        "ai.curve.logistic {}",
+        &[
+            field("steepness", T::Number, "How fast it rises.").or(10.0),
+            field("midpoint", T::Number, "Where it passes 0.5.").or(0.5),
+        ],
+    ),
+    Kind::new(
+        "curve.bell",
+        "A hump.",
+        "ai.curve.bell {}",
+        &[
+            field("center", T::Number, "Where it peaks.").or(0.5),
+            field("width", T::Number, "How far it spreads.").or(0.15),
+        ],
+    ),
+    Kind::new(
+        "curve.step",
+        "0, and then 1.",
+        "ai.curve.step {}",
+        &[field("at", T::Number, "Where it becomes 1.").or(0.5)],
+    ),
+    Kind::new(
+        "curve.points",
+        "Straight lines between points `{ x, y }`.",
+        "ai.curve.points { { 0, 0 }, { 1, 1 } }",
+        &[],
+    )
+    .with_items(&T::Any),
 ];
 
 /// A smaller rate bends a curve by less than rounding would disturb it.
@@ -20,34 +67,25 @@ const SMALLEST_RATE: f64 = 1e-6;
 
 impl Curve {
     pub(crate) fn compile(builder: &mut Builder, entry: &Entry) -> Option<Self> {
-        let table = match &entry.value {
-            Def::Table(table) if table.kind.as_deref().is_some_and(|kind| CURVES.contains(&kind)) => table,
-            _ => {
-                return builder.mismatch(
-                    entry,
-                    "`curve`",
-                    "made by `ai.curve`, as in `ai.curve.linear { slope = -1 }`",
-                );
-            }
+        let Some((kind, table)) = KINDS.iter().find_map(|kind| Some((kind, entry.of_kind(kind.name)?))) else {
+            return builder.mismatch(entry, "`curve`", "made by `ai.curve`, as in `ai.curve.linear { slope = -1 }`");
         };
-        let mut spec = Spec::new(table.clone());
-        let curve = Self::read(builder, &mut spec, table.kind.as_deref().unwrap_or(""));
+        let mut spec = Spec::of(table.clone(), &kind.schema);
+        let curve = Self::read(builder, &mut spec, kind.name);
         builder.close(spec);
         curve
     }
 
     fn read(builder: &mut Builder, spec: &mut Spec, kind: &str) -> Option<Self> {
-        let mut number = |field, default| builder.number(spec, field, f64::MIN..=f64::MAX).unwrap_or(default);
+        let mut number = |field| builder.number(spec, field, f64::MIN..=f64::MAX).unwrap_or_default();
         Some(match kind {
-            "curve.linear" => Self::Linear { slope: number("slope", 1.0), offset: number("offset", 0.0) },
-            "curve.quadratic" => Self::Quadratic { a: number("a", 1.0), b: number("b", 0.0), c: number("c", 0.0) },
-            "curve.logistic" => {
-                Self::Logistic { steepness: number("steepness", 10.0), midpoint: number("midpoint", 0.5) }
-            }
-            "curve.step" => Self::Step { at: number("at", 0.5) },
+            "curve.linear" => Self::Linear { slope: number("slope"), offset: number("offset") },
+            "curve.quadratic" => Self::Quadratic { a: number("a"), b: number("b"), c: number("c") },
+            "curve.logistic" => Self::Logistic { steepness: number("steepness"), midpoint: number("midpoint") },
+            "curve.step" => Self::Step { at: number("at") },
             "curve.bell" => {
-                let center = number("center", 0.5);
-                let width = builder.number(spec, "width", 1e-9..=f64::MAX).unwrap_or(0.15);
+                let center = number("center");
+                let width = builder.number(spec, "width", 1e-9..=f64::MAX)?;
                 Self::Bell { center, spread: -0.5 / (width * width) }
             }
             "curve.points" => Self::Points(points(builder, spec)?),

@@ -5,7 +5,27 @@ use crate::base::diagnostic::Place;
 use crate::base::limits::Limits;
 use crate::base::memory::{Column, Declaration, Field, Layout, Meter};
 use crate::base::value::{Table, Type, Value};
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::runtime::brain::{Def, Entry};
+
+const METER: Kind = Kind::new(
+    "meter",
+    "Declares a number that moves by itself.",
+    "ai.meter { rate = 1, min = 0, max = 100 }",
+    &[
+        field("start", T::Number, "Its first value.").or(0.0),
+        field("rate", T::Number, "The change in a second.").or(0.0),
+        field("min", T::Number, "It goes no lower."),
+        field("max", T::Number, "It goes no higher."),
+    ],
+);
+const AGENT: Kind = Kind::new(
+    "agent",
+    "Declares a key that holds an agent: nil at first, and once that agent is gone.",
+    "ai.agent",
+    &[],
+);
+pub(crate) const KINDS: &[Kind] = &[METER, Kind { form: Some(super::Form::Marker), ..AGENT }];
 
 const RESERVED: [&str; 4] = ["data", "config", "world", "math"];
 
@@ -80,7 +100,7 @@ impl Builder {
         }
         let declare = |(name, entry): (_, Entry)| {
             let (default, meter) = match entry.of_kind("meter") {
-                Some(table) => self.meter(Spec::new(table.clone())),
+                Some(table) => self.meter(Spec::of(table.clone(), &METER.schema)),
                 None if entry.of_kind("agent").is_some() => (Value::Nil, None),
                 None => (self.as_value(&entry).unwrap_or(Value::Number(0.0)), None),
             };
@@ -92,14 +112,14 @@ impl Builder {
     fn meter(&mut self, mut spec: Spec) -> (Value, Option<Meter>) {
         let any = f64::NEG_INFINITY..=f64::INFINITY;
         let meter = Meter {
-            rate: self.number(&mut spec, "rate", f64::MIN..=f64::MAX).unwrap_or(0.0),
+            rate: self.number(&mut spec, "rate", f64::MIN..=f64::MAX).unwrap_or_default(),
             min: self.number(&mut spec, "min", any.clone()).unwrap_or(f64::NEG_INFINITY),
             max: self.number(&mut spec, "max", any).unwrap_or(f64::INFINITY),
         };
         if meter.min > meter.max {
             self.error(spec.place(), format!("the meter's `min` of {} is above its `max` of {}", meter.min, meter.max));
         }
-        let start = self.number(&mut spec, "start", f64::MIN..=f64::MAX).unwrap_or(0.0);
+        let start = self.number(&mut spec, "start", f64::MIN..=f64::MAX).unwrap_or_default();
         self.close(spec);
         (meter.clamp(start).into(), Some(meter))
     }

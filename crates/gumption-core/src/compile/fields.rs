@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Builder;
+use super::schema::{Field, TableSchema};
 use crate::base::diagnostic::{Place, unknown};
 use crate::base::value::{Text, Value};
 use crate::runtime::brain::{Def, DefTable, Entry};
@@ -12,13 +13,24 @@ use crate::runtime::update::Function;
 /// A table that is being read.
 pub struct Spec {
     pub table: Arc<DefTable>,
+    /// They describe every field that it may have. The last has the most to say about a field.
+    pub(super) schemas: Vec<&'static TableSchema>,
     asked: Vec<&'static str>,
     items_read: bool,
 }
 
 impl Spec {
+    /// For a table that has only items.
     pub fn new(table: Arc<DefTable>) -> Self {
-        Self { table, asked: Vec::new(), items_read: false }
+        Self { table, schemas: Vec::new(), asked: Vec::new(), items_read: false }
+    }
+
+    pub fn of(table: Arc<DefTable>, schema: &'static TableSchema) -> Self {
+        Self { schemas: vec![schema], ..Self::new(table) }
+    }
+
+    fn described(&self, field: &str) -> Option<&'static Field> {
+        self.schemas.iter().rev().find_map(|schema| schema.field(field))
     }
 
     pub fn place(&self) -> Option<Place> {
@@ -27,6 +39,12 @@ impl Spec {
 
     /// The field, which from now on counts as known.
     pub fn get(&mut self, field: &'static str) -> Option<Entry> {
+        debug_assert!(self.described(field).is_some(), "{} reads `{field}`, which is not described", self.title());
+        self.internal(field)
+    }
+
+    /// A field that a constructor has added, and that nobody writes.
+    pub fn internal(&mut self, field: &'static str) -> Option<Entry> {
         self.asked.push(field);
         self.table.get(field).cloned()
     }
@@ -50,9 +68,11 @@ impl Builder {
     /// Reports whatever in the table was never read.
     pub fn close(&mut self, spec: Spec) {
         for (field, entry) in spec.table.fields.iter().filter(|(field, _)| !spec.is_read(field)) {
-            let message = match self.grammar.home_of(field) {
-                Some(chooser) => format!("`{field}` has no meaning here: it belongs on {chooser}"),
-                None => unknown("field", field, spec.asked.iter().copied()),
+            let known = spec.schemas.iter().flat_map(|schema| schema.fields).map(|known| known.name);
+            let message = match (spec.described(field), self.grammar.home_of(field)) {
+                (Some(described), _) => format!("`{field}` has no meaning here. {}", described.about),
+                (None, Some(home)) => format!("`{field}` has no meaning here: it belongs on {home}"),
+                (None, None) => unknown("field", field, known),
             };
             self.error(entry.place.clone().or(spec.place()), message);
         }
@@ -156,18 +176,20 @@ impl Builder {
         self.as_text(&spec.get(field)?, &format!("`{field}`"))
     }
 
+    /// The number that is written, or else the default that is described.
     pub fn number(&mut self, spec: &mut Spec, field: &'static str, range: RangeInclusive<f64>) -> Option<f64> {
-        self.as_number(&spec.get(field)?, &format!("`{field}`"), range)
+        let written = spec.get(field).and_then(|entry| self.as_number(&entry, &format!("`{field}`"), range));
+        written.or(spec.described(field)?.default)
     }
 
     /// A finite number that is not negative.
-    pub fn size(&mut self, spec: &mut Spec, field: &'static str, default: f64) -> f64 {
-        self.number(spec, field, 0.0..=f64::MAX).unwrap_or(default)
+    pub fn size(&mut self, spec: &mut Spec, field: &'static str) -> f64 {
+        self.number(spec, field, 0.0..=f64::MAX).unwrap_or_default()
     }
 
     /// A chooser's `backoff` in seconds.
     pub fn backoff(&mut self, spec: &mut Spec) -> f64 {
-        self.size(spec, "backoff", 1.0)
+        self.size(spec, "backoff")
     }
 
     pub fn flag(&mut self, spec: &mut Spec, field: &'static str) -> bool {

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Builder;
+use super::schema::{FieldType, Grammar};
+use super::{BEHAVIOUR, Builder};
 use crate::base::value::{Text, Value};
 use crate::runtime::brain::{Def, DefTable, Entry};
 
-const MERGED_BY_KEY: [&str; 8] = ["kinds", "slots", "data", "states", "memory", "config", "world", "replace"];
-/// Fields that mean nothing when a brain is used as a behaviour.
-const OF_BRAINS_ONLY: [&str; 4] = ["slots", "body", "look", "every"];
 const LONGEST_ANCESTRY: usize = 64;
 
 pub(super) struct Resolved {
@@ -30,7 +28,7 @@ impl Builder {
             };
             let mut base = self.behaviour_table(&base, "`extends`", is_root)?;
             handlers.extend(base.take("on"));
-            inherit(&mut table, base);
+            inherit(&mut table, base, &self.grammar);
         }
         self.error(entry.place.clone(), format!("`extends` goes more than {LONGEST_ANCESTRY} steps back"));
         None
@@ -41,7 +39,9 @@ impl Builder {
             Def::Table(table) => (**table).clone(),
             Def::Brain(brain) => {
                 let mut table = (*brain.compiled.table).clone();
-                table.fields.retain(|(field, _)| is_root || !OF_BRAINS_ONLY.contains(&&**field));
+                table
+                    .fields
+                    .retain(|(field, _)| is_root || self.grammar.brain.is_none_or(|own| own.field(field).is_none()));
                 table
             }
             Def::Function(function) if function.place().is_none() => {
@@ -63,7 +63,7 @@ impl Builder {
     }
 }
 
-fn inherit(table: &mut DefTable, mut base: DefTable) {
+fn inherit(table: &mut DefTable, mut base: DefTable, grammar: &Grammar) {
     base.take("name");
     if table.kind.is_some() {
         base.take("run");
@@ -72,21 +72,24 @@ fn inherit(table: &mut DefTable, mut base: DefTable) {
     if table.items.is_empty() {
         table.items = base.items;
     }
+    let schemas = [Some(&BEHAVIOUR), grammar.brain, grammar.kind(table.kind.as_deref()).map(|kind| &kind.schema)];
     for (field, inherited) in base.fields {
+        let described = schemas.iter().find_map(|schema| (*schema)?.field(&field));
+        let is_map = described.is_some_and(|described| matches!(described.holds, FieldType::Map(_)));
         let entry = match table.get(&field) {
             None => inherited,
-            Some(own) => combine(&field, own, &inherited).unwrap_or_else(|| own.clone()),
+            Some(own) => combine(&field, is_map, own, &inherited).unwrap_or_else(|| own.clone()),
         };
         table.set(&field, entry);
     }
 }
 
-fn combine(field: &Text, own: &Entry, inherited: &Entry) -> Option<Entry> {
+fn combine(field: &Text, is_map: bool, own: &Entry, inherited: &Entry) -> Option<Entry> {
     let (Def::Table(own_table), Def::Table(base)) = (&own.value, &inherited.value) else { return None };
     let mut table = (**own_table).clone();
     if &**field == "transitions" {
         table.items.extend(base.items.iter().cloned());
-    } else if MERGED_BY_KEY.contains(&&**field) {
+    } else if is_map {
         table.fields.extend(base.fields.iter().filter(|(key, _)| own_table.get(key).is_none()).cloned());
         table.fields.sort_by(|a, b| a.0.cmp(&b.0));
     }

@@ -4,7 +4,57 @@ use super::{Builder, Spec};
 use crate::base::diagnostic::unknown;
 use crate::base::error::{Error, Result};
 use crate::base::value::{Type, Value};
+use crate::compile::schema::{Field, FieldType as T, TableSchema, field, table};
 use crate::runtime::brain::Entry;
+
+const ICON: Field = field("icon", T::Text, "One of the inspector's icons, such as `guard`.");
+const COLOR: Field = field("color", T::Text, "A name such as `teal`, or `#rrggbb`.");
+const SIZE: Field = field("size", T::Number, "In cells.");
+const HIDDEN: Field = field("hidden", T::Flag, "It is not drawn.");
+const BAR: TableSchema = table(
+    "Bar",
+    "a bar",
+    &[
+        field("key", T::Key("0"), "A number key."),
+        field("min", T::Number, "The value of an empty bar."),
+        field("max", T::Number, "The value of a full one."),
+        COLOR,
+        field("mark", T::Number, "A value to mark on it."),
+    ],
+)
+.like(r#"{ key = "health" }"#);
+const VARIANT: TableSchema = table(
+    "Variant",
+    "a variant",
+    &[
+        field("key", T::Key("false"), "It applies while this key is true, or equals `is`."),
+        field("is", T::Any, "The value to compare with."),
+        field("running", T::Name, "It applies while this behaviour runs."),
+        ICON,
+        COLOR,
+        SIZE,
+        HIDDEN,
+    ],
+)
+.like(r#"{ key = "alert", color = "red" }"#);
+pub const LOOK: TableSchema = table(
+    "Look",
+    "a look",
+    &[
+        ICON,
+        COLOR,
+        SIZE,
+        HIDDEN,
+        field("moves", T::Flag, "It is a solid disc, and not a pale tile."),
+        field("layer", T::Number, "Higher is drawn on top."),
+        field("label", T::Key(r#""""#), "A key whose value is written under it."),
+        field("badge", T::Key(r#""""#), "A string key whose value names an icon to draw beside it."),
+        field("bars", T::List(&T::Either(&[T::Key("0"), T::Table(&BAR)])), "Number keys to show."),
+        field("when", T::List(&T::Table(&VARIANT)), "Other looks. The first that applies is drawn."),
+    ],
+);
+const OF_TOOL: TableSchema = table("", "", &[ICON, COLOR, field("drag", T::Flag, "")]);
+const OF_SCENE: TableSchema = table("", "", &[field("tool", T::Text, "")]);
 
 /// The inspector's page has a picture for each.
 const ICONS: &str = "person guard raider archer thief librarian settler dog food water coffee fridge sink bed wall door \
@@ -16,7 +66,7 @@ const MOST_VARIANTS: usize = 32;
 
 /// Checks a tool's `look`.
 pub fn of_tool(look: &Entry) -> Result<()> {
-    alone(look, |builder, spec| {
+    alone(look, &OF_TOOL, |builder, spec| {
         builder.icon(spec);
         builder.color(spec);
         builder.flag(spec, "drag");
@@ -25,19 +75,19 @@ pub fn of_tool(look: &Entry) -> Result<()> {
 
 /// Checks the `look` of a scene that has these tools.
 pub fn of_scene(look: &Entry, tools: &[&str]) -> Result<()> {
-    alone(look, |builder, spec| builder.word(spec, "tool", "tool", tools))
+    alone(look, &OF_SCENE, |builder, spec| builder.word(spec, "tool", "tool", tools))
 }
 
-fn alone(look: &Entry, read: impl FnOnce(&mut Builder, &mut Spec)) -> Result<()> {
+fn alone(look: &Entry, schema: &'static TableSchema, read: impl FnOnce(&mut Builder, &mut Spec)) -> Result<()> {
     let mut builder = Builder::default();
-    builder.part(look, "`look`", read);
+    builder.part(look, "`look`", schema, read);
     if builder.errors.is_empty() { Ok(()) } else { Err(Error::script(builder.errors)) }
 }
 
 impl Builder {
     /// Checks a brain's `look`, once its keys and behaviours are known.
     pub(super) fn check_look(&mut self, look: &Entry, is_inherited: bool) {
-        self.part(look, "`look`", |this, spec| {
+        self.part(look, "`look`", &LOOK, |this, spec| {
             this.style(spec);
             this.number(spec, "layer", f64::MIN..=f64::MAX);
             this.flag(spec, "moves");
@@ -45,13 +95,19 @@ impl Builder {
             this.key_field(spec, "badge", Some(Type::String));
             this.short_list(spec, "bars", MOST_BARS).iter().for_each(|bar| this.bar(bar));
             for variant in this.short_list(spec, "when", MOST_VARIANTS) {
-                this.part(&variant, "each of `when`", |this, spec| this.variant(spec, is_inherited));
+                this.part(&variant, "each of `when`", &VARIANT, |this, spec| this.variant(spec, is_inherited));
             }
         });
     }
 
-    fn part(&mut self, entry: &Entry, what: &str, read: impl FnOnce(&mut Self, &mut Spec)) {
-        let Some(mut spec) = self.as_table(entry, what).map(Spec::new) else { return };
+    fn part(
+        &mut self,
+        entry: &Entry,
+        what: &str,
+        schema: &'static TableSchema,
+        read: impl FnOnce(&mut Self, &mut Spec),
+    ) {
+        let Some(mut spec) = self.as_table(entry, what).map(|table| Spec::of(table, schema)) else { return };
         read(self, &mut spec);
         if let Some(item) = spec.items().first() {
             self.error(item.place.clone(), format!("{what} takes only named fields"));
@@ -72,7 +128,7 @@ impl Builder {
             self.named_key(bar, "each of `bars`", Some(Type::Number));
             return;
         }
-        self.part(bar, "each of `bars`", |this, spec| {
+        self.part(bar, "each of `bars`", &BAR, |this, spec| {
             this.required(spec, "key");
             this.key_field(spec, "key", Some(Type::Number));
             let [min, max, _] = ["min", "max", "mark"].map(|field| this.number(spec, field, f64::MIN..=f64::MAX));

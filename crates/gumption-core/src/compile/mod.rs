@@ -5,20 +5,22 @@ mod common;
 mod curve;
 mod declare;
 mod fields;
-mod grammar;
 mod history;
 mod inherit;
 pub mod look;
 mod nodes;
 mod readings;
+pub mod schema;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub(crate) use curve::CURVES;
+pub use common::{BACKOFF, BEHAVIOUR, CHILD};
+pub(crate) use curve::KINDS as CURVES;
+pub(crate) use declare::KINDS as DECLARATION_KINDS;
 pub use fields::Spec;
-pub use grammar::Form;
-pub(crate) use grammar::{Grammar, Kind};
+pub use schema::Form;
+use schema::{Grammar, TableSchema};
 
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::base::error::{Error, Result};
@@ -35,7 +37,7 @@ use history::HistoryQuestion;
 #[derive(Clone, Default)]
 pub struct NodeRole {
     /// The chooser's own fields on the child, which a replacement keeps.
-    pub fields: &'static [&'static str],
+    pub schema: Option<&'static TableSchema>,
     /// Without a body it goes on running, where others succeed at once.
     pub stays: bool,
     /// Its chooser passes over it when it fails, so it may have a `backoff`.

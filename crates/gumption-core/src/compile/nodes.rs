@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::inherit::Resolved;
-use super::{Builder, Kind, NodeRole, OpenNode, Spec};
+use super::schema::Compile;
+use super::{BEHAVIOUR, Builder, NodeRole, OpenNode, Spec};
 use crate::base::diagnostic::{Diagnostic, Place, unknown};
 use crate::base::value::Text;
 use crate::runtime::brain::{Def, DefTable, Entry, Holds, NamedSlot, Node, NodeId, ROOT, Slot};
@@ -127,14 +128,14 @@ impl Builder {
         role: &NodeRole,
         read: impl FnOnce(&mut Self, &mut Spec) -> T,
     ) -> Option<(NodeId, T)> {
-        let (kind, mut spec, handlers) = self.open(entry, role)?;
+        let (compile, mut spec, handlers) = self.open(entry, role)?;
         let id = self.id();
         self.declarations(&mut spec);
         if id == ROOT {
             self.brain_fields(&mut spec);
         }
         self.life_cycle(&mut spec, &handlers, role);
-        self.logic[id.index()] = (kind.compile)(self, &mut spec);
+        self.logic[id.index()] = compile(self, &mut spec);
         self.node().waits_for_next_tick = self.logic[id.index()].waits_for_next_tick();
         // The `backoff` of a chooser is for its children.
         if role.backs_off && !spec.is_read("backoff") {
@@ -157,7 +158,7 @@ impl Builder {
     }
 
     /// Adds the node and makes it the current one.
-    fn open(&mut self, entry: &Entry, role: &NodeRole) -> Option<(&'static Kind, Spec, Vec<Entry>)> {
+    fn open(&mut self, entry: &Entry, role: &NodeRole) -> Option<(Compile, Spec, Vec<Entry>)> {
         if self.nodes.len() >= MOST_NODES || self.frames.len() >= DEEPEST {
             let message = format!("a brain has at most {MOST_NODES} behaviours, nested at most {DEEPEST} deep");
             self.give_up(entry.place.clone(), message);
@@ -170,7 +171,8 @@ impl Builder {
             role.state.clone().or_else(|| self.as_text(resolved.table.get("name")?, "`name`")).or(role.name.clone());
         let replaces = name.clone().filter(|name| self.replace(name, &mut resolved, role));
         let Resolved { mut table, handlers } = resolved;
-        let kind = self.grammar.kind(table.kind.as_deref()).or_else(|| self.mismatch(entry, "this", "a behaviour"))?;
+        let kind = self.grammar.kind(table.kind.as_deref()).and_then(|kind| Some((kind, kind.compile?)));
+        let (kind, compile) = kind.or_else(|| self.mismatch(entry, "this", "a behaviour"))?;
         let (key, path) = self.key_and_path(role.key.as_ref().or(name.as_ref()), kind.name, &table.place);
         for patch in self.patches.iter().filter(|patch| patch.path == path) {
             table.set(&patch.field, patch.entry.clone());
@@ -180,12 +182,19 @@ impl Builder {
         if parent.is_some() {
             self.node().children.push(id);
         }
-        let mut spec = Spec::new(Arc::new(table));
+        let mut spec = Spec::of(Arc::new(table), &BEHAVIOUR);
+        spec.schemas
+            .extend([role.schema, self.grammar.brain.filter(|_| id == ROOT), Some(&kind.schema)].into_iter().flatten());
         spec.get("name");
         spec.get("extends");
         spec.get("on");
         let node = Node::new(kind.name, name, key, path, parent);
-        self.nodes.push(Node { table: spec.table.clone(), place: spec.place(), ..node });
+        self.nodes.push(Node {
+            table: spec.table.clone(),
+            place: spec.place(),
+            written: Some(entry.value.clone()),
+            ..node
+        });
         self.logic.push(Nothing::after_mistake());
         let base = self.frames.last().map_or(0, |frame| frame.base);
         let (replacements, keys) = (self.map(&mut spec, "replace"), BTreeSet::new());
@@ -199,7 +208,7 @@ impl Builder {
             replacements,
             keys,
         });
-        Some((kind, spec, handlers))
+        Some((compile, spec, handlers))
     }
 
     /// Swaps in the outermost replacement for this name, if there is one.
@@ -213,7 +222,9 @@ impl Builder {
         let Some((_, entry)) = offered.cloned() else { return false };
         self.replaced.insert(name.clone());
         let Some(mut replacement) = self.resolve(&entry, false) else { return false };
-        for (field, kept) in resolved.table.fields.iter().filter(|(field, _)| role.fields.contains(&&**field)) {
+        for (field, kept) in
+            resolved.table.fields.iter().filter(|(field, _)| role.schema.is_some_and(|own| own.field(field).is_some()))
+        {
             if replacement.table.get(field).is_none() {
                 replacement.table.set(field, kept.clone());
             }

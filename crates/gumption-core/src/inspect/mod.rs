@@ -1,10 +1,13 @@
 //! What inspectors and editors need besides the calls on [`Brain`](crate::Brain) and [`World`]. A game
 //! needs none of it.
 
+#[doc(hidden)]
+pub mod editing;
 mod events;
 mod notices;
 mod outline;
 mod profile;
+mod query;
 mod surveys;
 mod tuning;
 pub(crate) mod why;

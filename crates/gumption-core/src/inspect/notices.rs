@@ -1,9 +1,11 @@
 //! What a tool may read without taking it from the game: messages, log lines and errors.
 
-use super::Inspection;
-use crate::base::error::Result;
+use super::{Behaviour, Inspection};
+use crate::base::diagnostic::nearest;
+use crate::base::error::{Error, Result};
 use crate::base::report::{Message, Notice};
-use crate::base::value::Agent;
+use crate::base::value::{Agent, Value};
+use crate::runtime::brain::{Def, Entry};
 use crate::runtime::state::Recipients;
 use crate::world::World;
 
@@ -39,6 +41,26 @@ impl Inspection<&World> {
                 time: letter.due,
             })
             .collect())
+    }
+
+    /// Whether a behaviour that runs now names this message. It fails if the whole brain has none that does.
+    pub fn awaits(self, agent: Agent, message: &str) -> Result<bool> {
+        let brain = &self.world.brain_of(agent)?.compiled;
+        if !(brain.traits.hears_all || brain.listens.contains(message)) {
+            let hint = nearest(message, brain.listens.iter().map(|name| &**name));
+            let hint = hint.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
+            return Err(Error::invalid(format!("nothing in `{}` handles the message `{message}`{hint}", brain.name)));
+        }
+        let is_it = |entry: &Entry| entry.plain().and_then(Value::as_str) == Some(message);
+        let is_on_it = |entry: &Entry| matches!(&entry.value, Def::Table(one) if one.get("on").is_some_and(is_it));
+        let has_transition =
+            |entry: &Entry| matches!(&entry.value, Def::Table(list) if list.items.iter().any(is_on_it));
+        Ok(self.running(agent)?.map(Behaviour::node).any(|node| {
+            node.handlers.iter().any(|(name, _)| **name == *message)
+                || ["transitions", "any"].iter().filter_map(|field| node.table.get(field)).any(has_transition)
+                || (node.kind == "wait_for" && node.table.items.iter().any(is_it))
+                || node.kind == "script"
+        }))
     }
 
     /// Each claimed agent, with the one that holds it.

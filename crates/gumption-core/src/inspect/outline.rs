@@ -6,27 +6,14 @@ use super::Inspection;
 use crate::base::diagnostic::Place;
 use crate::base::error::Result;
 use crate::base::value::{Agent, Table, Value};
+use crate::behaviours::language::GRAMMAR;
 use crate::behaviours::script::{BEHAVIOURS_FIELD, SCRIPTS_FIELD, ScriptLeaf};
 use crate::runtime::brain::{Brain, Def, DefTable, Node, NodeId, ROOT};
 use crate::world::World;
 
-/// Fields that hold behaviours or declarations, which have calls of their own.
-const STRUCTURAL: [&str; 14] = [
-    "run",
-    "states",
-    "kinds",
-    "goals",
-    "tasks",
-    "recover",
-    "replace",
-    "memory",
-    "config",
-    "world",
-    "look",
-    "considerations",
-    BEHAVIOURS_FIELD,
-    SCRIPTS_FIELD,
-];
+/// Fields that have calls of their own, besides those that hold behaviours.
+const STRUCTURAL: [&str; 8] =
+    ["replace", "memory", "config", "world", "look", "considerations", BEHAVIOURS_FIELD, SCRIPTS_FIELD];
 /// Tables may be shared, so a small definition can unfold to any size.
 const MOST_VALUES: usize = 10_000;
 
@@ -146,7 +133,15 @@ impl<'a> Behaviour<'a> {
     ///
     /// A function is given as the string `function`. A table that `ai` made has the constructor's name under `kind`.
     pub fn fields(self) -> Table {
-        let own = self.node().table.fields.iter().filter(|(field, _)| !STRUCTURAL.contains(&&**field));
+        let kind = GRAMMAR.kind(Some(self.kind()));
+        let holds_children =
+            |field: &str| kind.and_then(|kind| kind.schema.field(field)?.holds.child_schema()).is_some();
+        let own = self
+            .node()
+            .table
+            .fields
+            .iter()
+            .filter(|(field, _)| !STRUCTURAL.contains(&&**field) && !holds_children(field));
         Table::from_entries(own.map(|(field, entry)| (field.clone().into(), data(&entry.value))).collect())
     }
 }

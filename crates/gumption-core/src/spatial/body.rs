@@ -1,7 +1,11 @@
 //! Compiles a brain's `body`, and reads and writes an agent's.
 
+use super::influence::INFLUENCE;
+use super::senses::{HEARING, SIGHT};
 use crate::base::memory::{Column, Declaration};
 use crate::base::value::{Agent, Value, Vector};
+use crate::compile::CHILD;
+use crate::compile::schema::{FieldType as T, TableSchema, field, table};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Env, Expr};
 use crate::runtime::brain::{
@@ -10,13 +14,43 @@ use crate::runtime::brain::{
 use crate::runtime::spatial::{Ground, LARGEST_RADIUS};
 use crate::runtime::state::{Address, Block, State};
 
+pub(crate) const BODY: TableSchema = table(
+    "Body",
+    "a body",
+    &[
+        field("speed", T::Amount, "Cells a second.").or(1.0),
+        field(
+            "radius",
+            T::Number,
+            "In cells. With one, it keeps clear of walls and of other such bodies, and has a `velocity`.",
+        ),
+        field("tags", T::Words, "The words by which others find it."),
+        field("sight", T::Either(&[T::Table(&SIGHT), T::List(&T::Table(&SIGHT))]), "It writes what it sees to keys."),
+        field(
+            "hearing",
+            T::Either(&[T::Table(&HEARING), T::List(&T::Table(&HEARING))]),
+            "It writes what it hears to keys.",
+        ),
+        field("turn_rate", T::Number, "Radians a second; by default it turns at once."),
+        field("acceleration", T::Number, "Cells a second, each second; by default ten times the speed."),
+        field("priority", T::Number, "It gives way to any body with a higher one; by default 0."),
+        field("slowed_by_cost", T::Flag, "Its speed is divided by the cost of the cell that it is in."),
+        field("influence", T::Map(&T::Table(&INFLUENCE)), "What it spreads around itself, by name."),
+        field(
+            "links",
+            T::Map(&T::Either(&[T::Flag, CHILD])),
+            "The named links of a mesh that it takes, and what it does at each.",
+        ),
+    ],
+);
+
 /// Cells a second, for a body that walks and names no speed.
 const USUAL_SPEED: f64 = 1.0;
 
 impl BodySpec {
     pub fn compile(builder: &mut Builder, brain: &mut Spec) -> Option<Self> {
         let entry = brain.get("body")?;
-        let mut spec = Spec::new(builder.as_table(&entry, "`body`").unwrap_or_default());
+        let mut spec = Spec::of(builder.as_table(&entry, "`body`").unwrap_or_default(), &BODY);
         let mut declare = |name: &str, default: Value| {
             builder.declare_key(Declaration { place: entry.place.clone(), ..Declaration::new(name, default) })
         };

@@ -5,17 +5,29 @@ use smallvec::SmallVec;
 use crate::base::curve::Curve;
 use crate::base::error::Result;
 use crate::base::value::{Text, Vector};
+use crate::compile::schema::{FieldType as T, TableSchema, field, table};
 use crate::compile::{Builder, Spec};
 use crate::expr::Use;
 use crate::runtime::brain::{BodyParameter, Entry, Influence};
 use crate::runtime::state::{Address, Block, Population, State};
 use crate::runtime::update::AgentContext;
 
+pub(super) const INFLUENCE: TableSchema = table(
+    "Influence",
+    "an influence",
+    &[
+        field("radius", T::Number, "How far it reaches."),
+        field("strength", T::Amount, "Its value at the body.").or(1.0),
+        field("curve", T::Curve, "How it falls, from 1 at the body to 0 at the radius; by default in a straight line."),
+    ],
+)
+.like("{ radius = 5 }");
+
 impl Influence {
     pub(super) fn compile(builder: &mut Builder, body: &mut Spec) -> Vec<Self> {
         let written = builder.map(body, "influence");
         let compile = |(name, entry): (Text, Entry)| {
-            let mut spec = Spec::new(builder.as_table(&entry, &format!("the influence `{name}`"))?);
+            let mut spec = Spec::of(builder.as_table(&entry, &format!("the influence `{name}`"))?, &INFLUENCE);
             let radius = builder
                 .required(&mut spec, "radius")
                 .and_then(|radius| builder.as_number(&radius, "`radius`", 0.001..=1e6));

@@ -36,17 +36,17 @@ mod waypoint;
 
 pub use crate::format::Edit;
 pub(crate) use aim::steer;
+pub(crate) use body::BODY;
 pub(crate) use control::command_finished;
 pub(crate) use edit::apply_edit;
-pub(crate) use leaves::{flock, look_at, move_by_place, wander};
+pub(crate) use leaves::KINDS;
 pub use manner::Manner;
 pub(crate) use nearby::tagged;
 pub(crate) use requests::apply_requests;
 pub(crate) use saving::{digest, drop_abandoned, loaded, rebuilt, saved};
-pub(crate) use seek::seek;
+pub(crate) use senses::LINE_OF_SIGHT;
 pub use senses::is_clear;
 pub use senses::{Cone, Sightline};
-pub(crate) use senses::{LINE_OF_SIGHT, use_up};
 pub(crate) use trigger::review as review_waiters;
 
 use crate::base::value::Agent;

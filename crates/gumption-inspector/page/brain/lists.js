@@ -30,9 +30,16 @@ export function lanes(shown, chooser) {
   const names = [...new Set([chooser, ...items].flatMap(lanesOf))];
   const rows = items.map((item, index) => {
     const own = lanesOf(item);
-    const cells = names.map((name) =>
-      h("span.lane", { title: name, is: { used: own.length === 0 || own.includes(name) } }),
-    );
+    const reason = shown.agent.running.includes(item.id) ? "" : (shown.agent.reasons[item.id]?.text ?? "");
+    const cells = names.map((name) => {
+      const used = own.length === 0 || own.includes(name);
+      const blocked = used && (reason.includes(`holds the lane \`${name}\``) || reason.includes("blocks it"));
+      return h(
+        "span.lane",
+        { title: blocked ? `${name} is blocked` : name, is: { used, blocked } },
+        blocked && icon("close"),
+      );
+    });
     const about = summary(shown, item, ["start", "when", "blocking", "commit"]);
     return h("div.item", standsFor(shown, item), h("span.rank", {}, index + 1), about, h("span.lanes", {}, cells));
   });

@@ -4,7 +4,7 @@ import { command } from "../api.js";
 import { h } from "../dom.js";
 import { excerpt, sentence } from "../format.js";
 import { icon, iconButton } from "../icons.js";
-import { set } from "../state.js";
+import { set, state } from "../state.js";
 import { verdictOf } from "../world/tactics.js";
 import { askedAbout, isTunable } from "./parts.js";
 

@@ -3,8 +3,9 @@
 import { steer } from "../api.js";
 import { terms } from "../brain/parts.js";
 import { h } from "../dom.js";
+import { textField } from "../fields.js";
 import { brief, fraction } from "../format.js";
-import { changed } from "../state.js";
+import { announce, changed } from "../state.js";
 import { candidateAt } from "../world/tactics.js";
 import { cursor } from "../world/view.js";
 import { asKind, heightAt, KINDS, parametersOf, withParameters } from "./curves.js";
@@ -25,13 +26,11 @@ const drafts = new Map();
  * @param {(value: number) => unknown} change
  */
 function numberField(label, value, change) {
-  const input = h("input.value", {
-    type: "number",
-    step: "any",
-    value,
-    onchange: (event) =>
-      Number.isFinite(event.currentTarget.valueAsNumber) && change(event.currentTarget.valueAsNumber),
-  });
+  const commit = (/** @type {string} */ text) =>
+    text.trim() !== "" && Number.isFinite(Number(text))
+      ? change(Number(text))
+      : announce(`\`${label}\` takes a number.`, true);
+  const input = textField(value, commit, { type: "number", step: "any" });
   return h("label.field", { key: label }, h("span", {}, label), input);
 }
 
@@ -42,7 +41,7 @@ function numberField(label, value, change) {
  * @param {Reading | undefined} reading
  */
 function considerationView({ brain }, option, index, reading) {
-  const target = JSON.stringify([brain.name, option.path, index]);
+  const target = JSON.stringify([brain.name, option.path, index, option.considerations[index].input]);
   const consideration = drafts.get(target) ?? option.considerations[index];
   const { name, input, range, curve } = consideration;
   /** @param {{ curve: Curve } | { range: number[] }} edit */
@@ -50,7 +49,13 @@ function considerationView({ brain }, option, index, reading) {
     const draft = { ...consideration, ...edit };
     drafts.set(target, draft);
     changed();
-    await steer(target, "tune", { brain: brain.name, path: option.path, consideration: index, ...edit });
+    await steer(target, "tune", {
+      brain: brain.name,
+      path: option.path,
+      consideration: index,
+      had: { range, curve },
+      ...edit,
+    });
     setTimeout(() => drafts.get(target) === draft && drafts.delete(target), DRAFT_MS);
   };
   const kinds = h(

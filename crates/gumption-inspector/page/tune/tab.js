@@ -137,15 +137,14 @@ export function tuneTab(shown) {
 }
 
 /** @param {Frame} frame */
-export function saveBar({ edits: { unsaved, undo } }) {
-  if (unsaved.length === 0 && (undo === null || state.tab !== "Tune")) return null;
-  const about = unsaved.length > 0 ? `Not saved: ${unsaved.join(", ")}` : `Saved to ${undo}`;
+export function saveBar({ edits: { unsaved, wasSaved } }) {
+  if (unsaved.length === 0 && !wasSaved) return null;
+  const [about, disabled] = unsaved.length > 0 ? [`Not saved: ${unsaved.join(", ")}`, false] : ["Saved", true];
   return h(
     "footer.save",
-    { is: { unsaved: unsaved.length > 0 } },
+    { is: { unsaved: !disabled } },
     h("p", { title: about }, about),
-    unsaved.length === 0 && h("button.small", { onclick: () => command("undo") }, "Undo save"),
-    unsaved.length > 0 && h("button.small", { onclick: () => command("discard") }, "Discard"),
-    unsaved.length > 0 && h("button.small.primary", { onclick: () => command("save") }, "Save to file"),
+    h("button.small", { disabled, onclick: () => command("discard") }, "Discard"),
+    h("button.small.primary", { disabled, onclick: () => command("save") }, "Save to file"),
   );
 }

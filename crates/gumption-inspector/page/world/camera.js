@@ -19,11 +19,12 @@ export const camera = {
 
 /** @param {number[]} bounds Left, top, right and bottom. */
 export function fit([left, top, right, bottom]) {
-  const across = (camera.width - 2 * MARGIN.side) / (right - left);
-  const down = (camera.height - MARGIN.top - MARGIN.bottom) / (bottom - top);
+  const margin = camera.height < 300 ? { side: 6, top: 6, bottom: 6 } : MARGIN;
+  const across = (camera.width - 2 * margin.side) / (right - left);
+  const down = (camera.height - margin.top - margin.bottom) / (bottom - top);
   camera.scale = clamp(Math.min(across, down), 0.001, LARGEST_FIT);
   camera.x = (left + right) / 2;
-  camera.y = (top + bottom) / 2 + (MARGIN.bottom - MARGIN.top) / 2 / camera.scale;
+  camera.y = (top + bottom) / 2 + (margin.bottom - margin.top) / 2 / camera.scale;
 }
 
 /** @param {number} x */
@@ -58,6 +59,12 @@ export function zoom(factor, x = camera.width / 2, y = camera.height / 2) {
   const [worldX, worldY] = toWorld(x, y);
   camera.scale = clamp(camera.scale * factor, 0.001, 160);
   pan(x - screenX(worldX), y - screenY(worldY));
+}
+
+/** @param {number[]} position */
+export function bringIntoView([x, y]) {
+  const [across, down] = [screenX(x) / camera.width, screenY(y) / camera.height];
+  if (!camera.isFitted && [across, down].some((part) => part < 0.05 || part > 0.95)) Object.assign(camera, { x, y });
 }
 
 /** What the game should send: the view and half as much again, so that a pan shows no gap. */

@@ -5,7 +5,7 @@ import { iconColor } from "../icons.js";
 import { styleOf } from "../looks.js";
 import { state } from "../state.js";
 import { cssColor, paintColor, seriesColor } from "../theme.js";
-import { camera, fit, screenX, screenY, toWorld } from "./camera.js";
+import { bringIntoView, camera, fit, screenX, screenY, toWorld } from "./camera.js";
 import { paintGround, reachOfRay } from "./ground.js";
 import { boundsOf, floorAt, paintMesh, shownFloor } from "./mesh.js";
 import { sprite } from "./sprites.js";
@@ -28,6 +28,10 @@ const TURN = 2 * Math.PI;
 
 /** @type {number[] | null} Without a grid, the fitted view only grows, so that it does not sway with the agents. */
 let roamed = null;
+/** The agent that was last brought into view. */
+let revealed = "";
+/** @type {{ x: number, y: number, half: number }[]} Those that are drawn. */
+export const captions = [];
 
 /**
  * @param {string} color As `rgb(r, g, b)`.
@@ -48,6 +52,10 @@ function aim({ bodies, agent }) {
       ? boundsOf(state.mesh)
       : roamed;
   if (camera.isFitted && whole) fit(whole);
+  if (agent?.position && agent.id === state.agent && agent.id !== revealed) {
+    revealed = agent.id;
+    bringIntoView(agent.position);
+  }
   if (state.follows && agent?.position) [camera.x, camera.y] = agent.position;
 }
 
@@ -149,7 +157,7 @@ function paintHeading(pen, { x, y, size, tint, heading }) {
  * @param {Body} body
  * @param {Detail} detail
  */
-function paintAbove(pen, { x, y, size, brain }, { bars, label, badge }) {
+function paintAbove(pen, { x, y, size, brain }, { bars, badge }) {
   const [width, height] = [Math.max(18, size * 1.1), size > 26 ? 4 : 3];
   bars.forEach((value, index) => {
     const bar = brain.look.bars[index];
@@ -165,15 +173,31 @@ function paintAbove(pen, { x, y, size, brain }, { bars, label, badge }) {
     const image = sprite({ icon: badge, color: cssColor(iconColor(badge)), moves: true }, small);
     pen.drawImage(image, x + size * 0.15, y - small * 0.1, small, small);
   }
-  if (!label) return;
-  const text = label.length > 28 ? `${label.slice(0, 27)}…` : label;
-  const [half, middle] = [pen.measureText(text).width / 2 + 6, y + size * 0.7 + 10];
-  using(pen, { fillStyle: paintColor("var(--text)"), globalAlpha: 0.85 }, () => {
-    pen.roundRect(x - half, middle - 8.5, 2 * half, 17, 8.5);
-    pen.fill();
-  });
-  pen.fillStyle = paintColor("var(--panel)");
-  pen.fillText(text, x, middle + 0.5);
+}
+
+/**
+ * Each goes under its body, or else above it. One that would cover another is left out.
+ * @param {Pen} pen
+ * @param {{ body: Body, detail: Detail }[]} detailed
+ */
+function paintCaptions(pen, detailed) {
+  captions.length = 0;
+  for (const { body, detail } of detailed.toSorted((a, b) => Number(b.body.isChosen) - Number(a.body.isChosen))) {
+    if (!detail.label) continue;
+    const text = detail.label.length > 28 ? `${detail.label.slice(0, 27)}…` : detail.label;
+    const [{ x }, half, reach] = [body, pen.measureText(text).width / 2 + 6, body.size * 0.7 + 10];
+    const y = [body.y + reach, body.y - reach - 5 * detail.bars.length].find((middle) =>
+      captions.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - middle) > 18),
+    );
+    if (y === undefined) continue;
+    captions.push({ x, y, half });
+    using(pen, { fillStyle: paintColor("var(--text)"), globalAlpha: 0.85 }, () => {
+      pen.roundRect(x - half, y - 8.5, 2 * half, 17, 8.5);
+      pen.fill();
+    });
+    pen.fillStyle = paintColor("var(--panel)");
+    pen.fillText(text, x, y + 0.5);
+  }
 }
 
 /**
@@ -268,6 +292,7 @@ function paintBodies(pen, { bodies }) {
     if (body.brain.look.moves && body.size >= 12) paintHeading(pen, body);
   }
   for (const { body, detail } of detailed) paintAbove(pen, body, detail);
+  paintCaptions(pen, detailed);
 }
 
 /** @param {Pen} pen */

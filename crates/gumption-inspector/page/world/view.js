@@ -29,9 +29,12 @@ export function isOnGrid([x, y]) {
   return !state.grid || (x >= 0 && y >= 0 && x < state.grid.width && y < state.grid.height);
 }
 
-/** @param {number[]} cell */
-function useTool(cell) {
-  if (isOnGrid(cell)) command("tool", { name: state.tool, x: cell[0], y: cell[1], height: heightAt(cell) });
+/**
+ * @param {number[]} cell
+ * @param {boolean} [isQuiet]
+ */
+function useTool(cell, isQuiet) {
+  if (isOnGrid(cell)) command("tool", { name: state.tool, x: cell[0], y: cell[1], height: heightAt(cell) }, isQuiet);
 }
 
 /**
@@ -43,7 +46,7 @@ function stroke([x, y], [toX, toY]) {
   while (x !== toX || y !== toY) {
     if (Math.abs(toX - x) >= Math.abs(toY - y)) x += Math.sign(toX - x);
     else y += Math.sign(toY - y);
-    useTool([x, y]);
+    useTool([x, y], true);
   }
 }
 

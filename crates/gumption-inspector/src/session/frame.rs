@@ -1,14 +1,15 @@
 //! One frame: all that the page asks for again and again.
 
-use gumption::{Scene, World};
+use gumption::World;
 use serde::Serialize;
 
-use super::{InspectorState, RestartButton};
+use super::{InspectorState, RestartButton, WorldOwner};
 use crate::console::ConsoleLine;
 use crate::past::PastRange;
 use crate::request::{FrameRequest, PauseCondition};
-use crate::tuner::Edits;
+use crate::undo::Edits;
 use crate::view::WorldView;
+use crate::watching::HistoryEntry;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -20,6 +21,11 @@ pub(super) struct PageFrame {
     speed: f64,
     restart: Option<RestartButton>,
     past: Option<PastRange>,
+    /// The last tick, if this is a recording.
+    recording_end: Option<u64>,
+    /// Of the chosen agent, also once it is gone.
+    changes: Vec<HistoryEntry>,
+    is_history_cut: bool,
     stops: Vec<PauseCondition>,
     notes: Vec<ConsoleLine>,
     broken: Vec<ConsoleLine>,
@@ -29,7 +35,7 @@ pub(super) struct PageFrame {
 }
 
 impl InspectorState {
-    pub(super) fn frame(&mut self, request: &FrameRequest, world: &mut World, scene: Option<&Scene>) -> PageFrame {
+    pub(super) fn frame(&mut self, request: &FrameRequest, world: &mut World, stage: WorldOwner<'_>) -> PageFrame {
         if let Some(agent) = request.agent.filter(|_| !self.past.is_away()) {
             self.watching.choose(agent.0, world);
         }
@@ -41,11 +47,20 @@ impl InspectorState {
             speed: self.speed,
             restart: self.restart.clone(),
             past: self.past.reach(world),
+            recording_end: if let WorldOwner::Recording(_, left) = stage {
+                Some(self.past.present().map_or(world.ticks(), |now| now.ticks()) + left)
+            } else {
+                None
+            },
+            changes: request
+                .agent
+                .map_or_else(Vec::new, |agent| self.watching.changes_after(agent.0, request.seen_change)),
+            is_history_cut: request.agent.is_some_and(|agent| self.watching.is_cut(agent.0)),
             stops: self.watching.stops().cloned().collect(),
             notes: self.notes.after(request.seen_note),
             broken: self.notes.broken.clone(),
-            edits: self.tuner.edits(),
-            world: self.viewer.world(request, world, scene, &self.watching),
+            edits: self.undo.edits(&self.tuner),
+            world: self.viewer.world(request, world, stage.scene()),
         }
     }
 }

@@ -4,20 +4,20 @@ mod changes;
 mod frame;
 mod rewind;
 
-use std::path::PathBuf;
-
 use gumption::inspect::Notice;
 use gumption::{Brain, Scene, Table, World};
 use serde::Serialize;
 
 use self::changes::typed;
 use crate::console::{Console, MOST_OF_A_KIND};
+use crate::editor::Editor;
 use crate::graph::{Direction, Graph};
 use crate::options::Options;
 use crate::past::Past;
 use crate::request::{PageRequest, Refusal};
 use crate::server::PageReply;
 use crate::tuner::Tuner;
+use crate::undo::UndoHistory;
 use crate::view::{self, LoadedBrains, Viewer};
 use crate::watching::WatchList;
 
@@ -27,8 +27,8 @@ pub(crate) enum WorldOwner<'a> {
     /// A game with state of its own, which does not go back in time with the world.
     Game,
     Scene(&'a Scene),
-    /// It can be looked at but not changed.
-    Recording(Option<&'a Scene>),
+    /// It can be looked at but not changed. So many ticks of it are left.
+    Recording(Option<&'a Scene>, u64),
 }
 
 impl<'a> WorldOwner<'a> {
@@ -36,7 +36,7 @@ impl<'a> WorldOwner<'a> {
         match self {
             Self::Game => None,
             Self::Scene(scene) => Some(scene),
-            Self::Recording(scene) => scene,
+            Self::Recording(scene, _) => scene,
         }
     }
 }
@@ -69,10 +69,11 @@ pub(crate) struct InspectorState {
     branch: u64,
     pub notes: Console,
     pub past: Past,
-    tuner: Tuner,
+    pub tuner: Tuner,
+    editor: Editor,
+    undo: UndoHistory,
     watching: WatchList,
     viewer: Viewer,
-    project: Option<PathBuf>,
     /// The tick and the brains as they were left, to notice what the game does to them. No tick while nobody looks.
     seen: (Option<u64>, Vec<Brain>),
     /// The latest code, while the world shows a past that may have run older.
@@ -94,7 +95,8 @@ impl InspectorState {
             tuner: Tuner::default(),
             watching: WatchList::default(),
             viewer: Viewer::default(),
-            project: options.project,
+            editor: Editor::new(options.project),
+            undo: UndoHistory::default(),
             seen: (None, Vec::new()),
             present_code: LoadedBrains::new(),
         }
@@ -106,6 +108,15 @@ impl InspectorState {
 
     pub fn pause_because(&mut self, reason: String) {
         (self.is_paused, self.steps_until, self.paused_because) = (true, 0, Some(reason));
+    }
+
+    /// Lets the game tick up to there, and no further.
+    pub fn run_to(&mut self, tick: u64) {
+        (self.is_paused, self.steps_until) = (true, tick);
+    }
+
+    pub fn is_running_to(&self, world: &World) -> bool {
+        self.is_paused && world.ticks() < self.steps_until
     }
 
     /// Stops costing the game anything.
@@ -142,16 +153,14 @@ impl InspectorState {
         if has_jumped {
             self.forget_future(world);
         } else if self.past.is_away() && !reloaded.is_empty() {
-            self.present_code.retain(|(brain, _)| reloaded.iter().all(|new| new.name() != brain.name()));
-            self.present_code.extend(code_of(world).into_iter().filter(|(brain, _)| reloaded.contains(brain)));
+            reloaded.iter().for_each(|brain| self.note_reload_in_past(brain));
             self.go_on_from_here(world, stage);
         }
         for brain in &reloaded {
-            for name in self.tuner.follow_reload(brain, world) {
-                self.notes.warn(&format!("The unsaved {name} was dropped, because its file has changed it too."));
-            }
+            self.undo.follow_reload(brain);
+            self.tuner.follow_reload(brain, world).iter().for_each(|said| self.notes.warn(said));
         }
-        self.take_notices(world);
+        self.take_notices(world.inspect_mut().drain_notices().collect(), world);
         if let Some(reason) = self.watching.collect(world) {
             self.pause_because(reason);
         }
@@ -161,9 +170,9 @@ impl InspectorState {
     }
 
     /// A crowd can log or fail thousands of times in a tick, so only what the console would keep is made into notes.
-    fn take_notices(&mut self, world: &mut World) {
+    fn take_notices(&mut self, notices: Vec<Notice>, world: &World) {
         let (mut lines, mut errors) = (Vec::new(), Vec::new());
-        for notice in world.inspect_mut().drain_notices().collect::<Vec<_>>() {
+        for notice in notices {
             match notice {
                 Notice::Heard(message) => self.watching.heard(&message, world),
                 Notice::Logged(line) => lines.push(line),
@@ -195,15 +204,20 @@ impl InspectorState {
         match request {
             PageRequest::Frame(request) => {
                 self.viewer.follow(code_of(world));
-                return Ok(PageReply::new(self.frame(&request, world, stage.scene())));
+                return Ok(PageReply::new(self.frame(&request, world, stage)));
             }
             PageRequest::Catalog => {
                 self.viewer.follow(code_of(world));
                 return Ok(self.viewer.catalog(stage.scene()));
             }
-            PageRequest::Agents { search, offset, limit } => {
+            PageRequest::Agents { search, offset, limit, find } => {
                 self.viewer.follow(code_of(world));
-                return Ok(PageReply::new(self.viewer.listing(world, &search, offset, limit)));
+                return Ok(PageReply::new(self.viewer.listing(
+                    world,
+                    &search,
+                    offset..offset.saturating_add(limit),
+                    find,
+                )));
             }
             PageRequest::Diagram { brain, path } => {
                 let brain = world.brain(&brain)?.clone();
@@ -214,12 +228,26 @@ impl InspectorState {
             PageRequest::WhatIf { agent, values } => {
                 let mut supposed = Table::new();
                 for (key, text) in values {
-                    supposed.insert(key.as_str(), typed(&text, &world.value(agent.0, &key)?)?);
+                    supposed.insert(key.as_str(), typed(&text, &world.value(agent.0, &key)?, world)?);
                 }
                 return Ok(PageReply::new(view::scores(world, agent.0, &supposed)?));
             }
+            PageRequest::Language => return Ok(Editor::language()),
+            PageRequest::Outline { brain, seen } => {
+                self.editor.refresh(world, stage.scene());
+                return Ok(self.editor.outline(brain, seen));
+            }
+            PageRequest::Edit(request) => {
+                self.editor.refresh(world, stage.scene());
+                let mut outcome = self.editor.edit(&request)?;
+                self.undo.add(&request.label, std::mem::take(&mut outcome.changes), None);
+                return Ok(PageReply::new(outcome));
+            }
+            PageRequest::Evaluate { agent, path, texts } => {
+                return Ok(PageReply::new(view::evaluate(world, agent.0, &path, &texts)?));
+            }
             PageRequest::Pause { paused } => {
-                if !paused && !matches!(stage, WorldOwner::Recording(_)) {
+                if !paused && !matches!(stage, WorldOwner::Recording(..)) {
                     self.go_on_from_here(world, stage);
                 }
                 (self.is_paused, self.steps_until, self.paused_because) = (paused, 0, None);
@@ -236,7 +264,7 @@ impl InspectorState {
             PageRequest::Seek { tick } => self.seek(tick, world, stage)?,
             PageRequest::Stop { stop, on } => self.watching.set_stop(stop, on, world)?,
             PageRequest::Change(change) => {
-                let said = self.change(change, world, stage);
+                let said = self.change(&change, world, stage);
                 // The user's own write is no reason to pause.
                 self.watching.changed_key(world);
                 return said.map(PageReply::new);

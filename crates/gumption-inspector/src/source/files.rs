@@ -21,23 +21,24 @@ pub(crate) struct FileChange {
 }
 
 impl FileChange {
-    pub fn reversed(self) -> Self {
+    fn reversed(self) -> Self {
         Self { file: self.file, from: self.to, to: self.from }
     }
 }
 
-/// Replaces each file in one step, and none unless all are ready.
-pub(crate) fn write_all(project: &Path, changes: &[FileChange]) -> Result<(), String> {
+/// Replaces each file in one step, and none unless all are ready. Gives their bytes.
+pub(crate) fn write_all(project: &Path, changes: &[FileChange]) -> Result<Vec<Vec<u8>>, String> {
     let failed = |change: &FileChange, cause: io::Error| format!("`{}` was not written: {cause}", change.file);
     let ready = changes.iter().map(|change| prepare(project, change).map_err(|cause| failed(change, cause)));
-    for (done, (path, contents)) in ready.collect::<Result<Vec<_>, _>>()?.into_iter().enumerate() {
-        if let Err(error) = gumption::write_atomically(path, &contents) {
+    let ready = ready.collect::<Result<Vec<_>, _>>()?;
+    for (done, (path, contents)) in ready.iter().enumerate() {
+        if let Err(error) = gumption::write_atomically(path, contents) {
             let undone: Vec<_> = changes[..done].iter().cloned().map(FileChange::reversed).collect();
             write_all(project, &undone)?;
             return Err(error.to_string());
         }
     }
-    Ok(())
+    Ok(ready.into_iter().map(|(_, contents)| contents).collect())
 }
 
 /// The file to replace, and its new bytes.

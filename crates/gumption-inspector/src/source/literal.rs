@@ -1,17 +1,14 @@
-//! Reads Lua literals, keeping where each part was written.
+//! Reads and writes Lua literals.
 
 use std::fmt;
-use std::ops::Range;
 
 use full_moon::LuaVersion;
-use full_moon::ast::{Call, Expression, Field, FunctionArgs, FunctionCall, LastStmt, Suffix, TableConstructor, UnOp};
-use full_moon::node::Node;
-use full_moon::tokenizer::{Lexer, LexerResult, TokenReference, TokenType};
+use full_moon::ast::{Call, Expression, Field, FunctionArgs, LastStmt, Suffix, UnOp};
+use full_moon::tokenizer::{Lexer, LexerResult, TokenType};
 use gumption::{Table, Value, Vector};
 
-const PREFIX: &str = "return ";
-/// The parser recurses, and a table that Luau accepted may hold deeply nested functions.
-const PARSER_STACK: usize = 256 << 20;
+use super::syntax::{span_of, with_ast};
+
 const DEEPEST_TYPED: usize = 32;
 
 /// A value as a file would hold it.
@@ -32,7 +29,7 @@ impl From<&Value> for Literal {
 }
 
 /// A key as it stands before `=`.
-fn key_text(key: &Value) -> String {
+pub(crate) fn key_text(key: &Value) -> String {
     let is_name = |name: &&str| {
         let tokens = tokens(name).unwrap_or_default();
         matches!(&tokens[..], [TokenType::Identifier { identifier }] if identifier.as_str() == *name)
@@ -59,80 +56,8 @@ impl fmt::Display for Literal {
     }
 }
 
-pub(super) fn entry_text(key: Option<&str>, value: &Literal) -> String {
+fn entry_text(key: Option<&str>, value: &Literal) -> String {
     key.map_or_else(|| value.to_string(), |key| format!("{key} = {value}"))
-}
-
-/// An expression in a file.
-pub(super) struct Written {
-    pub span: Range<usize>,
-    pub form: WrittenKind,
-}
-
-pub(super) enum WrittenKind {
-    Plain(Value),
-    Table(WrittenTable),
-    Computed,
-}
-
-pub(super) struct WrittenTable {
-    pub constructor: Option<(String, Range<usize>)>,
-    pub braces: Range<usize>,
-    pub entries: Vec<WrittenEntry>,
-}
-
-pub(super) struct WrittenEntry {
-    /// `None` for an item, and nil for a key that is computed.
-    pub key: Option<Value>,
-    pub start: usize,
-    pub value: Written,
-    pub separator: Option<Range<usize>>,
-}
-
-impl WrittenEntry {
-    pub fn key_text(&self) -> Option<String> {
-        self.key.as_ref().map(key_text)
-    }
-}
-
-impl Written {
-    /// The expression that fills these bytes of the source.
-    pub fn at(source: &str, span: Range<usize>) -> Option<Self> {
-        let text = format!("{PREFIX}{}", source.get(span.clone())?);
-        let reader = LiteralReader { source, offset: span.start };
-        let parse = || {
-            let ast = full_moon::parse_fallible(&text, LuaVersion::luau()).into_result().ok()?;
-            let Some(LastStmt::Return(returned)) = ast.nodes().last_stmt() else { return None };
-            returned.returns().iter().next().filter(|_| returned.returns().len() == 1).map(|only| reader.read(only))
-        };
-        let thread = std::thread::Builder::new().stack_size(PARSER_STACK);
-        std::thread::scope(|scope| thread.spawn_scoped(scope, parse).ok()?.join().ok()?)
-    }
-
-    pub fn is_literal(&self) -> bool {
-        match &self.form {
-            WrittenKind::Plain(_) => true,
-            WrittenKind::Table(table) => table.entries.iter().all(|entry| entry.value.is_literal()),
-            WrittenKind::Computed => false,
-        }
-    }
-
-    fn value(&self) -> Option<Value> {
-        match &self.form {
-            WrittenKind::Plain(value) => Some(value.clone()),
-            WrittenKind::Table(WrittenTable { constructor: None, entries, .. }) => {
-                let mut table = Table::new();
-                for entry in entries {
-                    match &entry.key {
-                        Some(key) => table.insert(key.clone(), entry.value.value()?).then_some(())?,
-                        None => table.push(entry.value.value()?),
-                    }
-                }
-                Some(table.into())
-            }
-            _ => None,
-        }
-    }
 }
 
 fn tokens(text: &str) -> Option<Vec<TokenType>> {
@@ -148,7 +73,7 @@ pub(crate) fn parse_typed(text: &str) -> Option<Value> {
     }
     // Only what a literal can hold gets to the parser, which bounds how deep that goes.
     let (mut depth, mut signs) = (0usize, 0);
-    for token in tokens(text)? {
+    for token in tokens(&lexable(text))? {
         match token {
             TokenType::Symbol { symbol } => match symbol.to_string().as_str() {
                 "{" | "(" | "[" => depth += 1,
@@ -165,81 +90,61 @@ pub(crate) fn parse_typed(text: &str) -> Option<Value> {
             return None;
         }
     }
-    Written::at(text, 0..text.len())?.value()
+    let source = format!("return {text}");
+    with_ast(&lexable(&source), |ast| {
+        let Some(LastStmt::Return(returned)) = ast.nodes().last_stmt() else { return None };
+        plain(&source, returned.returns().iter().next().filter(|_| returned.returns().len() == 1)?)
+    })?
 }
 
-struct LiteralReader<'a> {
-    source: &'a str,
-    offset: usize,
+/// A handle such as `#83v1` is no Lua, but `#83_1` is, and has the same length.
+fn lexable(text: &str) -> String {
+    let after_digit = |(at, letter)| {
+        if letter == 'v' && text[..at].ends_with(|last: char| last.is_ascii_digit()) { '_' } else { letter }
+    };
+    text.char_indices().map(after_digit).collect()
 }
 
-impl LiteralReader<'_> {
-    fn span(&self, node: &impl Node) -> Range<usize> {
-        let at = |bytes: usize| self.offset + bytes.saturating_sub(PREFIX.len());
-        node.range().map_or(0..0, |(start, end)| at(start.bytes())..at(end.bytes()))
-    }
-
-    fn text(&self, span: Range<usize>) -> &str {
-        self.source.get(span).unwrap_or("")
-    }
-
-    fn read(&self, expression: &Expression) -> Written {
-        let span = self.span(expression);
-        let form = match expression {
-            Expression::TableConstructor(table) => Some(WrittenKind::Table(self.table(None, table))),
-            Expression::FunctionCall(call) => self.call(call),
-            _ => self.plain(expression).map(WrittenKind::Plain),
-        };
-        Written { span, form: form.unwrap_or(WrittenKind::Computed) }
-    }
-
-    fn plain(&self, expression: &Expression) -> Option<Value> {
-        match (expression, self.text(self.span(expression))) {
-            (Expression::Number(_), digits) => number(digits).map(Value::from),
-            (Expression::String(token), _) => string(token).map(Value::from),
-            (Expression::UnaryOperator { unop: UnOp::Minus(_), expression }, _) => {
-                Some((-self.plain(expression)?.as_number()?).into())
-            }
-            (_, handle) if handle.starts_with('#') => handle.parse().ok().map(Value::Agent),
-            (_, "math.huge") => Some(f64::INFINITY.into()),
-            (_, "nil") => Some(Value::Nil),
-            (_, word) => word.parse().ok().map(Value::Boolean),
+pub(super) fn plain(source: &str, expression: &Expression) -> Option<Value> {
+    match (expression, &source[span_of(expression)]) {
+        (Expression::Number(_), digits) => number(digits).map(Value::from),
+        (Expression::String(_), quoted) => string(quoted).map(Value::from),
+        (Expression::UnaryOperator { unop: UnOp::Minus(_), expression }, _) => {
+            Some((-plain(source, expression)?.as_number()?).into())
         }
-    }
-
-    fn call(&self, call: &FunctionCall) -> Option<WrittenKind> {
-        let Suffix::Call(Call::AnonymousCall(arguments)) = call.suffixes().last()? else { return None };
-        let start = self.span(call).start;
-        let name = self.text(start..self.span(arguments).start).trim_end();
-        let listed: Vec<&Expression> = match &**arguments {
-            FunctionArgs::Parentheses { arguments, .. } => arguments.iter().collect(),
-            _ => Vec::new(),
-        };
-        let table = match (&**arguments, &listed[..]) {
-            (FunctionArgs::TableConstructor(table), _) | (_, [Expression::TableConstructor(table)]) => table,
-            (_, [_, _] | [_, _, _]) if name == "vector.create" => {
-                let part = |at: usize| listed.get(at).map_or(Some(0.0), |part| self.plain(part)?.as_number());
-                return Some(WrittenKind::Plain(Vector::new(part(0)? as f32, part(1)? as f32, part(2)? as f32).into()));
+        (Expression::TableConstructor(written), _) => {
+            let mut table = Table::new();
+            for field in written.fields() {
+                let (key, value) = match field {
+                    Field::NoKey(value) => (None, value),
+                    Field::NameKey { key, value, .. } => (Some(source[span_of(key)].into()), &**value),
+                    Field::ExpressionKey { key, value, .. } => (Some(plain(source, key)?), &**value),
+                    _ => return None,
+                };
+                match key {
+                    Some(key) => table.insert(key, plain(source, value)?).then_some(())?,
+                    None => table.push(plain(source, value)?),
+                }
             }
-            _ => return None,
-        };
-        // Any other function could do anything with its table.
-        name.starts_with("ai.")
-            .then(|| WrittenKind::Table(self.table(Some((name.into(), start..start + name.len())), table)))
-    }
-
-    fn table(&self, constructor: Option<(String, Range<usize>)>, table: &TableConstructor) -> WrittenTable {
-        let entries = table.fields().pairs().filter_map(|pair| {
-            let (key, value) = match pair.value() {
-                Field::NoKey(value) => (None, value),
-                Field::NameKey { key, value, .. } => (Some(self.text(self.span(key)).into()), &**value),
-                Field::ExpressionKey { key, value, .. } => (Some(self.plain(key).unwrap_or_default()), &**value),
-                _ => return None,
-            };
-            let (start, separator) = (self.span(pair.value()).start, pair.punctuation().map(|mark| self.span(mark)));
-            Some(WrittenEntry { key, start, value: self.read(value), separator })
-        });
-        WrittenTable { constructor, braces: self.span(table.braces()), entries: entries.collect() }
+            Some(table.into())
+        }
+        (Expression::FunctionCall(call), text)
+            if text.starts_with("vector.create(") && call.suffixes().count() == 2 =>
+        {
+            let Suffix::Call(Call::AnonymousCall(given)) = call.suffixes().last()? else { return None };
+            let FunctionArgs::Parentheses { arguments, .. } = &**given else { return None };
+            let parts = arguments.iter().map(|part| Some(plain(source, part)?.as_number()? as f32));
+            match parts.collect::<Option<Vec<_>>>()?[..] {
+                [x, y] => Some(Vector::new(x, y, 0.0).into()),
+                [x, y, z] => Some(Vector::new(x, y, z).into()),
+                _ => None,
+            }
+        }
+        (_, handle) if handle.starts_with('#') => handle.parse().ok().map(Value::Agent),
+        (_, "vector.zero") => Some(Vector::default().into()),
+        (_, "math.huge") => Some(f64::INFINITY.into()),
+        (_, "nil") => Some(Value::Nil),
+        (_, word) => word.parse().ok().map(Value::Boolean),
     }
 }
 
@@ -254,10 +159,12 @@ fn number(digits: &str) -> Option<f64> {
 }
 
 /// The text of a string, or `None` if it has one of the rarer escapes.
-fn string(token: &TokenReference) -> Option<String> {
-    let TokenType::StringLiteral { literal, .. } = token.token_type() else { return None };
-    if token.token().to_string().starts_with('[') {
-        return Some(literal.to_string());
+fn string(quoted: &str) -> Option<String> {
+    let level = quoted.strip_prefix('[').and_then(|rest| rest.find('['));
+    let marks = level.map_or(1, |level| level + 2);
+    let literal = quoted.get(marks..quoted.len().checked_sub(marks)?)?;
+    if level.is_some() {
+        return Some(literal.into());
     }
     let (mut text, mut rest) = (String::new(), literal.chars());
     while let Some(next) = rest.next() {
@@ -283,8 +190,11 @@ mod tests {
 
     #[test]
     fn what_the_page_shows_can_be_typed_back() {
-        for text in [r#"{ 1, -2.5, true, ["a b"] = "x\n\"y\"", n = { #3 } }"#, "vector.create(1, -2, 0)", "-math.huge"]
-        {
+        for text in [
+            r#"{ 1, -2.5, true, ["a b"] = "x\n\"y\"", n = { #3, #83v1, "2v" } }"#,
+            "vector.create(1, -2, 0)",
+            "-math.huge",
+        ] {
             assert_eq!(Literal::from(&parse_typed(text).unwrap()).to_string(), text);
         }
         assert_eq!(parse_typed("0x1_0"), Some(16.into()));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use gumption::inspect::Behaviour;
+use gumption::inspect::editing::Query;
 use gumption::{Agent, Result, Table, Value, World};
 use serde::Serialize;
 
@@ -12,7 +13,6 @@ use super::listing::doing;
 use super::tactics::SurveyView;
 use crate::request::{AgentText, FrameRequest};
 use crate::values::{EntryView, Excerpt, MOST_ENTRIES, entries, shortened, shown};
-use crate::watching::{HistoryEntry, WatchList};
 
 const MOST_EXPLAINED: usize = 64;
 const MOST_LISTED: usize = 20;
@@ -35,7 +35,6 @@ pub(super) struct AgentView {
     mail: Vec<MessageView>,
     claims: Vec<Claim>,
     survey: Option<SurveyView>,
-    changes: Vec<HistoryEntry>,
 }
 
 #[derive(Serialize)]
@@ -83,14 +82,16 @@ pub(crate) fn scores(world: &mut World, agent: Agent, supposed: &Table) -> Resul
     Ok(scores.collect())
 }
 
+/// `None` for what has no value outside the brain, such as `place`.
+pub(crate) fn evaluate(world: &mut World, agent: Agent, path: &str, texts: &[String]) -> Result<Vec<Option<String>>> {
+    let brain = world.brain_of(agent)?.clone();
+    let index = brain.behaviour(path).map_or(0, Behaviour::index);
+    let value = |text: &String| world.inspect_mut().evaluate(agent, &Query::new(&brain, index, text).ok()?).ok();
+    Ok(texts.iter().take(MOST_EXPLAINED).map(value).map(|value| Some(shortened(&shown(&value?), 80))).collect())
+}
+
 impl Viewer {
-    pub(super) fn agent(
-        &self,
-        world: &mut World,
-        agent: Agent,
-        request: &FrameRequest,
-        watching: &WatchList,
-    ) -> Result<AgentView> {
+    pub(super) fn agent(&self, world: &mut World, agent: Agent, request: &FrameRequest) -> Result<AgentView> {
         let brain = world.brain_of(agent)?.clone();
         let index = self.code.iter().position(|(known, _)| *known == brain).unwrap_or(0);
         let asked = request.behaviour.as_ref().and_then(|path| brain.behaviour(path));
@@ -139,7 +140,6 @@ impl Viewer {
             mail: mail.collect(),
             claims,
             survey,
-            changes: watching.changes_after(agent, request.seen_change),
         })
     }
 }

@@ -7,6 +7,7 @@ mod listing;
 mod look;
 mod map;
 mod mesh;
+mod search;
 mod tactics;
 
 use std::time::{Duration, Instant};
@@ -14,11 +15,10 @@ use std::time::{Duration, Instant};
 use gumption::{Brain, Scene, Up, Value, World};
 use serde::Serialize;
 
-pub(crate) use self::agent::scores;
+pub(crate) use self::agent::{evaluate, scores};
 use self::look::BrainLook;
 use crate::request::{AgentText, FrameRequest};
 use crate::values::{self, EntryView};
-use crate::watching::WatchList;
 
 /// Each brain with the values of its `config`.
 pub(crate) type LoadedBrains = Vec<(Brain, Vec<Value>)>;
@@ -61,13 +61,7 @@ pub(crate) struct WorldView {
 }
 
 impl Viewer {
-    pub fn world(
-        &mut self,
-        request: &FrameRequest,
-        world: &mut World,
-        scene: Option<&Scene>,
-        watching: &WatchList,
-    ) -> WorldView {
+    pub fn world(&mut self, request: &FrameRequest, world: &mut World, scene: Option<&Scene>) -> WorldView {
         if world.up() == Up::Y || world.grid().is_some() || world.mesh().is_some() {
             self.uses_z = world.up() == Up::Y;
         }
@@ -88,7 +82,7 @@ impl Viewer {
             influence: self.influence(world, request),
             report: scene.map_or_else(Vec::new, |scene| self.report(world, scene)),
             shared: values::entries(world.shared_memory()),
-            agent: chosen.and_then(|agent| self.agent(world, agent, request, watching).ok()),
+            agent: chosen.and_then(|agent| self.agent(world, agent, request).ok()),
         }
     }
 

@@ -78,10 +78,10 @@ fn saves_add_up_and_are_undone_in_turn_in_a_game_that_never_reloads() {
     game.ask(json!({ "ask": "save" })).unwrap();
     let second = first
         .replace(r#""1" }"#, r#""1", curve = ai.curve.points { { 0, 1 }, { 1, 0.5 } } }"#)
-        .replace("act(\"stand\"),\n", "act(\"stand\"),\n      weight = 3,\n");
+        .replace("= \"stand\",\n", "= \"stand\",\n      weight = 3,\n");
     assert_eq!(game.source(), second);
 
-    for text in [&first, GUARD] {
+    for text in [&first, &first, GUARD, GUARD] {
         game.ask(json!({ "ask": "undo" })).unwrap();
         assert_eq!(game.source(), text);
     }
@@ -90,15 +90,19 @@ fn saves_add_up_and_are_undone_in_turn_in_a_game_that_never_reloads() {
 }
 
 #[test]
-fn a_file_that_changed_on_disk_is_not_written_until_the_game_has_reloaded_it() {
+fn a_save_keeps_what_a_text_editor_has_changed_meanwhile() {
     let mut game = Game::new();
     game.ask(json!({ "ask": "tune", "brain": "guard", "path": "utility#1/flee", "weight": 4 })).unwrap();
-    let edited = format!("-- A new first line.\n{GUARD}");
-    std::fs::write(game.project.path().join("guard.lua"), &edited).unwrap();
+    let (file, edited) = (
+        game.project.path().join("guard.lua"),
+        format!(
+            "-- A new first line.
+{GUARD}"
+        ),
+    );
+    std::fs::write(&file, edited.replace("weight = 2", "weight = 9")).unwrap();
     assert!(game.ask(json!({ "ask": "save" })).unwrap_err().contains("has changed on disk"));
-    assert_eq!(game.source(), edited);
-
-    game.world.reload(&Scripts::new(Folder::new(game.project.path())).brain("guard.lua").unwrap()).unwrap();
+    std::fs::write(&file, &edited).unwrap();
     game.ask(json!({ "ask": "save" })).unwrap();
     assert_eq!(game.source(), edited.replace("weight = 2", "weight = 4"));
 }

@@ -29,13 +29,14 @@ use gumption_core::world::{SceneCall, World};
 pub struct Scene {
     scripts: Scripts,
     script: Arc<SceneDefinition>,
+    file: Arc<str>,
 }
 
 impl Scripts {
     /// The scene that a file returns.
     pub fn scene(&self, path: &str) -> Result<Scene> {
         self.load(path, |lua, result| match scene_script::of_slot(lua, result) {
-            Some(script) => Ok(Scene::new(self.clone(), script)),
+            Some(script) => Ok(Scene { file: path.into(), ..Scene::new(self.clone(), script) }),
             None => Err(wrong_result(lua, result, path, "`ai.scene { ... }`")),
         })
     }
@@ -43,7 +44,12 @@ impl Scripts {
 
 impl Scene {
     pub(crate) fn new(scripts: Scripts, script: Arc<SceneDefinition>) -> Self {
-        Self { scripts, script }
+        Self { scripts, script, file: Arc::default() }
+    }
+
+    /// The path that was given to [`Scripts::scene`].
+    pub fn file(&self) -> &str {
+        &self.file
     }
 
     /// Its `name`.

@@ -31,12 +31,6 @@ pub(super) const NOT_A_FUNCTION: &str =
 /// How many tables and functions deep the search for callees goes.
 const DEEPEST: usize = 8;
 const LONGEST_KEY: usize = 100;
-/// A plain table with other fields is taken for data.
-#[rustfmt::skip]
-const BEHAVIOUR_FIELDS: [&str; 20] = [
-    "name", "start", "when", "done", "cooldown", "timeout", "commit", "claim", "restart_on", "on_enter", "on_exit",
-    "on_update", "run", "on", "data", "memory", "config", "world", "extends", "replace",
-];
 
 /// What is known of a lowered function, with the places of its file.
 struct Parts {
@@ -298,7 +292,13 @@ fn is_behaviour(lua: Lua<'_>, table: Slot) -> Result<bool> {
         ["run", "on_update", "on_enter", "extends"].into_iter().map(|field| lua.item(lua.get_field(table, field)));
     let (top, has_body) = (lua.top(), body.any(|item| matches!(item, Item::Table | Item::Function)));
     lua.truncate(top);
-    Ok(has_body && lua.length(table) == 0 && lua.names(table)?.iter().all(|field| BEHAVIOUR_FIELDS.contains(&&**field)))
+    // A plain table with other fields is taken for data.
+    Ok(has_body
+        && lua.length(table) == 0
+        && lua
+            .names(table)?
+            .iter()
+            .all(|field| &**field == "run" || gumption_core::compile::BEHAVIOUR.field(field).is_some()))
 }
 
 /// Pushes the list of a stand-in.

@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gumption::{Limits, MemorySource, Scripts, Table};
 
-use crate::project::in_repository;
+use crate::project::{Project, in_repository};
 
 const LISTING: &str = "tests/lua-surface.txt";
 const KEYWORDS: &str =
     "and break do else elseif end false for function if in local nil not or repeat return then true until while";
 
-fn texts_under(folder: &str) -> impl Iterator<Item = String> {
-    let files = walkdir::WalkDir::new(in_repository(folder)).into_iter().flatten();
+fn texts_under(folder: impl AsRef<std::path::Path>) -> impl Iterator<Item = String> {
+    let files = walkdir::WalkDir::new(folder).into_iter().flatten();
     files.filter_map(|file| std::fs::read_to_string(file.path()).ok())
 }
 
@@ -25,6 +25,7 @@ fn quoted_words() -> BTreeSet<String> {
     let words = |text: String| text.split('"').filter(is_word).map(String::from).collect::<Vec<_>>();
     ["crates/gumption-core/src", "crates/gumption-lua/src"]
         .into_iter()
+        .map(in_repository)
         .flat_map(texts_under)
         .flat_map(words)
         .filter(|word| !KEYWORDS.split(' ').any(|key| key == word))
@@ -69,7 +70,9 @@ fn surface() -> BTreeSet<String> {
 /// What the type definitions declare: each function and global, each class's own fields, and each class's parents.
 fn definitions() -> (BTreeSet<String>, BTreeMap<String, Vec<String>>) {
     let (mut names, mut parents, mut class) = (BTreeSet::new(), BTreeMap::new(), String::new());
-    for text in texts_under("crates/gumption-cli/template/types") {
+    let project = Project::with(&[]);
+    project.run("new . --editor-only").expect(0, &[]);
+    for text in texts_under(project.path("types")) {
         for line in text.replace("gumption.vectorlib", "vector").replace("gumption.", "").lines() {
             let words: Vec<&str> = line.split([' ', '(', ',', '?']).filter(|word| !word.is_empty()).collect();
             match words[..] {
@@ -114,7 +117,7 @@ fn the_lua_surface_is_listed_and_has_type_definitions() {
     };
     let missing: Vec<_> =
         surface.iter().filter(is_gumptions).filter(|name| !is_defined(name, &defined, &parents)).collect();
-    assert!(missing.is_empty(), "crates/gumption-cli/template/types lacks {missing:?}");
+    assert!(missing.is_empty(), "the folder of types lacks {missing:?}");
 
     let owner = |name: &str| name.rfind(['.', ':']).map(|end| name[..=end].to_owned());
     let probed: BTreeSet<_> =
@@ -126,5 +129,5 @@ fn the_lua_surface_is_listed_and_has_type_definitions() {
         .iter()
         .filter(|name| probed.contains(&owner(name)) && !surface.contains(*name) && !is_common(name))
         .collect();
-    assert!(invented.is_empty(), "crates/gumption-cli/template/types has what the library lacks: {invented:?}");
+    assert!(invented.is_empty(), "the folder of types has what the library lacks: {invented:?}");
 }

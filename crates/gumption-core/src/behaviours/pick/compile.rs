@@ -4,14 +4,35 @@ use super::PlacePicker;
 use super::candidates::{CandidateSource, MOST_POINTS_ACROSS, Region};
 use super::ranking::Steps;
 use crate::base::value::{Table, Type, Value, Vector};
+use crate::behaviours::score_set::CONSIDERATIONS;
 use crate::behaviours::score_set::CompiledConsideration;
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, Spec};
 use crate::expr::{Expr, Op, Use};
 use crate::runtime::brain::{Def, Entry, Node, NodeId, Reading, Reservation, Tags};
 use crate::runtime::update::{NodeLogic, Nothing};
 
-/// Seconds.
-const USUAL_EVERY: f64 = 0.5;
+pub(crate) const KINDS: &[Kind] = &[Kind::new(
+    "pick",
+    "Writes the best of many places or agents to a key.",
+    r#"ai.pick { as = "spot", radius = 5 }"#,
+    &[
+        field("as", T::Key("vector.zero"), "The key that gets the winner."),
+        field("around", T::Place, "The middle of the disc; by default the agent."),
+        field("radius", T::Amount, "How far from that it looks."),
+        field("inner", T::Amount, "Nothing nearer than this counts.").or(0.0),
+        field("spacing", T::Number, "The distance between the points.").or(1.0),
+        field("tags", T::Tags, "It chooses among the bodies with one of these, and not among points."),
+        field("among", T::Expression, "It chooses among the entries of this list."),
+        field("where", T::Expression, "What must hold of `place`."),
+        CONSIDERATIONS,
+        field("top", T::Number, "It draws among so many of the best.").or(1.0),
+        field("reserve", T::Number, "Others' picks keep this far from the winner."),
+        field("every", T::Number, "Seconds between looks while it finds nothing.").or(0.5),
+    ],
+)
+.needing(&[("body", "{}"), ("memory.spot", "vector.zero")])
+.compiled_by(compile)];
 
 pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     builder.traits.social = true;
@@ -28,8 +49,8 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     let considerations: Vec<_> =
         written.iter().filter_map(|entry| CompiledConsideration::compile(builder, entry)).collect();
     builder.candidate = None;
-    let top = builder.number(spec, "top", 1.0..=1000.0).map_or(1, |top| top as usize);
-    let every = builder.size(spec, "every", USUAL_EVERY);
+    let top = builder.number(spec, "top", 1.0..=1000.0).unwrap_or_default() as usize;
+    let every = builder.size(spec, "every");
     let radius = builder.number(spec, "reserve", 0.001..=1e6);
     let (Some(source), Some(key)) = (source, key) else { return Nothing::after_mistake() };
     let mut subjects = Vec::new();
@@ -75,7 +96,7 @@ fn source(builder: &mut Builder, spec: &mut Spec) -> Option<CandidateSource> {
         .or_else(|| builder.required(spec, "around"))
         .map(|entry| builder.reading(&entry, "`around`", Use::Place));
     let (radius, inner) = (builder.amount(spec, "radius"), builder.amount(spec, "inner"));
-    let spacing = if tags.is_none() { builder.number(spec, "spacing", 0.01..=1e6).unwrap_or(1.0) } else { 0.0 };
+    let spacing = if tags.is_none() { builder.number(spec, "spacing", 0.01..=1e6)? } else { 0.0 };
     let constant = |reading: &Option<Reading>| reading.as_ref()?.formula.expr.as_constant().and_then(Value::as_number);
     let mistake = match (constant(&inner), constant(&radius)) {
         _ if radius.is_none() && tags.is_none() => {

@@ -10,7 +10,7 @@ mod survey;
 use std::sync::Arc;
 
 use self::candidates::CandidateSource;
-pub(crate) use self::compile::compile;
+pub(crate) use self::compile::KINDS;
 use self::ranking::Steps;
 use self::search::PickSearch;
 use super::score_set::CompiledConsideration;

@@ -9,15 +9,80 @@ use super::{Member, Planner};
 use crate::base::diagnostic::Place;
 use crate::base::memory::Column;
 use crate::base::value::{Text, Value};
+use crate::behaviours::each::{AS, EACH};
+use crate::behaviours::option_picker::{EVERY, INERTIA, WEIGHT};
 use crate::behaviours::option_picker::{OptionPicker, WrittenOption};
+use crate::behaviours::score_set::CONSIDERATIONS;
+use crate::compile::BACKOFF;
+use crate::compile::schema::{Field, FieldType as T, Kind, TableSchema, field, table};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Assignment, Expr, Formula, Target, Use};
 use crate::plan::{Domain, Method, MethodPart, Task};
 use crate::runtime::brain::{Def, Entry, NodeId, Reading};
 use crate::runtime::update::{NodeLogic, Nothing};
 
-const TASK_FIELDS: &[&str] = &["pre", "post", "expect", "cost", "methods"];
-const GOAL_FIELDS: &[&str] = &["pre", "post", "expect", "methods", "weight", "considerations", "each", "as"];
+const POST: Field = field("post", T::Assignments, "Assignments that are applied when it succeeds.");
+const EXPECT: Field = field("expect", T::Assignments, "Assignments that planning assumes, and the game makes true.");
+const METHOD: TableSchema = table("Method", "a method", &[field("pre", T::Condition, "When this way applies.")])
+    .with_items(&T::Either(&[T::Name, T::Any]))
+    .like(r#"{ ai.achieve("true") }"#);
+const METHODS: Field = field(
+    "methods",
+    T::List(&T::Table(&METHOD)),
+    "Ways to do it, tried in order. Each lists tasks, or `ai.achieve(condition)`.",
+);
+const TASK: TableSchema = table(
+    "Task",
+    "a task of `ai.planner`",
+    &[
+        field("pre", T::Condition, "What must hold before it."),
+        POST,
+        EXPECT,
+        field("cost", T::Amount, "The planner finds the cheapest chain.").or(1.0),
+        METHODS,
+    ],
+)
+.like(r#"{ name = "task" }"#);
+const GOAL: TableSchema = table(
+    "Goal",
+    "a goal of `ai.planner`",
+    &[
+        field("pre", T::Condition, "What the plan must make true."),
+        POST,
+        EXPECT,
+        METHODS,
+        WEIGHT,
+        CONSIDERATIONS,
+        EACH,
+        AS,
+    ],
+)
+.like(r#"{ name = "goal" }"#);
+
+pub(crate) const KINDS: &[Kind] = &[
+    Kind::new(
+        "planner",
+        "Takes the best goal that has a plan, and runs the cheapest chain of tasks to it.",
+        "ai.planner {\n  goals = {\n    { name = \"goal\", run = $ },\n  },\n}",
+        &[
+            field("goals", T::List(&T::Behaviour(&GOAL)), "What it may want."),
+            field("tasks", T::List(&T::Behaviour(&TASK)), "What it can do."),
+            field("budget", T::Number, "Expansions of the search in one update.").or(1000.0),
+            field("limit", T::Number, "Expansions after which a search gives up.").or(100_000.0),
+            INERTIA,
+            EVERY,
+            BACKOFF,
+        ],
+    )
+    .compiled_by(compile),
+    Kind::new(
+        "achieve",
+        "In a method: the cheapest chain of tasks that makes the condition true.",
+        r#"ai.achieve("true")"#,
+        &[field("condition", T::Condition, "What to make true.")],
+    )
+    .positional(),
+];
 
 /// A task or goal whose methods do not yet know which tasks they name.
 struct Draft {
@@ -88,7 +153,7 @@ impl PlannerReader {
             builder.error(entry.place.clone(), message);
             return None;
         }
-        let mut spec = Spec::new(builder.as_table(entry, "a method")?);
+        let mut spec = Spec::of(builder.as_table(entry, "a method")?, &METHOD);
         self.note("method", "");
         let pre = self.condition(builder, spec.get("pre"), "`pre`").map(|pre| pre.formula);
         let mut parts = Vec::new();
@@ -195,8 +260,8 @@ fn examine(builder: &mut Builder, domain: &Domain, members: &[Member]) {
     }
 }
 
-fn count(builder: &mut Builder, spec: &mut Spec, field: &'static str, default: u32) -> u32 {
-    builder.number(spec, field, 1.0..=f64::from(u32::MAX)).map_or(default, |number| number as u32)
+fn count(builder: &mut Builder, spec: &mut Spec, field: &'static str) -> u32 {
+    builder.number(spec, field, 1.0..=f64::from(u32::MAX)).unwrap_or_default() as u32
 }
 
 pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
@@ -212,7 +277,7 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
             (WrittenOption::read(builder, goal), reader.draft(builder, goal, true))
         };
         if let Some((id, (as_option, draft))) =
-            builder.child(entry, &NodeRole { fields: GOAL_FIELDS, backs_off: true, ..NodeRole::default() }, read)
+            builder.child(entry, &NodeRole { schema: Some(&GOAL), backs_off: true, ..NodeRole::default() }, read)
         {
             candidates.push((id, as_option));
             goals.push(draft);
@@ -222,14 +287,14 @@ pub fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
         let read = |builder: &mut Builder, task: &mut Spec| reader.draft(builder, task, false);
         drafts.extend(
             builder
-                .child(entry, &NodeRole { fields: TASK_FIELDS, backs_off: true, ..NodeRole::default() }, read)
+                .child(entry, &NodeRole { schema: Some(&TASK), backs_off: true, ..NodeRole::default() }, read)
                 .map(|(_, draft)| draft),
         );
     }
     let first_goal = drafts.len();
     drafts.append(&mut goals);
     let picker = OptionPicker::new(builder, spec, candidates);
-    let (budget, limit) = (count(builder, spec, "budget", 1_000), count(builder, spec, "limit", 100_000));
+    let (budget, limit) = (count(builder, spec, "budget"), count(builder, spec, "limit"));
     if !link(builder, &mut drafts, first_goal) {
         return Nothing::after_mistake();
     }

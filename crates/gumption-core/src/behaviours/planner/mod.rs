@@ -7,13 +7,13 @@ mod notes;
 
 use std::sync::Arc;
 
+pub(crate) use self::compile::KINDS;
 use super::option_picker::{OptionPicker, Pick};
 use crate::base::diagnostic::{Diagnostic, Place};
 use crate::expr::Assignment;
 use crate::plan::{Domain, MOST_ENTRIES, PlanStep, StepKind};
 use crate::runtime::brain::{NodeId, Reading};
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Status};
-pub use compile::compile;
 use notes::Notes;
 
 pub(super) struct Planner {

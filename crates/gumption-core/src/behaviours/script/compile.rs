@@ -5,9 +5,19 @@ use std::sync::Arc;
 
 use super::{METHOD_PREFIX, ScriptLeaf};
 use crate::base::value::{Table, Text};
+use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::runtime::brain::{Def, DefTable, Entry, Holds, PendingCommand, WaitKind, WaitSite};
 use crate::runtime::update::{NodeLogic, Nothing};
+
+pub(crate) const KINDS: &[Kind] = &[Kind::new(
+    "script",
+    "A function that may wait in the middle. It succeeds when it returns, unless with `false`.",
+    "ai.script(function(self)\n  self:wait(1)\nend)",
+    &[field("body", T::Function("fun(self: gumption.Agent, ...): ..."), "The function.")],
+)
+.positional()
+.compiled_by(compile)];
 
 /// The fields that the language adds to an `ai.script`: the behaviours that it may run, by their keys, and for tools
 /// the functions of its program.
@@ -16,8 +26,9 @@ pub const SCRIPTS_FIELD: &str = "(scripts)";
 
 pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
     let function = builder.argument(spec, "a function").and_then(|entry| builder.as_function(&entry, "a script"));
-    let behaviours = builder.map(spec, BEHAVIOURS_FIELD);
-    spec.get(SCRIPTS_FIELD);
+    let behaviours =
+        spec.internal(BEHAVIOURS_FIELD).map_or_else(Vec::new, |all| builder.as_map(&all, "its behaviours"));
+    spec.internal(SCRIPTS_FIELD);
     let Some((function, resumable)) = function.as_ref().and_then(|function| Some((function, function.as_resumable()?)))
     else {
         builder.error(spec.place(), "`ai.script` takes a function, as in `ai.script(function(self) ... end)`");

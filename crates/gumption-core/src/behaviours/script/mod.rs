@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use smallvec::{SmallVec, smallvec};
 
-pub(crate) use self::compile::compile;
+pub(crate) use self::compile::KINDS;
 pub use self::compile::{BEHAVIOURS_FIELD, SCRIPTS_FIELD};
 use crate::base::digest::then;
 use crate::base::memory::Column;

@@ -42,6 +42,16 @@ pub struct DefTable {
 }
 
 impl Def {
+    /// Whether the two are one table, function or brain.
+    pub fn is(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Table(a), Self::Table(b)) => Arc::ptr_eq(a, b),
+            (Self::Function(a), Self::Function(b)) => a.place() == b.place(),
+            (Self::Brain(a), Self::Brain(b)) => a == b,
+            _ => false,
+        }
+    }
+
     pub fn noun(&self) -> String {
         match self {
             Self::Plain(value) => value.noun().into(),

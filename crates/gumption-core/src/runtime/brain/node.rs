@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Claim, DefTable, PendingCommand, Reading};
+use super::{Claim, Def, DefTable, PendingCommand, Reading};
 use crate::base::diagnostic::Place;
 use crate::base::memory::{Column, Field};
 use crate::base::value::Text;
@@ -130,6 +130,8 @@ pub struct Node {
     pub commit: bool,
     /// Its fields after `extends` and `replace`, for tools.
     pub table: Arc<DefTable>,
+    /// As its parent's table has it, before `extends` and `replace`.
+    pub written: Option<Def>,
     pub place: Option<Place>,
 }
 
@@ -176,6 +178,7 @@ impl Node {
             children: Vec::new(),
             commit: false,
             table: Arc::default(),
+            written: None,
             place: None,
         }
     }

@@ -29,8 +29,8 @@ const MOST_KEPT: usize = 256;
 impl Hearing {
     pub fn compile(builder: &mut Builder, spec: &mut Spec, name: &str) -> Self {
         let names = spec.get("names").map(|names| Tags::compile(builder, &names, "`names`"));
-        let sensitivity = builder.size(spec, "sensitivity", 1.0);
-        let through_walls = builder.number(spec, "through_walls", 0.0..=1.0).unwrap_or(0.5);
+        let sensitivity = builder.size(spec, "sensitivity");
+        let through_walls = builder.number(spec, "through_walls", 0.0..=1.0).unwrap_or_default();
         let mut keys = SenseKeys::new(builder, spec, name);
         let (what, level) = (keys.optional("what", Type::String), keys.column("level", 0.0.into()));
         Self { names, sensitivity, through_walls, what, level, recall: keys.recall() }

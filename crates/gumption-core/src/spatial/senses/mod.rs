@@ -12,11 +12,55 @@ pub use sight::Cone;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::error::Result;
 use crate::base::value::{Agent, Vector};
+use crate::compile::schema::{Field, FieldType as T, TableSchema, field, table};
 use crate::compile::{Builder, Spec};
 use crate::runtime::brain::{Def, Hearing, Senses, Sight};
 use crate::runtime::spatial::Space;
 use crate::runtime::state::State;
 use crate::runtime::update::{AgentContext, Output, Overdue, Reach, TickContext};
+
+const AT: Field = field("at", T::Key("vector.zero"), "The key for where something was last sensed.");
+const WHO: Field = field("who", T::Key("ai.agent"), "The key for who that was, until it has faded.");
+const CERTAINTY: Field =
+    field("certainty", T::Key("0"), "The key for a number that is 1 when it has just sensed, and falls to 0.");
+const FADE: Field = field("fade", T::Number, "The seconds that this takes.").or(5.0);
+
+pub(super) const SIGHT: TableSchema = table(
+    "Sight",
+    "a sight",
+    &[
+        field("tags", T::Tags, "What it looks for."),
+        field("range", T::Amount, "In cells."),
+        field("as", T::Key("ai.agent"), "The key for the nearest in sight, or nil."),
+        field("angle", T::Amount, "The whole width of the cone in radians; by default all round."),
+        field("near", T::Number, "How near it sees all round.").or(0.0),
+        field("all", T::Key("{}"), "The key for the list of those in sight, nearest first."),
+        field("most", T::Number, "The greatest length of that list.").or(16.0),
+        field("every", T::Number, "Seconds between looks.").or(0.1),
+        AT,
+        WHO,
+        CERTAINTY,
+        FADE,
+    ],
+)
+.like(r#"{ tags = "enemy", range = 8, as = "seen" }"#);
+
+pub(super) const HEARING: TableSchema = table(
+    "Hearing",
+    "a hearing",
+    &[
+        field("names", T::Words, "The sounds that it heeds; by default all but its own."),
+        field("sensitivity", T::Number, "Multiplies how far a sound carries.").or(1.0),
+        field("through_walls", T::Number, "Multiplies that for each wall cell in the way.").or(0.5),
+        field("what", T::Key(r#""""#), "The key for the sound's name."),
+        field("level", T::Key("0"), "The key for its level, from 1 at the source to 0 where it dies away."),
+        AT,
+        WHO,
+        CERTAINTY,
+        FADE,
+    ],
+)
+.like(r#"{ at = "heard_at" }"#);
 
 /// The name of the game's function. No script would spell it by accident.
 pub(crate) const LINE_OF_SIGHT: &str = "line of sight";
@@ -66,7 +110,7 @@ fn each<T>(
     let is_list = matches!(&entry.value, Def::Table(table) if matches!(table.items.first(), Some(first) if first.plain().is_none()));
     let entries = if is_list { builder.as_list(&entry, &what) } else { vec![entry] };
     let one = |(number, entry)| {
-        let mut spec = Spec::new(builder.as_table(entry, &what)?);
+        let mut spec = Spec::of(builder.as_table(entry, &what)?, if field == "sight" { &SIGHT } else { &HEARING });
         let sense = compile(builder, &mut spec, &format!("{field} {number}"));
         builder.close(spec);
         Some(sense)

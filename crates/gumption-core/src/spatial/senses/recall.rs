@@ -11,8 +11,6 @@ use crate::runtime::spatial::Plane;
 use crate::runtime::state::{Address, Block, State};
 use crate::runtime::update::{AgentContext, NodeLogic, Nothing, Status, Tree};
 
-/// Seconds.
-const USUAL_FADE: f64 = 5.0;
 /// How many used-up things a sight keeps in mind. The oldest make way.
 const MOST_USED: usize = 256;
 
@@ -50,7 +48,7 @@ impl<'a> SenseKeys<'a> {
             who: self.column("who", Value::Nil),
             at: self.column("at", Vector::default().into()),
             certainty: self.column("certainty", 0.0.into()),
-            fade: self.builder.number(self.spec, "fade", 0.0..=f64::INFINITY).unwrap_or(USUAL_FADE),
+            fade: self.builder.number(self.spec, "fade", 0.0..=f64::INFINITY).unwrap_or_default(),
             keys: self.named,
         };
         if recall.keys.is_empty() {

@@ -16,8 +16,6 @@ use crate::runtime::update::TickContext;
 use crate::spatial::nearby::tagged;
 
 /// Seconds between looks.
-const USUAL_EVERY: f64 = 0.1;
-const USUAL_MOST: f64 = 16.0;
 
 impl Sight {
     pub(super) fn compile(builder: &mut Builder, spec: &mut Spec, name: &str) -> Self {
@@ -30,8 +28,8 @@ impl Sight {
         }
         let range = BodyParameter::compile(builder, spec, "range").unwrap_or(BodyParameter::constant(0.0));
         let angle = BodyParameter::compile(builder, spec, "angle").unwrap_or(BodyParameter::constant(TAU));
-        let (near, every) = (builder.size(spec, "near", 0.0), builder.size(spec, "every", USUAL_EVERY));
-        let most = builder.number(spec, "most", 1.0..=1000.0).unwrap_or(USUAL_MOST) as usize;
+        let (near, every) = (builder.size(spec, "near"), builder.size(spec, "every"));
+        let most = builder.number(spec, "most", 1.0..=1000.0).unwrap_or_default() as usize;
         let mut keys = SenseKeys::new(builder, spec, name);
         let (seen, all) = (keys.column("as", Value::Nil), keys.optional("all", Type::Table));
         let (due, used) = (keys.hidden("due", 0.0), keys.hidden("used", Table::new()));

@@ -1,0 +1,73 @@
+---@meta
+-- Scenes, grids and meshes, for lua-language-server. This file never runs.
+
+---@class gumption.Scene
+---@field name string
+---@field description? string
+---@field look? table
+---@field grid? gumption.Grid|gumption.Mesh
+---@field brains? gumption.Brain[] What a save may refer to.
+---@field memory? table<string, any> Shared keys: `world.memory.key`.
+---@field on_start? fun(world: gumption.World)
+---@field on_update? fun(world: gumption.World, dt: number) Runs in each tick, before the agents.
+---@field tools? gumption.Tool[] What a click in the inspector can do.
+---@field report? fun(world: gumption.World): any Printed by a headless run, and summarised by a sweep.
+
+---@class gumption.Tool
+---@field name string
+---@field description? string
+---@field look? { icon: string?, color: string?, drag: boolean? }
+---@field use fun(world: gumption.World, cell: vector)
+
+---@class gumption.GridFields
+---@field width? integer With `height`: open ground.
+---@field height? integer
+---@field text? string Rows of `.` for open, `#` for a wall and `1` to `9` for a cost.
+---@field legend? table<string, string> Letters of `text` that are spawn points, and their names.
+---@field file? string A Moving AI, Tiled or LDtk file, relative to the script.
+---@field layer? string The layer of the file that holds the walls.
+---@field property? string Tiled: only tiles and objects with this property are walls.
+---@field shapes? boolean Tiled: tiles block what their collision shapes cover.
+---@field project? string Tiled: the project with the map's classes, relative to the script. By default the nearest.
+---@field level? string LDtk: the level to read.
+---@field values? (string|integer)[] LDtk: the IntGrid values that are walls.
+---@field moves? 4|8 By default 8.
+---@field up? "y"|"z" With "y", its rows run along z.
+
+---@class gumption.MeshFields
+---@field file? string A glTF, GLB or OBJ file, relative to the script.
+---@field vertices? vector[] With `faces`, in place of a file.
+---@field faces? integer[][] The numbers of each face's vertices, and perhaps its `name`.
+---@field baked? boolean The faces are convex polygons that an engine has baked.
+---@field up? "y"|"z" By default "y".
+---@field radius? number How far it keeps from walls; by default 0.5.
+---@field height? number The headroom that it needs; by default 2.
+---@field climb? number The highest step; by default 0.4.
+---@field slope? number The steepest slope in radians; by default `math.rad(45)`.
+---@field cell? number The width of the baker's cells; by default a third of `radius`.
+---@field areas? table<string, { box: vector[]?, cost: integer?, open: boolean?, see_through: boolean? }>
+---@field links? { from: vector, to: vector, name: string?, one_way: boolean?, cost: integer? }[]
+
+---@class gumption.Mesh
+---@field radius number
+---@field height number
+---@field polygons integer
+---@field low vector The corners of the box around its ground.
+---@field high vector
+
+---@class gumption.Grid
+---@field width integer
+---@field height integer
+---@field moves 4|8
+---@field spawns gumption.Spawn[] In the order of the text or file.
+
+---@class gumption.Spawn
+---@field name string
+---@field class string
+---@field cell vector
+---@field position vector
+---@field id? any
+---@field layer? string
+---@field size? vector
+---@field points? vector[]
+---@field properties? table<string, any>

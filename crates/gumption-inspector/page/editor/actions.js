@@ -1,0 +1,311 @@
+// What can be done to the selected behaviour.
+
+import { announce, changed } from "../state.js";
+import { quoted, template } from "./lua.js";
+import {
+  cardAround,
+  containersOf,
+  declaredKeys,
+  editor,
+  freeName,
+  isEmpty,
+  keyOf,
+  mapKeyOf,
+  partAt,
+  selectedCard,
+  sourceOf,
+} from "./model.js";
+import { edit } from "./sync.js";
+
+/** @import { Address, Card, Container, PaletteEntry } from "./model.js" */
+/** @import { Edit } from "./sync.js" */
+/** @import { Kind, TableSchema } from "../protocol.js" */
+
+let clipboard = "";
+
+/** @param {Address} address */
+export const fieldId = (address) => `field-${keyOf(address)}`;
+/** @param {Address} address */
+export const cardId = (address) => `card-${keyOf(address)}`;
+
+/**
+ * @param {Address} address
+ * @param {string} [focus] The id of what to focus, in place of its card.
+ */
+export function select(address, focus) {
+  const card = cardAround(address);
+  if (!card) return;
+  if (card !== selectedCard()) editor.mistakes.clear();
+  for (let above = card.parent; above; above = above.parent) editor.folded.delete(above.path);
+  Object.assign(editor, { selected: card.address, focus: focus ?? cardId(card.address) });
+  changed();
+}
+
+/**
+ * @param {string} label
+ * @param {(card: Card) => Edit[] | undefined} make
+ * @param {(address: Address) => string} [focus]
+ */
+async function change(label, make, focus) {
+  const made = () => {
+    const card = selectedCard();
+    return card && make(card);
+  };
+  const outcome = await edit(label, made);
+  const address = outcome?.address ?? editor.selected;
+  select(address, outcome ? focus?.(address) : undefined);
+}
+
+/** @param {string[][]} needs Paths, each with its Lua. */
+export function provide(needs) {
+  const isMissing = (/** @type {string[]} */ at) =>
+    at[0] === "memory" ? !declaredKeys().includes(at[1]) : !partAt(editor.outline?.root, ...at);
+  return needs.map(([path, text]) => ({ do: "put", at: path.split("."), text })).filter(({ at }) => isMissing(at));
+}
+
+/** @param {Card} card */
+const nameAddress = (card) => (mapKeyOf(card) === null ? [...card.address, "name"] : [...card.address, "@key"]);
+/** @param {Address} address */
+const nameField = (address) => fieldId(nameAddress(/** @type {Card} */ (cardAround(address))));
+
+/**
+ * Where a new child of this behaviour goes, or for a leaf a new sibling. `joins` says that something is already there.
+ * @param {Card} card
+ * @param {string} name For a state.
+ * @param {Container} [container]
+ * @returns {{ at: Address, inserts?: boolean, joins?: boolean, isKeyed?: boolean }}
+ */
+export function placeIn(card, name, container = containersOf(card).at(-1)) {
+  const step = card.address.at(-1);
+  if (isEmpty(card) && typeof step === "number") return { at: card.address };
+  if (!container) {
+    const isListed =
+      card.parent && typeof step === "number" && containersOf(card.parent).some(({ form }) => form === "list");
+    return isListed ? { at: card.address.with(-1, step + 1), inserts: true } : { at: card.address, joins: true };
+  }
+  const { address, form, part } = container;
+  if (form === "list") return { at: [...address, part?.items?.length ?? 0], inserts: true };
+  if (form === "map")
+    return { at: [...address, freeName(name, part?.fields?.map(([key]) => key) ?? [])], isKeyed: true };
+  const child = editor.cards.get(keyOf(address));
+  if (!child || isEmpty(child)) return { at: address };
+  return child.kind.name === "sequence" ? placeIn(child, name) : { at: address, joins: true };
+}
+
+/**
+ * @param {ReturnType<typeof placeIn>} place
+ * @param {string} text
+ * @returns {Edit}
+ */
+function putAt({ at, inserts, joins }, text) {
+  if (!joins) return { do: "put", at, text, inserts };
+  return { do: "put", at, with: at, text: `ai.sequence {\n\t$,\n\t${text.replaceAll("\n", "\n\t")},\n}` };
+}
+
+/** @param {Kind} kind */
+async function addKind(kind) {
+  let joins = false;
+  const outcome = await edit(`adding ${kind.name}`, () => {
+    const card = selectedCard();
+    if (!card) return;
+    const place = placeIn(card, kind.name);
+    joins = Boolean(place.joins);
+    return [...provide(kind.needs), putAt(place, template(kind.schema.example).replace("$", "{}"))];
+  });
+  select(outcome?.address ? [...outcome.address, ...(joins ? [1] : [])] : editor.selected);
+}
+
+/** @param {TableSchema} role */
+const wordFor = (role) => (role.fields.length > 0 ? role.name.toLowerCase() : "branch");
+
+/** @param {Container} container */
+export function addChild(container) {
+  const word = wordFor(container.role);
+  return change(
+    `adding a ${word}`,
+    (card) => {
+      const { at, inserts, isKeyed } = placeIn(card, word, container);
+      const name = quoted(
+        freeName(
+          word,
+          card.children.map((child) => child.name),
+        ),
+      );
+      return [{ do: "put", at, inserts, text: isKeyed ? "{}" : `{\n\tname = ${name},\n}` }];
+    },
+    nameField,
+  );
+}
+
+/** @param {Card} card */
+export const newChildren = (card) =>
+  containersOf(card)
+    .filter(({ form }) => form !== "single")
+    .map((container) => ({ name: wordFor(container.role), container }));
+
+/**
+ * @param {string} title
+ * @param {PaletteEntry[]} entries
+ */
+function offer(title, entries) {
+  Object.assign(editor, { palette: { title, entries, search: "", active: 0 }, focus: "palette" });
+  changed();
+}
+
+/** @type {(kind: Kind, choose: () => unknown) => PaletteEntry} */
+const entryFor = ({ name, about }, choose) => ({ name, about, icon: name, choose });
+
+export function offerAdding() {
+  const card = selectedCard();
+  if (!card) return;
+  const own = newChildren(card).map(({ name, container }) => {
+    const about = `With a name and conditions: ${container.role.noun}.`;
+    return { name, about, icon: "plus", choose: () => addChild(container) };
+  });
+  const kinds = editor.language.kinds.filter((kind) => kind.isBehaviour);
+  offer("Add", [...own, ...kinds.map((kind) => entryFor(kind, () => addKind(kind)))]);
+}
+
+/** An option's weight and a state's transitions must stay outermost, so it is their `run` that is wrapped. */
+function innerOf(/** @type {Card} */ card) {
+  const hasOwnFields = !card.parent || card.role.fields.some(({ name }) => partAt(card.part, name));
+  return hasOwnFields && partAt(card.part, "run") ? [...card.address, "run"] : card.address;
+}
+
+export function offerWrapping() {
+  /** @param {Kind} kind */
+  const wrap = (kind) =>
+    change(`wrapping in ${kind.name}`, (card) => [
+      ...provide(kind.needs),
+      { do: "put", at: innerOf(card), with: innerOf(card), text: template(kind.schema.example) },
+    ]);
+  const kinds = editor.language.kinds.filter((kind) => kind.isBehaviour && kind.schema.example.includes("$"));
+  offer(
+    "Wrap in",
+    kinds.map((kind) => entryFor(kind, () => wrap(kind))),
+  );
+}
+
+/** @param {Card} card */
+export function canUnwrap({ children, address, parent }) {
+  const isInList = parent && typeof address.at(-1) === "number" && containersOf(parent)[0]?.form === "list";
+  return Boolean(parent) && (children.length === 1 || (children.length > 1 && Boolean(isInList)));
+}
+
+export const unwrap = () =>
+  change("the unwrapping", (card) => {
+    if (!canUnwrap(card)) return;
+    const [first, ...rest] = card.children;
+    const after = rest.map((child, index) => {
+      const at = card.address.with(-1, Number(card.address.at(-1)) + 1 + index);
+      return { do: "put", at, with: child.address, text: "$", inserts: true };
+    });
+    return [...after, { do: "put", at: card.address, with: first.address, text: "$" }];
+  });
+
+/** @param {Card} card */
+export const isState = (card) => card.role.fields.some(({ name }) => name === "transitions");
+
+/**
+ * A state takes the transitions to it along.
+ * @param {Card} card
+ * @returns {Edit[]}
+ */
+function removalOf(card) {
+  const [machine, name] = [card.parent, mapKeyOf(card)];
+  if (!machine || !isState(card)) return [{ do: "remove", at: card.address }];
+  const others = machine.children.filter((state) => state !== card);
+  const lists = [[...machine.address, "any"], ...others.map((state) => [...state.address, "transitions"])];
+  const ways = lists.flatMap((list) =>
+    (partAt(editor.outline?.root, ...list)?.items ?? []).flatMap((way, index) =>
+      partAt(way, "to")?.value === name ? [{ do: "remove", at: [...list, index] }] : [],
+    ),
+  );
+  const wasFirst = partAt(machine.part, "initial")?.value === name && others.length > 0;
+  const initial = wasFirst
+    ? [{ do: "put", at: [...machine.address, "initial"], text: quoted(others[0].name ?? "") }]
+    : [];
+  return [...ways, ...initial, { do: "remove", at: card.address }];
+}
+
+export const remove = () => change("the deletion", removalOf);
+
+export function copy() {
+  const { part } = selectedCard() ?? {};
+  // A local's name would mean nothing in another file.
+  clipboard = sourceOf(part?.generator ? part.written : (part?.made ?? part?.written));
+  navigator.clipboard?.writeText(clipboard).catch(() => {});
+  announce("Copied.");
+}
+
+/**
+ * @param {ReturnType<typeof placeIn>} place
+ * @param {string | null | undefined} name
+ */
+function nameOfCopy({ at, isKeyed }, name) {
+  const taken = cardAround(at.slice(0, -1))?.children.map((child) => child.name) ?? [];
+  return name && !isKeyed && taken.includes(name) ? freeName(name, taken) : undefined;
+}
+
+export const paste = (text = clipboard) =>
+  change("the pasting", (card) => {
+    const name = /^[\w. ]*\{\s*name = ["'](.*?)["']/.exec(text)?.[1];
+    const place = placeIn(card, name ?? "copy");
+    return text.trim() === ""
+      ? undefined
+      : [{ ...putAt(place, text), name: place.joins ? undefined : nameOfCopy(place, name) }];
+  });
+
+export const duplicate = () =>
+  change("the duplicate", (card) => {
+    const { parent, address, name } = card;
+    if (!parent) return;
+    const isListed = typeof address.at(-1) === "number" && containersOf(parent)[0]?.form === "list";
+    const place = isListed
+      ? { at: address.with(-1, Number(address.at(-1)) + 1), inserts: true }
+      : placeIn(parent, name ?? "copy");
+    if (place.joins)
+      return [
+        { do: "put", at: address, with: address, text: `ai.sequence {\n\t$,\n\t${sourceOf(card.part.written)},\n}` },
+      ];
+    return [{ ...putAt(place, "$"), with: address, name: nameOfCopy(place, name) }];
+  });
+
+/** @param {Address} to */
+export const moveTo = (to) => change("the move", (card) => [{ do: "move", from: card.address, to }]);
+
+/** @param {1 | -1} way */
+export const shift = (way) =>
+  change("the move", ({ address }) => {
+    const index = address.at(-1);
+    const count = partAt(editor.outline?.root, ...address.slice(0, -1))?.items?.length ?? 0;
+    if (typeof index !== "number" || index + way < 0 || index + way >= count) return;
+    return [{ do: "move", from: address, to: address.with(-1, index + (way > 0 ? 2 : -1)) }];
+  });
+
+/** It is never taken until it has been given a reason. */
+export const connectTo = (/** @type {Card} */ target) =>
+  change(
+    "the transition",
+    ({ address, part }) => {
+      const at = [...address, "transitions", partAt(part, "transitions")?.items?.length ?? 0];
+      return [{ do: "put", at, inserts: true, text: `{ to = ${quoted(target.name ?? "")}, when = false }` }];
+    },
+    (address) => fieldId([...address, "when"]),
+  );
+
+export function offerTransition() {
+  const card = selectedCard();
+  if (!card?.parent || !isState(card)) return;
+  /** @type {(state: Card) => PaletteEntry} */
+  const entry = (state) => ({ name: state.name ?? "", about: "", icon: "sequence", choose: () => connectTo(state) });
+  offer("Transition to", card.parent.children.map(entry));
+}
+
+export const focusName = () => select(editor.selected, nameField(editor.selected));
+
+/** @param {Card | undefined} card */
+export function toggleFold(card = selectedCard()) {
+  if (card && card.children.length > 0 && !editor.folded.delete(card.path)) editor.folded.add(card.path);
+  if (card) select(card.address);
+}

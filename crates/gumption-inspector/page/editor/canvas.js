@@ -1,0 +1,210 @@
+// The canvas: panning, zooming, dragging, and its keys.
+
+import { h } from "../dom.js";
+import { clamp } from "../format.js";
+import { iconButton } from "../icons.js";
+import { changed } from "../state.js";
+import * as actions from "./actions.js";
+import { cardsView } from "./cards.js";
+import { CARD, layout } from "./layout.js";
+import { containersOf, editor, selectedCard } from "./model.js";
+
+/** @import { CardBox } from "./layout.js" */
+/** @import { Address, Card } from "./model.js" */
+
+const MARGIN = 36;
+const CLICK_SLACK = 5;
+/** A brain opens no smaller than this, though it may then not fit. */
+const SMALLEST_FIRST_ZOOM = 0.7;
+
+const view = { x: MARGIN, y: MARGIN, zoom: 1 };
+
+/** @type {{ from: number[], point: number[], card: Card | undefined, isPort: boolean, hasMoved: boolean } | null} */
+let drag = null;
+
+const element = () => document.querySelector(".canvas");
+
+/** @param {number} [least] */
+export function fitAll(least = 0.05) {
+  const [{ clientWidth = 0, clientHeight = 0 }, { width, height, boxes }] = [element() ?? {}, layout()];
+  view.zoom = clamp(Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height), least, 1);
+  const middle = height * view.zoom > clientHeight ? ([...boxes.values()][0]?.y ?? 0) : height / 2;
+  Object.assign(view, { x: MARGIN, y: clientHeight / 2 - middle * view.zoom });
+  changed();
+}
+
+/** @type {{ brain: unknown, key: unknown }} What was last brought into view. */
+let revealed = { brain: null, key: null };
+
+export function keepSelectedInView() {
+  const [canvas, card] = [element(), selectedCard()];
+  const box = card && layout().boxes.get(card);
+  if (!canvas || !card || !box) return;
+  const now = { brain: editor.outline?.brain, key: `${card.key} ${box.x} ${box.y}` };
+  if (now.brain !== revealed.brain) fitAll(SMALLEST_FIRST_ZOOM);
+  else if (now.key !== revealed.key) {
+    const [left, top] = [view.x + box.x * view.zoom, view.y + box.y * view.zoom];
+    view.x += clamp(left, MARGIN, canvas.clientWidth - MARGIN - CARD.width * view.zoom) - left;
+    view.y += clamp(top, MARGIN, canvas.clientHeight - MARGIN - box.height * view.zoom) - top;
+    changed();
+  }
+  revealed = now;
+}
+
+/**
+ * @param {number} factor
+ * @param {number[]} [about] A point of the canvas.
+ */
+function zoomBy(factor, [x, y] = [(element()?.clientWidth ?? 0) / 2, (element()?.clientHeight ?? 0) / 2]) {
+  const change = clamp(view.zoom * factor, 0.05, 2) / view.zoom;
+  Object.assign(view, { zoom: view.zoom * change, x: x - (x - view.x) * change, y: y - (y - view.y) * change });
+  changed();
+}
+
+/** @param {MouseEvent} event */
+function pointOf({ clientX, clientY }) {
+  const { left = 0, top = 0 } = element()?.getBoundingClientRect() ?? {};
+  return [clientX - left, clientY - top];
+}
+
+/** @param {number[]} point */
+const inLayout = ([x, y]) => [(x - view.x) / view.zoom, (y - view.y) / view.zoom];
+
+/**
+ * What letting go now would do.
+ * @returns {{ box: CardBox, side: string, to?: Address } | undefined}
+ */
+function dropTarget() {
+  if (!drag?.card || !drag.hasMoved) return;
+  const { card, isPort, point } = drag;
+  const [x, y] = inLayout(point);
+  const box = [...layout().boxes.values()].find(
+    (one) => x >= one.x - 8 && x <= one.x + CARD.width && y >= one.y - 6 && y <= one.y + one.height + 6,
+  );
+  if (!box) return;
+  if (isPort) return box.card.parent === card.parent ? { box, side: "inside" } : undefined;
+  const { address, parent } = box.card;
+  if (card.address.every((step, index) => address[index] === step)) return;
+  const [index, down] = [address.at(-1), (y - box.y) / box.height];
+  const isListed = parent && typeof index === "number" && containersOf(parent).some(({ form }) => form === "list");
+  const inside = containersOf(box.card).length > 0 ? actions.placeIn(box.card, card.name ?? "state") : undefined;
+  const edge = inside && !inside.joins ? 0.25 : 0.5;
+  if (isListed && down < edge) return { box, side: "before", to: address };
+  if (isListed && down >= 1 - edge) return { box, side: "after", to: address.with(-1, index + 1) };
+  return inside && !inside.joins ? { box, side: "inside", to: inside.at } : undefined;
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const card = selectedCard();
+  if (!card || !(/** @type {Element} */ (event.target).matches(".behaviour"))) return;
+  const column = [...layout().boxes.values()]
+    .filter(({ x }) => x === layout().boxes.get(card)?.x)
+    .map((box) => box.card);
+  const siblings = card.parent && card.parent.children.length > 1 ? card.parent.children : column;
+  const go = (/** @type {Card | null | undefined} */ next) => () => next && actions.select(next.address);
+  const next = (/** @type {number} */ way) =>
+    siblings[siblings.indexOf(card) + way] ?? column[column.indexOf(card) + way];
+  /** @type {Record<string, () => unknown>} */
+  const keys = {
+    arrowup: go(next(-1)),
+    arrowdown: go(next(1)),
+    arrowleft: go(card.parent),
+    arrowright: go(card.children[0]),
+    "alt arrowup": () => actions.shift(-1),
+    "alt arrowdown": () => actions.shift(1),
+    enter: () => /** @type {HTMLElement | null} */ (document.querySelector(".form .scroll input"))?.focus(),
+    a: actions.offerAdding,
+    w: actions.offerWrapping,
+    u: actions.unwrap,
+    t: actions.offerTransition,
+    f: () => actions.toggleFold(),
+    f2: actions.focusName,
+    delete: actions.remove,
+    backspace: actions.remove,
+    "ctrl c": actions.copy,
+    "ctrl x": () => (actions.copy(), actions.remove()),
+    "ctrl d": actions.duplicate,
+    "+": () => zoomBy(1.25),
+    "=": () => zoomBy(1.25),
+    "-": () => zoomBy(0.8),
+    0: () => fitAll(),
+  };
+  const act =
+    keys[`${event.ctrlKey || event.metaKey ? "ctrl " : ""}${event.altKey ? "alt " : ""}${event.key.toLowerCase()}`];
+  if (!act) return;
+  event.preventDefault();
+  act();
+}
+
+/** @type {import("../dom.js").Handlers} */
+const handlers = {
+  onpointerdown(event) {
+    const target = /** @type {HTMLElement} */ (event.target);
+    if (target.closest(".floating, .fold")) return;
+    const key = event.button === 0 && target.closest(".behaviour")?.getAttribute("data-key");
+    const [card, point] = [editor.cards.get(key || ""), pointOf(event)];
+    drag = { from: point, point, card, isPort: target.matches(".port"), hasMoved: false };
+    event.currentTarget.setPointerCapture(event.pointerId);
+    if (card) actions.select(card.address);
+  },
+  onpointermove(event) {
+    if (!drag) return;
+    const [before, point] = [drag.point, pointOf(event)];
+    drag.hasMoved ||= Math.hypot(point[0] - drag.from[0], point[1] - drag.from[1]) > CLICK_SLACK;
+    drag.point = point;
+    if (!drag.card) Object.assign(view, { x: view.x + point[0] - before[0], y: view.y + point[1] - before[1] });
+    changed();
+  },
+  onpointerup() {
+    const target = dropTarget();
+    drag = null;
+    if (target) target.to ? actions.moveTo(target.to) : actions.connectTo(target.box.card);
+    else actions.select(editor.selected);
+  },
+  onpointercancel: () => (drag = null),
+  onwheel(event) {
+    event.preventDefault();
+    zoomBy(Math.exp(-clamp(event.deltaY, -100, 100) / 500), pointOf(event));
+  },
+  onkeydown: onKey,
+};
+
+addEventListener("paste", (event) => {
+  if (document.activeElement?.matches(".behaviour"))
+    actions.paste(event.clipboardData?.getData("text/plain") || undefined);
+});
+
+function dragView() {
+  const [target, box] = [dropTarget(), drag?.card && drag.hasMoved ? layout().boxes.get(drag.card) : undefined];
+  if (!drag || !box) return null;
+  const [x, y] = inLayout(drag.point);
+  const style = (/** @type {CardBox} */ at) =>
+    `translate: ${at.x}px ${at.y}px; width: ${CARD.width}px; height: ${at.height}px`;
+  return [
+    target && h(`div.drop.${target.side}`, { key: "drop", style: style(target.box) }),
+    h(
+      "svg.wires",
+      { key: "drag" },
+      h("path.way.selected", {
+        d: `M${box.x + (drag.isPort ? 0 : CARD.width / 2)} ${box.y + box.height / 2}L${x} ${y}`,
+      }),
+    ),
+  ];
+}
+
+export function canvasView() {
+  const style = `translate: ${view.x}px ${view.y}px; scale: ${view.zoom}`;
+  return h(
+    "div.canvas",
+    { ...handlers, style: `background-position: ${view.x}px ${view.y}px` },
+    h("div.sheet", { style }, cardsView(), dragView()),
+    h(
+      "div.zoom.floating",
+      {},
+      iconButton("plus", "Larger", () => zoomBy(1.25)),
+      iconButton("minus", "Smaller", () => zoomBy(0.8)),
+      iconButton("fit", "Show the whole brain", () => fitAll()),
+    ),
+  );
+}

@@ -1,0 +1,268 @@
+// The editor, as a designer uses it.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { after, test } from "node:test";
+import { BINARY, copyOf, edit, launch, launchFirefox, open, openTab, press, shows, type, until } from "./support.js";
+
+/** @import { Locator, Page } from "playwright-core" */
+
+const browser = await launch();
+after(() => browser.close());
+
+/** @type {(page: Page, name: string) => Locator} */
+const card = (page, name) => page.getByRole("treeitem", { name, exact: true }).first();
+/** @type {(page: Page, name: string) => Locator} */
+const group = (page, name) => page.getByRole("group", { name, exact: true });
+
+/** @type {(page: Page, name: string) => Promise<unknown>} */
+const isSelected = (page, name) => shows(page.locator(".form h2"), new RegExp(`^${name}$`));
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+async function select(page, name) {
+  await page.getByLabel("Find a behaviour").fill(name);
+  await page.keyboard.press("Enter");
+  await until(
+    async () => (await page.locator(".form h2").textContent()) === name || void (await page.keyboard.press("Enter")),
+    Boolean,
+  );
+  await page.keyboard.press("Escape");
+  await page.locator(".behaviour.selected:focus").waitFor();
+}
+
+/** @type {(page: Page, key: string, name: string, title?: string) => Promise<void>} */
+async function fromPalette(page, key, name, title = name) {
+  await page.locator(".behaviour.selected").focus();
+  await page.keyboard.press(key);
+  await page.locator("#palette:focus").fill(name);
+  await page.keyboard.press("Enter");
+  await isSelected(page, title);
+}
+
+/**
+ * @param {import("node:test").TestContext} t
+ * @param {string} text
+ */
+async function editing(t, text, using = browser) {
+  const file = path.join(copyOf("tests/browser/scenes/crowd"), "brain.lua");
+  fs.writeFileSync(file, text);
+  const { page } = await open(t, using, ["edit", file]);
+  const read = () => fs.readFileSync(file, "utf8");
+  return { page, file, read, has: (/** @type {string} */ part) => until(read, (now) => now.includes(part)) };
+}
+
+test("the tutorial's guard is built from an empty file without typing Lua, and catches the intruder", async (t) => {
+  const folder = path.join(copyOf("tests/browser/scenes/crowd"), "yard");
+  execFileSync(BINARY, ["new", folder]);
+  const file = path.join(folder, "guard.lua");
+  fs.writeFileSync(file, "");
+  const { page, game } = await open(t, browser, ["edit", file]);
+  const has = (/** @type {string} */ part) =>
+    until(
+      () => fs.readFileSync(file, "utf8"),
+      (now) => now.includes(part),
+    );
+  /** @type {(within: Page | Locator, label: string, text: string, written: string) => Promise<unknown>} */
+  const fill = (within, label, text, written) => type(within, label, text).then(() => has(written));
+
+  for (const [name, kind] of [
+    ["route", "table"],
+    ["post", "number"],
+    ["goal", "vector"],
+    ["catches", "number"],
+  ]) {
+    await press(page, "Add key");
+    await fill(page, "name of key", name, `${name} = 0`);
+    await page.getByLabel(`type of ${name}`).selectOption(kind);
+  }
+  await press(page, "Add body");
+  await fill(page, "speed", "2.5", "speed = 2.5");
+  await press(page, "Add sight");
+  await fill(group(page, "sight field"), "tags", "intruder", 'tags = "intruder"');
+  await fill(page, "name of seen", "intruder", 'as = "intruder"');
+
+  await fromPalette(page, "a", "utility");
+  await fromPalette(page, "a", "option");
+  await fill(page, "name", "chase", '"chase"');
+  await fill(page, "when", "intruder ~= nil", "intruder ~= nil");
+  await fromPalette(page, "a", "move_to");
+  await fill(page, "place", "intruder", 'move_to("intruder")');
+  await fill(page, "within", "1", "within = 1");
+  await fromPalette(page, "a", "send");
+  await fill(page, "to", "intruder", 'send("intruder"');
+  await fill(page, "message", "caught", '"caught"');
+  await fromPalette(page, "a", "set");
+  await fill(page, "assignments", "catches += 1", "catches += 1");
+  await fromPalette(page, "a", "wait");
+
+  await select(page, "utility");
+  await fromPalette(page, "a", "option");
+  await fill(page, "name", "patrol", '"patrol"');
+  await fill(page, "weight", "0.4", "weight = 0.4");
+  await fill(page, "start", "#route > 0", "#route > 0");
+  await fromPalette(page, "a", "set");
+  await fill(page, "assignments", "post = post % #route + 1; goal = route[post]", "route[post]");
+  await fromPalette(page, "a", "move_to");
+  await fill(page, "place", "goal", 'move_to("goal")');
+  await game.stop();
+  assert.equal(fs.readFileSync(file, "utf8"), fs.readFileSync("tests/browser/scenes/built_guard.lua", "utf8"));
+
+  const { page: running } = await open(t, browser, ["edit", folder]);
+  await running.getByLabel("Speed").selectOption("8");
+  await running.getByRole("treeitem", { name: "patrol" }).and(running.locator(".running")).waitFor();
+  await openTab(running, "World");
+  await shows(running.locator(".report"), /catches1/);
+});
+
+const TREE = `local nap = { name = "nap", run = ai.wait(2) }
+
+return ai.brain {
+  name = "cat",
+  memory = { hunger = 30, health = 9 },
+  run = ai.selector {
+    -- Food comes first.
+    { name = "eat", when = "hunger > 50", run = ai.act("eat") },
+    ai.sequence { name = "play", ai.wait(1), function(self) self.hunger += 1 end },
+    nap,
+  },
+}
+`;
+
+/** @type {(page: Page, from: Locator, to: Locator, down: number) => Promise<void>} */
+async function drag(page, from, to, down) {
+  await from.hover();
+  await page.mouse.down();
+  const box = (await to.boundingBox()) ?? assert.fail("it is drawn");
+  await page.mouse.move(box.x + box.width / 2, box.y + box.height * down, { steps: 4 });
+  await page.mouse.up();
+}
+
+for (const [name, start] of Object.entries({ Chromium: launch, Firefox: launchFirefox })) {
+  test(`in ${name}, behaviours are moved, wrapped, copied and deleted, and undo restores every byte`, async (t) => {
+    const own = await start();
+    const first = TREE.replaceAll("\n", "\r\n");
+    const { page, read, has } = await editing(t, first, own);
+    t.after(() => own.close());
+    await drag(page, card(page, "eat"), card(page, "nap"), 0.95);
+    await has('    nap,\r\n    -- Food comes first.\r\n    { name = "eat"');
+    await select(page, "nap");
+    await type(page, "cooldown", "4");
+    await has('local nap = { name = "nap", cooldown = 4, run = ai.wait(2) }');
+    await drag(page, card(page, "nap"), card(page, "play"), 0.5);
+    await has("end, nap },");
+    await fromPalette(page, "w", "invert");
+    await has("ai.invert(nap)");
+    await page.keyboard.press("u");
+    await isSelected(page, "nap");
+    await page.keyboard.press("Alt+ArrowUp");
+    await has("ai.wait(1), nap, function");
+    await select(page, "eat");
+    await page.keyboard.press("Control+d");
+    await has('{ name = "eat_2", when = "hunger > 50", run = ai.act("eat") },');
+    await isSelected(page, "eat_2");
+    await press(page, "Copy");
+    await press(page, "Delete");
+    await until(read, (now) => !now.includes("eat_2"));
+    await select(page, "play");
+    await press(page, "Paste");
+    await has("eat_2");
+    await isSelected(page, "eat_2");
+    for (let steps = 0; steps < 9; steps++) await page.keyboard.press("Control+z");
+    await until(read, (now) => now === first);
+    await page.keyboard.press("Control+y");
+    await has("    nap,\r\n    -- Food");
+  });
+}
+
+test("a field completes keys, shows its value, and keeps a mistake out of the file", async (t) => {
+  const { page, read, has } = await editing(t, TREE);
+  await select(page, "eat");
+  const [row, field] = [group(page, "when field"), page.getByRole("textbox", { name: "when" })];
+  await shows(row.locator("output"), /^false$/);
+  await field.fill("hunger > 5 + hea");
+  await shows(row.locator(".mistake"), /unknown key hea/);
+  await field.press("Enter");
+  await page.locator(".behaviour.wrong").waitFor();
+  assert.deepEqual([read(), await field.inputValue()], [TREE, "hunger > 5 + hea"]);
+  await field.press("l");
+  await field.press("ArrowDown");
+  await field.press("Enter");
+  await shows(row.locator("output"), /^true$/);
+  await field.press("Enter");
+  await has('when = "hunger > 5 + health"');
+  await card(page, "eat").and(page.locator(".running")).waitFor();
+});
+
+test("a function is edited in the code pane while a text editor changes the file, and neither is lost", async (t) => {
+  const { page, file, read, has } = await editing(t, TREE);
+  await select(page, "function");
+  await press(page, "Show its Lua");
+  const code = page.getByRole("textbox", { name: "Code" });
+  await code.fill("function(self) self.hungr += 2 end");
+  await shows(page.locator(".code .mistakes"), /did you mean hunger/);
+  await shows(page.locator(".code .row.wrong .keyword"), /function/);
+  edit(file, 'local nap = { name = "nap"', '-- Zzz.\nlocal nap = { name = "doze"');
+  await card(page, "doze").waitFor();
+  await code.fill("function(self) self.hunger += 2 end");
+  await code.press("Control+Enter");
+  await has("self.hunger += 2");
+  edit(file, '"doze"', '"sleep"');
+  await card(page, "sleep").waitFor();
+  await press(page, "Undo");
+  await until(read, (now) => now === `-- Zzz.\n${TREE.replace('"nap"', '"sleep"')}`);
+});
+
+test("states are added, joined, renamed and deleted", async (t) => {
+  const { page, has, read } = await editing(t, "");
+  await fromPalette(page, "a", "machine");
+  await fromPalette(page, "a", "state");
+  await type(page, "name", "alert");
+  await isSelected(page, "alert");
+  await drag(page, card(page, "idle").locator(".port"), card(page, "alert"), 0.5);
+  await type(page, "after", "0.1");
+  await has('{ to = "alert", after = 0.1 }');
+  await card(page, "alert").and(page.locator(".running")).waitFor();
+  await select(page, "alert");
+  await fromPalette(page, "t", "idle", "alert");
+  await has('to = "idle"');
+  await select(page, "idle");
+  await page.keyboard.press("F2");
+  await page.locator("input[aria-label=name]:focus").fill("calm");
+  await page.keyboard.press("Enter");
+  await until(read, (now) => now.split("calm").length === 4 && !now.includes("idle"));
+  await select(page, "calm");
+  await page.keyboard.press("Delete");
+  await until(read, (now) => now.includes('initial = "alert"') && !now.includes("calm"));
+});
+
+test("what is inherited, shared or made by code is marked and leads to its source", async (t) => {
+  const { page } = await open(t, browser, ["edit", path.join(copyOf("scenes"), "patrol"), "--paused"]);
+  await page.getByLabel("Brain", { exact: true }).selectOption("archer");
+  await isSelected(page, "archer");
+  await page
+    .locator(".behaviour", { has: page.getByTitle("From extends") })
+    .first()
+    .click();
+  await shows(page.locator(".origin"), /comes from extends[^]*share it: .*dog/);
+  await page.locator(".origin .link").first().click();
+  await shows(page.locator(".code header"), /enemy.lua:\d+/);
+});
+
+test("a brain of 500 behaviours is drawn whole, and is searched and folded", async (t) => {
+  const branch = (/** @type {unknown} */ _, /** @type {number} */ at) =>
+    `ai.sequence { name = "b${at}", ${"ai.wait(0.1), ".repeat(9)}},`;
+  const { page } = await editing(
+    t,
+    `return ai.brain { name = "big", run = ai.parallel {\n${Array.from({ length: 50 }, branch).join("\n")}\n} }`,
+  );
+  assert.equal(await page.getByRole("treeitem").count(), 502);
+  await select(page, "b49");
+  await card(page, "b49").click();
+  await page.keyboard.press("f");
+  await until(
+    () => page.getByRole("treeitem").count(),
+    (count) => count === 493,
+  );
+});

@@ -48,7 +48,12 @@ async function fromPalette(page, key, name, title = name) {
 async function editing(t, text, using = browser) {
   const file = path.join(copyOf("tests/browser/scenes/crowd"), "brain.lua");
   fs.writeFileSync(file, text);
-  const { page } = await open(t, using, ["edit", file]);
+  const { page } = await open(t, using, ["edit", file], {
+    colorScheme: null,
+    reducedMotion: null,
+    forcedColors: null,
+    contrast: null,
+  });
   const read = () => fs.readFileSync(file, "utf8");
   return { page, file, read, has: (/** @type {string} */ part) => until(read, (now) => now.includes(part)) };
 }
@@ -110,7 +115,7 @@ test("the tutorial's guard is built from an empty file without typing Lua, and c
   assert.equal(fs.readFileSync(file, "utf8"), fs.readFileSync("tests/browser/scenes/built_guard.lua", "utf8"));
 
   const { page: running } = await open(t, browser, ["edit", folder]);
-  await running.getByLabel("Speed").selectOption("8");
+  await running.getByLabel("Speed", { exact: true }).selectOption("8");
   await running.getByRole("treeitem", { name: "patrol" }).and(running.locator(".running")).waitFor();
   await openTab(running, "World");
   await shows(running.locator(".report"), /catches1/);

@@ -124,6 +124,12 @@ await picture("pick", "squad", "light", async (page) => {
   await page.getByLabel("Heat map").selectOption("danger");
 });
 
+await picture("editor", path.join(copyOf("scenes"), "patrol"), "light", async (page) => {
+  await advance(page, 1100);
+  await openTab(page, "Editor");
+  await page.getByRole("treeitem", { name: "investigate" }).click();
+});
+
 await picture("icons", "household", "light", async (page) => {
   const sheet = await page.evaluate(async () => {
     const [{ pictures }, { sprite }] = await Promise.all(

@@ -30,6 +30,7 @@ function findChromium() {
   return found;
 }
 
+/** Playwright is held at 1.62, since later ones send a command that Firefox ESR 153 lacks. */
 export const launchFirefox = () =>
   firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" });
 

@@ -307,7 +307,15 @@ test("a replay shows its length, scrubs ahead, and pauses on entry each time", a
 
 test("Space pauses after a click, a tool says when it does nothing, and a chosen agent comes into view", async (t) => {
   const { page } = await open(t, browser, ["run", "squad"]);
+  await until(
+    () => tickOf(page),
+    (tick) => tick > 60,
+  );
   await press(page, "Restart");
+  await until(
+    () => tickOf(page),
+    (tick) => tick < 60,
+  );
   await until(
     () => tickOf(page),
     (tick) => tick > 60,

@@ -53,7 +53,17 @@ async function change(label, make, focus) {
   };
   const outcome = await edit(label, made);
   const address = outcome?.address ?? editor.selected;
-  select(address, outcome ? focus?.(address) : undefined);
+  selectResult(address, outcome ? focus?.(address) : undefined);
+}
+
+/**
+ * The user may have gone on to type elsewhere while the edit was made.
+ * @param {Address} address
+ * @param {string} [focus]
+ */
+function selectResult(address, focus) {
+  select(address, focus);
+  if (document.activeElement?.matches("input:not(#palette), textarea")) editor.focus = null;
 }
 
 /** @param {string[][]} needs Paths, each with its Lua. */
@@ -112,7 +122,7 @@ async function addKind(kind) {
     joins = Boolean(place.joins);
     return [...provide(kind.needs), putAt(place, template(kind.schema.example).replace("$", "{}"))];
   });
-  select(outcome?.address ? [...outcome.address, ...(joins ? [1] : [])] : editor.selected);
+  selectResult(outcome?.address ? [...outcome.address, ...(joins ? [1] : [])] : editor.selected);
 }
 
 /** @param {TableSchema} role */

@@ -28,7 +28,11 @@ export function marksOf({ part, parent }) {
   /** @type {[unknown, string, string][]} */
   const marks = [
     [part.isInherited, "layers", "From extends"],
-    [part.byCode || (part.generator && part.generator.span.start !== parent?.part.generator?.span.start), "code", "Made by code"],
+    [
+      part.byCode || (part.generator && part.generator.span.start !== parent?.part.generator?.span.start),
+      "code",
+      "Made by code",
+    ],
     [part.users && part.users.count !== parent?.part.users?.count, "shared", "Shared"],
   ];
   return marks.filter(([applies]) => applies).map(([, picture, text]) => [picture, text]);

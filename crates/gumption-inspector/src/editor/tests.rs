@@ -139,7 +139,7 @@ fn random_edits_load_mean_what_they_say_touch_little_and_are_undone_to_the_byte(
         let rounds = std::env::var("GUMPTION_TEST_SEEDS").map_or(14, |count| count.parse().unwrap());
         for round in 0..rounds {
             let (document, before) = (editor.document().unwrap(), texts(folder.path()));
-            let brains = Vec::from_iter(document.brains.iter().filter(|(_, (brain, _))| brain.behaviours().len() > 3));
+            let brains = Vec::from_iter(document.brains.iter().filter(|(_, (brain, _))| brain.behaviours().len() > 1));
             let (name, (_, root)) = *dice.among(&brains).unwrap();
             let Some((change, wanted)) = random_edit(&mut dice, root, round) else { continue };
             let (what, is_rename) =

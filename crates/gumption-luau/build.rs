@@ -46,6 +46,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // A library without code, for which `cc` links the platform's C++ runtime.
     let stub = out.join("runtime.cpp");
     fs::write(&stub, "int gumption_luau_runtime;")?;
-    cc::Build::new().cpp(true).file(stub).emit_rerun_if_env_changed(false).compile("gumption_luauruntime");
+    let mut runtime = cc::Build::new();
+    if env::var("TARGET")?.ends_with("windows-gnu") {
+        // Windows has no libstdc++ of its own, and a game should need no DLL beside it.
+        runtime.cpp_link_stdlib(None);
+        println!("cargo:rustc-link-lib=static:-bundle=stdc++");
+    }
+    runtime.cpp(true).file(stub).emit_rerun_if_env_changed(false).compile("gumption_luauruntime");
     Ok(())
 }

@@ -10,9 +10,9 @@ import { titleOf } from "./cards.js";
 import { openCode } from "./code.js";
 import { editField, finishFields, mistakesAt } from "./input.js";
 import { quoted } from "./lua.js";
-import { editor, lineOf, mapKeyOf, partAt, selectedCard } from "./model.js";
+import { editor, lineOf, mapKeyOf, partAt, selectedCard, sourceOf } from "./model.js";
 import { showBrain } from "./sync.js";
-import { fieldRows, keyInput } from "./widgets.js";
+import { codeButton, fieldRows, keyInput } from "./widgets.js";
 
 /** @import { Card } from "./model.js" */
 /** @import { Field, Frame, Span } from "../protocol.js" */
@@ -151,6 +151,7 @@ export function formView(frame) {
       origins(card),
       children.length > 0 && h("div.chips", {}, children),
       nameRow(card),
+      kind.name === "step" && h("div.row", {}, codeButton(part.made, sourceOf(part.made), "the function")),
       section(card, kind.name, kind.schema.fields, true),
       card.parent
         ? [section(card, role.name, role.fields, true), ...shared]

@@ -13,7 +13,7 @@ export const CARD = { width: 196, head: 34, line: 17 };
 const GAP = { across: 36, down: 10, transitions: 56 };
 const MOST_LINES = 5;
 /** These are on the card in another way, or too long for it. */
-const UNLISTED = ["name", "extends", "look", "initial", "any", "transitions"];
+const UNLISTED = ["(behaviours)", "name", "extends", "look", "initial", "any", "transitions"];
 
 /** @type {(part: Part) => string} */
 function brief(part) {

@@ -2,7 +2,7 @@
 
 import { ask, inTurn, reasonOf } from "../api.js";
 import { announce, changed, choose, state, subject } from "../state.js";
-import { adopt, editor, keyOf, selectedCard } from "./model.js";
+import { adopt, cardAround, editor, keyOf, selectedCard } from "./model.js";
 
 /** @import { Address } from "./model.js" */
 /** @import { Mistake } from "../protocol.js" */
@@ -86,7 +86,10 @@ export function edit(label, make, place) {
     // An address from before a change on disk may lead to something else now.
     const outcome = await send(edits, { label, outside: seen });
     editor.mistakes.delete(key);
-    if (!outcome.isDone) editor.mistakes.set(key, outcome.mistakes);
+    // Its field may have gone from view meanwhile.
+    const isInView = !place || place[0] === "@code" || cardAround(place) === selectedCard();
+    if (!outcome.isDone && isInView) editor.mistakes.set(key, outcome.mistakes);
+    else if (!outcome.isDone) announce(`Nothing was written for ${label}: ${outcome.mistakes[0]?.text}`, true);
     else if (outcome.remark) announce(outcome.remark);
     await fetchOutline().catch(() => {});
     changed();

@@ -149,7 +149,7 @@ function textInput(slot) {
 }
 
 /** @type {(span: import("../protocol.js").Span | undefined, text: string, label: string) => View} */
-const codeButton = (span, text, label) =>
+export const codeButton = (span, text, label) =>
   h(
     "button.snippet",
     { "aria-label": `Code of ${label}`, onclick: () => openCode(span) },

@@ -17,9 +17,12 @@ export const camera = {
   isFitted: true,
 };
 
+/** As it is beside the editor. */
+export const isSmall = () => camera.height < 300;
+
 /** @param {number[]} bounds Left, top, right and bottom. */
 export function fit([left, top, right, bottom]) {
-  const margin = camera.height < 300 ? { side: 6, top: 6, bottom: 6 } : MARGIN;
+  const margin = isSmall() ? { side: 6, top: 6, bottom: 6 } : MARGIN;
   const across = (camera.width - 2 * margin.side) / (right - left);
   const down = (camera.height - margin.top - margin.bottom) / (bottom - top);
   camera.scale = clamp(Math.min(across, down), 0.001, LARGEST_FIT);

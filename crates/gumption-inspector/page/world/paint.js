@@ -5,7 +5,7 @@ import { iconColor } from "../icons.js";
 import { styleOf } from "../looks.js";
 import { state } from "../state.js";
 import { cssColor, paintColor, seriesColor } from "../theme.js";
-import { bringIntoView, camera, fit, screenX, screenY, toWorld } from "./camera.js";
+import { bringIntoView, camera, fit, isSmall, screenX, screenY, toWorld } from "./camera.js";
 import { paintGround, reachOfRay } from "./ground.js";
 import { boundsOf, floorAt, paintMesh, shownFloor } from "./mesh.js";
 import { sprite } from "./sprites.js";
@@ -292,7 +292,7 @@ function paintBodies(pen, { bodies }) {
     if (body.brain.look.moves && body.size >= 12) paintHeading(pen, body);
   }
   for (const { body, detail } of detailed) paintAbove(pen, body, detail);
-  paintCaptions(pen, detailed);
+  if (!isSmall()) paintCaptions(pen, detailed);
 }
 
 /** @param {Pen} pen */

@@ -1,4 +1,4 @@
-use gumption::{CommandKind, Folder, Scripts};
+use gumption::{CommandKind};
 use serde_json::json;
 
 use crate::support::{GUARD, Game};

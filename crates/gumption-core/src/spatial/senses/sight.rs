@@ -15,8 +15,6 @@ use crate::runtime::state::{Address, SLACK, State};
 use crate::runtime::update::TickContext;
 use crate::spatial::nearby::tagged;
 
-/// Seconds between looks.
-
 impl Sight {
     pub(super) fn compile(builder: &mut Builder, spec: &mut Spec, name: &str) -> Self {
         let tags = Tags::wanted(builder, spec);

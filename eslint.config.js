@@ -17,5 +17,6 @@ export default [
       ],
     },
   },
+  { files: ["tests/hosts/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

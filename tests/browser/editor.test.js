@@ -181,6 +181,23 @@ for (const [name, start] of Object.entries({ Chromium: launch, Firefox: launchFi
   });
 }
 
+test("what is selected while an edit is on its way stays selected", async (t) => {
+  const { page, has } = await editing(t, TREE);
+  await select(page, "play");
+  let release = () => {};
+  const held = new Promise((resolve) => (release = () => resolve(null)));
+  const isEdit = (/** @type {import("playwright-core").Request} */ request) => request.postDataJSON()?.ask === "edit";
+  await page.route(/\/api\?/, async (route) => {
+    if (isEdit(route.request())) await held;
+    await route.continue().catch(() => {});
+  });
+  await Promise.all([page.waitForRequest(isEdit), page.keyboard.press("Alt+ArrowUp")]);
+  await select(page, "eat");
+  release();
+  await page.keyboard.press("Control+d");
+  await has("eat_2");
+});
+
 test("a field completes keys, shows its value, and keeps a mistake out of the file", async (t) => {
   const { page, read, has } = await editing(t, TREE);
   await select(page, "eat");

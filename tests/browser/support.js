@@ -128,7 +128,10 @@ export const press = (page, name) => page.getByRole("button", { name, exact: tru
  * @param {Page} page
  * @param {string} name
  */
-export const openTab = (page, name) => page.getByRole("tab", { name }).click();
+export const openTab = async (page, name) => {
+  await page.getByRole("tab", { name }).click();
+  await page.getByRole("tab", { name, selected: true }).waitFor();
+};
 
 /**
  * @param {Page} page

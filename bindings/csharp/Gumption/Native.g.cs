@@ -105,6 +105,10 @@ namespace Gumption.Interop
         internal static extern uint gumption_get_shared(ulong world, byte* key, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_set_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_set_shared(ulong world, byte* key, GumptionValue* value);
+        [DllImport(__DllName, EntryPoint = "gumption_append", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_append(ulong world, ulong agent, byte* key, GumptionValue* value);
+        [DllImport(__DllName, EntryPoint = "gumption_append_shared", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern uint gumption_append_shared(ulong world, byte* key, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_get_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern uint gumption_get_config(ulong world, ulong brain, byte* key, GumptionValue* value);
         [DllImport(__DllName, EntryPoint = "gumption_set_config", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]

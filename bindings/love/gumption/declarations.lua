@@ -199,6 +199,11 @@ GumptionStatus gumption_set(GumptionWorld world,
                             const struct GumptionValue *value);
 GumptionStatus gumption_get_shared(GumptionWorld world, const char *key, struct GumptionValue *value);
 GumptionStatus gumption_set_shared(GumptionWorld world, const char *key, const struct GumptionValue *value);
+GumptionStatus gumption_append(GumptionWorld world,
+                               GumptionAgent agent,
+                               const char *key,
+                               const struct GumptionValue *value);
+GumptionStatus gumption_append_shared(GumptionWorld world, const char *key, const struct GumptionValue *value);
 GumptionStatus gumption_get_config(GumptionWorld world,
                                    GumptionBrain brain,
                                    const char *key,

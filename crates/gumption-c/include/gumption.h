@@ -468,6 +468,15 @@ GumptionStatus gumption_get_shared(GumptionWorld world, const char *key, struct 
 // Writes one key of the shared memory.
 GumptionStatus gumption_set_shared(GumptionWorld world, const char *key, const struct GumptionValue *value);
 
+// Adds an entry to the end of a list in the agent's memory, such as an order for `ai.queue`.
+GumptionStatus gumption_append(GumptionWorld world,
+                               GumptionAgent agent,
+                               const char *key,
+                               const struct GumptionValue *value);
+
+// Adds an entry to the end of a list in the shared memory, such as a job.
+GumptionStatus gumption_append_shared(GumptionWorld world, const char *key, const struct GumptionValue *value);
+
 // Lends one key of the brain's `config`.
 GumptionStatus gumption_get_config(GumptionWorld world,
                                    GumptionBrain brain,

@@ -18,6 +18,8 @@ mod api;
 mod arena;
 mod handles;
 mod keys;
+#[cfg(windows)]
+mod pin;
 mod pointers;
 mod project;
 mod registry;

@@ -379,6 +379,7 @@ static void bodies_walk_on_a_mesh(Rig rig) {
     OK(gumption_find_brain(rig.world, "walker", &rig.brain));
     OK(gumption_spawn(rig.world, rig.brain, NULL, &walker));
     OK(gumption_set(rig.world, walker, "position", AT(gumption_vector(0, 1, 0))));
+    OK(gumption_tick(rig.world, 0.125));
     OK(gumption_send(rig.world, walker, "go", AT(gumption_vector(7, 1, 0)), 0));
     OK(gumption_tick(rig.world, 0.125));
     OK(gumption_path(rig.world, walker, &path, &count));

@@ -169,6 +169,7 @@ test("meshes", function(world)
     links = { { from = vector(2, 1, 1), to = vector(5, 1, 1) } },
   }
   local walker = world:spawn(world:brain("walker"))
+  world:tick(0.125)
   world:send(walker, "go", vector(7, 1, 0))
   world:tick(0.125)
   assert(world:path(walker)[2].x == 5 and not world:locate(vector(3.5, 1, 0)))

@@ -63,6 +63,8 @@ pub unsafe extern "C" fn gumption_create_world(
     guard(|| {
         let (options, world) = unsafe { (growing(options, LEAST_OPTIONS, "options")?, Out::new(world, "world")?) };
         let folder = unsafe { optional_text(options.folder, "options->folder") }?.map(open_folder).transpose()?;
+        #[cfg(windows)]
+        crate::pin::pin_library();
         let mut session = WorldData::new(options.seed, folder);
         session.world.set_threads(options.threads.max(1) as usize)?;
         world.put(registry::open(session));

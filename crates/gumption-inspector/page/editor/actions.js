@@ -35,7 +35,10 @@ export const cardId = (address) => `card-${keyOf(address)}`;
 export function select(address, focus) {
   const card = cardAround(address);
   if (!card) return;
-  if (card !== selectedCard()) editor.mistakes.clear();
+  if (card !== selectedCard()) {
+    editor.mistakes.clear();
+    editor.selectedMeanwhile = card.path;
+  }
   for (let above = card.parent; above; above = above.parent) editor.folded.delete(above.path);
   Object.assign(editor, { selected: card.address, focus: focus ?? cardId(card.address) });
   changed();
@@ -57,12 +60,15 @@ async function change(label, make, focus) {
 }
 
 /**
- * The user may have gone on to type elsewhere while the edit was made.
+ * The user may have gone on to select or type elsewhere while the edit was made.
  * @param {Address} address
  * @param {string} [focus]
  */
 function selectResult(address, focus) {
-  select(address, focus);
+  const other = [...editor.cards.values()].find((card) => card.path === editor.selectedMeanwhile);
+  if (other) select(other.address);
+  else select(address, focus);
+  editor.selectedMeanwhile = null;
   if (document.activeElement?.matches("input:not(#palette), textarea")) editor.focus = null;
 }
 

@@ -32,6 +32,8 @@ export const editor = {
   cards: new Map(),
   /** @type {Address} */
   selected: [],
+  /** @type {string | null} The path of what the user has selected since the last edit was sent. */
+  selectedMeanwhile: null,
   /** @type {Set<string>} By path. */
   folded: new Set(),
   search: "",

@@ -82,6 +82,7 @@ export function edit(label, make, place) {
   const seen = editor.outline?.outside;
   return inTurn(async () => {
     const [edits, key] = [make(), keyOf(place ?? selectedCard()?.address ?? [])];
+    editor.selectedMeanwhile = null;
     if (!edits) return null;
     // An address from before a change on disk may lead to something else now.
     const outcome = await send(edits, { label, outside: seen });

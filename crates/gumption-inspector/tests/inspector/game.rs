@@ -1,4 +1,4 @@
-use gumption::{CommandKind};
+use gumption::CommandKind;
 use serde_json::json;
 
 use crate::support::{GUARD, Game};

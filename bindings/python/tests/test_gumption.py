@@ -53,8 +53,7 @@ def test_mistakes_are_named(project):
     assert [row["error"] is None for row in rows] == [True, False]
 
 
-def test_a_cluster_gives_the_same_rows_though_a_node_is_killed(project, monkeypatch):
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+def test_a_cluster_gives_the_same_rows_though_a_node_is_killed(project):
     node = {"num_cpus": 1, "node_ip_address": "127.0.0.1", "object_store_memory": 80 << 20}
     cluster = Cluster(initialize_head=True, head_node_args={**node, "include_dashboard": False})
     try:
@@ -80,7 +79,7 @@ def test_the_example_runs(tmp_path):
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_manual_s_first_example_runs(capsys):
+def test_the_manual_s_first_example_runs():
     manual = (HERE / "../../../docs/python.md").read_text(encoding="utf-8")
-    exec(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0], {})
-    assert "defender.strength" in capsys.readouterr().out
+    example = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[0]
+    assert "defender.strength" in subprocess.check_output([sys.executable, "-c", example], text=True)

@@ -1,5 +1,7 @@
 //! Keeps the library loaded on Windows, where no linker flag does. Worker threads may still be ending when a host frees it.
 
+#![allow(unsafe_code)]
+
 use windows_sys::Win32::System::LibraryLoader::{
     GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN, GetModuleHandleExW,
 };

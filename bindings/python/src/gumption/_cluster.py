@@ -11,7 +11,26 @@ from ._command import GumptionError, RunKilledError, ScenePath
 from ._sweep import Job, Row
 
 # What a scene can read: scripts, levels and geometry. A game's other assets stay behind.
-_ENDINGS = "lua luau toml map tmx tsx tx tmj tsj tj json tiled-project ldtk ldtkl obj gltf glb bin".split()
+_ENDINGS = [
+    "lua",
+    "luau",
+    "toml",
+    "map",
+    "tmx",
+    "tsx",
+    "tx",
+    "tmj",
+    "tsj",
+    "tj",
+    "json",
+    "tiled-project",
+    "ldtk",
+    "ldtkl",
+    "obj",
+    "gltf",
+    "glb",
+    "bin",
+]
 _SKIPPED_FOLDERS = ("node_modules", "target")
 _MOST_BYTES = 512 << 20
 _RETRIES = 10

@@ -181,7 +181,7 @@ for (const [name, start] of Object.entries({ Chromium: launch, Firefox: launchFi
   });
 }
 
-test("what is selected while an edit is on its way stays selected", async (t) => {
+test("a selection and a palette outlast an edit that was on its way", async (t) => {
   const { page, has } = await editing(t, TREE);
   await select(page, "play");
   let release = () => {};
@@ -193,9 +193,12 @@ test("what is selected while an edit is on its way stays selected", async (t) =>
   });
   await Promise.all([page.waitForRequest(isEdit), page.keyboard.press("Alt+ArrowUp")]);
   await select(page, "eat");
+  await page.keyboard.press("w");
+  await page.locator("#palette:focus").fill("invert");
   release();
-  await page.keyboard.press("Control+d");
-  await has("eat_2");
+  await until(() => page.getByRole("button", { name: "Undo" }).isEnabled(), Boolean);
+  await page.keyboard.press("Enter");
+  await has('ai.invert({ name = "eat"');
 });
 
 test("a field completes keys, shows its value, and keeps a mistake out of the file", async (t) => {

@@ -60,7 +60,7 @@ async function change(label, make, focus) {
 }
 
 /**
- * The user may have gone on to select or type elsewhere while the edit was made.
+ * The user may have gone on to select, type or open the palette while the edit was made.
  * @param {Address} address
  * @param {string} [focus]
  */
@@ -69,7 +69,8 @@ function selectResult(address, focus) {
   if (other) select(other.address);
   else select(address, focus);
   editor.selectedMeanwhile = null;
-  if (document.activeElement?.matches("input:not(#palette), textarea")) editor.focus = null;
+  if (editor.palette) editor.focus = "palette";
+  else if (document.activeElement?.matches("input:not(#palette), textarea")) editor.focus = null;
 }
 
 /** @param {string[][]} needs Paths, each with its Lua. */

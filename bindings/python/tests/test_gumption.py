@@ -66,7 +66,8 @@ def test_a_cluster_gives_the_same_rows_though_a_node_is_killed(project):
                 cluster.remove_node(worker, allow_graceful=False)
 
         assert gumption.sweep(*sweep, cluster=cluster.address, progress=kill_midway) == gumption.sweep(*sweep)
-        assert sorted(node["Alive"] for node in ray.nodes()) == [False, True]
+        assert len(ray.nodes()) == 2
+        assert not worker.any_processes_alive()
     finally:
         ray.shutdown()
         cluster.shutdown()

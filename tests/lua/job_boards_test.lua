@@ -1,3 +1,5 @@
+local support = require("./support")
+
 local V = vector.create
 local job = ai.brain { name = "job", body = { tags = "job" }, memory = { urgency = 0 } }
 
@@ -49,4 +51,17 @@ test("or the bodies within a radius", function(world)
   world:remove(list[3])
   world:tick(0.1, 2)
   expect(agent.job, list[2])
+end)
+
+test("a job that is no agent is an error, and holds up no other", function(world)
+  local job = world:spawn(ai.brain { name = "job" })
+  local agent = world:spawn(ai.brain { name = "hand", memory = { jobs = {}, job = ai.agent },
+    run = ai.utility { { name = "work", each = "jobs", as = "job", run = ai.wait() } } }, { jobs = { { urgency = 1 }, job } })
+  world:tick(0.1)
+  expect({ world:errors()[1]:find("entry 1 of `each` is a table, not an agent", 1, true) ~= nil, agent.job }, { true, job })
+end)
+
+test("a shared list that is named without `world` is pointed out", function()
+  support.raises("did you mean `world.jobs`?", ai.brain, { name = "hand", world = { jobs = {} }, memory = { job = ai.agent },
+    run = ai.utility { { name = "work", each = "jobs", as = "job", run = ai.wait() } } })
 end)

@@ -57,3 +57,8 @@ pub(crate) fn of_saved_value(value: &Value) -> u64 {
     let fields = table.fields().flat_map(|(key, value)| [key, value]);
     then(7, table.list().chain(fields).map(of_saved_value).fold(table.length() as u64, then))
 }
+
+/// As `==`, but a NaN is like itself.
+pub fn is_same(a: &Value, b: &Value) -> bool {
+    a == b || of_value(a) == of_value(b)
+}

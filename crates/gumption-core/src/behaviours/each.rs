@@ -237,6 +237,16 @@ impl OptionPicker {
         if !cx.may_work(option, targets.length() * (1 + tried.len() / 64)) {
             return ranking;
         }
+        if let Some((index, entry)) =
+            targets.list().enumerate().find(|(_, entry)| entry.is_truthy() && entry.as_agent().is_none())
+        {
+            let message = format!(
+                "entry {} of `each` is {}, not an agent; spawn an agent for it, or use `ai.pick` with `among`",
+                index + 1,
+                entry.noun()
+            );
+            cx.report(option, Diagnostic::error(message, None));
+        }
         for target in targets.list().filter_map(Value::as_agent) {
             let Some(at) = cx.state().agents.find(target) else { continue };
             cx.note_read((at.population, None));

@@ -1,7 +1,7 @@
 //! `ai.queue`: carries out the orders in a list, the first one first.
 
 use crate::base::diagnostic::{Diagnostic, unknown};
-use crate::base::digest::of_value;
+use crate::base::digest::is_same;
 use crate::base::memory::Column;
 use crate::base::report::ExitReason;
 use crate::base::value::{Table, Text, Type, Value};
@@ -10,6 +10,7 @@ use crate::compile::schema::{FieldType as T, Kind, field};
 use crate::compile::{Builder, NodeRole, Spec};
 use crate::expr::{Compare, Expr, Formula, Op};
 use crate::runtime::brain::{NodeId, Reading};
+use crate::runtime::state::TableRoot;
 use crate::runtime::update::{AgentContext, Because, NodeLogic, Nothing, Status};
 
 pub(super) const KINDS: &[Kind] = &[Kind::new(
@@ -33,14 +34,11 @@ struct Queue {
     key: Option<Column>,
     /// Sorted by name.
     kinds: Vec<(Text, NodeId)>,
-    /// The order that was last begun and has not ended, as the list had it; or an empty table.
+    /// A copy of the order that was last begun and has not ended, as the list last had it; or an empty table.
     current: Column,
+    /// That order itself, with all that has been written into it.
+    entry: Column,
     is_first: Reading,
-}
-
-/// As `==`, but a NaN in an order is like itself.
-fn is_same(a: &Value, b: &Value) -> bool {
-    a == b || of_value(a) == of_value(b)
 }
 
 impl Queue {
@@ -58,70 +56,105 @@ impl Queue {
             .map_err(|_| unknown("kind of order", kind, self.kinds.iter().map(|(name, _)| &**name)))
     }
 
-    /// An order that is taken up again keeps what its behaviour has written into the key.
+    /// Makes the key and the first entry one table. An order that is taken up again keeps what its behaviour has written
+    /// into the key alone, as it does if the order is a constant.
     fn adopt(&self, cx: &mut AgentContext<'_>, order: &Value) {
-        if !is_same(order, &cx.own(self.current)) {
-            let order = order.clone().without_aliases();
-            self.key.inspect(|key| cx.store(*key, order.clone()));
-            cx.store(self.current, order);
+        let has_own_writes = |key: &Column| {
+            let held = cx.own(*key);
+            let is_alone = held.as_table().is_some_and(|held| held.marks().identity.is_none());
+            !is_same(&held, order) && (is_alone || is_same(&held, &cx.own(self.entry)))
+        };
+        let key = self.key.filter(|key| !(is_same(order, &cx.own(self.current)) && has_own_writes(key)));
+        for key in key.into_iter().chain([self.entry]) {
+            cx.store_item(key, (TableRoot::Agent(cx.agent(), self.orders), Vec::new()), 0);
         }
+        cx.store(self.current, order.clone().without_aliases());
     }
 
-    /// Others may have been put before the order meanwhile.
-    fn end(&self, cx: &mut AgentContext<'_>, order: Value, succeeded: bool) {
-        if let Value::Table(mut list) = cx.own(self.orders)
-            && let Some(at) = { list.list().position(|listed| is_same(listed, &order)) }
-        {
-            list.remove_item(at);
-            cx.store(self.orders, Value::from(list).without_aliases());
+    /// Where the list has the very table that was last begun. It has not if the game has written the list anew.
+    fn index_of_entry(&self, cx: &AgentContext<'_>) -> Option<usize> {
+        let [entry, list] = [self.entry, self.orders].map(|column| cx.block.memory.table(column, cx.lane));
+        let number = entry?.alias()?;
+        list?.list().position(|listed| listed.as_table().and_then(Table::alias) == Some(number))
+    }
+
+    /// The order that was last begun, as the list has it.
+    fn begun(&self, cx: &AgentContext<'_>) -> Value {
+        let entry = cx.own(self.entry);
+        let is_listed =
+            self.first(cx).is_some_and(|first| is_same(&first, &entry)) || self.index_of_entry(cx).is_some();
+        if is_listed { entry } else { cx.own(self.current) }
+    }
+
+    /// Updates the behaviour of the order that was last begun, and says whether it still runs. It may change the list.
+    fn carry_out(&self, cx: &mut AgentContext<'_>, update: impl FnOnce(&mut AgentContext<'_>) -> Status) -> bool {
+        let (was_listed, status) = (self.index_of_entry(cx).is_some(), update(cx));
+        if status != Status::Running {
+            let (order, list) = (self.begun(cx), cx.block.memory.table(self.orders, cx.lane));
+            let index = match was_listed {
+                true => self.index_of_entry(cx),
+                false => list.and_then(|list| list.list().position(|listed| is_same(listed, &order))),
+            };
+            index.inspect(|index| cx.remove_item(self.orders, *index));
+            self.end(cx, order, status == Status::Success);
         }
+        status == Status::Running
+    }
+
+    fn forget(&self, cx: &mut AgentContext<'_>) {
         cx.store(self.current, Table::new());
+        cx.store(self.entry, Table::new());
+    }
+
+    fn end(&self, cx: &mut AgentContext<'_>, order: Value, succeeded: bool) {
+        self.forget(cx);
         if !succeeded && (cx.brain.traits.hears_all || cx.brain.listens.contains(FAILED)) {
             let agent = cx.agent();
             cx.out.own_mail.push((agent, FAILED.into(), order.without_aliases()));
         }
     }
 
-    /// Updates the order that runs, unless another has become the first. Gives `None` if it no longer runs.
-    fn go_on(&self, cx: &mut AgentContext<'_>, running: NodeId) -> Option<Status> {
-        let order = cx.own(self.current);
-        if !self.first(cx).is_some_and(|first| is_same(&first, &order)) && !cx.is_committed(running) {
+    /// Updates the order that runs, unless another has become the first. Says whether it still runs.
+    fn go_on(&self, cx: &mut AgentContext<'_>, running: NodeId) -> bool {
+        let order = self.begun(cx);
+        let is_first =
+            self.first(cx).is_some_and(|first| is_same(&first, &order)) && self.kind_of(&order) == Ok(running);
+        if !is_first && !cx.is_committed(running) {
             cx.because(|cx| cx.about(running, "is no longer the first order"));
             cx.exit(running, ExitReason::Interrupted);
-            return None;
+            return false;
         }
-        let status = cx.resume(running);
-        if status != Status::Running {
-            self.end(cx, order, status == Status::Success);
+        if !is_same(&order, &cx.own(self.current)) {
+            cx.store(self.current, order.without_aliases());
+        }
+        let runs = self.carry_out(cx, |cx| cx.resume(running));
+        if !runs {
             cx.end_pass(true);
         }
-        Some(status).filter(|status| *status == Status::Running)
+        runs
     }
 }
 
 impl NodeLogic for Queue {
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        let mut status = cx.running_child(id).and_then(|running| self.go_on(cx, running));
-        while status.is_none() && cx.may_work(id, 1) {
+        let mut is_busy = cx.running_child(id).is_some_and(|running| self.go_on(cx, running));
+        while !is_busy && cx.may_work(id, 1) {
             let Some(order) = self.first(cx) else {
-                cx.store(self.current, Table::new());
+                self.forget(cx);
                 return Status::Success;
             };
-            let ended = match self.kind_of(&order) {
-                Ok(kind) if !cx.may_enter(kind) => Status::Running,
+            match self.kind_of(&order) {
+                Ok(kind) if !cx.may_enter(kind) => is_busy = true,
                 Ok(kind) => {
                     cx.because(|cx| cx.about(kind, "is the first order"));
                     self.adopt(cx, &order);
-                    cx.run(kind)
+                    is_busy = self.carry_out(cx, |cx| cx.run(kind));
                 }
                 Err(mistake) => {
                     cx.report(id, Diagnostic::error(mistake, None));
-                    Status::Failure
+                    cx.remove_item(self.orders, 0);
+                    self.end(cx, order, false);
                 }
-            };
-            match ended {
-                Status::Running => status = Some(ended),
-                _ => self.end(cx, order, ended == Status::Success),
             }
         }
         if !cx.holds(&self.is_first) {
@@ -147,6 +180,8 @@ impl NodeLogic for Queue {
 }
 
 pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLogic> {
+    // Other memory may hold the same list.
+    builder.traits.social = true;
     let from = builder.required(spec, "from").and_then(|entry| builder.as_key(&entry, "`from`", &[Type::Table]));
     let key = builder.key(spec, "as", Type::Table).map(|(key, _)| key);
     let written = builder.map(spec, "kinds");
@@ -163,6 +198,8 @@ pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
         builder.error(spec.place(), "`as` must be another key than `from`");
     }
     let current = builder.hidden("current", Table::new());
+    let entry = builder.hidden("entry", Table::new());
+    builder.hidden_tables.push(entry);
     let mut compared = |op, pair: [Expr; 2], text: String| {
         let expr = Expr::new(Op::Compare(op, Box::new(pair)), Type::Boolean);
         builder.watched(Reading {
@@ -175,5 +212,5 @@ pub(super) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     let has_orders = [of_list(Op::Length, Some(Type::Number)), Expr::constant(0)];
     let premise = compared(Compare::Greater, has_orders, format!("`{}` is empty", list.formula.text));
     builder.node().premise = Some(Box::new(premise));
-    Box::new(Queue { orders, key, kinds, current, is_first })
+    Box::new(Queue { orders, key, kinds, current, entry, is_first })
 }

@@ -88,8 +88,8 @@ pub struct Builder {
     questions: Vec<HistoryQuestion>,
     answer_columns: BTreeMap<(NodeId, String), Column>,
     timed_conditions: Vec<(Reading, Column)>,
-    /// The hidden columns in which scripts keep tables.
-    pub script_tables: Vec<Column>,
+    /// The hidden columns whose tables may be in memory too.
+    pub hidden_tables: Vec<Column>,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     asked_names: Vec<(Question, Text, Option<Place>)>,
@@ -162,7 +162,7 @@ impl Builder {
         }
         let data = self.nodes.iter().flat_map(|node| &node.data).map(|(_, field)| field);
         let keys = self.layout.keys.iter().chain(data).map(|field| field.column);
-        let table_columns = keys.filter(|column| column.ty == Type::Table).chain(self.script_tables).collect();
+        let table_columns = keys.filter(|column| column.ty == Type::Table).chain(self.hidden_tables).collect();
         let cooldown = |(index, node): (usize, &Node)| Some((NodeId::new(index), node.cooldown.as_ref()?.1));
         let cooldowns: Vec<_> = self.nodes.iter().enumerate().filter_map(cooldown).collect();
         let mut slots = self.nodes.iter().flat_map(|node| &node.slots);

@@ -184,8 +184,13 @@ impl Scope for Names<'_> {
         if let Some(candidate) = self.builder.candidate.clone().filter(|_| key == "place") {
             return Ok(candidate);
         }
-        let layout = &self.builder.layout;
-        layout.find(key).map(Expr::own).ok_or_else(|| self.builder.unknown("key", key, layout.names()))
+        let Builder { layout, shared, config, .. } = &*self.builder;
+        layout.find(key).map(Expr::own).ok_or_else(|| {
+            match [("world", shared), ("config", config)].into_iter().find(|(_, keys)| keys.position(key).is_some()) {
+                Some((group, _)) => format!("unknown key `{key}`; did you mean `{group}.{key}`?"),
+                None => self.builder.unknown("key", key, layout.names()),
+            }
+        })
     }
 
     fn member(&mut self, group: &str, key: &str) -> Result<Expr, Mistake> {

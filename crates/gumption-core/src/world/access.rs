@@ -76,9 +76,9 @@ impl World {
     }
 
     fn append_to(&mut self, list: Value, root: TableRoot, key: &str, entry: Value) -> Result<()> {
-        let Value::Table(mut list) = list else {
+        if list.as_table().is_none() {
             return Err(Error::invalid(format!("`{key}` holds {}, not a list", list.noun())));
-        };
+        }
         if let Some(agent) = entry.as_agent() {
             self.state.locate(agent)?;
         } else if entry == Value::Nil {
@@ -86,10 +86,7 @@ impl World {
         }
         let agent = if let TableRoot::Agent(agent, _) = root { Some(agent) } else { None };
         let draft = self.journal.draft(|| Call::Append { agent, key: key.into(), value: (&entry).into() }.alone());
-        list.push(entry);
-        if let (Value::Table(longer), Some(held)) = (self.state.admit(list.into())?, self.state.table_at_mut(root)) {
-            *held = longer;
-        }
+        self.state.push_item(root, entry)?;
         self.note(draft);
         Ok(())
     }

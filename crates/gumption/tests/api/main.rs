@@ -1,5 +1,6 @@
 //! Tests of the public API, in one binary.
 
+mod aliases;
 mod definitions;
 mod determinism;
 mod expressions;

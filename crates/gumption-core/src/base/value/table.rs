@@ -248,6 +248,11 @@ impl Table {
         Nesting((self.0.items.nesting().join(self.0.fields.nesting()).0.min(1 << 30) + 4) | own)
     }
 
+    /// Whether an item, or a table in one, has an alias number.
+    pub fn has_aliased_items(&self) -> bool {
+        self.0.items.nesting().has_aliased()
+    }
+
     /// Whether the two are clones that neither has changed.
     #[inline]
     pub fn is_clone_of(&self, other: &Self) -> bool {

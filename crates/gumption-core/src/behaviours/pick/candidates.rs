@@ -5,10 +5,12 @@ use std::ops::Range;
 use glam::DVec2;
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::digest::is_same;
 use crate::base::value::{Type, Value, Vector};
 use crate::expr::{Env, Expr};
 use crate::runtime::brain::{NodeId, Reading, Tags};
 use crate::runtime::spatial::{Ground, Plane, TOUCHING, is_finite};
+use crate::runtime::state::TablePath;
 use crate::runtime::update::AgentContext;
 
 pub(super) const MOST_POINTS_ACROSS: f64 = 500.0;
@@ -81,6 +83,20 @@ impl CandidateSource {
             }
             _ => Some(ring),
         }
+    }
+
+    /// The list in memory that has this table, and its index there. That may have changed since it was `found_at`.
+    pub fn entry_in_memory(
+        &self,
+        cx: &mut AgentContext<'_>,
+        place: &Value,
+        found_at: usize,
+    ) -> Option<(TablePath, usize)> {
+        let (Self::List(reading), Value::Table(_)) = (self, place) else { return None };
+        let (path, list) = cx.evaluate(reading, true, |expr, cx| Some((cx.path_of(expr)?, expr.value(cx))))??;
+        let (list, is_it) = (list.as_table()?, |entry: &Value| is_same(entry, place));
+        let index = list.value_at(found_at).is_some_and(is_it).then_some(found_at);
+        Some((path, index.or_else(|| list.list().position(is_it))?))
     }
 
     /// Adds the candidates whose numbers are in this range, and says whether there are any with greater ones.

@@ -39,7 +39,8 @@ pub(crate) struct PlacePicker {
 }
 
 enum PickOutcome {
-    Found(Value),
+    /// With its [`order`](search::Ranked).
+    Found(Value, f64),
     Nothing,
     Unfinished,
 }
@@ -77,9 +78,8 @@ impl PlacePicker {
         let worthy = search.best.iter().filter(|one| one.score > 0.0).count();
         let choices = if worthy > 0 { worthy } else { search.best.len() };
         let chosen = search.best.get(if choices > 1 { (cx.draw() * choices as f64) as usize } else { 0 });
-        let chosen = chosen.map(|chosen| chosen.place.clone());
         if cx.traced {
-            let survey = cx.unnoticed(|cx| self.survey_of(cx, id, &search, chosen.as_ref()));
+            let survey = cx.unnoticed(|cx| self.survey_of(cx, id, &search, chosen.map(|chosen| &chosen.place)));
             cx.block.extra_mut(cx.lane).survey = Some(Arc::new(survey));
         }
         chosen.map_or_else(
@@ -87,7 +87,7 @@ impl PlacePicker {
                 cx.note_incident(id, None, search.excuse());
                 PickOutcome::Nothing
             },
-            PickOutcome::Found,
+            |chosen| PickOutcome::Found(chosen.place.clone(), chosen.order),
         )
     }
 
@@ -110,17 +110,21 @@ impl NodeLogic for PlacePicker {
     }
 
     fn update(&self, cx: &mut AgentContext<'_>, id: NodeId) -> Status {
-        let known = cx.picked.take_if(|(picker, _)| *picker == id).map(|(_, place)| PickOutcome::Found(place));
+        let known =
+            cx.picked.take_if(|(picker, ..)| *picker == id).map(|(_, place, order)| PickOutcome::Found(place, order));
         // What it has reserved itself is never in its way, so that can stay until there is another.
         match known.unwrap_or_else(|| self.search(cx, id)) {
-            PickOutcome::Found(place) => {
+            PickOutcome::Found(place, order) => {
                 cx.because(|cx| cx.about(id, &format!("chose {}", brief(&place))));
                 cx.node = id;
                 if let Some((radius, reservation)) = self.reserve {
                     cx.store(reservation.place, place.clone());
                     cx.store(reservation.radius, radius);
                 }
-                cx.store(self.key, place.without_aliases());
+                let entry = self.source.entry_in_memory(cx, &place, order as usize);
+                if !entry.is_some_and(|(list, index)| cx.store_item(self.key, list, index)) {
+                    cx.store(self.key, place.without_aliases());
+                }
                 Status::Success
             }
             PickOutcome::Nothing => {
@@ -144,7 +148,7 @@ impl NodeLogic for PlacePicker {
             return (cx.is_probe && PickSearch::resume(self, cx).is_some()).then_some(UNFINISHED);
         }
         match self.search(cx, id) {
-            PickOutcome::Found(place) => cx.picked = Some((id, place)),
+            PickOutcome::Found(place, order) => cx.picked = Some((id, place, order)),
             // A planner would not ask again in the next tick.
             PickOutcome::Unfinished => return (asking == Asking::ToTakeOverOrWait).then_some(UNFINISHED),
             PickOutcome::Nothing => {

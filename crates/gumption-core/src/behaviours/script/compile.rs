@@ -42,7 +42,7 @@ pub(crate) fn compile(builder: &mut Builder, spec: &mut Spec) -> Box<dyn NodeLog
     let (stage, until) = (builder.slot("stage"), builder.slot("until"));
     builder.slot_holds("until", Holds::Time);
     let tables = builder.hidden("tables", Table::new());
-    builder.script_tables.push(tables);
+    builder.hidden_tables.push(tables);
     let pending = first_of(WaitKind::Act).map(|_| {
         let computed_name = Some(builder.hidden(PendingCommand::NAME_COLUMN, ""));
         PendingCommand { computed_name, ..PendingCommand::declare(builder, "script".into(), Table::new(), true) }

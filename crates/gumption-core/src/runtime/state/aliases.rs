@@ -1,7 +1,7 @@
-//! Where the tables are that scripts have put in more than one place.
+//! Where the tables are that have been put in more than one place.
 //!
-//! Each place holds a whole copy with the same [`Identity::Aliased`] number, so everything but a script's write can
-//! treat memory as a tree. This index finds the copies for that write. It is a cache, which copies of the state lack.
+//! Each place holds a whole copy with the same [`Identity::Aliased`] number, so everything but a write can treat
+//! memory as a tree. This index finds the copies for a write. It is a cache, which copies of the state lack.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -130,8 +130,10 @@ impl State {
     }
 
     /// Every block and every table must be in its place.
-    pub fn index_aliases(&mut self) {
-        self.index_aliases_without(None);
+    pub fn ensure_alias_index(&mut self) {
+        if self.needs_alias_index() {
+            self.index_aliases_without(None);
+        }
     }
 
     fn index_aliases_without(&mut self, left_out: Option<Agent>) {
@@ -162,10 +164,7 @@ impl State {
     /// Every place that holds the table with this number. The index must have been made.
     pub fn places_of(&mut self, number: u64) -> Vec<TablePath> {
         let Some(mut index) = self.aliases.0.take() else { return Vec::new() };
-        let holds = |(root, keys): &TablePath| {
-            let inner = |table| keys.iter().try_fold(table, |table: &Table, key| table.lookup(key)?.as_table());
-            self.table_at(*root).and_then(inner).and_then(Table::alias) == Some(number)
-        };
+        let holds = |path: &TablePath| self.tables_along(path).nth(path.1.len()).and_then(Table::alias) == Some(number);
         let (mut places, mut holders) = (Vec::new(), index.holders.remove(&number).unwrap_or_default());
         holders.retain(|holder| {
             let listed = |index: &AliasIndex| index.paths.get(holder)?.get(&number).cloned();

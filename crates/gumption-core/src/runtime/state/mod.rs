@@ -14,6 +14,7 @@ mod shared;
 mod sleep;
 mod slots;
 mod snapshot;
+mod table_changes;
 
 use std::sync::Arc;
 
@@ -43,6 +44,7 @@ pub use sleep::RecentSwitches;
 pub use sleep::Sleep;
 pub use slots::{SlotGroup, SlotPlace, Slots};
 pub use snapshot::Snapshot;
+pub use table_changes::{TableChange, TableChanges};
 
 use crate::base::error::{Error, Result};
 use crate::base::limits::Limits;
@@ -71,6 +73,7 @@ pub struct State {
     pub claims: Claims,
     pub space: Space,
     pub aliases: Aliases,
+    pub table_changes: TableChanges,
     /// The name of the scene that has prepared the world, if one has.
     pub scene: Option<Text>,
     /// The digest of the grid as the scene gave it, or 0, so that a reload can tell whether that was edited.
@@ -87,7 +90,7 @@ pub struct State {
     pub planners: u32,
     /// When the oldest of the picks that the last tick left unfinished began.
     pub oldest_pick: Option<f64>,
-    /// Counts the changes that scripts make to the tables of agents other than the one that runs.
+    /// Counts the changes to the tables of agents other than the one that runs.
     pub table_writes: u64,
 }
 
@@ -109,6 +112,7 @@ impl State {
             claims: Claims::default(),
             space: Space::default(),
             aliases: Aliases::default(),
+            table_changes: TableChanges::default(),
             scene: None,
             scene_grid: 0,
             leaving: Vec::new(),

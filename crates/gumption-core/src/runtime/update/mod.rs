@@ -18,6 +18,7 @@ mod overdue;
 mod pending_command;
 mod profiler;
 mod reading;
+mod tables;
 mod tick_context;
 mod tick_usage;
 mod timing;
@@ -117,8 +118,8 @@ pub struct AgentContext<'a> {
     pub unmet: Option<(NodeId, &'static str)>,
     /// The `place` of the pick whose expressions are being evaluated.
     pub candidate: Option<Value>,
-    /// What a pick has found on its way to taking over.
-    pub picked: Option<(NodeId, Value)>,
+    /// What a pick has found on its way to taking over, and where that came among its candidates.
+    pub picked: Option<(NodeId, Value, f64)>,
     /// An option's `as` key holds a target that is only being considered.
     pub is_supposing: bool,
     /// A tool is asking, so no state may change.

@@ -130,9 +130,9 @@ impl Commit<'_, '_, '_> {
             let top = graph.at_root(memory, root).unwrap_or_else(|| graph.open_root(memory, root));
             keys.iter().try_fold(top, |parent, key| graph.open_child(memory, parent, key));
         }
-        if !graph.moved.is_empty() && !std::mem::replace(&mut graph[id].is_moved, true) {
+        if !graph.moved.is_empty() {
             // Whatever was moved into it is in all its places now.
-            graph.moved.push(id);
+            graph.mark_moved(id);
         }
         if let (0 | 1, Some(number)) = (graph[id].place_count(), graph[id].table.alias()) {
             graph.touch(memory, id);

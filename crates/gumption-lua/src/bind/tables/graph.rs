@@ -33,7 +33,7 @@ pub(super) struct Object {
     pub is_changed: bool,
     /// The running call has been found to be allowed to write it.
     pub is_writable: bool,
-    /// It has been put in a place since the last commit.
+    /// It has been put in a place, or its items have shifted, since the last commit.
     pub is_moved: bool,
     pub is_config: bool,
     /// Something other than a script has replaced the key that held it.
@@ -68,6 +68,8 @@ pub(super) struct Graph {
     /// How many calls are under way.
     pub level: u32,
     pub empty: Table,
+    /// A test or a scene has objects open while the world runs.
+    pub is_suspended: bool,
 }
 
 impl std::ops::Index<Id> for Graph {
@@ -168,7 +170,7 @@ impl Graph {
     #[inline]
     pub fn index_aliases(&self, memory: &mut Reach<'_, '_>) {
         if self.pending.is_empty() && memory.state().needs_alias_index() {
-            memory.whole(|state| state.index_aliases());
+            memory.whole(|state| state.ensure_alias_index());
         }
     }
 
@@ -328,11 +330,24 @@ impl Graph {
         self.note_move(memory, child);
     }
 
-    fn note_move(&mut self, memory: &mut Reach<'_, '_>, id: Id) {
-        self[id].is_replaced = false;
+    pub fn mark_moved(&mut self, id: Id) {
         if !std::mem::replace(&mut self[id].is_moved, true) {
             self.moved.push(id);
         }
+    }
+
+    /// Gives the items from this index on other positions. The alias index must learn of those.
+    fn shift(&mut self, id: Id, index: usize, by: i32) {
+        let Object { table, children, .. } = &mut self[id];
+        children.shift(index..table.length(), by);
+        if index + usize::from(by < 0) < table.length() && table.has_aliased_items() {
+            self.mark_moved(id);
+        }
+    }
+
+    fn note_move(&mut self, memory: &mut Reach<'_, '_>, id: Id) {
+        self[id].is_replaced = false;
+        self.mark_moved(id);
         // Each of its places will need its number.
         if self[id].place_count() > 1 && self[id].table.alias().is_none() {
             self.touch(memory, id);
@@ -369,9 +384,8 @@ impl Graph {
     /// Puts an item before the one at this index, counted from 0.
     pub fn insert(&mut self, memory: &mut Reach<'_, '_>, id: Id, index: usize, stored: Stored) -> Result<()> {
         let (item, child) = self.admit(memory, id, &Value::Nil, stored)?;
-        let Object { table, children, .. } = &mut self[id];
-        children.shift(index..table.length(), 1);
-        table.insert_item(index, item);
+        self.shift(id, index, 1);
+        self[id].table.insert_item(index, item);
         child.inspect(|child| self.link(memory, id, &((index + 1) as f64).into(), *child));
         Ok(())
     }
@@ -379,9 +393,8 @@ impl Graph {
     pub fn remove(&mut self, memory: &mut Reach<'_, '_>, id: Id, index: usize) -> Result<()> {
         self.begin_write(memory, id)?;
         self.unlink(id, &((index + 1) as f64).into());
-        let Object { table, children, .. } = &mut self[id];
-        children.shift(index..table.length(), -1);
-        table.remove_item(index);
+        self.shift(id, index, -1);
+        self[id].table.remove_item(index);
         Ok(())
     }
 

@@ -5,6 +5,7 @@
 //! the call ends, `commit` writes their changes to memory. A `real` Lua table that a script stores stays what it is
 //! until then. One that a file made is kept as a name: see `constants`.
 
+mod catch_up;
 mod children;
 mod commit;
 pub(crate) mod constants;
@@ -52,11 +53,19 @@ fn with_graph<T>(lua: Lua<'_>, change: impl FnOnce(&mut Graph, &mut Reach<'_, '_
             let memory = &mut Reach::Agent(cx);
             if is_first {
                 tables.paths.move_to(graph, memory);
+            } else if graph.is_suspended {
+                graph.catch_up(memory);
             }
             change(graph, memory)
         })
     } else {
-        lua.world(|world| change(graph, &mut Reach::World(&mut world.state)))
+        lua.world(|world| {
+            let memory = &mut Reach::World(&mut world.state);
+            if graph.is_suspended {
+                graph.catch_up(memory);
+            }
+            change(graph, memory)
+        })
     }
 }
 
@@ -159,8 +168,18 @@ pub(crate) fn suspend<T>(lua: Lua<'_>, nested: impl FnOnce() -> Result<T>) -> Re
     commit(lua)?;
     constants::forget_lent(lua);
     real::note_agreement(lua);
+    let was_suspended = set_suspended(lua, true)?;
     let outcome = nested();
+    set_suspended(lua, was_suspended)?;
     real::refresh(lua).and(outcome)
+}
+
+/// Has the world note its changes to tables, or stop that. Gives what was so before.
+fn set_suspended(lua: Lua<'_>, is_suspended: bool) -> Result<bool> {
+    with_graph(lua, |graph, memory| {
+        memory.whole(|state| state.table_changes.0 = is_suspended.then(Vec::new));
+        Ok(std::mem::replace(&mut graph.is_suspended, is_suspended))
+    })
 }
 
 /// After a load or a reload, no table that a script still has is one of memory's.

@@ -4,11 +4,11 @@ import globals from "globals";
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
-  { ignores: ["target/", "bindings/"] },
+  { ignores: ["target/", "bindings/python/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error", "no-shadow": "error" } },
   {
-    files: ["crates/gumption-inspector/page/**"],
+    files: ["crates/gumption-inspector/page/**", "bindings/js/**"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [
@@ -17,6 +17,6 @@ export default [
       ],
     },
   },
-  { files: ["tests/hosts/**"], languageOptions: { globals: globals.node } },
-  { files: ["tests/browser/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["tests/hosts/**", "crates/gumption-bench/js/**", "bindings/js/pack-scenes.js", "bindings/js/src/inspector/server.js"], languageOptions: { globals: globals.node } },
+  { files: ["tests/browser/**", "tests/web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -20,6 +20,9 @@ jobs:
       matrix:
         os: [ubuntu-24.04, windows-2022, macos-14]
     runs-on: ${{ matrix.os }}
+    env:
+      # So that the command and the DLL need no Visual C++ runtime beside them.
+      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -Ctarget-feature=+crt-static
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
@@ -33,6 +36,16 @@ jobs:
         run: |
           find target/release -maxdepth 1 -type f -name '*gumption*' ! -name '*.d' ! -name '*.rlib' -exec cp {} dist \;
           cp crates/gumption-c/include/gumption.h dist
+      - name: Link the static library for each of MSVC's runtimes
+        if: runner.os == 'Windows'
+        run: |
+          cmake -S tests/hosts/c/runtimes -B target/cmake
+          rm dist/gumption_c.lib
+          for configuration in Debug Release; do
+            cmake --build target/cmake --config "$configuration"
+            cmake --install target/cmake --config "$configuration" --prefix dist/cmake
+            "target/cmake/$configuration/play" tests/hosts
+          done
       - name: Run every scene
         run: |
           for scene in scenes/*/scene.lua; do
@@ -46,6 +59,32 @@ jobs:
         with:
           name: hashes-${{ matrix.os }}
           path: hashes.txt
+
+  web:
+    runs-on: ubuntu-24.04
+    env:
+      CHROMIUM: /usr/bin/google-chrome
+      FIREFOX: /usr/bin/firefox
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: mymindstorm/setup-emsdk@v14
+        with:
+          version: 4.0.9
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy --target wasm32-unknown-emscripten
+      - run: rustup default 1.95
+      # This also compares every scene's hash with Linux's.
+      - run: scripts/test web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: gumption-npm
+          path: target/web/*.tgz
+      - uses: actions/upload-artifact@v4
+        with:
+          name: gumption-playground
+          path: target/web/playground
 
   compare:
     needs: build

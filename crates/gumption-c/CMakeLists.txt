@@ -1,6 +1,6 @@
 # Builds the library with cargo. Either add_subdirectory() this folder, or install it and use find_package(Gumption)
 # or pkg-config. Each way gives the targets Gumption::static and Gumption::shared.
-cmake_minimum_required(VERSION 3.19)
+cmake_minimum_required(VERSION 3.20)
 
 get_filename_component(workspace "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 file(STRINGS "${workspace}/Cargo.toml" version REGEX "^version = " LIMIT_COUNT 1)
@@ -12,20 +12,28 @@ set(GUMPTION_PROFILE release CACHE STRING "The cargo profile: release or dev")
 set(GUMPTION_TARGET_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
 find_program(GUMPTION_CARGO cargo REQUIRED HINTS "$ENV{HOME}/.cargo/bin" "$ENV{USERPROFILE}/.cargo/bin")
 
-if(GUMPTION_PROFILE STREQUAL "dev")
-  set(built "${GUMPTION_TARGET_DIR}/debug")
-else()
-  set(built "${GUMPTION_TARGET_DIR}/${GUMPTION_PROFILE}")
-endif()
-set(GUMPTION_LIBRARY_DIR "${built}")
+string(REGEX REPLACE "^dev$" debug built "${GUMPTION_PROFILE}")
+set(GUMPTION_LIBRARY_DIR "${GUMPTION_TARGET_DIR}/${built}")
 set(GUMPTION_INCLUDE_DIR "${CMAKE_CURRENT_LIST_DIR}/include")
 include(cmake/GumptionTargets.cmake)
 
 set(files "${GUMPTION_STATIC_FILE}" "${GUMPTION_SHARED_FILE}" ${GUMPTION_IMPORT_FILE})
+set(options --package gumption-c --profile ${GUMPTION_PROFILE} $<$<NOT:$<BOOL:${GUMPTION_INSPECTOR}>>:--no-default-features>)
+if(MSVC)
+  set(for_runtime "${GUMPTION_TARGET_DIR}/${GUMPTION_RUNTIME}")
+  set(is_debug "$<IN_LIST:${GUMPTION_RUNTIME},MultiThreadedDebug$<SEMICOLON>MultiThreadedDebugDLL>")
+  set(is_static "$<IN_LIST:${GUMPTION_RUNTIME},MultiThreaded$<SEMICOLON>MultiThreadedDebug>")
+  set(build_for_runtime
+    COMMAND "${CMAKE_COMMAND}" -E env "CXXFLAGS=-M$<IF:${is_static},T,D>$<${is_debug}:d>"
+      "RUSTFLAGS=-Ctarget-feature=$<IF:${is_static},+,->crt-static"
+      "${GUMPTION_CARGO}" rustc ${options} --crate-type staticlib --target-dir "${for_runtime}"
+    COMMAND "${CMAKE_COMMAND}" -E copy_if_different
+      "${for_runtime}/${built}/${CMAKE_STATIC_LIBRARY_PREFIX}gumption_c${CMAKE_STATIC_LIBRARY_SUFFIX}" "${GUMPTION_STATIC_FILE}")
+endif()
 # Cargo knows best what is out of date, so it runs on every build.
 add_custom_target(gumption_cargo ALL
-  COMMAND "${GUMPTION_CARGO}" build --package gumption-c --profile ${GUMPTION_PROFILE} --target-dir "${GUMPTION_TARGET_DIR}"
-    $<$<NOT:$<BOOL:${GUMPTION_INSPECTOR}>>:--no-default-features>
+  COMMAND "${GUMPTION_CARGO}" build ${options} --target-dir "${GUMPTION_TARGET_DIR}"
+  ${build_for_runtime}
   WORKING_DIRECTORY "${workspace}"
   BYPRODUCTS ${files}
   COMMAND_EXPAND_LISTS USES_TERMINAL VERBATIM)

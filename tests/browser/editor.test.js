@@ -23,11 +23,12 @@ const isSelected = (page, name) => shows(page.locator(".form h2"), new RegExp(`^
 /** @type {(page: Page, name: string) => Promise<void>} */
 async function select(page, name) {
   await page.getByLabel("Find a behaviour").fill(name);
-  await page.keyboard.press("Enter");
-  await until(
-    async () => (await page.locator(".form h2").textContent()) === name || void (await page.keyboard.press("Enter")),
-    Boolean,
-  );
+  const next = async () => {
+    await page.keyboard.press("Enter");
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    return page.locator(".form h2").textContent();
+  };
+  await until(next, (title) => title === name);
   await page.keyboard.press("Escape");
   await page.locator(".behaviour.selected:focus").waitFor();
 }

@@ -5,6 +5,20 @@ local folder = (...):gsub("%.native$", "")
 
 ffi.cdef((require(folder .. ".declarations")))
 
+--- On Windows `ffi.load` reads a path in the system's code page, but LÖVE's are UTF-8. Once the library is in the
+--- process, its bare name finds it.
+local function load(path, file)
+  if ffi.os ~= "Windows" or path == file then return ffi.load(path) end
+  ffi.cdef [[
+    int __stdcall gumption_widen(unsigned, unsigned long, const char *, int, wchar_t *, int) __asm__("MultiByteToWideChar");
+    void *__stdcall gumption_load_library(const wchar_t *) __asm__("LoadLibraryW");
+  ]]
+  local UTF8, wide = 65001, ffi.new("wchar_t[?]", #path + 1)
+  ffi.C.gumption_widen(UTF8, 0, (path:gsub("/", "\\")), #path, wide, #path)
+  assert(ffi.C.gumption_load_library(wide) ~= nil, "cannot load " .. path)
+  return ffi.load(file)
+end
+
 local function open()
   local chosen = os.getenv("GUMPTION_LIBRARY")
   if chosen then return ffi.load(chosen) end
@@ -15,7 +29,7 @@ local function open()
     paths = { game .. "/" .. file, beside .. "/" .. file, file }
   end
   for _, path in ipairs(paths) do
-    local opened, library = pcall(ffi.load, path)
+    local opened, library = pcall(load, path, file)
     if opened then return library end
     failures[#failures + 1] = library
   end

@@ -19,12 +19,20 @@ else()
   set(GUMPTION_SYSTEM_LIBRARIES stdc++ pthread dl m)
 endif()
 
+# MSVC links only C++ that was compiled for the program's own runtime, so each runtime has its own static library.
+if(MSVC)
+  set(GUMPTION_RUNTIME "MultiThreaded$<$<CONFIG:Debug>:Debug>DLL")
+  if(CMAKE_MSVC_RUNTIME_LIBRARY)
+    set(GUMPTION_RUNTIME "${CMAKE_MSVC_RUNTIME_LIBRARY}")
+  endif()
+  set(GUMPTION_STATIC_FILE "${GUMPTION_LIBRARY_DIR}/gumption_c-${GUMPTION_RUNTIME}${CMAKE_STATIC_LIBRARY_SUFFIX}")
+endif()
+
 if(NOT TARGET Gumption::static)
-  add_library(Gumption::static STATIC IMPORTED GLOBAL)
+  add_library(Gumption::static INTERFACE IMPORTED GLOBAL)
   set_target_properties(Gumption::static PROPERTIES
-    IMPORTED_LOCATION "${GUMPTION_STATIC_FILE}"
     INTERFACE_INCLUDE_DIRECTORIES "${GUMPTION_INCLUDE_DIR}"
-    INTERFACE_LINK_LIBRARIES "${GUMPTION_SYSTEM_LIBRARIES}")
+    INTERFACE_LINK_LIBRARIES "${GUMPTION_STATIC_FILE};${GUMPTION_SYSTEM_LIBRARIES}")
 
   add_library(Gumption::shared SHARED IMPORTED GLOBAL)
   set_target_properties(Gumption::shared PROPERTIES

@@ -26,3 +26,6 @@ mod registry;
 mod session;
 mod status;
 mod value;
+/// cbindgen:ignore
+#[cfg(target_family = "wasm")]
+mod web;

@@ -109,6 +109,20 @@ impl WorldData {
         Ok(())
     }
 
+    /// The scene begins before the file's other brains are made known, so that the hash is that of `gumption run`.
+    pub fn load_scene(&mut self, path: &str, start: bool) -> Result {
+        if let Some((first, _)) = &self.scene {
+            return Err(CallError::invalid(format!("the world already has the scene `{first}`; make another world")));
+        }
+        if self.is_stale {
+            self.reload()?;
+        }
+        let scene = self.scripts.scene(path).inspect_err(|_| self.is_stale = true)?;
+        if start { scene.start(&mut self.world) } else { scene.prepare(&mut self.world) }?;
+        self.scene = Some((path.into(), scene));
+        self.load(path)
+    }
+
     /// Loads every file anew and moves the agents to the new code. Gives what was kept and what began again.
     pub fn reload(&mut self) -> gumption::Result<String> {
         let limits = self.world.limits();

@@ -149,7 +149,7 @@ impl ValueReader {
                 }
                 GUMPTION_TYPE_TABLE => {
                     self.descend(depth, name)?;
-                    self.spend(size, length * Self::ENTRY_SIZE, name)?;
+                    self.spend(size, length.saturating_mul(Self::ENTRY_SIZE), name)?;
                     let (mut entries, mut items) = (Vec::new(), 0u32);
                     for entry in Array::new(payload.entries, length, name)?.iter() {
                         let key = table_key(self.copy(entry.key, depth + 1, size, name)?, &mut items, name)?;

@@ -35,6 +35,7 @@ mod facts;
 mod finding;
 mod lint;
 mod names;
+mod nesting;
 mod offers;
 mod parse;
 mod roles;

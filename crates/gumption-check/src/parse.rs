@@ -14,6 +14,9 @@ const LARGE_TABLE: usize = 4096;
 
 /// The tree, or a line and what is wrong there. Luau must have accepted the text, which bounds its nesting.
 pub fn parse(text: &str) -> Result<Ast, (u32, String)> {
+    if cfg!(target_family = "wasm") {
+        crate::nesting::check(text)?;
+    }
     let text = if text.len() > MOST_TOKENS || text.contains("@[") { simplified(text)?.into() } else { Cow::from(text) };
     full_moon::parse_fallible(&text, LuaVersion::luau()).into_result().map_err(|errors| {
         let line = errors.iter().map(|error| error.range().0.line()).min().unwrap_or(1);

@@ -1,4 +1,4 @@
-//! What a run has to say: its log as it goes, and its result at the end.
+//! The result of a headless run.
 
 use gumption::{Scene, ScriptError, World};
 use serde::Serialize;
@@ -25,14 +25,4 @@ impl RunResult {
         let count = errors.iter().map(|error| error.count).sum();
         (Self { ticks: world.ticks(), agents: world.agent_count(), errors: count, hash, report }, errors)
     }
-}
-
-/// What scripts have printed and logged since the last call.
-pub fn logged(scene: &Scene, world: &mut World) -> Vec<String> {
-    let mut lines = scene.scripts().drain_printed();
-    lines.extend(world.drain_logs().map(|line| {
-        let who = line.agent.map_or(String::new(), |agent| format!(" {agent}"));
-        format!("[{:.2} s{who}] {}", line.time, line.text)
-    }));
-    lines
 }

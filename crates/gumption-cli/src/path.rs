@@ -16,7 +16,7 @@ use crate::files;
 const USAGE: &str = "gumption path <MAP> (--from <X,Y> --to <X,Y> | --scenarios <FILE> | --svg <FILE>) [OPTIONS]";
 
 const EXAMPLES: &str = "\
-Prints one line a query: the length of the shortest path, or `unreachable`.
+Prints one line a query: the cost of the cheapest path, or `unreachable`.
 Cells count from 0,0 at the top left. On a mesh, a point is X,Y,Z.
 
 Examples:
@@ -46,7 +46,7 @@ pub struct Args {
     /// Step in four directions, or in eight without cutting corners
     #[arg(long, value_name = "4|8", value_parser = parse_moves, default_value = "8")]
     moves: Moves,
-    /// If the goal cannot be reached, go as near as possible and print `LENGTH partial X,Y`
+    /// If the goal cannot be reached, go as near as possible and print `COST partial X,Y`
     #[arg(long)]
     partial: bool,
     /// Draw the walls, the objects and the path, if one is asked for

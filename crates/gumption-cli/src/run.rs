@@ -2,8 +2,10 @@
 
 use std::time::Instant;
 
+use gumption_inspector::live::logged;
+
 use crate::console::{self, Failure, Outcome, note, say};
-use crate::ending::{RunResult, logged};
+use crate::ending::RunResult;
 use crate::scenes::SceneLocation;
 use crate::setup::RunSetup;
 use crate::{interrupt, json, live, profile, verify};

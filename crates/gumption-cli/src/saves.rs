@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gumption::{Scene, Tickets, World};
+use gumption_inspector::live::missing_brains;
 
 use crate::console::{Failure, Outcome, note};
 use crate::files;
@@ -70,7 +71,9 @@ impl Args {
 
     /// Writes the files. One that fails does not cost the other.
     pub fn finish(&self, world: &mut World, origin: &SceneLocation) -> Outcome {
-        if let Some((path, names)) = self.save.as_ref().and_then(|path| Some((path, origin.missing_brains(world)?))) {
+        if let Some(path) = &self.save
+            && let Some(names) = missing_brains(&origin.scripts(), &origin.path, world)
+        {
             let advice = "define it when the files load";
             note(format_args!("warning: `{}` will not open while there is no brain {names}; {advice}", path.display()));
         }

@@ -68,14 +68,6 @@ impl SceneLocation {
     pub fn load(&self) -> gumption::Result<Scene> {
         self.scripts().scene(&self.path)
     }
-
-    /// Names the brains that have agents, but that the files as they are now do not define.
-    pub fn missing_brains(&self, world: &World) -> Option<String> {
-        let defined = self.scripts().load_all(&self.path).ok()?;
-        let in_use = world.brains().filter(|brain| world.agents_of(brain).next().is_some());
-        let missing = in_use.filter(|brain| defined.iter().all(|other| other.name() != brain.name()));
-        missing.map(|brain| format!("`{}`", brain.name())).reduce(|names, name| format!("{names} or {name}"))
-    }
 }
 
 /// `BRAIN.KEY=VALUE`.

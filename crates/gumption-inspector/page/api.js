@@ -1,8 +1,7 @@
 // Requests to the game.
 
 import { announce, changed } from "./state.js";
-
-const PATIENCE_MS = 20000;
+import { send } from "./transport.js";
 
 /** The game answered, and said no. */
 export class Refusal extends Error {
@@ -16,21 +15,15 @@ export class Refusal extends Error {
   }
 }
 
-const token = new URLSearchParams(location.search).get("token") ?? "";
-
 /**
  * @param {string} what
  * @param {object} [fields]
  * @returns {Promise<any>}
  */
 export async function ask(what, fields = {}) {
-  const response = await fetch(`api?token=${encodeURIComponent(token)}`, {
-    method: "POST",
-    body: JSON.stringify({ ask: what, ...fields }),
-    signal: AbortSignal.timeout(PATIENCE_MS),
-  });
-  if (!response.ok) throw new Refusal(await response.text(), response.status);
-  return response.json();
+  const { status, body } = await send(JSON.stringify({ ask: what, ...fields }));
+  if (status !== 200) throw new Refusal(body, status);
+  return JSON.parse(body);
 }
 
 /** @type {Promise<unknown>} */

@@ -13,7 +13,7 @@ export const agentLink = (id) => h("button.link", { onclick: () => choose(id) },
 /** The errors of the code that runs now. One that a reload has not mended comes again. */
 export function standingErrors() {
   const reload = state.notes.findLastIndex((note) => note.level === "reload");
-  return state.notes.slice(reload + 1).filter((note) => note.level === "error");
+  return state.notes.slice(reload + 1).filter((note) => note.level === "error" && !note.isOutdated);
 }
 
 /** @param {Note} note */

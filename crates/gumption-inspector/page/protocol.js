@@ -108,6 +108,7 @@
  * @property {string} text
  * @property {string | null} agent
  * @property {number} count
+ * @property {boolean} [isOutdated] An error of code that has been reloaded since.
  * @property {Place | null} place
  */
 

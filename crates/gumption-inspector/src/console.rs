@@ -12,6 +12,7 @@ use crate::values::{Excerpt, shortened};
 pub(crate) const MOST_OF_A_KIND: usize = 150;
 
 #[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct ConsoleLine {
     serial: u64,
     level: &'static str,
@@ -20,6 +21,8 @@ pub(crate) struct ConsoleLine {
     agent: Option<AgentText>,
     count: u64,
     place: Option<Excerpt>,
+    /// An error of code that has been reloaded since.
+    is_outdated: bool,
 }
 
 #[derive(Default)]
@@ -44,6 +47,7 @@ impl Console {
             agent: None,
             count: 1,
             place: None,
+            is_outdated: false,
         }
     }
 
@@ -71,7 +75,7 @@ impl Console {
     }
 
     /// Errors at one place share a note, which moves to the end with a higher count.
-    pub fn error(&mut self, error: &ScriptError) {
+    pub fn error(&mut self, error: &ScriptError, is_outdated: bool) {
         let mut note = self.diagnosed(&error.diagnostic);
         let line = |note: &ConsoleLine| note.place.as_ref().map(|place| (place.0.file().to_owned(), place.0.line()));
         let is_same = |other: &ConsoleLine| {
@@ -79,7 +83,7 @@ impl Console {
         };
         let earlier = self.others.iter().rposition(is_same).and_then(|at| self.others.remove(at));
         note.count = error.count + earlier.map_or(0, |earlier| earlier.count);
-        self.add(ConsoleLine { agent: error.agent.map(AgentText), ..note });
+        self.add(ConsoleLine { agent: error.agent.map(AgentText), is_outdated, ..note });
     }
 
     pub fn reloaded(&mut self, outcome: Result<String, &gumption::Error>) {

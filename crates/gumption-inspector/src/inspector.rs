@@ -1,16 +1,15 @@
 //! What a game calls.
 
 use std::fmt;
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use gumption::{ReplayStep, Replayer, Scene, World};
 
 use crate::Error;
 use crate::options::Options;
-use crate::server::Server;
 use crate::session::{InspectorState, WorldOwner};
-use crate::token::{AccessToken, random_text};
+use crate::token::random_text;
+use crate::transport::Transport;
 
 /// After working for the page, the inspector leaves a running game alone for this many times as long.
 const REST_FACTOR: u32 = 4;
@@ -24,8 +23,7 @@ const ABSENCE: Duration = Duration::from_secs(120);
 /// It takes over [`World::watch`], [`World::drain_trace`] and the notices of [`World::inspect_mut`]. Commands, log lines and errors stay
 /// the game's to drain.
 pub struct Inspector {
-    server: Server,
-    url: String,
+    transport: Transport,
     session: InspectorState,
     rests_until: Instant,
     last_asked: Option<Instant>,
@@ -34,22 +32,14 @@ pub struct Inspector {
 impl Inspector {
     /// Starts the server on a thread of its own.
     pub fn start(options: Options) -> Result<Self, Error> {
-        let token = AccessToken::new(options.token.as_deref())?;
-        let server = Server::start(options.listen()?, token.clone())
-            .map_err(|cause| Error::new(format!("the inspector cannot start: {cause}")))?;
-        let address = match server.address {
-            SocketAddr::V4(any) if any.ip().is_unspecified() => (Ipv4Addr::LOCALHOST, any.port()).into(),
-            SocketAddr::V6(any) if any.ip().is_unspecified() => (Ipv6Addr::LOCALHOST, any.port()).into(),
-            exact => exact,
-        };
-        let url = format!("http://{address}/?token={}", token.as_str());
+        let transport = Transport::start(&options)?;
         let session = InspectorState::new(options, random_text()?);
-        Ok(Self { server, url, session, rests_until: Instant::now(), last_asked: None })
+        Ok(Self { transport, session, rests_until: Instant::now(), last_asked: None })
     }
 
     /// The page's address, with the token that it needs.
     pub fn url(&self) -> &str {
-        &self.url
+        &self.transport.url
     }
 
     /// Answers the page, and says whether the game should tick: false while the user has paused it or gone back in time.
@@ -84,8 +74,8 @@ impl Inspector {
     fn update_on(&mut self, world: &mut World, stage: WorldOwner<'_>) -> bool {
         let began = Instant::now();
         let may_work = began >= self.rests_until || self.session.is_paused;
-        let mut next = if may_work { self.server.calls.try_recv().ok() } else { None };
-        if next.is_some() {
+        let mut is_asked = may_work && self.transport.has_request();
+        if is_asked {
             self.last_asked = Some(began);
         }
         let is_attended = self.last_asked.is_some_and(|asked| began - asked < ABSENCE);
@@ -94,14 +84,11 @@ impl Inspector {
             return true;
         }
         self.session.observe(world, stage);
-        while let Some(call) = next {
-            // One who has given up waiting no longer expects the command to be carried out.
-            if !call.caller.is_closed() {
-                drop(call.caller.send(self.session.answer(call.request, world, stage)));
-            }
+        while is_asked {
+            self.transport.answer_next(|request| self.session.answer(request, world, stage));
             let now = Instant::now();
             self.rests_until = now + (now - began) * REST_FACTOR;
-            next = if now - began < SHIFT { self.server.calls.try_recv().ok() } else { None };
+            is_asked = now - began < SHIFT && self.transport.has_request();
         }
         self.session.remember(world);
         self.session.should_tick(world)
@@ -170,9 +157,23 @@ impl Inspector {
     }
 }
 
+/// In WebAssembly there is no server, and [`Inspector::url`] is only the query that the page's address needs.
+#[cfg(target_family = "wasm")]
+impl Inspector {
+    /// Takes the body of one of the page's requests. An update answers it.
+    pub fn post(&mut self, request: &[u8]) {
+        self.transport.requests.push_back(request.into());
+    }
+
+    /// The reply to the oldest request, once there is one: JSON, or why it was refused.
+    pub fn take_reply(&mut self) -> Option<Result<Vec<u8>, String>> {
+        self.transport.replies.pop_front()
+    }
+}
+
 /// Leaves out the token.
 impl fmt::Debug for Inspector {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Inspector").field("address", &self.server.address).finish_non_exhaustive()
+        f.debug_struct("Inspector").field("address", &self.url().split('?').next()).finish_non_exhaustive()
     }
 }

@@ -15,17 +15,20 @@
 //! ```
 
 mod console;
+#[cfg(not(target_family = "wasm"))]
 pub mod dap;
 mod editor;
 mod graph;
 mod inspector;
+#[doc(hidden)]
+pub mod live;
 mod options;
 mod past;
 mod request;
-mod server;
 mod session;
 mod source;
 mod token;
+mod transport;
 mod tuner;
 mod undo;
 mod values;

@@ -1,19 +1,15 @@
 //! How an inspector is set up.
 
-use std::io;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::net::{IpAddr, Ipv4Addr};
 use std::path::PathBuf;
-
-use crate::Error;
-
-const USUAL_PORT: u16 = 4867;
 
 /// The settings of an [`Inspector`](crate::Inspector). Each has a default.
 #[derive(Clone, Debug)]
 #[must_use]
+#[cfg_attr(target_family = "wasm", expect(dead_code, reason = "JavaScript does the listening"))]
 pub struct Options {
-    address: IpAddr,
-    port: Option<u16>,
+    pub(crate) address: IpAddr,
+    pub(crate) port: Option<u16>,
     pub(crate) token: Option<String>,
     pub(crate) project: Option<PathBuf>,
     pub(crate) past_seconds: f64,
@@ -73,19 +69,5 @@ impl Options {
     /// [`Inspector::take_restart`](crate::Inspector::take_restart). The default is false.
     pub fn restartable(self, is_restartable: bool) -> Self {
         Self { is_restartable, ..self }
-    }
-
-    pub(crate) fn listen(&self) -> Result<TcpListener, Error> {
-        let wanted = SocketAddr::new(self.address, self.port.unwrap_or(USUAL_PORT));
-        let listener = TcpListener::bind(wanted).or_else(|cause| match self.port {
-            None => TcpListener::bind((self.address, 0)),
-            Some(_) => Err(cause),
-        });
-        listener.map_err(|cause| match cause.kind() {
-            io::ErrorKind::AddrInUse => {
-                Error::new(format!("port {} is in use: stop the program that has it, or choose another", wanted.port()))
-            }
-            _ => Error::new(format!("cannot listen on {wanted}: {cause}")),
-        })
     }
 }

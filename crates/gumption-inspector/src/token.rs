@@ -22,6 +22,7 @@ impl AccessToken {
     }
 
     /// Every byte is compared, so that the time taken says nothing of how many were right.
+    #[cfg(not(target_family = "wasm"))]
     pub fn admits(&self, given: &str) -> bool {
         let difference = given.bytes().zip(self.0.bytes()).fold(0, |sum, (a, b)| sum | (a ^ b));
         given.len() == self.0.len() && std::hint::black_box(difference) == 0

@@ -5,7 +5,7 @@ use gumption_core::{Agent, Diagnostic, Result, World};
 
 use crate::bind::handle::Handle;
 use crate::bind::methods;
-use crate::load::compile::on_deep_stack;
+use crate::load::syntax::on_deep_stack;
 use crate::vm::{self, CallContext, Item, Lua, Slot};
 use crate::{Scene, Scripts};
 

@@ -26,6 +26,8 @@ mod store;
 mod vm;
 
 pub use gumption_check::Finding;
+#[doc(hidden)]
+pub use load::syntax::on_deep_stack;
 pub use scene::Scene;
 pub use scene::scene_script::Tool;
 pub use scene::testing::TestOutcome;

@@ -14,6 +14,16 @@ unsafe extern "C" {
     static mut gumption_hooks: Hooks;
 }
 
+/// Levels of nesting in a file, as in plain Lua. A browser's stack cannot hold Luau's usual thousand.
+#[cfg(target_family = "wasm")]
+const DEEPEST_IN_WASM: i32 = 200;
+
+#[cfg(target_family = "wasm")]
+unsafe extern "C" {
+    #[link_name = "_ZN13gumption_FInt18LuauRecursionLimitE"]
+    static mut RECURSION_LIMIT: i32;
+}
+
 extern "C" fn atan2(y: f64, x: f64) -> f64 {
     libm::atan2(y, x)
 }
@@ -45,5 +55,10 @@ pub(crate) fn install() {
         let unary = from_libm!(acos asin atan cos cosh exp log log2 log10 sin sinh tan tanh);
         // SAFETY: nothing reads it yet, and nothing writes it again.
         unsafe { gumption_hooks = Hooks { unary, binary: [atan2, pow], serial: crate::order::serial } };
+        // SAFETY: as above. In the pinned release, this flag begins with its value.
+        #[cfg(target_family = "wasm")]
+        unsafe {
+            RECURSION_LIMIT = DEEPEST_IN_WASM;
+        }
     });
 }

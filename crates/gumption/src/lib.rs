@@ -29,6 +29,8 @@ pub use gumption_core::{
 };
 /// Grid maps, level files and path search.
 pub use gumption_grid as grid;
+#[doc(hidden)]
+pub use gumption_lua::on_deep_stack;
 #[doc(inline)]
 pub use gumption_lua::{Finding, Scene, Scripts, TestOutcome, Tool, debug};
 pub use gumption_mesh::Up;

@@ -22,7 +22,7 @@ pub struct GumptionInspectorOptions {
 }
 
 /// The size of [`GumptionInspectorOptions`] in the first release.
-const LEAST_OPTIONS: usize = 24;
+const LEAST_OPTIONS: usize = 8 + 2 * size_of::<usize>();
 
 /// Starts a web server that shows the world, and lends the page's address. `options` may be null.
 #[unsafe(no_mangle)]

@@ -5,7 +5,7 @@ use std::ffi::c_char;
 use crate::handles::{GumptionBrain, GumptionWorld};
 use crate::pointers::{self, Array, Out, text};
 use crate::registry::with;
-use crate::status::{CallError, GumptionStatus};
+use crate::status::GumptionStatus;
 use crate::value::{GumptionValue, GumptionVector};
 
 /// Adds or replaces a file from memory, for games that pack their assets. It hides the folder's file of that path.
@@ -86,17 +86,7 @@ pub unsafe extern "C" fn gumption_call(
 /// that the game has not drained by the next tick go to the scene.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gumption_load_scene(world: GumptionWorld, path: *const c_char, start: bool) -> GumptionStatus {
-    with(world, |session| {
-        let path = unsafe { text(path, "path") }?;
-        if let Some((first, _)) = &session.scene {
-            return Err(CallError::invalid(format!("the world already has the scene `{first}`; make another world")));
-        }
-        session.load(path)?;
-        let scene = session.scripts.scene(path)?;
-        if start { scene.start(&mut session.world) } else { scene.prepare(&mut session.world) }?;
-        session.scene = Some((path.into(), scene));
-        Ok(())
-    })
+    with(world, |session| session.load_scene(unsafe { text(path, "path") }?, start))
 }
 
 /// Uses one of the scene's tools on a cell.

@@ -28,7 +28,7 @@ pub struct GumptionOptions {
 }
 
 /// The size of [`GumptionOptions`] in the first release.
-const LEAST_OPTIONS: usize = 24;
+const LEAST_OPTIONS: usize = 16 + size_of::<usize>();
 
 /// A world in numbers.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use gumption::grid::{Grid, Moves};
 use gumption::{Brain, Folder, Scripts, Table, Vector, World};
 use gumption_inspector::Options;
+use gumption_inspector::live::{FileWatcher, RealTimeClock};
 
-use super::watch::FileWatcher;
-use super::{Args, EDITOR, RealTimeClock};
+use super::{Args, EDITOR};
 use crate::console::{Outcome, note};
 use crate::interrupt;
 
@@ -34,7 +34,7 @@ pub fn run(args: &Args, folder: &Folder, path: &str) -> Outcome {
     let mut world = world_of(&scripts.brains(path)?)?;
     let mut watcher = FileWatcher::new(folder.root(), scripts.files());
     let mut inspector = args.open(Options::new().restartable(true).project(folder.root()), EDITOR)?;
-    let mut pace = RealTimeClock::new();
+    let mut pace = RealTimeClock::default();
     interrupt::catch();
     while !interrupt::has_come() {
         let should_restart = inspector.take_restart();
@@ -51,7 +51,9 @@ pub fn run(args: &Args, folder: &Folder, path: &str) -> Outcome {
             inspector.show_reload(reloaded.as_ref().map(|changes| changes as _));
             watcher.also(scripts.files());
         }
-        if pace.is_due(inspector.update(&mut world), inspector.speed()) {
+        if let Some(wait) = pace.wait(inspector.update(&mut world), inspector.speed()) {
+            std::thread::sleep(wait);
+        } else {
             world.tick(DT)?;
             world.drain_commands().for_each(drop);
             pace.spend(DT);

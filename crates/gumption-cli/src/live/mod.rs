@@ -3,19 +3,12 @@
 pub mod brains;
 pub mod recording;
 pub mod scene;
-mod watch;
 
 use std::net::{IpAddr, Ipv4Addr};
-use std::time::{Duration, Instant};
 
 use gumption_inspector::{Inspector, Options};
 
 use crate::console::{Outcome, note, say};
-
-/// The longest that the page waits for an idle loop.
-const NAP: Duration = Duration::from_millis(4);
-/// Seconds of real time that a slow scene may fall behind. Beyond that it runs slower, and does not catch up later.
-const MOST_BEHIND: f64 = 0.1;
 
 /// What the address ends in to open the editor.
 pub const EDITOR: &str = "#edit";
@@ -65,32 +58,4 @@ impl Args {
 /// Names each tuned value that would otherwise be lost without a word.
 fn tell_unsaved(inspector: &Inspector) {
     inspector.unsaved().iter().for_each(|value| note(format_args!("Not saved: {value}")));
-}
-
-/// Keeps game time in step with the clock.
-struct RealTimeClock {
-    /// Seconds of game time that are due.
-    owed: f64,
-    looked: Instant,
-}
-
-impl RealTimeClock {
-    fn new() -> Self {
-        Self { owed: 0.0, looked: Instant::now() }
-    }
-
-    /// Whether a tick is due. If not, this sleeps a little.
-    fn is_due(&mut self, may_tick: bool, speed: f64) -> bool {
-        let passed = std::mem::replace(&mut self.looked, Instant::now()).elapsed().as_secs_f64();
-        self.owed = if may_tick { (self.owed + passed * speed).min(MOST_BEHIND * speed) } else { 0.0 };
-        if may_tick && self.owed >= 0.0 {
-            return true;
-        }
-        std::thread::sleep(if may_tick { NAP.min(Duration::from_secs_f64(-self.owed / speed)) } else { NAP });
-        false
-    }
-
-    fn spend(&mut self, seconds: f64) {
-        self.owed -= seconds;
-    }
 }

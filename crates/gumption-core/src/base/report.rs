@@ -149,6 +149,8 @@ pub enum Notice {
     Logged(LogLine),
     /// A copy of a script error or of a warning.
     Failed(ScriptError),
+    /// Brains were reloaded, so the notices before this one are of older code.
+    Reloaded,
 }
 
 /// All the candidates of one query of an `ai.pick`.

@@ -51,5 +51,19 @@ pub(crate) fn replace(path: &Path, contents: &[u8]) -> io::Result<File> {
     let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |name| File::create_new(name))?;
     old.into_iter().try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
     draft.write_all(contents).and_then(|()| draft.as_file().sync_all())?;
-    Ok(draft.persist(path)?)
+    rename(draft.path(), path)?;
+    draft.disable_cleanup(true);
+    Ok(draft.into_file())
+}
+
+/// Windows refuses while another program has either file open, as virus scanners and editors do for a moment.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let retries = if cfg!(windows) { 40 } else { 0 };
+    for _ in 0..retries {
+        if fs::rename(from, to).is_ok() {
+            return Ok(());
+        }
+        std::thread::sleep(std::time::Duration::from_millis(25));
+    }
+    fs::rename(from, to)
 }

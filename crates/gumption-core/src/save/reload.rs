@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use crate::base::error::{Error, Result};
 use crate::base::memory::Declaration;
+use crate::base::report::Notice;
 use crate::base::value::Text;
 use crate::format::{ConfigOverride, Schema};
 use crate::runtime::brain::Brain;
@@ -51,6 +52,7 @@ impl World {
             mappings.insert(index, mapping);
         }
         self.settle();
+        self.out.notice(|| Notice::Reloaded);
 
         // An exit may have spawned the first agent of a brain, so pair them again.
         let successors = successors(&self.state, brains);

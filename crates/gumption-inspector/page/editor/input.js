@@ -130,7 +130,7 @@ export function editField({ address, label, text, edits, words, hasValue, isCode
     "div.input",
     {},
     input,
-    value && h("output", { title: "Its value now" }, value),
+    value && h("output", { title: "Its value now", is: { holds: value === "true" } }, value),
     own && own.options.length > 0 && h("ul.completions", { role: "listbox" }, options),
   );
 }

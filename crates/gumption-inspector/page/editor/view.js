@@ -98,6 +98,11 @@ export function editorView(frame) {
   ];
 }
 
+// A field that the user enters before the next render keeps the focus.
+addEventListener("focusin", ({ target }) => {
+  if (target instanceof Element && target.matches("input, textarea")) editor.focus = null;
+});
+
 export function afterEditorRender() {
   if (state.view !== "Editor") return;
   keepSelectedInView();

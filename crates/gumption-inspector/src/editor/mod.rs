@@ -21,8 +21,8 @@ pub(crate) use self::edits::{Address, Drafts, SourceEdit};
 use self::outline::OutlineWriter;
 pub(crate) use self::outline::is_literal;
 use crate::request::Refusal;
-use crate::server::PageReply;
 use crate::source::{FileChange, write_all};
+use crate::transport::PageReply;
 
 const NO_PROJECT: &str =
     "there are no files to write to: the scripts are built in, or the game named no project folder";

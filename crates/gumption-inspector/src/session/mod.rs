@@ -15,7 +15,7 @@ use crate::graph::{Direction, Graph};
 use crate::options::Options;
 use crate::past::Past;
 use crate::request::{PageRequest, Refusal};
-use crate::server::PageReply;
+use crate::transport::PageReply;
 use crate::tuner::Tuner;
 use crate::undo::UndoHistory;
 use crate::view::{self, LoadedBrains, Viewer};
@@ -177,13 +177,14 @@ impl InspectorState {
                 Notice::Heard(message) => self.watching.heard(&message, world),
                 Notice::Logged(line) => lines.push(line),
                 Notice::Failed(error) => drop(error.merge_into(&mut errors)),
+                Notice::Reloaded => errors.drain(..).for_each(|error| self.notes.error(&error, true)),
                 _ => {}
             }
         }
         lines[lines.len().saturating_sub(MOST_OF_A_KIND)..]
             .iter()
             .for_each(|line| self.notes.log(&line.text, line.agent));
-        errors.iter().for_each(|error| self.notes.error(error));
+        errors.iter().for_each(|error| self.notes.error(error, false));
     }
 
     /// Notes how the world is left to the game.

@@ -13,13 +13,10 @@ use full_moon::visitors::Visitor;
 
 use super::literal::key_text;
 
-/// The parser recurses, and Luau accepts deep nesting.
-const PARSER_STACK: usize = 256 << 20;
-
-pub(super) fn with_ast<T: Send>(text: &str, read: impl FnOnce(&Ast) -> T + Send) -> Option<T> {
-    let parse = || full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok().map(|ast| read(&ast));
-    let thread = std::thread::Builder::new().stack_size(PARSER_STACK);
-    std::thread::scope(|scope| thread.spawn_scoped(scope, parse).ok()?.join().ok()?)
+pub(super) fn with_ast<T>(text: &str, read: impl FnOnce(&Ast) -> T) -> Option<T> {
+    gumption::on_deep_stack(|| {
+        full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok().map(|ast| read(&ast))
+    })
 }
 
 pub(super) fn span_of(node: &impl Node) -> Range<usize> {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Viewer, look};
 use crate::request::CurveData;
-use crate::server::PageReply;
+use crate::transport::PageReply;
 use crate::values::{as_json, entries, shortened};
 
 impl Viewer {

@@ -3,7 +3,7 @@
 use super::stop::{Stop, Subject};
 use super::variables::{Variable, describe, push_visible};
 use crate::bind::handle::Handle;
-use crate::load::compile::on_deep_stack;
+use crate::load::syntax::on_deep_stack;
 use crate::vm::{self, Bytecode};
 use gumption_core::base::error::{Error, ErrorKind, Result};
 

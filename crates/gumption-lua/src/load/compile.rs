@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::origin;
 use super::rewrite::{rewrite, writes};
+use super::syntax::on_deep_stack;
 use crate::bind::tables::constants;
 use crate::lower::{self, Sketch};
 use crate::script;
@@ -15,13 +16,6 @@ use gumption_core::base::source::{self, unreadable};
 const LARGEST_SCRIPT: usize = 8 << 20;
 /// What compiling counts for, beside a step for each byte.
 const STEPS_PER_FILE: usize = 10_000;
-/// Parsers recurse, and Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
-const PARSER_STACK: usize = 256 << 20;
-
-/// Runs a parser where it cannot overflow the stack.
-pub(crate) fn on_deep_stack<T>(parse: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(PARSER_STACK, PARSER_STACK, parse)
-}
 
 /// Compiles a file and pushes it as a function.
 pub(crate) fn push_function(lua: Lua<'_>, path: &str, bytes: &[u8]) -> Result<Slot> {

@@ -9,6 +9,16 @@ use full_moon::tokenizer::{Token, TokenType};
 /// Bytes of a file's text.
 pub(crate) type Span = Range<u32>;
 
+/// Runs a parser where it cannot overflow the stack.
+pub fn on_deep_stack<T>(parse: impl FnOnce() -> T) -> T {
+    // WebAssembly's stack is set when it is linked, and its memory never shrinks.
+    #[cfg(target_family = "wasm")]
+    return parse();
+    // Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
+    #[cfg(not(target_family = "wasm"))]
+    stacker::maybe_grow(256 << 20, 256 << 20, parse)
+}
+
 pub(crate) fn span_of(node: &impl Node) -> Span {
     node.range().map_or(0..0, |(start, end)| start.bytes() as u32..end.bytes() as u32)
 }

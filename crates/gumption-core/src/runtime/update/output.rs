@@ -69,7 +69,7 @@ impl Output {
     }
 
     #[inline]
-    fn notice(&mut self, notice: impl FnOnce() -> Notice) {
+    pub fn notice(&mut self, notice: impl FnOnce() -> Notice) {
         if self.keeps_notices {
             self.notices.push(notice());
         }

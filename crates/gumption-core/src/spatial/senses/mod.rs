@@ -49,7 +49,7 @@ pub(super) const HEARING: TableSchema = table(
     "Hearing",
     "a hearing",
     &[
-        field("names", T::Words, "The sounds that it heeds; by default all but its own."),
+        field("names", T::Words, "The sounds that it heeds; by default all. It never hears its own."),
         field("sensitivity", T::Number, "Multiplies how far a sound carries.").or(1.0),
         field("through_walls", T::Number, "Multiplies that for each wall cell in the way.").or(0.5),
         field("what", T::Key(r#""""#), "The key for the sound's name."),

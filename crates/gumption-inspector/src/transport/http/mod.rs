@@ -4,7 +4,7 @@ mod connections;
 mod guard;
 
 use std::io;
-use std::net::{SocketAddr, TcpListener};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::sync::{Arc, mpsc};
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -13,14 +13,16 @@ use axum::Router;
 use axum::extract::State;
 use axum::http::{HeaderValue, Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
 use tokio::sync::oneshot;
 
 use self::connections::Connections;
 use self::guard::{AccessCheck, Rejection};
+use super::{PageReply, parse};
 use crate::request::{self, PageRequest};
 use crate::token::AccessToken;
+use crate::{Error, Options};
 
+const USUAL_PORT: u16 = 4867;
 const LARGEST_REQUEST: usize = 64 * 1024;
 const MOST_WAITING: usize = 64;
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -28,28 +30,16 @@ const POLICY: &str = "default-src 'self'; base-uri 'none'; form-action 'none'; f
 
 static PAGE: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/page");
 
-/// The part of an answer that needs no world, and so is left to the server's threads.
-pub(crate) struct PageReply(Box<dyn FnOnce() -> Result<Vec<u8>, String> + Send>);
-
-impl PageReply {
-    pub fn new(value: impl Serialize + Send + 'static) -> Self {
-        Self::later(|| Ok(value))
-    }
-
-    pub fn later<T: Serialize>(work: impl FnOnce() -> Result<T, String> + Send + 'static) -> Self {
-        Self(Box::new(|| serde_json::to_vec(&work()?).map_err(|cause| cause.to_string())))
-    }
-}
-
 /// A request and the way back to whoever made it.
-pub(crate) struct QueuedRequest {
-    pub request: PageRequest,
-    pub caller: oneshot::Sender<Result<PageReply, request::Refusal>>,
+struct QueuedRequest {
+    request: PageRequest,
+    caller: oneshot::Sender<Result<PageReply, request::Refusal>>,
 }
 
-pub(crate) struct Server {
-    pub address: SocketAddr,
-    pub calls: mpsc::Receiver<QueuedRequest>,
+pub(crate) struct Transport {
+    pub url: String,
+    calls: mpsc::Receiver<QueuedRequest>,
+    next: Option<QueuedRequest>,
     running: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
 }
 
@@ -58,9 +48,46 @@ struct ServerState {
     calls: mpsc::SyncSender<QueuedRequest>,
 }
 
-impl Server {
-    pub fn start(listener: TcpListener, token: AccessToken) -> io::Result<Self> {
+fn listen(options: &Options) -> Result<TcpListener, Error> {
+    let wanted = SocketAddr::new(options.address, options.port.unwrap_or(USUAL_PORT));
+    let listener = TcpListener::bind(wanted).or_else(|cause| match options.port {
+        None => TcpListener::bind((options.address, 0)),
+        Some(_) => Err(cause),
+    });
+    listener.map_err(|cause| match cause.kind() {
+        io::ErrorKind::AddrInUse => {
+            Error::new(format!("port {} is in use: stop the program that has it, or choose another", wanted.port()))
+        }
+        _ => Error::new(format!("cannot listen on {wanted}: {cause}")),
+    })
+}
+
+impl Transport {
+    pub fn start(options: &Options) -> Result<Self, Error> {
+        let token = AccessToken::new(options.token.as_deref())?;
+        Self::serve(listen(options)?, token).map_err(|cause| Error::new(format!("the inspector cannot start: {cause}")))
+    }
+
+    pub fn has_request(&mut self) -> bool {
+        self.next = self.next.take().or_else(|| self.calls.try_recv().ok());
+        self.next.is_some()
+    }
+
+    pub fn answer_next(&mut self, answer: impl FnOnce(PageRequest) -> Result<PageReply, request::Refusal>) {
+        // One who has given up waiting no longer expects the command to be carried out.
+        if let Some(call) = self.next.take().filter(|call| !call.caller.is_closed()) {
+            drop(call.caller.send(answer(call.request)));
+        }
+    }
+
+    fn serve(listener: TcpListener, token: AccessToken) -> io::Result<Self> {
         let address = listener.local_addr()?;
+        let reachable = match address {
+            SocketAddr::V4(any) if any.ip().is_unspecified() => (Ipv4Addr::LOCALHOST, any.port()).into(),
+            SocketAddr::V6(any) if any.ip().is_unspecified() => (Ipv6Addr::LOCALHOST, any.port()).into(),
+            exact => exact,
+        };
+        let url = format!("http://{reachable}/?token={}", token.as_str());
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
         let listener = {
@@ -80,12 +107,12 @@ impl Server {
             });
             runtime.shutdown_background();
         })?;
-        Ok(Self { address, calls, running: Some((stop, thread)) })
+        Ok(Self { url, calls, next: None, running: Some((stop, thread)) })
     }
 }
 
 /// Waits for the thread, so that the port is free again afterwards.
-impl Drop for Server {
+impl Drop for Transport {
     fn drop(&mut self) {
         if let Some((stop, thread)) = self.running.take() {
             drop(stop);
@@ -140,11 +167,9 @@ async fn call_game(shared: &ServerState, body: axum::body::Body) -> Result<Respo
         .await
         .map_err(|_| (StatusCode::REQUEST_TIMEOUT, "the request did not arrive in time"))?
         .map_err(|_| (StatusCode::PAYLOAD_TOO_LARGE, "a request has at most 64 KiB"))?;
-    let request = match serde_json::from_slice(&body) {
+    let request = match parse(&body) {
         Ok(request) => request,
-        Err(cause) => {
-            return Ok((StatusCode::BAD_REQUEST, format!("the request is malformed: {cause}")).into_response());
-        }
+        Err(reason) => return Ok((StatusCode::BAD_REQUEST, reason).into_response()),
     };
     let (caller, answer) = oneshot::channel();
     shared.calls.try_send(QueuedRequest { request, caller }).map_err(|_| BUSY)?;

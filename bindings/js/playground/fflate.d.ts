@@ -1,0 +1,3 @@
+// `scripts/build-web` puts the library here.
+
+export * from "fflate";

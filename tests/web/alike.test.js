@@ -34,6 +34,23 @@ for (const name of SCENES) {
   });
 }
 
+for (const [script, save] of [
+  ["scene", "world-1"],
+  ["scene", "world-2"],
+  ["mesh", "mesh-2"],
+]) {
+  test(`the sample ${save} opens`, async () => {
+    const folder = path.join(ROOT, "crates/gumption/tests/samples");
+    const world = await createWorld({ folder });
+    world.loadScene(`${script}.lua`, { start: false });
+    world.load(fs.readFileSync(path.join(folder, `${save}.sav`)));
+    assert.equal(
+      run(world, 30),
+      natively(["run", `${script}.lua`, "--load", `${save}.sav`, "--ticks", "30"], folder).hash,
+    );
+  });
+}
+
 test("the Lua tests pass", async () => {
   const folder = path.join(ROOT, "tests/lua");
   const world = await createWorld({ folder });

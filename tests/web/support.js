@@ -1,6 +1,6 @@
 // What the tests of the npm package and the playground share.
 
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
@@ -14,7 +14,7 @@ const TYPES = { ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 
 /** The result of a run of the native command. */
 export const natively = (args, cwd) =>
-  JSON.parse(execFileSync(BINARY, [...args, "--json"], { cwd, encoding: "utf8", stdio: "pipe" }));
+  JSON.parse(spawnSync(BINARY, [...args, "--json"], { cwd, encoding: "utf8" }).stdout);
 
 /** Serves a folder's files and nothing else, under a path as a static host would. Gives its address. */
 export async function host(t, folder) {

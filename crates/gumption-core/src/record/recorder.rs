@@ -64,6 +64,10 @@ impl World {
         if let Some(sink) = self.journal.sink.as_mut().filter(|sink| sink.bytes().is_ok()) {
             return sink.move_to(path.as_ref());
         }
+        // Windows may refuse to replace a file that is open.
+        if self.journal.sink.as_ref().is_some_and(|sink| sink.is_in(path.as_ref())) {
+            self.set_sink(None);
+        }
         let mut recorder = Recorder::of(self);
         recorder.move_to(path.as_ref()).map(|()| self.set_sink(Some(recorder)))
     }
@@ -125,6 +129,10 @@ impl InputSink for Recorder {
         let elsewhere = |(_, path): &(_, PathBuf)| Error::invalid(format!("the recording is in `{}`", path.display()));
         let refusal = self.failure.clone().or(self.file.as_ref().map(elsewhere));
         refusal.map_or_else(|| Ok(Format::RECORDING.seal(&self.bytes)), Err)
+    }
+
+    fn is_in(&self, path: &Path) -> bool {
+        self.file.as_ref().is_some_and(|(_, own)| own == path)
     }
 
     fn move_to(&mut self, path: &Path) -> Result<()> {

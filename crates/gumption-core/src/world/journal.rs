@@ -28,6 +28,8 @@ pub trait InputSink: Send + Sync {
     /// All that it has written, if that is in memory.
     fn bytes(&self) -> Result<Vec<u8>>;
 
+    fn is_in(&self, path: &Path) -> bool;
+
     fn move_to(&mut self, path: &Path) -> Result<()>;
 
     fn flush(&mut self) -> Result<()>;

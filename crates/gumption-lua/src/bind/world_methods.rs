@@ -77,7 +77,7 @@ fn remove(lua: Lua<'_>) -> Returns {
 fn tick(lua: Lua<'_>) -> Returns {
     expect_test(lua, "tick")?;
     let (dt, count) = (lua.number(2, "`dt`")?, lua.optional(3, "the number of ticks", Lua::count)?.unwrap_or(1));
-    lua.charge((count as usize).saturating_mul(STEPS_PER_TICK))?;
+    lua.charge(usize::try_from(count).unwrap_or(usize::MAX).saturating_mul(STEPS_PER_TICK))?;
     let scene = started_scene(lua).ok();
     let tick = |world: &mut World| scene.as_ref().map(|scene| scene.tick(world, dt)).unwrap_or_else(|| world.tick(dt));
     settled(lua, |world| (0..count).try_for_each(|_| tick(world))).map(|()| 0)

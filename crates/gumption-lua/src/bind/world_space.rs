@@ -246,7 +246,9 @@ fn nearest(lua: Lua<'_>) -> Returns {
 fn path(lua: Lua<'_>) -> Returns {
     let first = subject(lua);
     let agent = lua.agent(first, "the first argument")?;
-    let most = lua.optional(first + 1, "the number of cells", Lua::count)?.map_or(usize::MAX, |most| most as usize);
+    let most = lua
+        .optional(first + 1, "the number of cells", Lua::count)?
+        .map_or(usize::MAX, |most| most.try_into().unwrap_or(usize::MAX));
     lua.give(with_state(lua, |state| Ok(state.waypoints(agent).take(most).collect::<Table>()))?)
 }
 

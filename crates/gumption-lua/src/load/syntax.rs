@@ -23,6 +23,11 @@ pub(crate) fn span_of(node: &impl Node) -> Span {
     node.range().map_or(0..0, |(start, end)| start.bytes() as u32..end.bytes() as u32)
 }
 
+/// Not by `start_position`, whose time doubles with each `if` expression or interpolated string inside another.
+pub(crate) fn start_of(node: &impl Node) -> u32 {
+    node.tokens().next().map_or(0, |token| span_of(token).start)
+}
+
 /// For nodes that end in brackets, whose range full_moon cuts short. It takes time by the node's size.
 pub(crate) fn end_by_tokens(node: &impl Node) -> u32 {
     node.tokens().map(|token| span_of(token).end).max().unwrap_or(0)
@@ -42,6 +47,7 @@ pub(crate) fn end_of(expression: &Expression) -> u32 {
             end_of(last)
         }
         Expression::IfExpression(choice) => end_of(choice.else_expression()),
+        Expression::InterpolatedString(text) => span_of(text.last_string()).end,
         Expression::TypeAssertion { type_assertion, .. } => end_by_tokens(type_assertion),
         Expression::Var(Var::Expression(variable)) => variable.suffixes().last().map_or(0, end_of_suffix),
         _ => expression.end_position().map_or(0, |end| end.bytes() as u32),
@@ -49,7 +55,7 @@ pub(crate) fn end_of(expression: &Expression) -> u32 {
 }
 
 pub(crate) fn span_of_value(value: &Expression) -> Span {
-    value.start_position().map_or(0, |start| start.bytes() as u32)..end_of(value)
+    start_of(value)..end_of(value)
 }
 
 pub(crate) fn name_of(token: &Token) -> Option<&str> {

@@ -12,7 +12,7 @@ use full_moon::visitors::{Visit, Visitor};
 use gumption_core::base::value::Text;
 use gumption_core::expr::{FunctionSyntax, StatementSyntax};
 
-use crate::load::syntax::{end_of, name_of, span_of, span_of_value};
+use crate::load::syntax::{end_of, name_of, span_of, span_of_value, start_of};
 
 /// In a longer function, entering Luau is the smaller part of the cost.
 const LONGEST_TEXT: usize = 8 << 10;
@@ -127,7 +127,7 @@ impl SketchReader {
 
     fn assignment(&mut self, target: &Var, value: &Expression) -> Option<StatementSyntax> {
         self.expression(value)?;
-        Some(StatementSyntax::Assignment(self.within(span_of(target).start..end_of(value))))
+        Some(StatementSyntax::Assignment(self.within(start_of(target)..end_of(value))))
     }
 
     /// Each `elseif` becomes an `if` in the `else` before it.

@@ -75,3 +75,21 @@ fn a_file_with_too_much_code_is_refused() {
     let error = Scripts::new(MemorySource::new()).brain_from_text("a.lua", &text).unwrap_err().to_string();
     assert!(error.contains("a.lua:2") && error.contains("split the file"), "{error}");
 }
+
+#[test]
+fn expressions_within_expressions_load() {
+    let choices = "if self.n < 0 then 0 else ".repeat(60) + "1";
+    let texts = format!("tonumber({}1{})", "`{ ".repeat(60), " }`".repeat(60));
+    for one in [choices, texts] {
+        let body = format!("local n = {one} self.list[{one}] = n self.n += {one}");
+        let text = format!(
+            "return ai.brain {{ name = 'a', memory = {{ n = 0, list = {{}} }}, on_enter = function(self) {body} end,
+              run = ai.script(function(self) self:wait({one}) {body} self:wait() end) }}"
+        );
+        let brain = Scripts::new(MemorySource::new()).brain_from_text("a.lua", &text).unwrap();
+        let mut world = World::new(0);
+        let agent = world.spawn(&brain).unwrap();
+        (0..4).for_each(|_| world.tick(0.5).unwrap());
+        assert_eq!(world.value(agent, "n").unwrap(), Value::from(2.0));
+    }
+}

@@ -8,14 +8,13 @@ use full_moon::ast::{
     GenericFor, Index, LastStmt, LocalAssignment, LocalFunction, NumericFor, Parameter, Prefix, Repeat, Stmt, Suffix,
     Var,
 };
-use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 use full_moon::visitors::Visitor;
 use gumption_core::base::error::Error;
 use rustc_hash::FxHashMap;
 
 use super::REDECLARED;
-use crate::load::syntax::{end_of_suffix, name_of, span_of};
+use crate::load::syntax::{end_of_suffix, name_of, span_of, start_of};
 use crate::vm::{Lua, Returns, Role};
 
 /// What rewritten code calls where a local is declared that another function assigns to.
@@ -77,10 +76,6 @@ pub(super) struct Writes<'a> {
 
 fn word(token: &TokenReference) -> &str {
     name_of(token.token()).unwrap_or_default()
-}
-
-fn start_of(node: &impl Node) -> u32 {
-    node.start_position().map_or(0, |start| start.bytes() as u32)
 }
 
 impl<'a> Writes<'a> {

@@ -10,9 +10,8 @@ use gumption_core::runtime::brain::WaitKind;
 
 use super::facts::{VARARGS, field_of, root_of};
 use super::output::Snippet;
-use super::statements::start_of;
 use super::{LineMistake, LoweredWait, ScriptWriter};
-use crate::load::syntax::{Span, end_of_suffix, name_of, span_of, span_of_value};
+use crate::load::syntax::{Span, end_of_suffix, name_of, span_of, span_of_value, start_of};
 
 type Remainder = Result<Snippet, LineMistake>;
 

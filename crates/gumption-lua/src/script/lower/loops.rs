@@ -3,9 +3,9 @@
 use full_moon::ast::{Block, GenericFor, LastStmt, NumericFor, Repeat, Stmt, While};
 
 use super::output::Snippet;
-use super::statements::{SpannedStatement, start_of, statements_of, words};
+use super::statements::{SpannedStatement, statements_of, words};
 use super::{LineMistake, ScriptWriter};
-use crate::load::syntax::{span_of, span_of_value};
+use crate::load::syntax::{span_of, span_of_value, start_of};
 
 /// Adds each `break` and `continue` of the statement that belongs to the loop around it.
 fn add_jumps<'t>(statement: Result<&'t Stmt, &'t LastStmt>, jumps: &mut Vec<&'t LastStmt>) {

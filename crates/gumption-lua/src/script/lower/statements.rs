@@ -2,22 +2,17 @@
 
 use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::{Block, CompoundAssignment, Expression, FunctionBody, If, LastStmt, Stmt, Var};
-use full_moon::node::Node;
 use full_moon::tokenizer::TokenReference;
 
 use super::output::Snippet;
 use super::{LineMistake, ScriptWriter};
 use crate::load::rewrite::redeclared;
-use crate::load::syntax::{Span, name_of, span_of, span_of_value};
+use crate::load::syntax::{Span, name_of, span_of, span_of_value, start_of};
 
 /// A statement, with all the text up to the next.
 pub(super) struct SpannedStatement<'t> {
     pub syntax: Result<&'t Stmt, &'t LastStmt>,
     pub span: Span,
-}
-
-pub(super) fn start_of(node: &impl Node) -> u32 {
-    node.start_position().map_or(0, |start| start.bytes() as u32)
 }
 
 /// `end` is where the word that closes the block begins.

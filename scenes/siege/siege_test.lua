@@ -72,7 +72,7 @@ test("it fights while it walks", function(world)
   world:tick(DT, 15)
   expect(world:active(raider), { "attack", "move to gold" })
   expect(raider.position.x > before.x + 1, true)
-  expect(defender.health, 39)
+  expect(math.round(defender.health), 39)
 end)
 
 test("it stands still to build a ladder, and then crosses", function(world)

@@ -3,7 +3,8 @@ return function(key, message)
   return ai.loop {
     ai.sequence {
       ai.wait("config.swing_time"),
-      { name = "blow", run = function(self) self:send(self[key], message, self.config.strength) end },
+      -- Blows vary. Otherwise only the whole number of them that a foe takes would count, and balance would go in steps.
+      { name = "blow", run = function(self) self:send(self[key], message, self.config.strength * (0.5 + math.random())) end },
     },
   }
 end

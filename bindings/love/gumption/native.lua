@@ -10,7 +10,8 @@ ffi.cdef((require(folder .. ".declarations")))
 local function load(path, file)
   if ffi.os ~= "Windows" or path == file then return ffi.load(path) end
   ffi.cdef [[
-    int __stdcall gumption_widen(unsigned, unsigned long, const char *, int, wchar_t *, int) __asm__("MultiByteToWideChar");
+    int __stdcall gumption_widen(unsigned, unsigned long, const char *, int, wchar_t *, int)
+      __asm__("MultiByteToWideChar");
     void *__stdcall gumption_load_library(const wchar_t *) __asm__("LoadLibraryW");
   ]]
   local UTF8, wide = 65001, ffi.new("wchar_t[?]", #path + 1)

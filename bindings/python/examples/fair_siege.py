@@ -10,7 +10,7 @@ import gumption
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--trials", type=int, default=20)
-parser.add_argument("--seeds", type=int, default=8)
+parser.add_argument("--seeds", type=int, default=16)
 parser.add_argument("--ticks", type=int, default=18_000)
 parser.add_argument("--cluster", help="the address of a Ray cluster")
 parser.add_argument("--plot", default="fair_siege.png")

@@ -3,7 +3,7 @@
 use full_moon::LuaVersion;
 use full_moon::tokenizer::{InterpolatedStringKind as Part, Lexer, LexerResult, Symbol as S, TokenType};
 
-/// Brackets within each other. A block counts as two.
+/// Brackets or `if` expressions within each other. A block counts as two.
 const DEEPEST: u32 = 100;
 
 /// Refuses at the first line that is too deep.
@@ -11,6 +11,8 @@ pub(crate) fn check(text: &str) -> Result<(), (u32, String)> {
     let mut lexer = Lexer::new_lazy(text, LuaVersion::luau());
     // An `if` where a value is expected has no `end`.
     let (mut depth, mut expects_value, mut is_in_value) = (0u32, false, false);
+    // How many of those stand directly within each other.
+    let (mut chain, mut previous) = (0, S::Semicolon);
     while let Some(LexerResult::Ok(token) | LexerResult::Recovered(token, _)) = lexer.process_next() {
         let TokenType::Symbol { symbol } = token.token_type() else {
             expects_value = match token.token_type() {
@@ -28,8 +30,13 @@ pub(crate) fn check(text: &str) -> Result<(), (u32, String)> {
             _ => 0,
         };
         depth = depth.saturating_add_signed(step);
-        if depth > DEEPEST {
-            let problem = format!("in WebAssembly, brackets nest at most {DEEPEST} deep, and a block counts as two");
+        let is_choice = *symbol == S::If && expects_value;
+        if is_choice {
+            chain = if matches!(previous, S::Then | S::Else) { chain + 1 } else { 0 };
+        }
+        previous = *symbol;
+        if depth + chain * u32::from(is_choice) > DEEPEST {
+            let problem = format!("in WebAssembly, expressions nest at most {DEEPEST} deep, and a block counts as two");
             return Err((token.start_position().line() as u32, problem));
         }
         is_in_value = if *symbol == S::If { expects_value } else { is_in_value };
@@ -53,5 +60,6 @@ mod tests {
         assert_eq!(check(&flat.repeat(500)), Ok(()));
         let nested = |count| check(&("if a then\n".repeat(count) + &"end\n".repeat(count))).map_err(|(line, _)| line);
         assert_eq!([nested(50), nested(51)], [Ok(()), Err(51)]);
+        assert!(check(&format!("x = {} 2", "if a then 1 else ".repeat(102))).is_err());
     }
 }

@@ -21,7 +21,7 @@ pub struct MeshFlags {
     /// The headroom that they need [default: 2]
     #[arg(long)]
     height: Option<f32>,
-    /// The highest step [default: 0.4, or a quarter of the height if that is less]
+    /// The highest step; the default is at most a quarter of the height [default: 0.4]
     #[arg(long)]
     climb: Option<f32>,
     /// The steepest slope [default: 45]

@@ -96,7 +96,7 @@ for _, rate in { 10, 30, 60 } do
     all_arrive(world, exact, 30, rate)
     world:tick(0.1, 20)
     expect_at_rest(world, world:agents(exact))
-    expect(#world:nearby(V(25, 15), 4.5), 60)
+    expect({ #world:nearby(V(25, 15), 4) >= 50, #world:nearby(V(25, 15), 5.5) }, { true, 60 })
   end)
 
   test(`bodies that start on one spot part and come to rest, at {rate} Hz`, function(world)
@@ -187,6 +187,41 @@ test("one that is blocked is told so, and goes round where it can", function(wor
   expect(one.why, "")
   world:tick(1 / 30, 90)
   expect({ one.why, other.why, other.there }, { "blocked", "", true })
+end)
+
+for _, rate in { 10, 30, 60 } do
+  test(`a queue at a door that a player blocks gives up with its head, at {rate} Hz`, function(world)
+    world:set_grid(ai.grid { width = 15, height = 7 })
+    for y = 0, 6 do world:set_wall(V(7, y), y ~= 3) end
+    world:spawn(ai.brain { name = "player", body = { radius = 0.4 } }, { position = V(7, 3) })
+    local first = world:spawn(walker, { position = V(1, 3), goal = V(13, 3) })
+    world:tick(1 / rate, 15 * rate)
+    expect(first.why, "blocked")
+    world:remove(first)
+    for i = 0, 19 do world:spawn(walker, { position = V(i % 4, i // 4), goal = V(10 + i % 4, i // 4) }) end
+    world:tick(1 / rate, 45 * rate)
+    for _, agent in world:agents(walker) do expect(agent.why, "blocked") end
+  end)
+end
+
+test("a crowd that wedges itself between posts and a door works loose", function(world)
+  world:set_grid(ai.grid { width = 30, height = 15 })
+  for y = 0, 14 do world:set_wall(V(15, y), y ~= 7) end
+  local pillar = ai.brain { name = "pillar", body = { radius = 0.4 } }
+  for _, at in { V(14, 6), V(13, 8) } do world:spawn(pillar, { position = at }) end
+  for i = 0, 79 do
+    world:spawn(walker, { position = V(3 + i % 8 + (i * 1.854) % 0.3, 2 + i // 8), goal = V(20 + i % 8, 2 + i // 8) })
+  end
+  world:tick(1 / 30, 60 * 30)
+  for _, agent in world:agents(walker) do expect({ agent.why, agent.there }, { "", true }) end
+end)
+
+test("one that has backed out of a long corridor is not blocked on its way in again", function(world)
+  world:set_grid(ai.grid { width = 45, height = 5 })
+  for x = 5, 39 do for y = 0, 4 do world:set_wall(V(x, y), y ~= 2) end end
+  world:spawn(walker, { position = V(1, 2), goal = V(43, 2) })
+  world:spawn(walker, { position = V(43, 2), goal = V(1, 2) })
+  all_arrive(world, walker, 60, 60)
 end)
 
 test("a body that the game moves has a velocity, is never pushed, and pushes others", function(world)

@@ -101,6 +101,56 @@ for kind, body in { point = { speed = 4 }, disc = { speed = 4, radius = 0.3 } } 
     expect(late.why, "unreachable")
   end)
 
+  test(`a {kind} keeps its radius from a closed area, and takes no narrow gap beside one`, function(world)
+    local pieces = { { 0, 0, 20, 8 }, { 0, 8, 9, 10 }, { 9, 8, 11, 10, name = "pit" }, { 11, 8, 20, 10 }, { 0, 10, 20, 14 } }
+    local areas = { pit = { open = false }, gate = { box = { V(9.9, -1, 0), V(10.1, 2, 7.6) }, open = false } }
+    world:set_grid(level(pieces, { areas = areas }))
+    local agent, near = world:spawn(goer, { position = V(2, 0, 7.8), goal = V(18, 0, 7.8) }), V(9.8, 0, 3)
+    local visitor = world:spawn(goer, { position = V(2, 0, 3), goal = near })
+    while agent.ended == "" do
+      world:tick(0.05)
+      local x, z = agent.position.x, agent.position.z
+      expect(math.sqrt(math.max(9 - x, x - 11, 0) ^ 2 + math.max(8 - z, z - 10, 0) ^ 2) > 0.29, true)
+    end
+    expect({ agent.ended, visitor.ended, world:is_wall(near), world:is_wall(V(10, 0, 3)) }, { "success", "success", false, true })
+    expect_near(visitor.position, V(9.6, 0, 3))
+  end)
+
+  test(`a {kind} that a closing area catches steps out, and can go back`, function(world)
+    world:set_grid(level({ { 0, 0, 30, 20 } }, { areas = { gate = { box = { V(15, -1, -1), V(16, 3, 21) } } } }))
+    local agent = world:spawn(walker(ai.sequence { ai.optional(ai.move_to(V(25, 0, 9))), ai.move_to(V(2, 0, 9)) }), { position = V(12, 0, 9) })
+    world:tick(0.1, 8)
+    world:set_area("gate", { open = false })
+    world:tick(0.1, 8)
+    expect({ world:is_wall(agent), world:can_reach(agent, V(2, 0, 9)) }, { false, true })
+    finish(world, agent)
+    expect(agent.position, V(2, 0, 9))
+  end)
+
+  test(`a {kind} walks up to a goal inside a solid that is as large as a room`, function(world)
+    world:set_grid(level({ { 0, 0, 30, 20 }, { 10, 8, 14, 12, top = 3 } }))
+    local agent = world:spawn(walker(ai.move_to(V(10.8, 0, 10), { within = 2 })), { position = V(2, 0, 10) })
+    finish(world, agent)
+    expect(agent.ended, "success")
+  end)
+
+  test(`a {kind} waits its turn at a slow link`, function(world)
+    local links = { { name = "ladder", from = V(9, 0, 5), to = V(14, 4, 5) } }
+    world:set_grid(level({ { 0, 0, 10, 10 }, { 13, 0, 23, 10, y = 4 } }, { links = links }))
+    local climber = walker(ai.move_to("goal"), { links = { ladder = ai.wait(8) } })
+    for z = 1, 6 do world:spawn(climber, { position = V(2, 0, z), goal = V(20, 4, z) }) end
+    world:tick(0.1, 650)
+    for _, agent in world:agents(climber) do expect(agent.ended, "success") end
+  end)
+
+  test(`a {kind} takes a link that ends right beside a closed area`, function(world)
+    local areas = { fence = { box = { V(10, -1, 0), V(11, 2, 6) }, open = false } }
+    world:set_grid(level({ { 0, 0, 20, 6 } }, { areas = areas, links = { { from = V(9.9, 0, 3), to = V(11.1, 0, 3) } } }))
+    local agent = world:spawn(goer, { position = V(2, 0, 3), goal = V(18, 0, 3) })
+    finish(world, agent)
+    expect(agent.position, V(18, 0, 3))
+  end)
+
   test(`a {kind} avoids a dear area, and takes a door that opens`, function(world)
     world:set_grid(yard)
     world:set_area("door", { cost = 100 })
@@ -299,4 +349,12 @@ test("mistakes in a mesh are named", function(world)
   refused("it has `arch`, `door`", function() world:set_area("gate", { open = false }) end)
   refused("a mesh has no cells", function() world:set_wall(V(1, 0, 1)) end)
   refused("the other axis up", function() world:set_up("z") end)
+end)
+
+test("a body that is wider than the mesh was made for takes a gap that it fits", function(world)
+  world:set_grid(level({ { 0, 0, 8, 8 }, { 8, 3, 10, 4.8 }, { 10, 0, 18, 8 } }))
+  local run = ai.sequence { ai.move_to(V(14, 0, 4)), ai.wait() }
+  local agent = world:spawn(ai.brain { name = "wide", body = { speed = 2, radius = 0.6 }, run = run }, { position = V(4, 0, 4) })
+  world:tick(0.1, 60)
+  expect(agent.position, V(14, 0, 4))
 end)

@@ -46,6 +46,24 @@ for _, radius in { 0, 0.3 } do
     expect(one.ended, "badly")
   end)
 
+  test(`a follower {sort} that starts far behind catches up`, function(world)
+    world:set_grid(ai.grid { width = 40, height = 9 })
+    local leader = world:spawn(once(ai.move_to(V(39, 4)), 2), { position = V(3, 4) })
+    local one = world:spawn(wing, { other = leader })
+    world:tick(1 / 30, 240)
+    expect(ai.distance(one, leader.position + V(-1, 1)) < 0.2, true)
+  end)
+
+  test(`a wanderer {sort} does not go the long way round a wall`, function(world)
+    world:set_grid(ai.grid { width = 21, height = 41 })
+    for y = 1, 40 do world:set_wall(V(12, y)) end
+    local one = world:spawn(stroller, { position = V(10, 35) })
+    for _ = 1, 400 do
+      world:tick(0.1)
+      expect(ai.distance(one, V(10, 35)) < 5, true)
+    end
+  end)
+
   test(`a follower {sort} comes through a door that has no room for its offset`, function(world)
     world:set_grid(ai.grid { width = 30, height = 9 })
     for x = 10, 14 do for y = 0, 8 do world:set_wall(V(x, y), y ~= 4) end end
@@ -227,4 +245,15 @@ test("extreme sizes, speeds, places and ticks leave bodies on the grid", functio
   end
   for _, dt in { 0, 1e-12, 0.016, 1e6, 0.016 } do world:tick(dt) end
   for _, brain in extremes do expect(world:is_wall(world:agents(brain)[1].position), false) end
+end)
+
+test("one that must flee past the threat goes round it", function(world)
+  world:set_grid(ai.grid { width = 40, height = 15 })
+  local run = ai.sequence { ai.flee(V(6, 7), { distance = 12 }), ai.wait() }
+  local one = world:spawn(ai.brain { name = "hare", body = { speed = 3, radius = 0.3 }, run = run }, { position = V(3, 7) })
+  for _ = 1, 100 do
+    world:tick(0.1)
+    expect(ai.distance(one, V(6, 7)) > 1.8, true)
+  end
+  expect(ai.distance(one, V(6, 7)) >= 12, true)
 end)

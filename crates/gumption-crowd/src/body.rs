@@ -35,6 +35,10 @@ pub struct Body {
     pub priority: f64,
     /// What it is doing.
     pub activity: Activity,
+    /// It has just come nearer to its goal, which `stalled` does not yet show.
+    pub has_gained: bool,
+    /// It is on a link, so those whom it holds up are in a queue that moves.
+    pub is_passing: bool,
     /// The point that it walks straight to.
     pub aim: DVec2,
     /// Where its walk ends, or where its last one did if it is still there.
@@ -69,12 +73,25 @@ impl Body {
     }
 
     /// The velocity that it would take if it were alone. It slows down in time to stop at its goal.
+    #[inline]
     pub(crate) fn wanted(&self, seconds: f64) -> DVec2 {
         if !self.walks() {
             return DVec2::ZERO;
         }
         let to_aim = self.aim - self.position;
         let braking = (2.0 * self.acceleration * self.remaining).sqrt();
-        (to_aim / seconds).clamp_length_max(self.speed.min(braking))
+        at_most(to_aim / seconds, self.speed.min(braking))
     }
+}
+
+/// Shortens a vector to this length. One that is over by rounding stays, so that the branch is the same for most walkers.
+#[inline]
+pub(crate) fn at_most(vector: DVec2, length: f64) -> DVec2 {
+    if vector.length_squared() > length * length * (1.0 + 1e-6) { with_length(vector, length) } else { vector }
+}
+
+/// Inlined, it would be worked out whether or not it is needed, and a step would wait for it.
+#[inline(never)]
+fn with_length(vector: DVec2, length: f64) -> DVec2 {
+    vector * (length / vector.length())
 }

@@ -17,10 +17,11 @@ mod body;
 mod flock;
 mod half_planes;
 mod neighbours;
+mod outlook;
 mod right_of_way;
 mod walls;
 
-pub use avoidance::{Crowd, LONGEST_STEP, Step};
+pub use avoidance::{BLOCKED_AFTER, Crowd, LONGEST_STEP, Step};
 pub use body::{Activity, Body};
 pub use flock::Flocking;
 pub use walls::{Walls, can_pass, clear_of_walls};

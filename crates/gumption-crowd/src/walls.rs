@@ -23,6 +23,9 @@ pub trait Walls {
 impl Walls for Grid {
     #[inline]
     fn visit(&self, body: &Body, reach: f64, mut visit: impl FnMut(DVec2, f64)) {
+        if body.radius + reach <= 1.0 && self.is_open_around(cell_at(body.position)) {
+            return;
+        }
         let gap = |distance| distance - body.radius + WALL_SLACK;
         visit_walls(self, body.position, body.radius + reach, |normal, distance| visit(normal, gap(distance)));
     }

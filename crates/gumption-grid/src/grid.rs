@@ -154,6 +154,13 @@ impl Grid {
         !self.contains(cell) || self.walls.get(cell)
     }
 
+    /// Whether the cell and the eight around it are all open.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_open_around(&self, cell: Cell) -> bool {
+        self.contains(cell) && self.walls.neighbourhood(cell) == 0
+    }
+
     /// What entering the cell costs for each unit of a step's length: 1 to 255, and 1 off the map.
     /// A wall keeps its cost for when it is opened.
     #[inline]

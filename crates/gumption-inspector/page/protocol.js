@@ -71,7 +71,7 @@
  * @property {string | null} badge
  * @property {number[]} bars
  * @property {number[][]} path
- * @property {{ range: number, angle: number, remembered: number[] | null, certainty: number }[]} cones
+ * @property {{ range: number, angle: number, remembered: number[] | null, certainty: number, reaches: number[] | null }[]} cones
  */
 
 /**

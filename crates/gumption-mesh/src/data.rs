@@ -8,6 +8,7 @@ use crate::options::Link;
 
 /// Lengths below this are rounding, in a mesh that is in metres.
 pub const TOLERANCE: f64 = 0.01;
+pub const MOST_CORNERS: usize = 64;
 
 /// A convex polygon.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -27,6 +28,13 @@ pub struct MeshData {
     pub climb: f32,
     pub outlines: Vec<Outline>,
     pub links: Vec<Link>,
+}
+
+impl MeshData {
+    /// Polygons join if they differ by at most this in height. Baked heights are rough, but no two floors are this near.
+    pub fn step(&self) -> f32 {
+        self.climb.max(self.height * 0.4)
+    }
 }
 
 #[inline]

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3};
 use crate::box_tree::{Bounds, BoxTree};
 use crate::data::{MeshData, flat};
 use crate::error::{Result, ensure};
-use crate::stitch::{Side, stitch};
+use crate::stitch::{NOWHERE, Side, stitch};
 
 /// A name of a link has one bit of a word, and the empty name has the first.
 const MOST_LINK_NAMES: usize = 63;
@@ -48,8 +48,12 @@ pub struct Graph {
     pub polygons: Vec<Polygon>,
     pub sides: Vec<Side>,
     pub tree: BoxTree,
+    /// Each polygon that lies within the radius of an area other than its own, with that area, in order.
+    pub rims: Vec<(u32, u8)>,
     /// In the order of the polygons that they leave.
     pub crossings: Vec<Crossing>,
+    /// By polygon: the least that any sides and links join it to, whatever is closed.
+    pub islands: Vec<u32>,
     pub link_names: Vec<String>,
     /// The first link that was left out, by its index and the end that is not on the ground.
     pub stray_link: Option<(usize, [f32; 3])>,
@@ -57,8 +61,7 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(data: MeshData) -> Result<Self> {
-        // The heights of baked ground are rough, but no two floors are this near.
-        let (sides, ends) = stitch(&data.outlines, data.climb.max(data.height * 0.4))?;
+        let (sides, ends) = stitch(&data.outlines, data.step())?;
         let mut start = 0;
         let polygons = Vec::from_iter(data.outlines.iter().zip(ends).map(|(outline, end)| {
             let bounds = outline.bounds();
@@ -66,8 +69,75 @@ impl Graph {
         }));
         let tree = BoxTree::new(&Vec::from_iter(polygons.iter().map(|polygon| polygon.bounds)));
         let (crossings, link_names) = (Vec::new(), vec![String::new()]);
-        let mut graph = Self { data, polygons, sides, tree, crossings, link_names, stray_link: None };
-        graph.add_links().map(|()| graph)
+        let mut graph = Self {
+            data,
+            polygons,
+            sides,
+            tree,
+            rims: Vec::new(),
+            islands: Vec::new(),
+            crossings,
+            link_names,
+            stray_link: None,
+        };
+        graph.rims = graph.find_rims();
+        graph.add_links()?;
+        graph.islands = graph.find_islands();
+        Ok(graph)
+    }
+
+    fn find_islands(&self) -> Vec<u32> {
+        let mut links = Vec::from_iter(self.crossings.iter().map(|one| [one.from.polygon, one.to.polygon]));
+        links.extend(self.crossings.iter().map(|one| [one.to.polygon, one.from.polygon]));
+        links.sort_unstable();
+        let (mut islands, mut stack) = (vec![NOWHERE; self.polygons.len()], Vec::new());
+        for seed in 0..self.polygons.len() as u32 {
+            stack.push(seed);
+            while let Some(polygon) = stack.pop() {
+                if let Some(island @ &mut NOWHERE) = islands.get_mut(polygon as usize) {
+                    *island = seed;
+                    let onwards = links[links.partition_point(|link| link[0] < polygon)..].iter();
+                    stack.extend(onwards.take_while(|link| link[0] == polygon).map(|link| link[1]));
+                    stack.extend(self.sides(polygon).iter().map(|side| side.neighbour));
+                }
+            }
+        }
+        islands
+    }
+
+    fn find_rims(&self) -> Vec<(u32, u8)> {
+        let mut rims = Vec::new();
+        for (outline, polygon) in self.data.outlines.iter().zip(0..).filter(|(outline, _)| outline.area > 0) {
+            let is_outside = |other: u32| self.polygons.get(other as usize).is_some_and(|one| one.area != outline.area);
+            for side in self.sides(polygon).iter().filter(|side| is_outside(side.neighbour)) {
+                let near = self.data.around(outline, side);
+                self.tree.visit_near(near, |other| {
+                    let middle = self.middle(other as u32).point;
+                    let is_near = side.closest(middle.truncate()).distance(middle.truncate()) < self.data.radius.into();
+                    let is_level = (near.low.z..=near.high.z).contains(&(middle.z as f32));
+                    rims.extend(
+                        (is_near && is_level && is_outside(other as u32)).then_some((other as u32, outline.area)),
+                    );
+                });
+            }
+        }
+        rims.sort_unstable();
+        rims.dedup();
+        rims
+    }
+
+    /// Where a link ends that is given this point. That is outside the rims if it can be, or a link across an area would
+    /// close with it.
+    fn end_of_link(&self, point: [f32; 3]) -> Option<Spot> {
+        let (point, reach) = (Vec3::from(point).into(), self.margin() + 0.5);
+        let (nearest, area) =
+            (self.nearest(point, reach, |_| true)?, |spot: Spot| self.polygons[spot.polygon as usize].area);
+        let is_clear = |spot: Spot| self.rims.binary_search_by_key(&spot.polygon, |rim| rim.0).is_err();
+        if is_clear(nearest) {
+            return Some(nearest);
+        }
+        let reach = 1.5 * f64::from(self.data.radius);
+        self.nearest(nearest.point, reach, |spot| is_clear(spot) && area(spot) == area(nearest)).or(Some(nearest))
     }
 
     fn add_links(&mut self) -> Result<()> {
@@ -77,8 +147,7 @@ impl Graph {
                 self.link_names.len() - 1
             });
             ensure!(name <= MOST_LINK_NAMES, "its links have more than {MOST_LINK_NAMES} names");
-            let ends =
-                [link.from, link.to].map(|end| self.nearest(Vec3::from(end).into(), self.margin() + 0.5, |_| true));
+            let ends = [link.from, link.to].map(|end| self.end_of_link(end));
             let [Some(from), Some(to)] = ends else {
                 self.stray_link.get_or_insert((index, if ends[0].is_none() { link.from } else { link.to }));
                 continue;

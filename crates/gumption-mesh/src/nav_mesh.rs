@@ -7,8 +7,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::bake::bake;
 use crate::box_tree::Bounds;
-use crate::cut::cut_out_areas;
-use crate::data::{MeshData, Outline};
+use crate::data::{MOST_CORNERS, MeshData, Outline};
 use crate::error::{MeshError, Result, ensure};
 use crate::geometry::{Geometry, check_point};
 use crate::graph::Graph;
@@ -18,7 +17,6 @@ use crate::search::MeshSearch;
 use crate::surface::Surface;
 
 const MOST_POLYGONS: usize = 1_000_000;
-const MOST_CORNERS: usize = 64;
 
 /// Ground made of convex polygons. Cloning one is cheap.
 ///
@@ -76,15 +74,15 @@ impl NavMesh {
         let areas = Vec::from_iter(options.areas.iter().map(swapped));
         let links =
             options.links.iter().map(|link| Link { from: up.swap(link.from), to: up.swap(link.to), ..link.clone() });
-        let outlines = cut_out_areas(outlines, &areas, climb);
+        let data = MeshData { radius, height, climb, outlines, links: links.collect() }.cut_out(&areas)?;
         for (area, number) in areas.iter().zip(1..) {
             ensure!(
-                outlines.iter().any(|one| one.area == number),
+                data.outlines.iter().any(|one| one.area == number),
                 "the area `{}` covers no ground that can be walked",
                 area.name
             );
         }
-        Self::assemble(up, 0, areas, MeshData { radius, height, climb, outlines, links: links.collect() }, obstacles)
+        Self::assemble(up, 0, areas, data, obstacles)
     }
 
     fn assemble(up: Up, revision: u64, areas: Vec<Area>, data: MeshData, obstacles: Obstacles) -> Result<Self> {

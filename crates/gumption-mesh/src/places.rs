@@ -46,9 +46,26 @@ impl Surface {
         self.graph.sides(polygon).iter().map(|side| side.neighbour).filter(|other| self.cost(*other).is_some())
     }
 
-    /// The ground, open or closed, that a place stands for. The place may be in the strip that the mesh leaves along a wall.
+    /// The ground, open or closed, that a place stands for. The place may be in the strip that is left along a wall or a
+    /// closed area.
     pub fn locate(&self, point: DVec3) -> Option<Spot> {
-        self.graph.nearest(point, self.graph.margin(), |spot| self.is_in_the_open(point, spot))
+        let nearest = |accepts: &dyn Fn(u32) -> bool| {
+            self.graph
+                .nearest(point, self.graph.margin(), |spot| accepts(spot.polygon) && self.is_in_the_open(point, spot))
+        };
+        let spot = nearest(&|_| true)?;
+        if self.cost(spot.polygon).is_some() || self.area_of(spot.polygon).is_some_and(|area| !area.is_open) {
+            return Some(spot);
+        }
+        let is_beside = |polygon| self.cost(polygon).is_some() && !self.is_closed_between(spot, polygon);
+        nearest(&is_beside).or(Some(spot))
+    }
+
+    /// Whether a closed area lies between a spot of a rim and the nearest spot of a polygon.
+    fn is_closed_between(&self, from: Spot, polygon: u32) -> bool {
+        let is_open =
+            |other: u32| (other as usize) < self.costs.len() && self.area_of(other).is_none_or(|area| area.is_open);
+        self.trace(from, self.closest(polygon, from.point.truncate()).point.truncate(), is_open).is_none()
     }
 
     /// The open ground right under or over a point, on the floor that is nearest.
@@ -107,10 +124,12 @@ impl Surface {
     /// For a goal that is behind one face. The floor of a large solid is ground too, but cut off and shut in.
     fn is_in_solid(&self, goal: DVec3, from: DVec3) -> bool {
         let beyond = goal + (goal - from).with_z(0.0).normalize_or_zero() * (2.0 * self.graph.margin());
-        self.locate(goal).is_none_or(|inner| {
-            self.locate(from).is_some_and(|outer| !self.are_joined(inner.polygon, outer.polygon))
-                && !self.line_of_sight(goal, beyond)
-        })
+        let (Some(inner), outer) = (self.locate(goal), self.locate(from)) else { return true };
+        let Some(outer) = outer.filter(|outer| !self.are_joined(inner.polygon, outer.polygon)) else { return false };
+        let is_island = self.graph.islands[inner.polygon as usize] != self.graph.islands[outer.polygon as usize];
+        let above = [0.5 * self.height(), 100.0 * self.height()].map(|height| inner.point + DVec3::Z * height);
+        is_island && self.obstacles.cast(above[0], above[1], |_| ControlFlow::Break(())).is_break()
+            || !self.line_of_sight(goal, beyond)
     }
 
     /// Whether one place can be seen from another. The answer is the same both ways.

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 
 use crate::bake::bake;
-use crate::cut::cut_out_areas;
 use crate::data::MeshData;
 use crate::graph::{Crossing, Graph};
 use crate::obstacles::{Obstacles, Triangles};
@@ -22,7 +21,7 @@ pub struct Surface {
     pub(crate) graph: Arc<Graph>,
     pub(crate) obstacles: Arc<Obstacles>,
     pub(crate) areas: Vec<Area>,
-    /// By polygon: its cost, or 0 while it is closed.
+    /// By polygon: its cost, or 0 while it is closed or in the rim of an area that is.
     pub(crate) costs: Vec<u8>,
     /// By polygon. Within a region a body can walk anywhere.
     regions: Vec<u32>,
@@ -37,7 +36,11 @@ impl Surface {
     pub(crate) fn new(graph: Arc<Graph>, obstacles: Arc<Obstacles>, areas: Vec<Area>) -> Self {
         let area = |polygon: usize| areas.get(usize::from(graph.polygons[polygon].area).checked_sub(1)?);
         let all = 0..graph.polygons.len();
-        let costs = Vec::from_iter(all.clone().map(|at| area(at).map_or(1, |area| area.cost * u8::from(area.is_open))));
+        let mut costs =
+            Vec::from_iter(all.clone().map(|at| area(at).map_or(1, |area| area.cost * u8::from(area.is_open))));
+        for &(polygon, area) in &graph.rims {
+            costs[polygon as usize] *= u8::from(areas[usize::from(area) - 1].is_open);
+        }
         let is_screen = |at: &usize| area(*at).is_some_and(|area| !area.is_open && !area.is_see_through);
         let screens = all.clone().filter(is_screen).map(|at| at as u32).collect();
         let (mut regions, mut region_count, mut stack) = (vec![CLOSED; all.len()], 0, Vec::new());
@@ -76,7 +79,9 @@ impl Surface {
             areas.push(if is_box { 0 } else { area });
         }
         let (ground, size) = (Obstacles::new(ground), self.graph.tree.bounds());
-        let cell = (extra / (extra / 0.25).ceil()).max((size.high - size.low).max_element() / 8_000.0);
+        // Half the usual cell of the whole radius, since its error adds to that of the first baking.
+        let cell = (extra / (extra / ((radius + extra) / 6.0).clamp(0.0625, 0.25)).ceil())
+            .max((size.high - size.low).max_element() / 8_000.0);
         let options = MeshOptions {
             radius: extra,
             height,
@@ -86,9 +91,10 @@ impl Surface {
             ..MeshOptions::default()
         };
         // If it cannot be baked, such a body has nowhere to go.
-        let outlines = cut_out_areas(bake(&ground, &areas, &options).unwrap_or_default(), &self.areas, climb);
         let data = |outlines| MeshData { radius: radius + extra, height, climb, outlines, links: links.clone() };
-        let graph = Graph::new(data(outlines)).or_else(|_| Graph::new(data(Vec::new())));
+        let graph =
+            bake(&ground, &areas, &options).and_then(|outlines| Graph::new(data(outlines).cut_out(&self.areas)?));
+        let graph = graph.or_else(|_| Graph::new(data(Vec::new())));
         Self::new(Arc::new(graph.expect("these links have been accepted")), self.obstacles.clone(), self.areas.clone())
     }
 

@@ -99,6 +99,11 @@ impl<T> AgentMap<T> {
         self.0.values_mut().flat_map(|page| &mut page.entries).map(|(agent, value)| (&*agent, value))
     }
 
+    /// The entries in runs of up to 64, none of them empty, in the order of the handles. Change no handle.
+    pub fn pages_mut(&mut self) -> impl ExactSizeIterator<Item = &mut [(Agent, T)]> {
+        self.0.values_mut().map(|page| &mut page.entries[..])
+    }
+
     pub fn values(&self) -> impl Iterator<Item = &T> {
         self.iter().map(|(_, value)| value)
     }

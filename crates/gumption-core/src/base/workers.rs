@@ -1,6 +1,6 @@
 //! Threads: a pool of the library's own, or one that the game lends.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::error::{Error, Result};
 
@@ -30,6 +30,14 @@ impl Workers for OwnPool {
             work();
         });
     }
+}
+
+/// Does the work for each job, in any order, on the workers if there are any.
+pub(crate) fn share<T>(workers: Option<&dyn Workers>, jobs: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync) {
+    let Some(workers) = workers else { return jobs.for_each(work) };
+    let jobs = Mutex::new(jobs);
+    let next = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    workers.run(workers.threads().clamp(1, MOST_THREADS), &|_| std::iter::from_fn(next).for_each(&work));
 }
 
 pub(crate) const MOST_THREADS: usize = 256;

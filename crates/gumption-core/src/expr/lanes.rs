@@ -3,7 +3,7 @@
 use super::{Arithmetic, Compare, Env, Expr, Op};
 use crate::base::memory::{Column, Memory};
 use crate::base::simd::{LANES, Lanes, Simd, has_lane, lanes_of};
-use crate::base::value::{Agent, Type, Value};
+use crate::base::value::{Agent, Type, Value, Vector};
 
 /// A block's memory and what all its agents share. Serves only expressions that do not look outside their agent.
 pub struct Columns<'a> {
@@ -40,6 +40,12 @@ impl<'a> Columns<'a> {
     fn general_truths(&mut self, expr: &Expr) -> u64 {
         match &expr.op {
             Op::Own(column) if column.ty == Type::Boolean => self.memory.flags(*column),
+            Op::Own(column) if column.ty == Type::Vector => u64::MAX,
+            // Every move to a key watches whether that is still where it set off for.
+            Op::Compare(Compare::Equal, pair) if pair.iter().all(|side| self.vectors(side).is_some()) => {
+                let [a, b] = pair.each_ref().map(|side| self.vectors(side).expect("both are columns"));
+                self.simd.mask(|lane| (a[lane].x == b[lane].x) & (a[lane].y == b[lane].y) & (a[lane].z == b[lane].z))
+            }
             Op::Constant(_) | Op::Config(_) | Op::Shared(_) => {
                 if expr.truth(&mut self.lane(0)) {
                     u64::MAX
@@ -100,6 +106,13 @@ impl<'a> Columns<'a> {
             }
         }
         out
+    }
+
+    fn vectors(&self, expr: &Expr) -> Option<&'a Lanes<Vector>> {
+        match expr.op {
+            Op::Own(column) if column.ty == Type::Vector => Some(self.memory.vectors(column)),
+            _ => None,
+        }
     }
 
     fn lane(&self, lane: usize) -> Lane<'_, 'a> {

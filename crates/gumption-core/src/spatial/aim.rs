@@ -16,6 +16,8 @@ use crate::runtime::update::{AgentContext, Asking, NodeLogic, Nothing, Status, T
 
 /// How many spots a wanderer draws in one update before it waits for the next.
 const DRAWS: usize = 8;
+/// With a radius up to this, a wanderer takes no spot that is far from the centre by path.
+const WIDEST_MEASURED: f64 = 32.0;
 
 pub(super) struct Aim {
     pub control: MoveControl,
@@ -94,8 +96,14 @@ impl Aim {
                     room.surface.project(point.extend(up.height(around).into())).map(|spot| up.placed(spot.point))
                 }
             };
-            if spot.is_some_and(|spot| cx.state().reach_of(cx.agent(), position).may_reach(spot, 0.0)) {
-                return spot;
+            let may_reach =
+                |cx: &AgentContext<'_>, place| cx.state().reach_of(cx.agent(), position).may_reach(place, 0.0);
+            if let Some(spot) = spot.filter(|spot| may_reach(cx, *spot))
+                && (radius > WIDEST_MEASURED
+                    || !may_reach(cx, around)
+                    || cx.is_short_walk([around, spot], 1.5 * radius + 1.0))
+            {
+                return Some(spot);
             }
         }
         Some(position)

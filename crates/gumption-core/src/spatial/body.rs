@@ -74,6 +74,7 @@ impl BodySpec {
     }
 
     /// Cells a second, for the body in this row.
+    #[inline]
     pub(super) fn speed_at(&self, state: &State, at: Address, position: Vector) -> f64 {
         let ground = self.is_slowed_by_cost.then(|| state.space.ground()).flatten();
         self.speed.read(state, at) / ground.map_or(1.0, |ground| ground.cost(position).into())
@@ -146,6 +147,7 @@ impl State {
     }
 
     /// Writes a number from outside the agent's walk, if that changes it.
+    #[inline]
     pub(super) fn update_number(&mut self, at: Address, column: Column, number: f64) {
         let meter = self.populations[at.population].compiled().layout.meter(column);
         let number = meter.map_or(number, |meter| meter.clamp(number));
@@ -216,6 +218,7 @@ impl BodyParameter {
     }
 
     /// The number now: at least 0, and finite.
+    #[inline]
     pub fn read(&self, state: &State, at: Address) -> f64 {
         let number = self.read_in(state, state.block(at), at);
         if number > 0.0 { number.min(f32::MAX.into()) } else { 0.0 }

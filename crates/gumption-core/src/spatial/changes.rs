@@ -1,12 +1,15 @@
 //! Finds the journeys that need a path: new ones, and the few to which this tick's changes could matter.
 
 use std::mem::take;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use gumption_grid::{Cell, Grid};
 
 use crate::base::error::Result;
 use crate::base::simd::has_lane;
 use crate::base::value::{Agent, Vector};
+use crate::base::workers::share;
 use crate::runtime::spatial::{
     CellChange, Ground, MeshClearance, PathFailure, PathFollower, Plane, Searching, Stage, Steering, distance,
     least_cost, rings,
@@ -18,6 +21,8 @@ use crate::runtime::update::TickContext;
 pub(super) const MOST_CHANGES: usize = 512;
 /// An opened cell also frees the diagonals beside it, and a goal need not be at the centre of its cell.
 const MARGIN: f64 = 1.5;
+/// Fewer pages of moves than this are done sooner than another thread wakes.
+const LEAST_PAGES_TO_SHARE: usize = 32;
 
 struct PathReview<'a> {
     /// Each edited cell, and whether it has become easier to cross.
@@ -29,31 +34,47 @@ struct PathReview<'a> {
 
 pub(super) fn review(world: &mut TickContext<'_>) {
     let things = notice_things(world.state);
+    let reviewed = take(&mut world.state.space.scratch.reviewed);
     let facts = &mut world.state.space.facts;
     let (mut edits, mut followers) = (take(&mut facts.edits), take(&mut facts.followers));
     let changes =
         PathReview { edits: &edits, things: &things, tags: things.iter().fold(0, |bits, one| bits | one.tags) };
-    let mut is_any_gone = false;
-    for (agent, follower) in followers.iter_mut() {
-        let body = world.state.find_body(*agent);
-        is_any_gone |= body.is_none();
-        follower.is_stale |= follower.stage == Stage::AtLink && !(edits.is_empty() && things.is_empty());
-        let Some((at, position)) = body.filter(|_| follower.stage == Stage::Going) else { continue };
-        match needs_path(world.state, *agent, (at, position), follower, &changes) {
-            Err(setback) => follower.finish(world, *agent, Stage::Failed(setback)),
-            Ok(true) if follower.searching == Searching::No => {
-                follower.searching = Searching::Queued;
-                world.state.space.facts.queue.push_back(*agent);
-            }
-            Ok(_) => {}
+    let (state, reviewed) = (&*world.state, Mutex::new(reviewed));
+    let (pages, is_any_gone) = (followers.pages_mut(), AtomicBool::new(false));
+    share(world.workers.filter(|_| pages.len() >= LEAST_PAGES_TO_SHARE), pages, |page| {
+        for (agent, follower) in page {
+            let Some(body) = state.find_body(*agent) else {
+                is_any_gone.store(true, Ordering::Relaxed);
+                continue;
+            };
+            follower.is_stale |= follower.stage == Stage::AtLink && !(edits.is_empty() && things.is_empty());
+            let need = (follower.stage == Stage::Going).then(|| needs_path(state, *agent, body, follower, &changes));
+            let failure = match need {
+                Some(Err(failure)) => Some(failure),
+                Some(Ok(true)) if follower.searching == Searching::No => None,
+                _ => continue,
+            };
+            reviewed.lock().unwrap_or_else(PoisonError::into_inner).push((*agent, failure));
+        }
+    });
+    let mut reviewed = reviewed.into_inner().unwrap_or_else(PoisonError::into_inner);
+    reviewed.sort_unstable_by_key(|(agent, _)| *agent);
+    for (agent, failure) in reviewed.drain(..) {
+        let Some(follower) = followers.get_mut(&agent) else { continue };
+        if let Some(failure) = failure {
+            follower.finish(world, agent, Stage::Failed(failure));
+        } else {
+            follower.searching = Searching::Queued;
+            world.state.space.facts.queue.push_back(agent);
         }
     }
-    if is_any_gone {
+    if is_any_gone.into_inner() {
         followers.retain(|agent, _| world.state.find_body(*agent).is_some());
     }
     edits.clear();
     let space = &mut world.state.space;
     (space.facts.edits, space.facts.followers, space.scratch.changes) = (edits, followers, things);
+    space.scratch.reviewed = reviewed;
 }
 
 /// Compares things and claims with how they were last time, so that nothing depends on how they got here.
@@ -152,7 +173,7 @@ fn needs_path(
     if follower.ahead().is_empty() {
         let is_in_cell = up.cell_of(goal) == cell && !grid.is_wall(cell) && follower.steering != Steering::Flee;
         let is_at_hand =
-            radius == 0.0 && (is_in_cell || follower.goes_straight(grid, up.flat(position), up.flat(goal)));
+            radius == 0.0 && (is_in_cell || follower.goes_straight(grid, up.flat(position), up.flat(goal), 0.0));
         return Ok(!is_at_hand && !follower.is_there(&ground, position, goal));
     }
     // A goal that is far away may drift a little before the way there changes.

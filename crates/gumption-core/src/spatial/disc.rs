@@ -1,13 +1,14 @@
 //! A body with a radius, from its agent's memory and back.
 
 use glam::DVec2;
-use gumption_crowd::{Activity, Body, Step};
+use gumption_crowd::{Activity, Body};
 use gumption_grid::Cell;
 use gumption_mesh::{Spot, Up};
 
+use super::motion::face;
 use crate::base::value::{Agent, Vector};
 use crate::runtime::brain::{BodySpec, DiscSpec};
-use crate::runtime::spatial::{Clearance, Ground, Plane};
+use crate::runtime::spatial::{Clearance, Ground, Plane, Stride};
 use crate::runtime::state::{Address, State};
 
 /// The acceleration of a body that names none, as a multiple of its speed.
@@ -34,7 +35,7 @@ pub(super) fn displacement(state: &State, at: Address) -> DVec2 {
 }
 
 /// The body as it is if it has nowhere to go.
-#[inline]
+#[inline(always)]
 pub(super) fn read(state: &State, agent: Agent, at: Address) -> Body {
     let ((body, disc), memory) = (specs(state, at), &state.block(at).memory);
     let vector = |column| memory.vector(column, at.lane);
@@ -91,7 +92,7 @@ pub(super) fn leave_wall(ground: &Ground<'_>, body: &mut Body, foothold: Option<
 
 /// Where a body ends up that steps to a point.
 #[inline]
-fn landing(ground: Option<&Ground<'_>>, up: Up, body: &Body, point: DVec2) -> Vector {
+pub(super) fn landing(ground: Option<&Ground<'_>>, up: Up, body: &Body, point: DVec2) -> Vector {
     let Some(Ground::Mesh(room)) = ground.filter(|_| body.place != OFF_GROUND) else {
         return up.raised(point, body.height);
     };
@@ -101,21 +102,18 @@ fn landing(ground: Option<&Ground<'_>>, up: Up, body: &Body, point: DVec2) -> Ve
     up.placed(spot.unwrap_or(from).point)
 }
 
-pub(super) fn write(
-    state: &mut State,
-    ground: Option<&Ground<'_>>,
-    at: Address,
-    (body, step): (&Body, &Step),
-    seconds: f64,
-) {
-    let ((&BodySpec { position: column, .. }, &disc), up) = (specs(state, at), state.space.up());
-    let block = state.block_mut(at);
-    block.sleep.dirty = true;
-    let mut position = block.memory.vector(column, at.lane);
-    if body.activity != Activity::Fixed {
-        position = landing(ground, up, body, body.position + step.velocity * seconds);
-        block.memory.set_vector(column, at.lane, position);
+#[inline]
+pub(super) fn write(state: &mut State, at: Address, (body, stride): (&Body, &Stride), seconds: f64) {
+    if let Some(heading) = stride.heading {
+        face(state, at, heading, seconds);
     }
+    let ((&BodySpec { position: column, .. }, &disc), up) = (specs(state, at), state.space.up());
+    let (block, step) = (state.block_mut(at), &stride.step);
+    block.sleep.dirty = true;
+    if body.activity != Activity::Fixed {
+        block.memory.set_vector(column, at.lane, stride.position);
+    }
+    let position = block.memory.vector(column, at.lane);
     block.memory.set_vector(disc.stepped, at.lane, disc.stepped_at(up, position));
     block.memory.set_vector(disc.velocity, at.lane, up.raised(step.velocity, 0.0));
     block.memory.set_vector(disc.intent, at.lane, PLAIN.raised(step.intent, 0.0));

@@ -62,6 +62,7 @@ fn replace_ground(state: &mut State, map: Option<Map>, up: Up) {
     if state.space.up() != before {
         state.space.index = Index::default();
     }
+    state.prepare_ground();
     set_off_again(state);
 }
 

@@ -36,21 +36,21 @@ pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
             follower.drop_path();
         }
         let (goal, length) = (follower.target(state, *agent), speed * dt);
-        let stride = match state.ground_at(&map, at) {
-            Ground::Grid(room) => stride_on_grid(room, follower, position, goal, length),
+        let walked = match state.ground_at(&map, at) {
+            Ground::Grid(room) => walk_on_grid(room, follower, position, goal, length),
             Ground::Mesh(room) => {
-                let stride = stride_on_mesh(room, follower, position, goal, length);
-                stride.link.inspect(|index| follower.enter_link(state, room, at, *index));
-                stride
+                let walked = walk_on_mesh(room, follower, position, goal, length);
+                walked.link.inspect(|index| follower.enter_link(state, room, at, *index));
+                walked
             }
         };
-        if let (Some(facing), position) = (stride.facing, stride.position) {
+        if let (Some(facing), position) = (walked.facing, walked.position) {
             state.block_mut(at).write(column, at.lane, position.into());
             if !state.space.facts.facings.contains_key(agent) {
                 face(state, at, facing, dt);
             }
         }
-        if stride.has_arrived && !follower.follows() {
+        if walked.has_arrived && !follower.follows() {
             follower.finish(world, *agent, Stage::Done);
         }
     }
@@ -58,7 +58,7 @@ pub(super) fn walk(world: &mut TickContext<'_>, dt: f64) {
 }
 
 #[derive(Default)]
-struct Stride {
+struct Walk {
     position: Vector,
     /// The way that it last went, if it moved.
     facing: Option<f64>,
@@ -68,51 +68,56 @@ struct Stride {
 }
 
 /// Walks at most `length` from corner to corner.
-fn stride_on_mesh(
+fn walk_on_mesh(
     room: MeshClearance<'_>,
     follower: &mut PathFollower,
     position: Vector,
     goal: Option<Vector>,
     mut length: f64,
-) -> Stride {
-    let (ground, up, mut stride) = (Ground::Mesh(room), room.up, Stride { position, ..Stride::default() });
-    let Some(goal) = goal.filter(|_| follower.link(&ground).is_none()) else { return stride };
+) -> Walk {
+    let (ground, up, mut walked) = (Ground::Mesh(room), room.up, Walk { position, ..Walk::default() });
+    let Some(goal) = goal.filter(|_| follower.link(&ground).is_none()) else { return walked };
     let longest = LONGEST_STEP.min(room.surface.height() / 4.0);
-    while !follower.is_there(&ground, stride.position, goal) {
-        let Some(spot) = room.foothold(stride.position, follower.ahead().first().copied()) else { return stride };
+    while !follower.is_there(&ground, walked.position, goal) {
+        let Some(spot) = room.foothold(walked.position, follower.ahead().first().copied()) else { return walked };
         let Some(corner) = follower.next_corner(room, spot, goal, BERTH).filter(|_| length > 0.0) else {
-            return stride;
+            return walked;
         };
-        let from = up.planar(stride.position);
+        let from = up.planar(walked.position);
         let is_off = from.distance(spot.point.truncate()) > BERTH / 2.0;
         let aim = if is_off { spot.point.truncate() } else { corner.point };
         if follower.follows() && corner.is_last {
             length = length.min(from.distance(aim) - follower.within).max(0.0);
         }
-        let (to, before) = (from.move_towards(aim, length.min(longest)), stride.position);
+        let to = if from.distance(aim) <= length.min(longest) + TOUCHING {
+            aim
+        } else {
+            from.move_towards(aim, length.min(longest))
+        };
+        let before = walked.position;
         length -= length.min(longest).min(from.distance(aim));
         let on_floor =
             || room.surface.walk(spot, to, u8::MAX).or_else(|| room.surface.foothold(to.extend(spot.point.z), None));
-        stride.position = up.placed(if is_off { to.extend(spot.point.z) } else { on_floor().unwrap_or(spot).point });
-        stride.facing = bearing(from.into(), aim.into()).or(stride.facing);
+        walked.position = up.placed(if is_off { to.extend(spot.point.z) } else { on_floor().unwrap_or(spot).point });
+        walked.facing = bearing(from.into(), aim.into()).or(walked.facing);
         if !is_off && to == aim && (corner.is_last || corner.link.is_some()) {
-            return Stride { has_arrived: corner.is_last, link: corner.link, ..stride };
+            return Walk { has_arrived: corner.is_last, link: corner.link, ..walked };
         }
-        if stride.position == before {
-            return stride;
+        if walked.position == before {
+            return walked;
         }
     }
-    Stride { has_arrived: true, ..stride }
+    Walk { has_arrived: true, ..walked }
 }
 
 /// Walks at most `length` along the path.
-fn stride_on_grid(
+fn walk_on_grid(
     room: Clearance<'_>,
     follower: &mut PathFollower,
     start: Vector,
     goal: Option<Vector>,
     mut length: f64,
-) -> Stride {
+) -> Walk {
     let (Clearance { grid, up, .. }, mut last_leg) = (room, None);
     let (mut position, raised) =
         (up.flat(start), |[across, down]: Point| up.vector([across as f32, down as f32, up.height(start)]));
@@ -121,7 +126,8 @@ fn stride_on_grid(
             break true;
         }
         let goal = goal.map(|goal| up.flat(goal)).filter(|_| follower.steering != Steering::Flee);
-        let straight = goal.filter(|goal| follower.goes_straight(grid, position, *goal));
+        let slack = if follower.ahead().is_empty() { 2.0 + length } else { 0.0 };
+        let straight = goal.filter(|goal| follower.goes_straight(grid, position, *goal, slack));
         if let Some(goal) = straight {
             follower.drop_path();
             length = length.min(distance(position, goal) - follower.within);
@@ -150,10 +156,11 @@ fn stride_on_grid(
     if facing.is_some() {
         follower.cell = up.cell_of(position);
     }
-    Stride { position, facing, has_arrived, link: None }
+    Walk { position, facing, has_arrived, link: None }
 }
 
 /// Turns the body towards a heading, and says whether it now has it.
+#[inline]
 pub(super) fn face(state: &mut State, at: Address, wanted: f64, dt: f64) -> bool {
     let Some((column, rate)) = state.body_at(at).map(|body| (body.heading, body.turn_rate)) else { return true };
     let heading =

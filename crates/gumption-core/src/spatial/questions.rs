@@ -4,6 +4,7 @@ use super::Sightline;
 use crate::base::error::{Error, Result};
 use crate::base::value::{Agent, Value, Vector};
 use crate::expr::{Env, Expr, Op, Question};
+use crate::runtime::spatial::Plane;
 use crate::runtime::state::State;
 use crate::runtime::update::{AgentContext, Output, Reach};
 
@@ -80,6 +81,20 @@ impl AgentContext<'_> {
         let work = self.out.lengths.take_work();
         self.may_work(self.node, work);
         length
+    }
+
+    /// Whether the agent's body could walk between the places in at most this length. It counts as none of its work.
+    pub(super) fn is_short_walk(&mut self, [from, to]: [Vector; 2], most: f64) -> bool {
+        let (body, state): (_, &State) = match &self.reach {
+            Reach::Shared(state) => (self.me(), state),
+            Reach::Whole(state) => (self.me(), state),
+        };
+        let up = state.space.up();
+        let end = state.space.ground().and_then(|ground| ground.shifted(from, up.planar(to) - up.planar(from)));
+        let is_short = end.is_some_and(|end| end.distance(to) < 0.5)
+            || state.path_length(self.out, body, [from, to], most) <= most;
+        self.out.lengths.take_work();
+        is_short
     }
 
     /// Whether evaluating it could call a function of the game's.

@@ -4,7 +4,6 @@
 //! threads. Only a desk's last search can be left half done, which bounds the memory that searches hold.
 
 use std::mem::take;
-use std::sync::{Mutex, PoisonError};
 
 use smallvec::SmallVec;
 
@@ -12,6 +11,7 @@ use super::nearby::tagged;
 use super::search::WORK_TO_BEGIN;
 use super::seek;
 use crate::base::value::Agent;
+use crate::base::workers::share;
 use crate::runtime::spatial::{
     CONCURRENT_SEARCHES, Destination, Ground, Job, Map, NearestQuery, PathFailure, PathFollower, Plane, SearchBuffers,
     SearchOutcome, Searching, Space, Stage,
@@ -95,23 +95,14 @@ fn round(world: &mut TickContext<'_>, map: &Map, budget: i64) -> i64 {
         }
     }
 
-    let in_use = jobs
-        .iter_mut()
-        .zip(&mut search_buffers)
-        .filter(|(job, buffers)| job.agent.is_some() || !buffers.waiting.is_empty());
-    let in_use: SmallVec<[_; CONCURRENT_SEARCHES]> = in_use.map(Mutex::new).collect();
-    let (count, share) = (in_use.len(), (budget / in_use.len().max(1) as i64).max(1));
-    let work = |index: usize| {
-        let Some(pair) = in_use.get(index) else { return };
-        let (job, buffers) = &mut *pair.lock().unwrap_or_else(PoisonError::into_inner);
-        buffers.allowance = share;
-        buffers.work(job, world.state, map);
-    };
-    match world.workers.filter(|_| count > 1) {
-        Some(workers) => workers.run(count, &work),
-        None => (0..count).for_each(work),
-    }
-    drop(in_use);
+    let is_in_use = |job: &Job, buffers: &SearchBuffers| job.agent.is_some() || !buffers.waiting.is_empty();
+    let count = jobs.iter().zip(&search_buffers).filter(|(job, buffers)| is_in_use(job, buffers)).count();
+    let in_use = jobs.iter_mut().zip(&mut search_buffers).filter(|(job, buffers)| is_in_use(job, buffers));
+    let (allowance, state) = ((budget / count.max(1) as i64).max(1), &*world.state);
+    share(world.workers.filter(|_| count > 1), in_use, |(job, buffers)| {
+        buffers.allowance = allowance;
+        buffers.work(job, state, map);
+    });
 
     let space = &mut world.state.space;
     for (place, agent) in batch.drain(..).enumerate().rev() {
@@ -121,7 +112,7 @@ fn round(world: &mut TickContext<'_>, map: &Map, budget: i64) -> i64 {
         }
     }
     (space.facts.jobs, space.scratch.batch) = (jobs, batch);
-    let mut spent = share * count as i64;
+    let mut spent = allowance * count as i64;
     for buffers in &mut search_buffers {
         buffers.waiting.clear();
         buffers.begun = 0;

@@ -259,6 +259,7 @@ pub(crate) fn digest(Space { map, facts, waiters, .. }: &Space) -> u64 {
 /// Rows may have gained or lost a body or changed their tags, and a leaf may have been dropped without its exit.
 pub(crate) fn rebuilt(state: &mut State) {
     drop_abandoned(state);
+    state.prepare_ground();
     (state.space.index, state.space.waiters.watch) = (Index::default(), None);
 }
 

@@ -1,6 +1,6 @@
 //! Where a move is heading now: its goal, a place beside that, or where the two will meet. And a flock's way.
 
-use std::mem::take;
+use std::cell::RefCell;
 
 use glam::DVec2;
 use gumption_crowd::{Body, Flocking};
@@ -13,6 +13,11 @@ use crate::runtime::state::{Address, SlotPlace, State};
 
 /// A member of a flock heeds this many of the nearest, so a dense flock costs no more a member than a thin one.
 const MOST_MATES: usize = 8;
+
+thread_local! {
+    /// Kept only so that a search for mates need not allocate.
+    static MATES: RefCell<Vec<Found>> = const { RefCell::new(Vec::new()) };
+}
 
 impl State {
     /// The agent's `velocity` key, which a body with a radius has and any brain may declare.
@@ -45,23 +50,23 @@ impl State {
         [1.0, 0.75, 0.5, 0.25].into_iter().find_map(|share| self.shifted(from, shift * share)).unwrap_or(from)
     }
 
-    /// As [`Flocking::way`]. The index must be up to date.
+    /// As [`Flocking::way`]. The index must be up to date, with trees for the tags.
     pub(super) fn flock_way(
-        &mut self,
+        &self,
         ground: &Ground<'_>,
         (agent, body): (Agent, &Body),
         (tags, flocking): (&Tags, &Flocking),
         seconds: f64,
     ) -> Option<DVec2> {
-        self.build_trees(tagged(Some(tags)));
-        let (mut found, counts) = (take(&mut self.space.scratch.found), &|one: &Found| one.id != agent);
-        let nearest = NearestQuery::new(self.position_of(agent)?, flocking.radius);
-        self.find_nearest(tagged(Some(tags)), &NearestQuery { count: MOST_MATES, counts, ..nearest }, &mut found);
-        let mates = found.iter().map(|mate| (ground.up().planar(mate.position), self.velocity_of(mate.id)));
+        let counts = &|one: &Found| one.id != agent;
+        let query =
+            NearestQuery { count: MOST_MATES, counts, ..NearestQuery::new(self.position_of(agent)?, flocking.radius) };
         let way = body.intent.try_normalize().unwrap_or_else(|| self.facing_of(agent));
-        let way = flocking.way(ground, (body, way), mates, seconds);
-        self.space.scratch.found = found;
-        way
+        MATES.with_borrow_mut(|found| {
+            self.find_nearest(tagged(Some(tags)), &query, found);
+            let mates = found.iter().map(|mate| (ground.up().planar(mate.position), self.velocity_of(mate.id)));
+            flocking.way(ground, (body, way), mates, seconds)
+        })
     }
 }
 

@@ -1,16 +1,19 @@
 //! The move of a body with a radius: where it aims before a step, and whether it has ended after.
 
 use glam::DVec2;
-use gumption_crowd::{Activity, Body, Step, Walls};
+use gumption_crowd::{Activity, BLOCKED_AFTER, Body, Walls};
 
 use super::disc::{OFF_GROUND, leave_wall, settled, specs, stand};
-use super::motion::face;
 use crate::base::value::{Agent, Vector};
-use crate::runtime::spatial::{Ground, PathFailure, PathFollower, Plane, Stage, Steering, TOUCHING, bearing};
-use crate::runtime::state::{Address, State};
+use crate::runtime::spatial::{
+    Destination, Ground, PathFailure, PathFollower, Plane, Row, Stage, Steering, Stride, TOUCHING, bearing,
+};
+use crate::runtime::state::State;
 
-/// The seconds without progress after which a walker gives up.
-const BLOCKED_AFTER: f64 = 6.0;
+/// One that has lost ground, by giving way or through a longer path, makes progress again after this many seconds' walk.
+const RECOVERY: f64 = 2.0;
+/// One that flees keeps this share of its distance from the threat, if there is room to go round.
+const DISTANCE_KEPT: f64 = 0.95;
 /// What a member of a flock counts as having left to walk: it never brakes, and gives way to any that has a goal.
 const ENDLESS: f64 = 1e5;
 /// As shares of its radius: how far a body keeps from the corners of a mesh, and how near to a link it must come.
@@ -24,13 +27,7 @@ const WIDEST_BERTH: f64 = 20.0;
 
 impl PathFollower {
     /// Makes the idle body a walking one, if it has a way to go.
-    pub(super) fn steer(
-        &mut self,
-        state: &mut State,
-        ground: &Ground<'_>,
-        (agent, at, body): (Agent, Address, &mut Body),
-        seconds: f64,
-    ) {
+    pub(super) fn steer(&mut self, state: &State, ground: &Ground<'_>, agent: Agent, body: &mut Body, seconds: f64) {
         let (up, foothold) = (ground.up(), stand(ground, body, self.route.and_then(|_| self.ahead().first().copied())));
         if foothold.is_some() && body.place == OFF_GROUND {
             return leave_wall(ground, body, foothold);
@@ -66,8 +63,9 @@ impl PathFollower {
         };
         let Some(waypoint) = waypoint else { return };
         let gap = body.position.distance(waypoint.point);
-        if let (Some(index), Ground::Mesh(room)) = (waypoint.link.filter(|_| gap <= body.radius * LINK_REACH), ground) {
-            return self.enter_link(state, *room, at, index);
+        if let Some(index) = waypoint.link.filter(|_| gap <= body.radius * LINK_REACH) {
+            self.next = index;
+            return;
         }
         body.remaining = gap + waypoint.beyond;
         body.goal =
@@ -78,6 +76,9 @@ impl PathFollower {
         if foothold.is_some() && waypoint.beyond > 0.0 && waypoint.link.is_none() && gap < body.speed * seconds {
             body.aim = body.position + (waypoint.point - body.position).normalize_or_zero() * (body.speed * seconds);
         }
+        if flees && is_on_its_floor {
+            body.aim = round_threat(ground, body, target).unwrap_or(body.aim);
+        }
         // It comes up to the edge of `within` and no further, or it would stop and start.
         if self.follows() && waypoint.beyond < near_enough && ground.line_of_sight(position, place) {
             body.remaining = (body.remaining - near_enough).max(0.0);
@@ -86,6 +87,7 @@ impl PathFollower {
     }
 
     /// Two bodies can come no nearer than to touch, and one stays two steps behind another that it keeps up with.
+    #[inline]
     fn near_enough(&self, state: &State, agent: Agent, body: &Body, seconds: f64) -> f64 {
         let is_beside = matches!(self.steering, Steering::Follow(offset) if offset != Vector::default())
             || self.slot_place(state, agent).is_some();
@@ -95,6 +97,7 @@ impl PathFollower {
         self.within.max(if theirs > 0.0 { (body.radius + theirs) * room + steps() } else { 0.0 })
     }
 
+    #[inline]
     fn has_reached(&self, ground: &Ground<'_>, near_enough: f64, position: Vector, target: Vector) -> bool {
         match self.steering {
             Steering::Flee | Steering::Flock(..) => self.is_there(ground, position, target),
@@ -103,32 +106,42 @@ impl PathFollower {
     }
 
     /// Gives the seconds for which the body has come no nearer.
-    fn note_progress(&mut self, body: &Body, goal: DVec2) -> f64 {
+    #[inline]
+    fn note_progress(&mut self, body: &mut Body, goal: DVec2) -> f64 {
         let Some(advance) = &mut self.advance else { return 0.0 };
         // One that keeps up with a goal that moves away is not blocked.
         advance.least_left += goal.distance(std::mem::replace(&mut advance.goal, goal.into()).into());
-        if !advance.least_left.is_finite() {
+        // A new path of about the same length is no fresh start, or one that shuffles at a door would never give up.
+        let recovery = RECOVERY * body.speed;
+        if !advance.least_left.is_finite() || body.remaining > advance.least_left + recovery * 1.5 {
             advance.least_left = body.remaining;
         } else if body.remaining < advance.least_left - (body.radius * 0.25).min(body.speed * 0.1) {
-            (advance.least_left, advance.stalled) = (body.remaining, 0.0);
+            (advance.least_left, body.has_gained) = (body.remaining, true);
         }
+        advance.least_left = advance.least_left.max(body.remaining - recovery);
         advance.stalled
     }
 
-    /// Takes note of a step that has been written, and gives the end of the move if that has come.
-    pub(super) fn take_step(
+    /// Takes note of the body's step, and says in the stride where it turns and whether its move may have ended.
+    #[inline]
+    pub(super) fn note_step(
         &mut self,
-        state: &mut State,
+        state: &State,
         ground: &Ground<'_>,
-        (agent, at): (Agent, Address),
-        (body, step): (&Body, &Step),
+        agent: Agent,
+        (body, stride): (&Body, &mut Stride),
         seconds: f64,
-    ) -> Option<Stage> {
+    ) {
         if self.link(ground).is_some() {
-            return None;
+            // One that was on the link before this step is not the crowd's to move.
+            stride.may_end = body.activity != Activity::Fixed;
+            return;
         }
-        let ((spec, &disc), up) = (specs(state, at), ground.up());
-        let position = state.block(at).memory.vector(spec.position, at.lane);
+        let up = ground.up();
+        if body.goal == Some(body.aim) && body.aim.distance_squared(up.planar(stride.position)) <= TOUCHING * TOUCHING {
+            stride.position = up.raised(body.aim, up.height(stride.position));
+        }
+        let Stride { step, position, .. } = *stride;
         let has_left_cell = std::mem::replace(&mut self.cell, up.cell_of(position)) != self.cell;
         let walks = body.activity == Activity::Walking;
         if let Some(advance) = &mut self.advance {
@@ -145,9 +158,32 @@ impl PathFollower {
         let is_brisk = step.velocity.length_squared() > 0.25 * body.speed * body.speed;
         let way = if is_brisk { step.velocity } else { body.aim - body.position };
         if walks && !state.space.facts.facings.contains_key(&agent) {
-            bearing([0.0; 2], way.into()).map(|wanted| face(state, at, wanted, seconds));
+            stride.heading = bearing([0.0; 2], way.into());
         }
+        let may_be_there = match (&self.steering, self.goal) {
+            (Steering::Follow(_) | Steering::Flock(..), _) => false,
+            (Steering::Arrive, Some(Destination::Position(goal))) => ground.is_within(self.within, position, goal),
+            // Where another body is now is known only once the steps are written.
+            _ => true,
+        };
+        stride.may_end =
+            may_be_there || !walks || body.remaining < 1.0 || step.is_crowded_out || step.stalled >= BLOCKED_AFTER;
+    }
 
+    /// Gives the end of the move if that has come, after a step that has been written.
+    pub(super) fn conclude(
+        &mut self,
+        state: &mut State,
+        ground: &Ground<'_>,
+        &Row { agent, at, .. }: &Row,
+        (body, &Stride { step, position, .. }): (&Body, &Stride),
+        seconds: f64,
+    ) -> Option<Stage> {
+        if let (Some(_), Ground::Mesh(room)) = (self.link(ground), ground) {
+            self.enter_link(state, *room, at, self.next);
+            return None;
+        }
+        let ((_, &disc), up, walks) = (specs(state, at), ground.up(), body.activity == Activity::Walking);
         let has_landed = walks
             && body.remaining < 1.0
             && body.goal == Some(body.aim)
@@ -188,4 +224,17 @@ impl PathFollower {
         block.write(disc.intent, at.lane, Vector::default().into());
         Some(Stage::Done)
     }
+}
+
+/// Where to aim so as to pass a threat that lies near the straight way, if walls allow that.
+fn round_threat(ground: &Ground<'_>, body: &Body, threat: DVec2) -> Option<DVec2> {
+    let (way, offset) = (body.aim - body.position, threat - body.position);
+    let (ahead, towards) = (way.try_normalize()?, offset.try_normalize()?);
+    let cosine = (1.0 - DISTANCE_KEPT * DISTANCE_KEPT).sqrt();
+    if ahead.dot(towards) <= cosine || body.aim.distance(threat) < offset.length() {
+        return None;
+    }
+    let tangent = towards.rotate(DVec2::new(cosine, DISTANCE_KEPT.copysign(towards.perp_dot(ahead))));
+    let aim = body.position + tangent * (body.speed * 0.25).max(body.radius);
+    ground.lets_pass(body, aim, false).then_some(aim)
 }

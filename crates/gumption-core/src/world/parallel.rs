@@ -1,11 +1,7 @@
 //! Spreads a population's blocks over threads.
 
-use std::sync::{Mutex, PoisonError};
-
-use smallvec::SmallVec;
-
 use super::visit::Visit;
-use crate::base::workers::{MOST_THREADS, Workers};
+use crate::base::workers::{MOST_THREADS, Workers, share};
 use crate::runtime::state::{Block, State};
 use crate::runtime::update::Output;
 
@@ -33,13 +29,8 @@ impl Visit<'_> {
         if spare.len() < count {
             spare.resize_with(count, Output::default);
         }
-        let jobs: SmallVec<[_; 64]> = blocks.chunks_mut(each).zip(spare.iter_mut()).map(Mutex::new).collect();
-        workers.run(count, &|index| {
-            let Some(job) = jobs.get(index) else { return };
-            let (blocks, out) = &mut *job.lock().unwrap_or_else(PoisonError::into_inner);
-            self.in_order(blocks, index * each, state, out);
-        });
-        drop(jobs);
+        let jobs = blocks.chunks_mut(each).zip(spare.iter_mut()).enumerate();
+        share(Some(workers), jobs, |(index, (blocks, out))| self.in_order(blocks, index * each, state, out));
         spare.iter_mut().for_each(|later| out.append(later));
     }
 }

@@ -113,9 +113,10 @@ function paintBeneath(pen, { x, y, tint, heading, isChosen }, { cones, path }) {
     using(pen, { fillStyle: fade, globalAlpha: (isChosen ? 0.3 : 0.2) / cones.length }, () => {
       pen.moveTo(x, y);
       const from = toWorld(x, y);
-      for (let ray = 0; ray <= CONE_RAYS; ray++) {
-        const angle = (heading ?? 0) + cone.angle * (ray / CONE_RAYS - 0.5);
-        const length = reachOfRay(state.grid, from, angle, cone.range) * camera.scale;
+      const rays = cone.reaches ? cone.reaches.length - 1 : CONE_RAYS;
+      for (let ray = 0; ray <= rays; ray++) {
+        const angle = (heading ?? 0) + cone.angle * (ray / rays - 0.5);
+        const length = (cone.reaches?.[ray] ?? reachOfRay(state.grid, from, angle, cone.range)) * camera.scale;
         pen.lineTo(x + length * Math.cos(angle), y + length * Math.sin(angle));
       }
       pen.fill();

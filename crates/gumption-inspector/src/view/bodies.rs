@@ -135,7 +135,7 @@ impl Viewer {
                 badge: look.badge_of(world, agent),
                 bars: look.bars.iter().map(|bar| number(&bar.key).unwrap_or(0.0)).collect(),
                 path: self.path(world, agent),
-                cones: self.cones(world, agent),
+                cones: self.cones(world, agent, Some(agent) == chosen),
             }
         };
         shown.into_iter().map(detail).collect()

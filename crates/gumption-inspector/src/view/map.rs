@@ -53,6 +53,8 @@ pub(super) struct ConeView {
     /// Where it last saw what it no longer sees.
     remembered: Option<[f32; 2]>,
     certainty: f64,
+    /// On a mesh, how far it sees along rays from one edge to the other. The page traces a grid itself.
+    reaches: Option<Vec<f64>>,
 }
 
 #[derive(Serialize)]
@@ -68,10 +70,12 @@ impl Viewer {
         world.waypoints(agent).take(LONGEST_PATH).map(|point| self.flat(point)).collect()
     }
 
-    pub(super) fn cones(&self, world: &World, agent: Agent) -> Vec<ConeView> {
-        let cones = world.cones(agent).map(|cone| {
+    /// Tracing a mesh takes the game's time, so there only the chosen agent has cones.
+    pub(super) fn cones(&self, world: &World, agent: Agent, is_chosen: bool) -> Vec<ConeView> {
+        let cones = world.cones(agent).filter(|_| is_chosen || world.mesh().is_none()).map(|cone| {
+            let reaches = super::mesh::reaches(world, agent, cone.range, cone.angle);
             let remembered = cone.remembered.filter(|_| cone.seen.is_none()).map(|at| self.flat(at));
-            ConeView { range: cone.range, angle: cone.angle, remembered, certainty: cone.certainty }
+            ConeView { range: cone.range, angle: cone.angle, remembered, certainty: cone.certainty, reaches }
         });
         cones.collect()
     }

@@ -1,11 +1,12 @@
 //! A navigation mesh, seen from above.
 
-use gumption::World;
 use gumption::mesh::NavMesh;
+use gumption::{Agent, World};
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
 const MOST_POLYGONS: usize = 100_000;
+const CONE_RAYS: u32 = 120;
 
 /// A copy of the mesh, which is encoded off the game's thread.
 pub(super) struct MeshView {
@@ -19,6 +20,25 @@ impl MeshView {
         let revision = mesh.digest().to_string();
         (seen != Some(&revision)).then(|| Self { revision, mesh: mesh.clone() })
     }
+}
+
+/// How far the agent sees at its own height, along each ray of a cone. It is `None` without a mesh.
+pub(super) fn reaches(world: &World, agent: Agent, range: f64, angle: f64) -> Option<Vec<f64>> {
+    let (mesh, read) = (world.mesh()?, |key| world.value(agent, key).ok());
+    let (position, heading) = (read("position")?.as_vector()?, read("heading")?.as_number()?);
+    let [x, y, height] = mesh.up().swap([position.x, position.y, position.z]).map(f64::from);
+    let reach = |ray| {
+        let (sine, cosine) = (heading + angle * (f64::from(ray) / f64::from(CONE_RAYS) - 0.5)).sin_cos();
+        let sees = |far: f64| {
+            mesh.surface().line_of_sight([x, y, height].into(), [x + far * cosine, y + far * sine, height].into())
+        };
+        let halve = |(near, far): (f64, f64), _| {
+            let middle = near.midpoint(far);
+            if sees(middle) { (middle, far) } else { (near, middle) }
+        };
+        if sees(range) { range } else { (0..8).fold((0.0, range), halve).1 }
+    };
+    Some((0..=CONE_RAYS).map(reach).collect())
 }
 
 /// Each point has its height last.

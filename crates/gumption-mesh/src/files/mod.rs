@@ -35,9 +35,9 @@ impl Geometry {
         Ok(geometry.of_file(path))
     }
 
-    /// Whether a file's name ends as one that [`Geometry::read`] is for.
+    /// Whether a file's name ends as one that [`Geometry::read`] is for, or for which it says what to export instead.
     pub fn is_file_name(path: &str) -> bool {
         let ending = path.rsplit_once('.').map_or("", |(_, ending)| ending);
-        ["obj", "gltf", "glb"].iter().any(|known| known.eq_ignore_ascii_case(ending))
+        ["obj", "gltf", "glb", "fbx", "blend"].iter().any(|known| known.eq_ignore_ascii_case(ending))
     }
 }

@@ -6,7 +6,7 @@ use crate::error::{MeshError, Result};
 use crate::geometry::Geometry;
 
 pub(super) fn read(path: &str, text: &str) -> Result<Geometry> {
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = statements(&text.replace("\r\n", "\n").replace('\r', "\n"));
     let mut rest = text.as_bytes();
     let options = LoadOptions { ignore_points: true, ignore_lines: true, ..LoadOptions::default() };
     let models = tobj::load_obj_buf(&mut rest, &options, |_| Err(LoadError::OpenFileFailed)).map_err(|error| {
@@ -28,6 +28,27 @@ pub(super) fn read(path: &str, text: &str) -> Result<Geometry> {
         add(&mut geometry, if name == "unnamed_object" { "" } else { &name }, mesh).map_err(|error| error.at(path))?;
     }
     Ok(geometry)
+}
+
+/// Each statement on the line where it ends, without what the reader would trip over: comments and materials.
+fn statements(text: &str) -> String {
+    let (mut all, mut statement) = (String::with_capacity(text.len()), String::new());
+    for line in text.lines() {
+        let kind = statement.split_whitespace().chain(line.split_whitespace()).next();
+        // A name may hold a `#`.
+        let line = match kind {
+            Some("o" | "g") => line,
+            Some("usemtl" | "mtllib") => "",
+            _ => line.split('#').next().unwrap_or_default(),
+        };
+        if let Some(start) = line.trim_end().strip_suffix('\\') {
+            statement.extend([start, " "]);
+        } else {
+            all.extend([&std::mem::take(&mut statement), line]);
+        }
+        all.push('\n');
+    }
+    all + &statement
 }
 
 fn add(geometry: &mut Geometry, name: &str, mesh: tobj::Mesh) -> Result<()> {

@@ -59,6 +59,8 @@ fn an_obj_file_reads_alike_however_it_was_saved() {
         OBJ.replace('\n', "\r\n").into(),
         OBJ.replace('\n', "\r").into(),
         format!("\u{feff}{OBJ}").into(),
+        OBJ.replace('\n', " # note\nusemtl\n").replace("o floor # note", "o floor").into(),
+        OBJ.replace("f ", "f \\\n").into(),
         utf16,
         latin,
     ] {

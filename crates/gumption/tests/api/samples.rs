@@ -85,15 +85,19 @@ pub fn fresh_samples() -> [Vec<u8>; 3] {
     [world.save(), world.save_agent(porter).unwrap(), world.recording().unwrap()]
 }
 
-/// The save, the saved agent and the recording of a format. `GUMPTION_WRITE_SAMPLES=1` writes those of format 2 anew,
-/// which is allowed until a release has that format.
+/// `GUMPTION_WRITE_SAMPLES=1` writes the samples that are missing. One that exists stands for what users have stored.
+fn may_write(path: &std::path::Path) -> bool {
+    std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() && !path.exists()
+}
+
+/// The save, the saved agent and the recording of a format.
 fn samples(format: u32) -> [Vec<u8>; 3] {
     static WRITE: Once = Once::new();
     let paths = |format| {
         [("world", "sav"), ("agent", "sav"), ("run", "rec")]
             .map(|(name, ending)| sample_folder().join(format!("{name}-{format}.{ending}")))
     };
-    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+    if may_write(&paths(2)[0]) {
         WRITE.call_once(|| paths(2).iter().zip(fresh_samples()).for_each(|(to, bytes)| fs::write(to, bytes).unwrap()));
     }
     paths(format).map(|path| fs::read(path).unwrap())
@@ -122,7 +126,7 @@ fn the_save_of_a_waiting_script_goes_on() {
     let brain = Scripts::new(gumption::Folder::new(sample_folder())).brain("script.lua").unwrap();
     let (path, mut world) = (sample_folder().join("script-2.sav"), World::new(0));
     world.spawn(&brain).unwrap();
-    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+    if may_write(&path) {
         (0..3).for_each(|_| world.tick(1.0).unwrap());
         world.drain_logs().for_each(drop);
         fs::write(&path, world.save()).unwrap();
@@ -139,7 +143,7 @@ fn the_save_of_a_moving_crowd_goes_on() {
     world.set_grid(gumption::grid::Grid::new(20, 20, gumption::grid::Moves::Eight).unwrap());
     let agents: Vec<_> = brains.iter().map(|brain| world.spawn(brain).unwrap()).collect();
     (0..20).for_each(|_| world.tick(0.1).unwrap());
-    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+    if may_write(&path) {
         fs::write(&path, world.save()).unwrap();
     }
     assert!(world.load(&fs::read(path).unwrap(), Tickets::Keep).unwrap().kept_everything());
@@ -158,7 +162,7 @@ fn the_save_of_picks_slots_and_orders_goes_on() {
     let [post, _, holder, waiter, _, unit] = [0, 1, 2, 2, 3, 4].map(|at| world.spawn(&brains[at]).unwrap());
     world.set_value(post, "position", Vector::new(5.0, 5.0, 0.0)).unwrap();
     (0..4).for_each(|_| world.tick(0.1).unwrap());
-    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+    if may_write(&path) {
         fs::write(&path, world.save()).unwrap();
     }
     assert!(world.load(&fs::read(path).unwrap(), Tickets::Keep).unwrap().kept_everything());
@@ -174,7 +178,7 @@ fn the_save_of_bodies_on_a_mesh_goes_on() {
     let (path, mut world) = (sample_folder().join("mesh-2.sav"), World::new(0));
     scene.start(&mut world).unwrap();
     (0..10).for_each(|_| world.tick(0.1).unwrap());
-    if std::env::var_os("GUMPTION_WRITE_SAMPLES").is_some() {
+    if may_write(&path) {
         fs::write(&path, world.save()).unwrap();
     }
     world.set_grid(None);

@@ -77,6 +77,11 @@ impl Memory {
     }
 
     #[inline]
+    pub fn vectors(&self, column: Column) -> &Lanes<Vector> {
+        &self.vectors[usize::from(column.index)]
+    }
+
+    #[inline]
     pub fn vector(&self, column: Column, lane: usize) -> Vector {
         self.vectors[usize::from(column.index)][lane]
     }

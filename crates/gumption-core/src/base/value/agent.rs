@@ -26,7 +26,9 @@ impl Agent {
     /// A number in 0..1 by which periodic work is spread over the ticks. Multiples of the golden ratio fall evenly
     /// however many there are.
     pub(crate) fn phase(self) -> f64 {
-        (f64::from(self.index()) * 0.618_033_988_749_894_9).fract()
+        // `fract` is a call into the C library on baseline x86-64.
+        let turns = f64::from(self.index()) * 0.618_033_988_749_894_9;
+        turns - turns as i64 as f64
     }
 
     pub(crate) fn generation(self) -> u32 {

@@ -260,8 +260,18 @@ impl<Id: PointId> KdTrees<Id> {
     }
 
     /// Does nothing if the point is in no tree.
+    #[inline]
     pub fn remove(&mut self, id: Id) {
-        let Some((leaf, index)) = self.home(id) else { return };
+        if let Some(home) = self.home(id) {
+            self.remove_from(home, id);
+        }
+    }
+
+    pub fn is_empty(&self, tree: usize) -> bool {
+        self.root(tree).is_none_or(|root| self.nodes[root as usize].len == 0)
+    }
+
+    fn remove_from(&mut self, (leaf, index): (u32, u32), id: Id) {
         if let Some(last) = self.points_of(&self.nodes[leaf as usize]).last() {
             self.store(*last, leaf, index);
         }

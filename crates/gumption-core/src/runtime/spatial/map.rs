@@ -13,7 +13,7 @@ use crate::base::digest::of_words;
 use crate::runtime::brain::BodySpec;
 
 /// A body that is wider than its mesh was made for gets one whose radius is greater by a multiple of this.
-const WIDTH_STEP: f32 = 0.125;
+const WIDTH_STEP: f32 = 0.0625;
 
 /// Snapshots share it until it is edited.
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ pub struct MeshMap {
     pub mesh: NavMesh,
     /// For each greater width, once a body has needed it. They follow from the mesh, so they are neither saved nor hashed.
     #[serde(skip)]
-    narrowed: Box<[[OnceLock<Surface>; 8]; 8]>,
+    narrowed: Box<[[OnceLock<Surface>; 16]; 8]>,
 }
 
 impl Map {

@@ -43,7 +43,9 @@ pub use plane::Plane;
 pub(crate) use plane::{Point, TOUCHING, bearing, distance, is_finite, least_cost, rings, square, turned};
 pub use request::Request;
 pub(crate) use request::Requests;
-pub use scratch::{CellChange, CrowdBuffers, Found, HearingBuffers, Listener, Look, LookGroup, SightBuffers};
+pub use scratch::{
+    CellChange, CrowdBuffers, CrowdRows, Found, HearingBuffers, Listener, Look, LookGroup, Row, SightBuffers, Stride,
+};
 pub use waiters::{Movements, ThingScan, ThingScans, WaitWatch, Waiter, WaiterKey, Waiters, Wanted};
 
 use crate::base::agent_map::AgentMap;

@@ -135,7 +135,7 @@ pub struct Route {
 /// How a body with a radius is getting on. Its next cell is the furthest that it can walk straight to.
 #[derive(Clone, Copy, Debug)]
 pub struct Advance {
-    /// The least that it has had left to walk on this path, and the seconds since.
+    /// The least that it has had left to walk, and the seconds since.
     pub least_left: f64,
     pub stalled: f64,
     /// Where the goal was at its last step.
@@ -178,6 +178,7 @@ impl PathFollower {
     }
 
     /// The cells still to walk, beginning with the one that the body is heading for.
+    #[inline]
     pub fn ahead(&self) -> &[Cell] {
         self.path.get(self.next..self.end).unwrap_or_default()
     }
@@ -273,7 +274,7 @@ impl PathFollower {
         self.cost_left = cost;
         (self.next, self.end, self.path) = (0, cells.len(), cells.into());
         if let Some(advance) = &mut self.advance {
-            (advance.least_left, advance.must_look) = (f64::INFINITY, true);
+            advance.must_look = true;
         }
     }
 
@@ -300,8 +301,9 @@ impl PathFollower {
     }
 
     /// Whether a body without a radius needs no path. By way of cells, one that follows would not keep an even speed.
-    pub fn goes_straight(&self, grid: &Grid, position: Point, goal: Point) -> bool {
-        self.follows() && distance(position, goal) < self.within + 2.0 && grid.can_walk_straight(position, goal)
+    /// `slack` is for a goal that may have moved since it was found to need none.
+    pub fn goes_straight(&self, grid: &Grid, position: Point, goal: Point, slack: f64) -> bool {
+        self.follows() && distance(position, goal) < self.within + 2.0 + slack && grid.can_walk_straight(position, goal)
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use gumption_crowd::{Crowd, Step};
 use gumption_grid::Cell;
 
-use super::{KdTrees, Neighbour, PointId, SearchBuffers};
+use super::{KdTrees, Neighbour, PathFailure, PointId, SearchBuffers};
 use crate::base::value::{Agent, Vector};
 use crate::runtime::state::Address;
 use crate::runtime::update::Backlog;
@@ -18,6 +18,8 @@ pub struct Scratch {
     pub batch: Vec<Agent>,
     pub path_backlog: Backlog,
     pub changes: Vec<CellChange>,
+    /// The moves that need a path, or that have failed.
+    pub reviewed: Vec<(Agent, Option<PathFailure>)>,
     pub held: Vec<Agent>,
     /// The version of the claims that were last compared with that.
     pub claims_seen: Option<u64>,
@@ -27,13 +29,39 @@ pub struct Scratch {
     pub crowd: CrowdBuffers,
 }
 
-/// The bodies of a step: those with a move, the others that are not at rest, and those at rest that are near them.
+/// A step of the crowd. Each body has the same place in `crowd`, `rows` and `strides`.
 #[derive(Default)]
 pub struct CrowdBuffers {
     pub crowd: Crowd,
-    pub rows: Vec<(Agent, Address)>,
-    pub steps: Vec<Step>,
+    pub rows: CrowdRows,
+    pub strides: Vec<Stride>,
     pub resting: Vec<Agent>,
+}
+
+#[derive(Default)]
+pub struct CrowdRows {
+    /// The bodies with a move, the others that are not at rest, and those at rest that are near them.
+    pub all: Vec<Row>,
+    /// How many of them each page of moves has.
+    pub by_page: Vec<usize>,
+}
+
+pub struct Row {
+    pub agent: Agent,
+    pub at: Address,
+    /// The place of its move in that page.
+    pub entry: usize,
+}
+
+/// What a step makes of a body.
+#[derive(Clone, Copy, Default)]
+pub struct Stride {
+    pub step: Step,
+    pub position: Vector,
+    /// The one that it turns towards.
+    pub heading: Option<f64>,
+    /// Its move may have ended or come to a link.
+    pub may_end: bool,
 }
 
 impl Clone for Scratch {

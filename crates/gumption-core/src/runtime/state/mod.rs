@@ -167,7 +167,16 @@ impl State {
             BrainInstance::new(dormant.map_or(brain, |at| &self.dormant[at].instance.brain), &mut self.shared)?;
         let formerly = dormant.map(|at| self.dormant.remove(at).formerly).unwrap_or_default();
         self.populations.push(Population { formerly, ..Population::new(Arc::new(instance)) });
+        self.prepare_ground();
         Ok(self.populations.len() - 1)
+    }
+
+    /// Works out the ground for each width of body that walks, which can take longer than a tick may.
+    pub fn prepare_ground(&self) {
+        let bodies = self.populations.iter().filter_map(|one| one.compiled().body.as_ref()).filter(|body| body.moves);
+        if let Some(map) = &self.space.map {
+            bodies.for_each(|body| _ = map.ground(self.space.facts.up, Some(body)));
+        }
     }
 
     /// The value as memory keeps it: within the limits, and nil in place of an agent that is gone.

@@ -9,7 +9,7 @@ import { BINARY, copyOf, edit, launch, launchFirefox, open, openTab, press, show
 
 /** @import { Locator, Page } from "playwright-core" */
 
-const browser = await launch();
+const browser = await (process.env.EDITOR_IN_FIREFOX ? launchFirefox() : launch());
 after(() => browser.close());
 
 /** @type {(page: Page, name: string) => Locator} */
@@ -49,12 +49,7 @@ async function fromPalette(page, key, name, title = name) {
 async function editing(t, text, using = browser) {
   const file = path.join(copyOf("tests/browser/scenes/crowd"), "brain.lua");
   fs.writeFileSync(file, text);
-  const { page } = await open(t, using, ["edit", file], {
-    colorScheme: null,
-    reducedMotion: null,
-    forcedColors: null,
-    contrast: null,
-  });
+  const { page } = await open(t, using, ["edit", file]);
   const read = () => fs.readFileSync(file, "utf8");
   return { page, file, read, has: (/** @type {string} */ part) => until(read, (now) => now.includes(part)) };
 }
@@ -185,18 +180,20 @@ for (const [name, start] of Object.entries({ Chromium: launch, Firefox: launchFi
 test("a selection and a palette outlast an edit that was on its way", async (t) => {
   const { page, has } = await editing(t, TREE);
   await select(page, "play");
-  let release = () => {};
-  const held = new Promise((resolve) => (release = () => resolve(null)));
-  const isEdit = (/** @type {import("playwright-core").Request} */ request) => request.postDataJSON()?.ask === "edit";
-  await page.route(/\/api\?/, async (route) => {
-    if (isEdit(route.request())) await held;
-    await route.continue().catch(() => {});
+  // Firefox does not show a request's body to the test, so the edit is held inside the page.
+  await page.evaluate(() => {
+    const send = fetch;
+    const released = new Promise((resolve) => addEventListener("release", resolve));
+    window.fetch = async (url, request) => {
+      if (String(request?.body).includes('"ask":"edit"')) await released;
+      return send(url, request);
+    };
   });
-  await Promise.all([page.waitForRequest(isEdit), page.keyboard.press("Alt+ArrowUp")]);
+  await page.keyboard.press("Alt+ArrowUp");
   await select(page, "eat");
   await page.keyboard.press("w");
   await page.locator("#palette:focus").fill("invert");
-  release();
+  await page.evaluate(() => dispatchEvent(new Event("release")));
   await until(() => page.getByRole("button", { name: "Undo" }).isEnabled(), Boolean);
   await page.keyboard.press("Enter");
   await has('ai.invert({ name = "eat"');

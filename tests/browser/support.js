@@ -83,7 +83,12 @@ export async function start(args, env = {}) {
 export async function open(test, browser, args, { env, ...options } = {}) {
   const game = await start(args, env);
   test.after(game.stop);
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, reducedMotion: "reduce", ...options });
+  /** @type {BrowserContextOptions} Firefox can emulate none of these. */
+  const media =
+    browser.browserType() === firefox
+      ? { colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null }
+      : { reducedMotion: "reduce" };
+  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, ...media, ...options });
   page.setDefaultTimeout(PATIENCE_MS);
   /** @type {Error[]} */
   const thrown = [];

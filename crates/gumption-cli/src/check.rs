@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use gumption::inspect::is_script;
 use gumption::{Finding, Folder, Place, Scripts, Severity};
+use gumption_inspector::live::project_scripts;
 use serde_json::{Value, json};
 
 use crate::console::{Failure, Outcome, say};
@@ -46,7 +47,7 @@ pub fn run(args: Args) -> Outcome {
     }
     let (mut errors, mut warnings) = (0, 0);
     for (root, paths) in &projects {
-        let neighbours = neighbours(root);
+        let neighbours = project_scripts(root);
         let [paths, neighbours] =
             [paths, &neighbours].map(|names| names.iter().map(String::as_str).collect::<Vec<_>>());
         for finding in Scripts::new(Folder::new(root)).check(&paths, &neighbours) {
@@ -68,16 +69,6 @@ fn counted(count: usize, noun: &str) -> String {
 /// Such a file is for the editor, and never runs.
 fn is_type_definitions(file: &Path) -> bool {
     encoding_rs::UTF_8.decode(&files::start_of(file, 32)).0.starts_with("---@meta")
-}
-
-/// The project's Lua files. A folder without a `gumption.toml` could be anything, so it is not searched below.
-fn neighbours(root: &Path) -> BTreeSet<String> {
-    let found = match root.join("gumption.toml").is_file() {
-        true => files::lua_files(&[root.into()], |file| is_script(file)).unwrap_or_default(),
-        false => std::fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path()).collect(),
-    };
-    let scripts = found.iter().filter(|file| is_script(file));
-    scripts.filter_map(|file| Some(file.strip_prefix(root).ok()?.to_str()?.replace('\\', "/"))).collect()
 }
 
 /// The file as a terminal or an editor that was started here can open it.

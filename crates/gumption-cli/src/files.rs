@@ -5,10 +5,9 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::console::{Failure, Outcome};
+use gumption_inspector::live::own_entries;
 
-/// Folders that hold nothing of the user's own.
-const SKIPPED: [&str; 2] = ["node_modules", "target"];
+use crate::console::{Failure, Outcome};
 
 /// The named files, and those under the named folders that are wanted, sorted.
 pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Outcome<Vec<PathBuf>> {
@@ -17,11 +16,7 @@ pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Outcome<V
         if !path.exists() {
             return Err(Failure::Files(missing(path)));
         }
-        let visible = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !(name.starts_with('.') || SKIPPED.contains(&&*name))
-        };
-        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(visible) {
+        for entry in own_entries(path, usize::MAX) {
             let entry = entry.map_err(|cause| unreadable(path, &cause))?;
             let is_wanted = entry.depth() == 0 || wanted(entry.path());
             if is_wanted && entry.path().is_file() && seen.insert(entry.path().to_owned()) {

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use gumption::{Scene, Tickets, World};
-use gumption_inspector::live::missing_brains;
+use gumption_inspector::live::{brains_in_use, missing_brains};
 
 use crate::console::{Failure, Outcome, note};
 use crate::files;
 use crate::scenes::SceneLocation;
 
 /// What a run reads before it begins and writes when it ends.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 #[group(id = "saves")]
 #[command(next_help_heading = "Saves")]
 pub struct Args {
@@ -72,7 +72,7 @@ impl Args {
     /// Writes the files. One that fails does not cost the other.
     pub fn finish(&self, world: &mut World, origin: &SceneLocation) -> Outcome {
         if let Some(path) = &self.save
-            && let Some(names) = missing_brains(&origin.scripts(), &origin.path, world)
+            && let Some(names) = missing_brains(&origin.scripts(), &origin.path, &brains_in_use(world))
         {
             let advice = "define it when the files load";
             note(format_args!("warning: `{}` will not open while there is no brain {names}; {advice}", path.display()));

@@ -38,7 +38,7 @@ impl Threads {
 }
 
 /// The flags that a live and a headless run share.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct RunSetup {
     #[command(flatten)]
     pub step: TickLength,

@@ -189,6 +189,7 @@
  * @property {[string, Part][]} [fields] In the order in which they are written.
  */
 /** @typedef {{ text: string, isWarning?: boolean, file?: string | null, line?: number | null }} Mistake */
+/** @typedef {{ old: string, files: string[], left: { file: string, line: number, text: string }[] }} Renamed */
 /**
  * @typedef {object} Outline
  * @property {number} revision

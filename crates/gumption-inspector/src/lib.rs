@@ -39,6 +39,9 @@ pub use graph::{GraphFormat, graph};
 pub use inspector::Inspector;
 pub use options::Options;
 
+/// The bytes of stack for a thread that loads scripts: as many as a main thread has.
+const LOADING_STACK: usize = 8 << 20;
+
 /// A server could not start, or a graph could not be drawn. `Display` says why.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]

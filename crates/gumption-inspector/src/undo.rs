@@ -2,10 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use gumption::{Brain, World};
+use gumption::Brain;
 use serde::Serialize;
 
-use crate::editor::Editor;
 use crate::request::Refusal;
 use crate::source::FileChange;
 use crate::tuner::Tuner;
@@ -57,34 +56,38 @@ impl UndoHistory {
         }
     }
 
-    /// Whether the next step changes the game directly, and not by way of its files.
-    pub fn changes_world(&self, is_redo: bool) -> bool {
-        if is_redo { &self.redos } else { &self.undos }.last().is_some_and(|step| step.files.is_empty())
+    fn last(&self, is_redo: bool) -> Result<&UndoStep, Refusal> {
+        let (steps, word) = if is_redo { (&self.redos, "redo") } else { (&self.undos, "undo") };
+        steps.last().ok_or_else(|| format!("there is nothing to {word}").into())
     }
 
+    /// The changes of files that the next step takes back, and a sentence for when it has.
+    pub fn next(&self, is_redo: bool) -> Result<(Vec<FileChange>, String), Refusal> {
+        let UndoStep { label, files, .. } = self.last(is_redo)?;
+        Ok((files.clone(), format!("{} {label}.", if is_redo { "Redid" } else { "Undid" })))
+    }
+
+    /// Whether the next step changes the tuned values.
+    pub fn is_of_tuner(&self, is_redo: bool) -> bool {
+        self.last(is_redo).is_ok_and(|step| step.tuner.is_some())
+    }
+
+    /// Takes the next step, whose files have been taken back by these changes.
     pub fn step(
         &mut self,
         is_redo: bool,
-        editor: &mut Editor,
+        files: Vec<FileChange>,
         tuner: &mut Tuner,
-        world: &mut World,
-    ) -> Result<String, Refusal> {
-        let (from, to) = if is_redo { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
-        let UndoStep { label, files, tuner: wanted } =
-            from.last().ok_or(if is_redo { "there is nothing to redo" } else { "there is nothing to undo" })?.clone();
+        restore: impl FnOnce(&mut Tuner, Tuner) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        let UndoStep { label, tuner: wanted, .. } = self.last(is_redo)?.clone();
         let before = wanted.as_ref().map(|_| tuner.clone());
-        let files = if files.is_empty() { files } else { editor.revert(&files)? };
-        match wanted {
-            Some(wanted) if files.is_empty() => tuner.change_to(wanted, world)?,
-            // A save does not change what the game has, so neither does taking it back.
-            Some(wanted) => *tuner = wanted,
-            None => {}
-        }
-        let said = format!("{} {label}.", if is_redo { "Redid" } else { "Undid" });
+        wanted.map_or(Ok(()), |wanted| restore(tuner, wanted))?;
+        let (from, to) = if is_redo { (&mut self.redos, &mut self.undos) } else { (&mut self.undos, &mut self.redos) };
         from.pop();
         to.push(UndoStep { label, files, tuner: before });
         self.last_tuned = None;
-        Ok(said)
+        Ok(())
     }
 
     /// Going back to earlier tunings must not bring back what a file had then. A save's own step brings that file back.

@@ -27,7 +27,7 @@ mod vm;
 
 pub use gumption_check::Finding;
 #[doc(hidden)]
-pub use load::syntax::on_deep_stack;
+pub use load::syntax::with_ast;
 pub use scene::Scene;
 pub use scene::scene_script::Tool;
 pub use scene::testing::TestOutcome;

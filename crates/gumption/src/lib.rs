@@ -30,7 +30,7 @@ pub use gumption_core::{
 /// Grid maps, level files and path search.
 pub use gumption_grid as grid;
 #[doc(hidden)]
-pub use gumption_lua::on_deep_stack;
+pub use gumption_lua::with_ast;
 #[doc(inline)]
 pub use gumption_lua::{Finding, Scene, Scripts, TestOutcome, Tool, debug};
 pub use gumption_mesh::Up;

@@ -16,6 +16,7 @@ use crate::value::GumptionValue;
 
 const DT: f64 = 1.0 / 60.0;
 
+#[derive(Clone)]
 struct Project(Folder);
 
 fn start(scene: &Scene) -> gumption::Result<World> {

@@ -12,12 +12,13 @@ use crate::interrupt;
 use crate::scenes::SceneLocation;
 use crate::setup::RunSetup;
 
-struct CommandLine<'a> {
-    origin: &'a SceneLocation,
-    setup: &'a RunSetup,
+#[derive(Clone)]
+struct CommandLine {
+    origin: SceneLocation,
+    setup: RunSetup,
 }
 
-impl SceneSetup for CommandLine<'_> {
+impl SceneSetup for CommandLine {
     fn scripts(&self) -> Scripts {
         self.origin.scripts()
     }
@@ -44,7 +45,8 @@ pub fn run(args: &Args, origin: &SceneLocation, setup: &RunSetup, view: &str) ->
     let world = setup.begin(&scene, &origin.path)?;
     let inspector = args.open(root.into_iter().fold(Options::new().restartable(true), Options::project), view)?;
     interrupt::catch();
-    let mut live = LiveScene::new(CommandLine { origin, setup }, scene, world, inspector, watcher);
+    let mut live =
+        LiveScene::new(CommandLine { origin: origin.clone(), setup: setup.clone() }, scene, world, inspector, watcher);
     setup.saves.write_recording(&mut live.world)?;
     let mut ran = Ok(());
     while ran.is_ok() && !interrupt::has_come() {

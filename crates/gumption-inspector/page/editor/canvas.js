@@ -16,21 +16,40 @@ const MARGIN = 36;
 const CLICK_SLACK = 5;
 /** A brain opens no smaller than this, though it may then not fit. */
 const SMALLEST_FIRST_ZOOM = 0.7;
+const SMALLEST_LEGIBLE_ZOOM = 0.25;
+const SMALLEST_ZOOM = 0.01;
 
 const view = { x: MARGIN, y: MARGIN, zoom: 1 };
 
 /** @type {{ from: number[], point: number[], card: Card | undefined, isPort: boolean, hasMoved: boolean } | null} */
 let drag = null;
 
-const element = () => document.querySelector(".canvas");
+const element = () => /** @type {HTMLElement | null} */ (document.querySelector(".canvas"));
+
+/** `patch` leaves these styles alone, since no view gives any. */
+function placeSheet() {
+  const [canvas, sheet] = [element(), /** @type {HTMLElement | null} */ (document.querySelector(".sheet"))];
+  if (!canvas || !sheet) return;
+  canvas.style.backgroundPosition = `${view.x}px ${view.y}px`;
+  Object.assign(sheet.style, { translate: `${view.x}px ${view.y}px`, scale: view.zoom });
+  sheet.toggleAttribute("data-far", view.zoom < SMALLEST_LEGIBLE_ZOOM);
+}
+
+/**
+ * Only the sheet moves, so nothing else is drawn again and the game is not asked.
+ * @param {Partial<typeof view>} to
+ */
+function moveView(to) {
+  Object.assign(view, to);
+  placeSheet();
+}
 
 /** @param {number} [least] */
-export function fitAll(least = 0.05) {
+export function fitAll(least = SMALLEST_ZOOM) {
   const [{ clientWidth = 0, clientHeight = 0 }, { width, height, boxes }] = [element() ?? {}, layout()];
   view.zoom = clamp(Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height), least, 1);
   const middle = height * view.zoom > clientHeight ? ([...boxes.values()][0]?.y ?? 0) : height / 2;
-  Object.assign(view, { x: MARGIN, y: clientHeight / 2 - middle * view.zoom });
-  changed();
+  moveView({ x: Math.max(MARGIN, (clientWidth - width * view.zoom) / 2), y: clientHeight / 2 - middle * view.zoom });
 }
 
 /** @type {{ brain: unknown, key: unknown }} What was last brought into view. */
@@ -42,12 +61,12 @@ export function keepSelectedInView() {
   if (!canvas || !card || !box) return;
   const now = { brain: editor.outline?.brain, key: `${card.key} ${box.x} ${box.y}` };
   if (now.brain !== revealed.brain) fitAll(SMALLEST_FIRST_ZOOM);
-  else if (now.key !== revealed.key) {
+  else if (now.key !== revealed.key && !drag) {
     const [left, top] = [view.x + box.x * view.zoom, view.y + box.y * view.zoom];
     view.x += clamp(left, MARGIN, canvas.clientWidth - MARGIN - CARD.width * view.zoom) - left;
     view.y += clamp(top, MARGIN, canvas.clientHeight - MARGIN - box.height * view.zoom) - top;
-    changed();
   }
+  placeSheet();
   revealed = now;
 }
 
@@ -56,9 +75,8 @@ export function keepSelectedInView() {
  * @param {number[]} [about] A point of the canvas.
  */
 function zoomBy(factor, [x, y] = [(element()?.clientWidth ?? 0) / 2, (element()?.clientHeight ?? 0) / 2]) {
-  const change = clamp(view.zoom * factor, 0.05, 2) / view.zoom;
-  Object.assign(view, { zoom: view.zoom * change, x: x - (x - view.x) * change, y: y - (y - view.y) * change });
-  changed();
+  const change = clamp(view.zoom * factor, SMALLEST_ZOOM, 2) / view.zoom;
+  moveView({ zoom: view.zoom * change, x: x - (x - view.x) * change, y: y - (y - view.y) * change });
 }
 
 /** @param {MouseEvent} event */
@@ -153,8 +171,8 @@ const handlers = {
     const [before, point] = [drag.point, pointOf(event)];
     drag.hasMoved ||= Math.hypot(point[0] - drag.from[0], point[1] - drag.from[1]) > CLICK_SLACK;
     drag.point = point;
-    if (!drag.card) Object.assign(view, { x: view.x + point[0] - before[0], y: view.y + point[1] - before[1] });
-    changed();
+    if (drag.card) changed();
+    else moveView({ x: view.x + point[0] - before[0], y: view.y + point[1] - before[1] });
   },
   onpointerup() {
     const target = dropTarget();
@@ -194,11 +212,10 @@ function dragView() {
 }
 
 export function canvasView() {
-  const style = `translate: ${view.x}px ${view.y}px; scale: ${view.zoom}`;
   return h(
     "div.canvas",
-    { ...handlers, style: `background-position: ${view.x}px ${view.y}px` },
-    h("div.sheet", { style }, cardsView(), dragView()),
+    handlers,
+    h("div.sheet", {}, cardsView(), dragView()),
     h(
       "div.zoom.floating",
       {},

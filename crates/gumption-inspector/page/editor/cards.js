@@ -87,7 +87,7 @@ function cardView({ card, x, y, height, lines }, is) {
         blank: isEmpty(card) && !card.name,
         chooser: card.children.length > 0 && card.kind.name !== "behaviour",
       },
-      style: `translate: ${x}px ${y}px; width: ${CARD.width}px; height: ${height}px`,
+      style: `left: ${x}px; top: ${y}px; width: ${CARD.width}px; height: ${height}px`,
     },
     h(
       "header",

@@ -1,6 +1,6 @@
 // The brain that is being edited, as a tree of behaviours over the parts of its definition.
 
-/** @import { FieldType, Kind, Language, Mistake, Outline, Part, Span, TableSchema } from "../protocol.js" */
+/** @import { FieldType, Kind, Language, Mistake, Outline, Part, Renamed, Span, TableSchema } from "../protocol.js" */
 
 /** @typedef {(string | number)[]} Address The way from the brain to a part. */
 
@@ -43,6 +43,8 @@ export const editor = {
   mistakes: new Map(),
   /** @type {Map<string, string | null>} Of the expressions on show, for the chosen agent. */
   values: new Map(),
+  /** @type {Renamed[]} Those that left the old name somewhere, until the user dismisses them. */
+  unfinished: [],
   /** @type {string | null} The id of the element to focus, once it is there. */
   focus: null,
 };

@@ -5,10 +5,10 @@ import { announce, changed, choose, state, subject } from "../state.js";
 import { adopt, cardAround, editor, keyOf, selectedCard } from "./model.js";
 
 /** @import { Address } from "./model.js" */
-/** @import { Mistake } from "../protocol.js" */
+/** @import { Mistake, Renamed } from "../protocol.js" */
 
 /** @typedef {{ do: string } & Record<string, unknown>} Edit */
-/** @typedef {{ isDone: boolean, address: Address | null, mistakes: Mistake[], remark: string | null }} Outcome */
+/** @typedef {{ isDone: boolean, address: Address | null, mistakes: Mistake[], renamed: Renamed | null }} Outcome */
 
 const LOOK_MS = 150;
 let [lookedAt, run] = [0, ""];
@@ -66,6 +66,13 @@ function send(edits, fields) {
   }));
 }
 
+/** @param {Renamed} renamed */
+function tellOf(renamed) {
+  const { old, files, left } = renamed;
+  if (left.length > 0) editor.unfinished = [...editor.unfinished, renamed];
+  announce(`Renamed \`${old}\` in ${files.join(", ")}. Your game's own code was not changed.`);
+}
+
 /**
  * The mistakes that these edits would make.
  * @param {Edit[]} edits
@@ -91,7 +98,7 @@ export function edit(label, make, place) {
     const isInView = !place || place[0] === "@code" || cardAround(place) === selectedCard();
     if (!outcome.isDone && isInView) editor.mistakes.set(key, outcome.mistakes);
     else if (!outcome.isDone) announce(`Nothing was written for ${label}: ${outcome.mistakes[0]?.text}`, true);
-    else if (outcome.remark) announce(outcome.remark);
+    else if (outcome.renamed) tellOf(outcome.renamed);
     await fetchOutline().catch(() => {});
     changed();
     return outcome.isDone ? outcome : null;

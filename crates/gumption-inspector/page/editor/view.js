@@ -13,7 +13,7 @@ import { editor, selectedCard } from "./model.js";
 import { paletteView } from "./palette.js";
 import { showBrain } from "./sync.js";
 
-/** @import { Frame, Outline } from "../protocol.js" */
+/** @import { Frame, Outline, Renamed } from "../protocol.js" */
 
 function searchField() {
   /** @type {import("../dom.js").Handler<KeyboardEvent>} */
@@ -76,6 +76,18 @@ function toolbar({ brains, brain, readOnly }) {
   );
 }
 
+/** @param {Renamed} renamed */
+function leftUses(renamed) {
+  const dismiss = () => ((editor.unfinished = editor.unfinished.filter((other) => other !== renamed)), changed());
+  return h(
+    "section.notice.left",
+    { "aria-label": "Uses that were not renamed", tabindex: 0 },
+    h("p", {}, sentence(`These lines still say \`${renamed.old}\`. Change those that mean what you renamed.`)),
+    iconButton("close", "Dismiss these lines", dismiss),
+    renamed.left.map(({ file, line, text }) => h("p.use", {}, h("b", {}, `${file}:${line}`), h("code", {}, text))),
+  );
+}
+
 /** @param {Frame} frame */
 export function editorView(frame) {
   const { outline } = editor;
@@ -90,6 +102,7 @@ export function editorView(frame) {
       { "aria-label": "Editor" },
       toolbar(outline),
       notice && h("p.notice", {}, sentence(notice)),
+      editor.unfinished.map(leftUses),
       canvasView(),
       codeView(),
       paletteView(),

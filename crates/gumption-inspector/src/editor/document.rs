@@ -26,10 +26,11 @@ pub(crate) struct ScriptFile {
     pub syntax: Syntax,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Document {
     pub brains: BTreeMap<String, (Brain, Definition)>,
-    pub files: BTreeMap<String, ScriptFile>,
+    pub files: BTreeMap<String, Arc<ScriptFile>>,
+    pub(super) read: ScriptsRead,
 }
 
 /// Each script that was read or looked for, as it was then.
@@ -62,12 +63,12 @@ impl Overlay {
         self.read.lock().map(|read| read.clone()).unwrap_or_default()
     }
 
-    fn scripts(&self, entries: &EntryFiles) -> Scripts {
-        Scripts::with_limits(self.clone(), entries.limits.clone())
+    pub fn scripts(&self, limits: &Limits) -> Scripts {
+        Scripts::with_limits(self.clone(), limits.clone())
     }
 
     pub fn load(&self, entries: &EntryFiles) -> gumption::Result<Document> {
-        let (scripts, mut brains) = (self.scripts(entries), Vec::new());
+        let (scripts, mut brains) = (self.scripts(&entries.limits), Vec::new());
         for path in entries.scene.iter().chain(&entries.brains) {
             brains = scripts.load_all(path)?;
         }
@@ -75,17 +76,26 @@ impl Overlay {
         if let Some(path) = &entries.scene {
             scripts.scene(path)?.prepare(&mut World::new(0))?;
         }
+        Ok(self.document(brains))
+    }
+
+    /// Any script, such as a test, with what it requires.
+    pub fn load_file(&self, path: &str, limits: &Limits) -> gumption::Result<Document> {
+        Ok(self.document(self.scripts(limits).load_all(path)?))
+    }
+
+    fn document(&self, brains: Vec<Brain>) -> Document {
         let text = |(path, bytes): (String, Option<Vec<u8>>)| {
             let changed = self.changes.iter().find(|change| change.file == path).map(|change| change.to.clone());
             Some((path.clone(), changed.or_else(|| Some(decode_script(&path, &bytes?).ok()?.into()))?))
         };
-        Ok(Document::of(brains, self.scripts_read().into_iter().filter_map(text)))
+        Document { read: self.scripts_read(), ..Document::of(brains, self.scripts_read().into_iter().filter_map(text)) }
     }
 
     /// What `gumption check` says.
     pub fn findings(&self, entries: &EntryFiles) -> Vec<(String, Diagnostic)> {
         let paths = Vec::from_iter(entries.scene.iter().chain(&entries.brains).map(String::as_str));
-        let findings = self.scripts(entries).check(&paths, &[]);
+        let findings = self.scripts(&entries.limits).check(&paths, &[]);
         findings.iter().map(|finding| (finding.rule().into(), finding.diagnostic().clone())).collect()
     }
 }
@@ -93,18 +103,28 @@ impl Overlay {
 impl Document {
     fn of(brains: Vec<Brain>, texts: impl Iterator<Item = (String, String)>) -> Self {
         let files =
-            texts.map(|(path, text)| (path, ScriptFile { syntax: Syntax::of(&text).unwrap_or_default(), text }));
+            texts.map(|(path, text)| (path, ScriptFile { syntax: Syntax::of(&text).unwrap_or_default(), text }.into()));
         let brains = brains.into_iter().map(|brain| (brain.name().into(), (brain.clone(), brain.definition())));
-        Self { brains: brains.collect(), files: files.collect() }
+        Self { brains: brains.collect(), files: files.collect(), read: ScriptsRead::new() }
+    }
+
+    /// Adds the files and the brains that this lacks. Another brain of a name that it has is kept under a new key.
+    pub fn include(&mut self, other: Self) {
+        for (name, (brain, root)) in other.brains {
+            if !self.brains.values().any(|(own, own_root)| own.name() == name && own_root.origin == root.origin) {
+                self.brains.insert(format!("{name}\n{}", self.brains.len()), (brain, root));
+            }
+        }
+        self.files.extend(other.files.into_iter().filter(|(path, _)| !self.read.contains_key(path)));
     }
 
     /// For looking only, where there are no files.
-    pub fn of_world(world: &World) -> Self {
-        let definitions = Vec::from_iter(world.brains().map(Brain::definition));
+    pub fn of_brains(brains: &[Brain]) -> Self {
+        let definitions = Vec::from_iter(brains.iter().map(Brain::definition));
         let places =
             definitions.iter().flat_map(Definition::all).flat_map(|part| [&part.place, &part.origin]).flatten();
         let texts = BTreeMap::from_iter(places.map(|place| (place.file(), place.source())));
-        Self::of(world.brains().cloned().collect(), texts.into_iter().map(|(path, text)| (path.into(), text.into())))
+        Self::of(brains.into(), texts.into_iter().map(|(path, text)| (path.into(), text.into())))
     }
 
     pub fn brain(&self, name: &str) -> Result<&(Brain, Definition), Refusal> {

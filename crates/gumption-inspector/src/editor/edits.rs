@@ -6,6 +6,7 @@ use gumption::inspect::editing::{Definition, FieldType};
 use serde::Deserialize;
 
 use super::document::{Document, follow, step_into, text_of};
+use super::rename::Renamed;
 use crate::request::Refusal;
 use crate::source::{Draft, FileChange, List, Literal, Step, substitute};
 
@@ -53,8 +54,7 @@ pub(crate) struct Drafts<'d> {
     drafts: BTreeMap<String, Draft>,
     /// What must be found where once the files have loaded, without blanks.
     expected: Vec<(Address, String)>,
-    /// Something to tell the user.
-    pub remark: Option<String>,
+    pub renamed: Option<Renamed>,
 }
 
 fn without_blanks(text: &str) -> String {
@@ -77,7 +77,7 @@ fn after_removal(mut address: Address, removed: &[Step]) -> Address {
 
 impl<'d> Drafts<'d> {
     pub fn new(document: &'d Document) -> Self {
-        Self { document, drafts: BTreeMap::new(), expected: Vec::new(), remark: None }
+        Self { document, drafts: BTreeMap::new(), expected: Vec::new(), renamed: None }
     }
 
     pub fn draft(&mut self, file: &str) -> Result<&mut Draft, Refusal> {

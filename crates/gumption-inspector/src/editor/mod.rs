@@ -1,5 +1,7 @@
 //! Edits the project's Lua files, and makes sure that they still load. The game takes them up by its usual reload.
 
+mod calls;
+mod dependents;
 mod document;
 mod edits;
 mod outline;
@@ -10,16 +12,19 @@ mod tests;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use gumption::inspect::decode_script;
 use gumption::inspect::editing::{BEHAVIOUR, BRAIN, kinds};
-use gumption::{Brain, Diagnostic, Folder, Scene, Severity, Source, World};
+use gumption::{Brain, Diagnostic, Folder, Limits, Scene, Severity, Source, World};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use self::dependents::Dependents;
 pub(crate) use self::document::{Document, follow, text_of};
 use self::document::{EntryFiles, Overlay, ScriptsRead};
 pub(crate) use self::edits::{Address, Drafts, SourceEdit};
 use self::outline::OutlineWriter;
 pub(crate) use self::outline::is_literal;
+use self::rename::{LeftUse, Renamed};
 use crate::request::Refusal;
 use crate::source::{FileChange, write_all};
 use crate::transport::PageReply;
@@ -48,7 +53,7 @@ pub(crate) struct EditOutcome {
     pub is_done: bool,
     pub address: Option<Address>,
     pub mistakes: Vec<MistakeView>,
-    pub remark: Option<String>,
+    pub renamed: Option<Renamed>,
     #[serde(skip)]
     pub changes: Vec<FileChange>,
 }
@@ -66,6 +71,26 @@ impl From<&Diagnostic> for MistakeView {
     fn from(found: &Diagnostic) -> Self {
         let (file, line) = found.place().map(|place| (place.file().into(), place.line())).unzip();
         Self { text: found.message().into(), is_warning: found.severity() != Severity::Error, file, line }
+    }
+}
+
+/// What the editor needs to know of the game, whose thread it does not work on.
+pub(crate) struct GameCode {
+    brains: Vec<Brain>,
+    scene: Option<String>,
+    limits: Limits,
+}
+
+impl GameCode {
+    pub fn of(world: &World, scene: Option<&Scene>) -> Self {
+        let (brains, limits) = (world.brains().cloned().collect(), world.limits().clone());
+        Self { brains, scene: scene.map(|scene| scene.file().into()), limits }
+    }
+}
+
+impl EditOutcome {
+    fn refused<'d>(mistakes: impl IntoIterator<Item = &'d Diagnostic>) -> Self {
+        Self { mistakes: mistakes.into_iter().map(MistakeView::from).collect(), ..Self::default() }
     }
 }
 
@@ -90,24 +115,21 @@ impl Editor {
     }
 
     /// Follows the files on disk.
-    pub fn refresh(&mut self, world: &World, scene: Option<&Scene>) {
+    pub fn refresh(&mut self, GameCode { brains: in_game, scene, limits }: GameCode) {
         let Some(root) = &self.root else {
-            if !world.brains().eq(&self.shown) {
-                (self.shown, self.document) = (world.brains().cloned().collect(), Document::of_world(world).into());
+            if in_game != self.shown {
+                (self.document, self.shown) = (Document::of_brains(&in_game).into(), in_game);
                 self.revision += 1;
             }
             return;
         };
         let mut brains =
-            Vec::from_iter(world.brains().filter_map(|brain| Some(brain.outline().place()?.file().to_owned())));
+            Vec::from_iter(in_game.iter().filter_map(|brain| Some(brain.outline().place()?.file().to_owned())));
         brains.sort_unstable();
         brains.dedup();
         // A scene loads all its brains, and an agent may outlive its brain's file.
         brains.retain(|file| scene.is_none() && root.join(file).is_file());
-        let (entries, folder) = (
-            EntryFiles { scene: scene.map(|scene| scene.file().into()), brains, limits: world.limits().clone() },
-            Folder::new(root),
-        );
+        let (entries, folder) = (EntryFiles { scene, brains, limits }, Folder::new(root));
         if entries != self.entries || self.read.iter().any(|(path, bytes)| folder.read(path).ok() != *bytes) {
             let overlay = Overlay::new(root, &[]);
             self.mistake = overlay.load(&entries).map(|document| self.document = document.into()).err();
@@ -117,22 +139,20 @@ impl Editor {
     }
 
     /// `null` if the page has seen it.
-    pub fn outline(&self, brain: String, seen: Option<u64>) -> PageReply {
-        let (document, revision, outside) = (self.document.clone(), self.revision, self.outside);
-        let mistakes =
-            Vec::from_iter(self.mistake.iter().flat_map(gumption::Error::diagnostics).map(MistakeView::from));
-        let read_only = self.root.is_none().then_some(NO_PROJECT);
-        PageReply::later(move || {
-            Ok((seen != Some(revision)).then(|| {
-                let largest = document.brains.values().max_by_key(|(brain, _)| brain.behaviours().len());
-                let chosen = document.brains.get(&brain).or(largest);
-                let files = serde_json::Map::from_iter(document.files.iter().map(|(path, file)| (path.clone(), json!(file.text))));
-                json!({
-                    "revision": revision, "outside": outside, "mistakes": mistakes, "readOnly": read_only, "files": files,
-                    "brains": Vec::from_iter(document.brains.keys()), "brain": chosen.map(|(brain, _)| brain.name()),
-                    "root": chosen.map(|(brain, root)| OutlineWriter::new(&document).brain(brain, root)),
-                })
-            }))
+    pub fn outline(&self, brain: &str, seen: Option<u64>) -> Option<serde_json::Value> {
+        (seen != Some(self.revision)).then(|| {
+            let document = &self.document;
+            let mistakes = self.mistake.iter().flat_map(gumption::Error::diagnostics).map(MistakeView::from);
+            let largest = document.brains.values().max_by_key(|(brain, _)| brain.behaviours().len());
+            let chosen = document.brains.get(brain).or(largest);
+            let files = document.files.iter().map(|(path, file)| (path.clone(), json!(file.text)));
+            let mut outline = json!({
+                "revision": self.revision, "outside": self.outside, "mistakes": Vec::from_iter(mistakes),
+                "readOnly": self.root.is_none().then_some(NO_PROJECT), "files": serde_json::Map::from_iter(files),
+                "brains": Vec::from_iter(document.brains.keys()), "brain": chosen.map(|(brain, _)| brain.name()),
+            });
+            outline["root"] = chosen.map(|(brain, root)| OutlineWriter::new(document).brain(brain, root)).into();
+            outline
         })
     }
 
@@ -150,8 +170,12 @@ impl Editor {
         })
     }
 
+    fn folder(&self) -> Result<Folder, Refusal> {
+        Ok(Folder::new(self.root.as_ref().ok_or(NO_PROJECT)?))
+    }
+
     fn overlay(&self, changes: &[FileChange]) -> Result<Overlay, Refusal> {
-        Ok(Overlay::new(self.root.as_ref().ok_or(NO_PROJECT)?, changes))
+        Ok(Overlay::new(self.folder()?.root(), changes))
     }
 
     /// Loads the project as these changes would leave it.
@@ -161,22 +185,21 @@ impl Editor {
 
     /// Writes changes that have been tried out.
     pub fn write(&mut self, changes: &[FileChange], document: Document) -> Result<(), Refusal> {
-        let root = self.root.as_ref().ok_or(NO_PROJECT)?;
-        self.read.extend(
-            write_all(root, changes)?
-                .into_iter()
-                .zip(changes)
-                .map(|(bytes, change)| (change.file.clone(), Some(bytes))),
-        );
+        let written = write_all(self.folder()?.root(), changes)?;
+        self.read = document.read.clone();
+        for (change, bytes) in changes.iter().zip(written) {
+            self.read.entry(change.file.clone()).and_modify(|read| *read = Some(bytes));
+        }
         (self.document, self.mistake, self.revision) = (document.into(), None, self.revision + 1);
         Ok(())
     }
 
     /// Takes changes back, and keeps what a text editor has changed elsewhere in those files since. Gives what it wrote.
     pub fn revert(&mut self, changes: &[FileChange]) -> Result<Vec<FileChange>, Refusal> {
-        let document = self.document()?;
+        self.document()?;
+        let folder = self.folder()?;
         let revert = |FileChange { file, from, to }: &FileChange| {
-            let now = document.files.get(file).map(|script| script.text.clone());
+            let now = folder.read(file).ok().and_then(|bytes| Some(decode_script(file, &bytes).ok()?.to_string()));
             let merged = now
                 .as_ref()
                 .and_then(|now| if now == to { Some(from.clone()) } else { diffy::merge(to, now, from).ok() });
@@ -200,16 +223,26 @@ impl Editor {
         for edit in &request.edits {
             outcome.address = drafts.apply(root, edit)?.or(outcome.address);
         }
+        let dependents =
+            (drafts.renamed.as_ref().filter(|_| !request.is_trial).zip(self.folder().ok())).map(|(renamed, folder)| {
+                Dependents::find(&folder, &self.entries.limits, &document, &renamed.old, &drafts.changes())
+            });
+        if let Some(Dependents { document, unknown, .. }) = &dependents {
+            drafts = Drafts::new(document);
+            request.edits.iter().try_for_each(|edit| drafts.apply(root, edit).map(drop))?;
+            if let Some(renamed) = &mut drafts.renamed {
+                renamed.left.extend(unknown.iter().flat_map(|(path, text)| LeftUse::search(path, text, &renamed.old)));
+            }
+        }
         let changes = drafts.changes();
         let overlay = self.overlay(&changes)?;
-        let edited = match overlay.load(&self.entries) {
+        let mut others = dependents.iter().flat_map(|dependents| &dependents.entries);
+        let loaded = overlay.load(&self.entries).and_then(|edited| {
+            others.try_for_each(|path| overlay.scripts(&self.entries.limits).load_all(path).map(drop)).map(|()| edited)
+        });
+        let edited = match loaded {
             Ok(edited) => edited,
-            Err(error) => {
-                return Ok(EditOutcome {
-                    mistakes: error.diagnostics().iter().map(MistakeView::from).collect(),
-                    ..EditOutcome::default()
-                });
-            }
+            Err(error) => return Ok(EditOutcome::refused(error.diagnostics())),
         };
         edited.brains.get(&request.brain).map_or(Ok(()), |(_, root)| drafts.verify(root))?;
         let is_typed = matches!(request.edits[..], [SourceEdit::Retype { .. }]);
@@ -228,15 +261,12 @@ impl Editor {
             let before = if lost.is_empty() { Vec::new() } else { self.overlay(&[])?.findings(&self.entries) };
             lost.retain(|(_, found)| before.iter().all(|(_, old)| old.message() != found.message()));
             if !lost.is_empty() {
-                return Ok(EditOutcome {
-                    mistakes: lost.iter().map(|(_, found)| found.into()).collect(),
-                    ..EditOutcome::default()
-                });
+                return Ok(EditOutcome::refused(lost.iter().map(|(_, found)| found)));
             }
         }
         if !request.is_trial {
             self.write(&changes, edited)?;
-            (outcome.is_done, outcome.remark, outcome.changes) = (true, drafts.remark, changes);
+            (outcome.is_done, outcome.renamed, outcome.changes) = (true, drafts.renamed, changes);
         }
         Ok(outcome)
     }

@@ -5,11 +5,14 @@ use std::ops::Range;
 
 use gumption::Place;
 use gumption::inspect::editing::{Definition, FieldType};
+use gumption::inspect::is_test_script;
+use serde::Serialize;
 
-use super::document::{Document, follow, text_of};
+use super::document::{Document, ScriptFile, follow, text_of};
 use super::edits::{Drafts, quoted};
 use crate::request::Refusal;
 use crate::source::{Step, key_text, parse_typed};
+use crate::values::shortened;
 
 const GROUPS: [&str; 3] = ["config", "world", "data"];
 const ABOUT_BEHAVIOURS: [&str; 3] = ["running", "time_since", "runs_since"];
@@ -17,13 +20,50 @@ const ABOUT_BEHAVIOURS: [&str; 3] = ["running", "time_since", "runs_since"];
 /// The pieces to replace, by file and start.
 type Replacements = BTreeMap<(String, usize), (usize, String)>;
 
+/// What the user is told of a renaming.
+#[derive(Serialize)]
+pub(crate) struct Renamed {
+    pub old: String,
+    pub files: BTreeSet<String>,
+    pub left: BTreeSet<LeftUse>,
+}
+
+/// A line that still has the old name, where it may be a use.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub(crate) struct LeftUse {
+    pub file: String,
+    pub line: usize,
+    text: String,
+}
+
+impl LeftUse {
+    fn at(file: &str, text: &str, offset: usize) -> Self {
+        let before = text[..offset].matches('\n').count();
+        Self {
+            file: file.into(),
+            line: before + 1,
+            text: shortened(text.lines().nth(before).unwrap_or("").trim(), 160),
+        }
+    }
+
+    /// In a file of which nothing is known: where the name is written as a field or as a string.
+    pub fn search(file: &str, text: &str, name: &str) -> Vec<Self> {
+        let is_use = |at: &usize| {
+            let (before, after) = (&text[..*at], &text[at + name.len()..]);
+            let is_marked = before.ends_with(['.', '"', '\'']) || after.starts_with(" =");
+            is_marked && !before.ends_with(is_word_part) && !after.starts_with(is_word_part)
+        };
+        text.match_indices(name).map(|(at, _)| at).filter(is_use).map(|at| Self::at(file, text, at)).collect()
+    }
+}
+
 struct Renaming<'a> {
     document: &'a Document,
     old: &'a str,
     new: &'a str,
     found: Replacements,
-    /// What may be a use, and was left.
-    doubtful: Vec<String>,
+    /// The files and starts of what may be uses.
+    doubtful: Vec<(String, usize)>,
 }
 
 pub(super) fn rename(drafts: &mut Drafts<'_>, root: &Definition, at: &[Step], new: &str) -> Result<(), Refusal> {
@@ -60,7 +100,15 @@ pub(super) fn rename(drafts: &mut Drafts<'_>, root: &Definition, at: &[Step], ne
     };
     let (ours, others): (Vec<_>, Vec<_>) = document.brains.values().map(|(_, brain)| brain).partition(shares);
     match group {
-        Some(group) => renaming.key(group, &ours, &others),
+        Some(group) => {
+            let mut parts = ours.iter().flat_map(|brain| brain.all()).filter(|part| part.behaviour.is_some());
+            let taken =
+                parts.find_map(|part| part.field(group).filter(|_| group != "data")?.field(new)?.place.as_ref());
+            if let Some(place) = taken {
+                return Err(format!("there is already a `{new}`, at {place}").into());
+            }
+            renaming.key(group, &ours, &others);
+        }
         None => {
             if is_map {
                 renaming.entry(place)
@@ -70,22 +118,35 @@ pub(super) fn rename(drafts: &mut Drafts<'_>, root: &Definition, at: &[Step], ne
             ours.iter().for_each(|brain| {
                 renaming.behaviour(brain, place, is_map && outer.last() == Some(&Step::Field("states".into())))
             });
+            renaming.asked_about(&ours, &others);
         }
     }
+    renaming.doubt_strings();
+    let is_left = |doubt: &&(String, usize)| !renaming.found.contains_key(doubt);
+    let left =
+        renaming.doubtful.iter().filter(is_left).map(|(file, at)| LeftUse::at(file, &document.files[file].text, *at));
+    let files = renaming.found.keys().map(|(file, _)| file.clone()).collect();
+    drafts.renamed = Some(Renamed { old: old.into(), files, left: left.collect() });
     for ((file, start), (end, text)) in renaming.found.into_iter().rev() {
         drafts.draft(&file)?.splice(start..end, &text);
     }
-    renaming.doubtful.dedup();
-    let left = renaming.doubtful.into_iter().take(5).reduce(|all, one| format!("{all}, {one}"));
-    drafts.remark = Some(left.map_or_else(
-        || format!("Renamed `{old}`. Tests and the game's own code were not changed."),
-        |left| format!("Renamed `{old}`, but not what may be other uses at {left}."),
-    ));
     Ok(())
 }
 
 fn is_word_part(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
+}
+
+/// How many of the brain's behaviours have this name.
+fn namesakes(brain: &Definition, name: &str) -> usize {
+    let is_named =
+        |part: &&Definition| part.behaviour.is_some() && part.field("name").and_then(Definition::text) == Some(name);
+    let has_state = |part: &&Definition| part.field("states").is_some_and(|states| states.field(name).is_some());
+    brain.all().skip(1).filter(is_named).count() + brain.all().filter(has_state).count()
+}
+
+fn asks_about_behaviour(before: &str) -> bool {
+    ABOUT_BEHAVIOURS.iter().any(|asks| before.trim_end_matches(['"', '\'', '\\', '(', ' ']).ends_with(asks))
 }
 
 impl Renaming<'_> {
@@ -121,18 +182,23 @@ impl Renaming<'_> {
         }
     }
 
-    /// The old name where it stands alone in an expression's quotes, and `accepts` the text before it.
-    fn words(&mut self, file: &str, span: Range<usize>, accepts: impl Fn(&str) -> bool) {
+    /// Where the old name stands alone in an expression's quotes, and `accepts` the text before it.
+    fn uses_in(&self, file: &str, span: Range<usize>, accepts: impl Fn(&str) -> bool) -> Vec<usize> {
         let text = &self.document.files[file].text[span.clone()];
-        for (at, _) in text.match_indices(self.old).filter(|_| text.starts_with(['"', '\'', '['])) {
-            let (before, after) = (&text[1..at.max(1)], &text[at + self.old.len()..]);
-            if !before.ends_with(is_word_part)
+        let is_use = |at: &usize| {
+            let (before, after) = (&text[1..(*at).max(1)], &text[at + self.old.len()..]);
+            !before.ends_with(is_word_part)
                 && !after.starts_with(is_word_part)
                 && !after.starts_with('(')
                 && accepts(before)
-            {
-                self.add(file, span.start + at..span.start + at + self.old.len(), self.new.into());
-            }
+        };
+        let starts = text.match_indices(self.old).map(|(at, _)| at).filter(|_| text.starts_with(['"', '\'', '[']));
+        starts.filter(is_use).map(|at| span.start + at).collect()
+    }
+
+    fn words(&mut self, file: &str, span: Range<usize>, accepts: impl Fn(&str) -> bool) {
+        for start in self.uses_in(file, span, accepts) {
+            self.add(file, start..start + self.old.len(), self.new.into());
         }
     }
 
@@ -175,12 +241,7 @@ impl Renaming<'_> {
                 .and_then(|states| states.field(old)?.place.as_ref())
                 .inspect(|place| self.entry(place));
         }
-        let namesakes = brain
-            .all()
-            .filter(|part| part.behaviour.is_some() && part.field("name").and_then(Definition::text) == Some(old))
-            .count()
-            + brain.all().filter(|part| part.field("states").is_some_and(|states| states.field(old).is_some())).count();
-        let is_only = namesakes <= 1;
+        let is_only = namesakes(brain, old) <= 1;
         for name in brain.all().filter(|part| is_only && matches!(part.holds, Some(FieldType::Name))) {
             self.string(name);
         }
@@ -190,34 +251,76 @@ impl Renaming<'_> {
             self.entry(replaced);
         }
         for place in self.expressions(brain).into_iter().filter(|_| is_only) {
-            self.words(place.file(), place.span(), |before| {
-                ABOUT_BEHAVIOURS.iter().any(|asks| before.trim_end_matches(['"', '\'', '\\', '(', ' ']).ends_with(asks))
-            });
+            self.words(place.file(), place.span(), asks_about_behaviour);
         }
-        for file in Self::files_of(&[brain]).iter().filter(|_| is_state) {
-            self.tokens(file, |this, around, span| {
-                if around[1..4] == [":", "go", "("] && parse_typed(around[4]) == Some(old.into()) {
-                    if is_only { this.add(file, span, quoted(this.new)) } else { this.doubt(file, span) }
+        for file in Self::files_of(&[brain]).iter().filter(|_| is_only) {
+            self.tokens(file, |this, script, at, span| {
+                if is_state && script.follows(at, &[":", "go", "("]) && this.is_old_string(script.token(at)) {
+                    this.add(file, span, quoted(this.new));
+                } else if script.follows(at, &["wait_until", "("]) {
+                    this.words(file, span, asks_about_behaviour);
                 }
             });
         }
     }
 
-    /// Shows each token with the four before it and the one after.
-    fn tokens(&mut self, file: &str, mut see: impl FnMut(&mut Self, [&str; 6], Range<usize>)) {
-        let Some(script) = self.document.files.get(file) else { return };
-        let (tokens, old) = (&script.syntax.tokens, self.old);
-        for at in (0..tokens.len()).filter(|at| script.text[tokens[*at].clone()].contains(old)) {
-            let token = |offset: usize| {
-                (at + offset).checked_sub(4).and_then(|at| tokens.get(at)).map_or("", |span| &script.text[span.clone()])
-            };
-            see(self, std::array::from_fn(token), tokens[at].clone());
+    /// Where tests and scenes ask about the behaviour by name, if no other has that name.
+    fn asked_about(&mut self, ours: &[&Definition], others: &[&Definition]) {
+        let is_only = ours.iter().all(|brain| namesakes(brain, self.old) <= 1)
+            && others.iter().all(|brain| namesakes(brain, self.old) == 0);
+        for file in self.document.files.keys().filter(|_| is_only) {
+            self.tokens(file, |this, script, at, span| {
+                if this.is_old_string(script.token(at)) && script.names_behaviour(at) {
+                    this.add(file, span, quoted(this.new));
+                }
+            });
+        }
+    }
+
+    fn is_old_string(&self, token: &str) -> bool {
+        token.starts_with(['"', '\'']) && parse_typed(token) == Some(self.old.into())
+    }
+
+    /// The files and starts of the values of all brains, whose meaning is known.
+    fn defined(&self) -> BTreeSet<(String, usize)> {
+        let parts = self.document.brains.values().flat_map(|(_, brain)| brain.all());
+        parts
+            .filter_map(|part| self.document.written(part))
+            .map(|place| (place.file().into(), place.span().start))
+            .collect()
+    }
+
+    /// Any other string that is the name, or a path with the name, may be on its way to a use.
+    fn doubt_strings(&mut self) {
+        let defined = self.defined();
+        for file in self.document.files.keys() {
+            self.tokens(file, |this, script, at, span| {
+                let mut steps = script
+                    .token(at)
+                    .strip_prefix(['"', '\''])
+                    .into_iter()
+                    .flat_map(|rest| rest.split(['/', '"', '\'']));
+                if steps.any(|step| step == this.old)
+                    && !script.follows(at, &["require", "("])
+                    && !defined.contains(&(file.clone(), span.start))
+                    && this.found.range((file.clone(), span.start)..(file.clone(), span.end)).next().is_none()
+                {
+                    this.doubt(file, span);
+                }
+            });
+        }
+    }
+
+    /// Shows each token that has the old name in it, by its number and its span.
+    fn tokens(&mut self, file: &str, mut see: impl FnMut(&mut Self, &ScriptFile, usize, Range<usize>)) {
+        let (Some(script), old) = (self.document.files.get(file), self.old) else { return };
+        for (at, span) in script.syntax.tokens.iter().enumerate().filter(|(at, _)| script.token(*at).contains(old)) {
+            see(self, script, at, span.clone());
         }
     }
 
     fn doubt(&mut self, file: &str, span: Range<usize>) {
-        self.doubtful
-            .push(format!("{file}:{}", 1 + self.document.files[file].text[..span.start].matches('\n').count()));
+        self.doubtful.push((file.into(), span.start));
     }
 
     fn key(&mut self, group: &str, ours: &[&Definition], others: &[&Definition]) {
@@ -245,34 +348,57 @@ impl Renaming<'_> {
                 .values()
                 .filter_map(move |list| Some((path, list, list.entries[list.position(old)?].key.clone()?.1)))
         });
-        let (mut is_unique, mut spawned) = (rivals.is_empty() && !["x", "y", "z"].contains(&old), Vec::new());
+        let (defined, mut spawned) = (self.defined(), Vec::new());
+        let (mut with_field, mut is_reported) = (BTreeSet::new(), false);
         for (path, list, key) in
             Vec::from_iter(fields.filter(|(path, _, key)| !self.found.contains_key(&((*path).clone(), key.start))))
         {
             let before = &self.document.files[path].text[..list.whole.start];
-            let call = before.rsplit_once("spawn(").map(|(_, rest)| rest).filter(|rest| {
-                rest.trim_end().ends_with(',') && rest.matches(')').count() <= rest.matches('(').count()
-            });
             let is_scene_memory = group == "world"
                 && before.trim_end_matches([' ', '=']).ends_with("memory")
                 && before.contains("ai.scene");
-            if (group == "memory" && call.is_some()) || is_scene_memory {
-                spawned.push((path, key))
+            if (group == "memory" && document.files[path].is_spawned(list)) || is_scene_memory {
+                spawned.push((path, key));
+            } else if document.files[path].is_report(list) {
+                is_reported = true;
             } else {
-                is_unique = false
+                with_field.insert(path);
+                // A function may hand it on to `spawn`.
+                if group == "memory"
+                    && list.entries.iter().all(|entry| !defined.contains(&(path.clone(), entry.value.start)))
+                {
+                    self.doubt(path, key);
+                }
             }
         }
+        // The tables of a test reach no other file's code by a way that matters to the game.
+        let is_unique_in = |file: &str| {
+            rivals.is_empty()
+                && !["x", "y", "z"].contains(&old)
+                && with_field.iter().all(|path| *path != file && is_test_script(path))
+                && !(is_reported && document.files[file].keeps_report())
+        };
         for (path, key) in spawned {
             if rivals.is_empty() { self.add(path, key, self.new.into()) } else { self.doubt(path, key) }
         }
-        for brain in ours.iter().chain(others).filter(|_| group == "memory" && is_unique) {
+        for brain in ours.iter().chain(others).filter(|_| group == "memory") {
             let is_of_agent = |before: &str| {
                 !is_quoted(before)
                     && before.strip_suffix('.').is_some_and(|rest| {
                         !GROUPS.iter().chain(&["math", "vector"]).any(|group| rest.ends_with(group))
                     })
             };
-            self.expressions(brain).into_iter().for_each(|place| self.words(place.file(), place.span(), is_of_agent));
+            for place in self.expressions(brain) {
+                if is_unique_in(place.file()) {
+                    self.words(place.file(), place.span(), is_of_agent);
+                } else if !self
+                    .uses_in(place.file(), place.span(), is_of_agent)
+                    .iter()
+                    .all(|start| self.found.contains_key(&(place.file().into(), *start)))
+                {
+                    self.doubt(place.file(), place.span());
+                }
+            }
         }
         let (our_files, their_files) = (Self::files_of(ours), Self::files_of(&rivals));
         let our_functions = Vec::from_iter(
@@ -287,13 +413,23 @@ impl Renaming<'_> {
                     || (our_files.contains(file) && !their_files.contains(file))
                     || our_functions.iter().any(|(path, function)| path == file && function.contains(&span.start))
             };
-            self.tokens(file, |this, [_, _, owner, dot, word, _], span| match (group, owner) {
-                _ if (owner, dot) == ("wait_until", "(") && is_ours(&span) => this.words(file, span, is_own),
-                _ if (dot, word) != (".", old) => {}
+            let is_unique = is_unique_in(file);
+            let sets_config = |script: &ScriptFile, at: usize| {
+                let is_key =
+                    |name: &usize| script.token(*name) == "set_config" && script.token(at + 1) == "," && at > name + 2;
+                group == "config" && rivals.is_empty() && script.callee(at).filter(is_key).is_some()
+            };
+            self.tokens(file, |this, script, at, span| match (group, script.token(at.wrapping_sub(2))) {
+                _ if script.follows(at, &["wait_until", "("]) && is_ours(&span) => this.words(file, span, is_own),
+                _ if this.is_old_string(script.token(at)) && sets_config(script, at) => {
+                    this.add(file, span, quoted(this.new))
+                }
+                _ if !script.follows(at + 1, &[".", old]) || script.follows(at, &[":", "report", "(", ")", "."]) => {}
                 ("memory", "self") | ("config", "config") | ("data", "data") if is_ours(&span) => {
                     this.add(file, span, this.new.into())
                 }
                 ("world", "world" | "memory") => this.add(file, span, this.new.into()),
+                ("memory", "self") if our_files.contains(file) => this.doubt(file, span),
                 (
                     "memory",
                     "self" | "config" | "world" | "data" | "memory" | "ai" | "math" | "vector" | "table" | "string",

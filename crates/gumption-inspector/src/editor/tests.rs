@@ -58,7 +58,8 @@ fn project(files: impl Iterator<Item = (String, String)>) -> (tempfile::TempDir,
     let folder = tempfile::tempdir().unwrap();
     files.for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let mut editor = Editor::new(Some(folder.path().into()));
-    editor.refresh(&World::new(0), Some(&Scripts::new(Folder::new(folder.path())).scene("scene.lua").unwrap()));
+    let scene = Scripts::new(Folder::new(folder.path())).scene("scene.lua").unwrap();
+    editor.refresh(GameCode::of(&World::new(0), Some(&scene)));
     (folder, editor)
 }
 
@@ -211,6 +212,59 @@ fn a_key_and_a_state_are_renamed_with_their_uses_and_nothing_else() {
     let [(_, brain), (_, scene)] = &texts(folder.path())[..] else { panic!() };
     assert_eq!(*brain, text("health", "calm"));
     assert!(scene.contains("{ health = 1 }).health += 1"), "{scene}");
+}
+
+#[test]
+fn a_renaming_reaches_files_that_the_game_does_not_load_and_lists_what_it_cannot_prove() {
+    let files = |[key, config, state]: [&str; 3]| {
+        let brain = format!(
+            r#"return ai.brain {{ name = "a", memory = {{ {key} = 1 }}, config = {{ {config} = 1 }},
+              run = ai.machine {{ initial = "{state}", states = {{ {state} = {{}} }} }} }}"#
+        );
+        let test = format!(
+            r#"local a = require("./a")
+            local function state(world, agent) return world:active(agent)[1] end
+            test("hp, pace and idle", function(world)
+              local agent = world:spawn(a, {{ {key} = 2 }})
+              world:set_config(a, "{config}", agent.{key} + agent.config.{config})
+              expect(world:active(agent), {{ "other", "{state}" }})
+              expect(state(world, agent) == "{state}", world:why(agent, "{state}"))
+              expect(world:report(), {{ hp = world:report().hp }})
+              world:send(agent, "idle")
+              print(agent["hp"])
+            end)"#
+        );
+        let scene = format!(
+            r#"return ai.scene {{ name = "s", brains = {{ require("./a") }},
+              report = function(world) return {{ hp = world:agents()[1].{key} }} end }}"#
+        );
+        let derived = format!(r#"return ai.brain {{ name = "b", extends = require("./a"), when = "{key} > 0" }}"#);
+        let stranger =
+            r#"return ai.brain { name = "c", memory = { hp = 1 }, run = { name = "idle", when = "hp > 0" } }"#;
+        let helper = "return function(agent)\n  return agent.hp\nend";
+        let texts = [brain, test, derived, stranger.into(), helper.into(), scene];
+        ["a.lua", "a_test.lua", "b.lua", "c.lua", "helper.lua", "scene.lua"].map(String::from).into_iter().zip(texts)
+    };
+    let (folder, mut editor) = project(files(["hp", "pace", "idle"]));
+    let (mut left, mut steps) = (Vec::new(), Vec::new());
+    for (at, to) in [("memory.hp", "health"), ("config.pace", "speed"), ("run.states.idle", "calm")] {
+        let rename = SourceEdit::Rename { at: at.split('.').map(field).collect(), to: to.into() };
+        let EditOutcome { renamed, changes, .. } = edit(&mut editor, "a", vec![rename]).unwrap();
+        left.extend(renamed.unwrap().left.iter().map(|left| format!("{}:{}", left.file, left.line)));
+        steps.push(changes);
+    }
+    assert_eq!(texts(folder.path()), Vec::from_iter(files(["health", "speed", "calm"])));
+    assert_eq!(left, ["a_test.lua:10", "helper.lua:2", "a_test.lua:9"]);
+    steps.iter().rev().for_each(|changes| drop(editor.revert(changes).unwrap()));
+    assert_eq!(texts(folder.path()), Vec::from_iter(files(["hp", "pace", "idle"])));
+}
+
+#[test]
+fn text_that_nests_without_end_is_refused() {
+    let (_folder, mut editor) = one_brain("return ai.brain { name = 'a' }");
+    let deep = "(".repeat(30_000) + "1" + &")".repeat(30_000);
+    let edits = [("timeout", &*deep), ("cooldown", "1")].map(|(name, text)| put(vec![field(name)], text, None, false));
+    assert!(edit(&mut editor, "a", edits.into()).is_none());
 }
 
 #[test]

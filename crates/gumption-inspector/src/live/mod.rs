@@ -1,12 +1,15 @@
 //! A world in real time, as the `gumption` command and the playground run it.
 
+mod advice;
 mod clock;
+mod project;
 mod scene;
 mod watch;
 
 use gumption::{Scene, Scripts, World};
 
 pub use self::clock::RealTimeClock;
+pub use self::project::{own_entries, project_scripts};
 pub use self::scene::{LiveScene, SceneSetup};
 pub use self::watch::FileWatcher;
 
@@ -20,10 +23,14 @@ pub fn logged(scene: &Scene, world: &mut World) -> Vec<String> {
     lines
 }
 
-/// Names the brains that have agents, but that the file at `path` does not define.
-pub fn missing_brains(scripts: &Scripts, path: &str, world: &World) -> Option<String> {
+/// The names of the brains that have agents.
+pub fn brains_in_use(world: &World) -> Vec<String> {
+    world.brains().filter(|brain| world.agents_of(brain).next().is_some()).map(|brain| brain.name().into()).collect()
+}
+
+/// Names those of these brains that the file at `path` does not define.
+pub fn missing_brains(scripts: &Scripts, path: &str, in_use: &[String]) -> Option<String> {
     let defined = scripts.load_all(path).ok()?;
-    let in_use = world.brains().filter(|brain| world.agents_of(brain).next().is_some());
-    let missing = in_use.filter(|brain| defined.iter().all(|other| other.name() != brain.name()));
-    missing.map(|brain| format!("`{}`", brain.name())).reduce(|names, name| format!("{names} or {name}"))
+    let missing = in_use.iter().filter(|name| defined.iter().all(|brain| brain.name() != *name));
+    missing.map(|name| format!("`{name}`")).reduce(|names, name| format!("{names} or {name}"))
 }

@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use gumption::{Difference, Scene, ScriptError, Scripts, Snapshot, World};
+use gumption::{Scene, ScriptError, Scripts, Snapshot, World};
 
-use super::{FileWatcher, RealTimeClock, logged, missing_brains};
+use super::advice::RestartAdviser;
+use super::{FileWatcher, RealTimeClock, logged};
 use crate::Inspector;
 
 /// What differs between the programs that run a scene.
-pub trait SceneSetup {
+pub trait SceneSetup: Clone + Send + 'static {
     /// New scripts over the project's files, with nothing loaded.
     fn scripts(&self) -> Scripts;
     /// The world for a restart.
@@ -27,6 +28,7 @@ pub struct LiveScene<S> {
     scene: Scene,
     /// The world before its first tick, to tell whether an edit changes that.
     start: Snapshot,
+    adviser: RestartAdviser,
     watcher: Option<FileWatcher>,
     clock: RealTimeClock,
     /// Each place's error is noted once; the page keeps the count.
@@ -36,7 +38,17 @@ pub struct LiveScene<S> {
 impl<S: SceneSetup> LiveScene<S> {
     pub fn new(setup: S, scene: Scene, world: World, inspector: Inspector, watcher: Option<FileWatcher>) -> Self {
         let (start, clock) = (world.snapshot(), RealTimeClock::default());
-        Self { world, inspector, setup, scene, start, watcher, clock, reported: Vec::new() }
+        Self {
+            world,
+            inspector,
+            setup,
+            scene,
+            start,
+            adviser: RestartAdviser::default(),
+            watcher,
+            clock,
+            reported: Vec::new(),
+        }
     }
 
     /// Follows the files and the page, and ticks if a tick is due. If none was, gives how long to sleep.
@@ -51,6 +63,9 @@ impl<S: SceneSetup> LiveScene<S> {
                 Err(error) => self.keep_old_code(&error),
             }
             self.watcher.iter_mut().for_each(|watcher| watcher.also(scripts.files()));
+        }
+        if let Some(reason) = self.adviser.poll() {
+            self.advise_restart(&reason);
         }
         let may_tick = self.inspector.update_scene(&mut self.world, &self.scene);
         let (wait, mut ticked) = (self.clock.wait(may_tick, self.inspector.speed()), Ok(()));
@@ -79,6 +94,7 @@ impl<S: SceneSetup> LiveScene<S> {
                 self.setup.note("Restarted.");
                 (self.start, self.world, self.scene) = (world.snapshot(), world, edited);
                 self.inspector.reset(&mut self.world);
+                self.adviser.forget();
                 self.reported.clear();
             }
             Err(failure) => self.advise_restart(&format!("The scene cannot restart: {failure}")),
@@ -94,23 +110,7 @@ impl<S: SceneSetup> LiveScene<S> {
         self.inspector.show_reload(Ok(&changes));
         self.scene = edited;
         self.reported.clear();
-        if let Some(names) = missing_brains(&self.setup.scripts(), self.scene.file(), &self.world) {
-            self.advise_restart(&format!(
-                "The files define no brain {names} now, so its agents keep their old code until a restart."
-            ));
-        } else if let Some(Difference { agent, brain, what, .. }) = self.change_of_start() {
-            let whose = agent.zip(brain).map_or(String::new(), |(agent, brain)| format!(" of {brain} {agent}"));
-            self.advise_restart(&format!("The scene now starts differently ({what}{whose}). Restart to see that."));
-        }
-    }
-
-    /// What a restart would change and a reload does not. Trying it finds every cause: `on_start`, its helpers, a level.
-    fn change_of_start(&self) -> Option<Difference> {
-        // With scripts of its own, the trial prints nothing and disturbs nothing.
-        let (scene, mut reloaded) = (self.setup.scripts().scene(self.scene.file()).ok()?, World::new(0));
-        reloaded.rewind(&self.start);
-        scene.reload(&mut reloaded).ok()?;
-        self.setup.plain_start(&scene)?.difference(&reloaded.snapshot())
+        self.adviser.ask(self.setup.clone(), self.scene.file(), &self.start, &self.world);
     }
 
     fn print_news(&mut self) {

@@ -6,6 +6,7 @@ use gumption::{Agent, Table, Type, Value, Vector, World};
 use super::{InspectorState, WorldOwner};
 use crate::request::{ChangeRequest, Refusal, Tune};
 use crate::source::parse_typed;
+use crate::transport::PageReply;
 use crate::tuner::{TuneTarget, Tuner};
 use crate::values::shortened;
 
@@ -13,34 +14,23 @@ use crate::values::shortened;
 type Tuning = (TuneTarget, Option<Value>, Value);
 
 impl InspectorState {
-    /// Gives a sentence for the user, if there is something to say.
+    /// Replies with a sentence for the user, if there is something to say.
     pub(super) fn change(
         &mut self,
         change: &ChangeRequest,
         world: &mut World,
         stage: WorldOwner<'_>,
-    ) -> Result<Option<String>, Refusal> {
+    ) -> Result<PageReply, Refusal> {
         if matches!(stage, WorldOwner::Recording(..)) {
             return Err("a recording can be looked at, but not changed".into());
         }
-        if let ChangeRequest::Save | ChangeRequest::Undo { .. } = change {
-            self.editor.refresh(world, stage.scene());
-        }
-        let before = self.tuner.clone();
+        self.finish_write(true);
         match change {
-            ChangeRequest::Save => {
-                let (files, said) = self.tuner.save(&mut self.editor)?;
-                self.undo.add("the save", files, Some(before).filter(|before| *before != self.tuner));
-                return Ok(Some(said));
-            }
-            ChangeRequest::Undo { is_redo } => {
-                if self.undo.changes_world(*is_redo) {
-                    self.go_on_from_here(world, stage);
-                }
-                return self.undo.step(*is_redo, &mut self.editor, &mut self.tuner, world).map(Some);
-            }
+            ChangeRequest::Save => return Ok(self.save(world, stage)),
+            ChangeRequest::Undo { is_redo } => return self.undo(*is_redo, world, stage),
             _ => {}
         }
+        let before = self.tuner.clone();
         // The page speaks of the code that it shows.
         let tunings = tunings(change, world)?;
         if self.past.is_away() {
@@ -63,7 +53,7 @@ impl InspectorState {
                 Some(before),
             );
         }
-        said
+        said.map(PageReply::new)
     }
 }
 

@@ -1,14 +1,18 @@
 //! The game's side of the inspector: what it has seen, and how it answers each request.
 
 mod changes;
+mod editing;
 mod frame;
 mod rewind;
+
+use std::sync::{Arc, Mutex};
 
 use gumption::inspect::Notice;
 use gumption::{Brain, Scene, Table, World};
 use serde::Serialize;
 
 use self::changes::typed;
+use self::editing::PendingWrite;
 use crate::console::{Console, MOST_OF_A_KIND};
 use crate::editor::Editor;
 use crate::graph::{Direction, Graph};
@@ -70,7 +74,8 @@ pub(crate) struct InspectorState {
     pub notes: Console,
     pub past: Past,
     pub tuner: Tuner,
-    editor: Editor,
+    editor: Arc<Mutex<Editor>>,
+    pending_write: Option<PendingWrite>,
     undo: UndoHistory,
     watching: WatchList,
     viewer: Viewer,
@@ -95,7 +100,8 @@ impl InspectorState {
             tuner: Tuner::default(),
             watching: WatchList::default(),
             viewer: Viewer::default(),
-            editor: Editor::new(options.project),
+            editor: Arc::new(Editor::new(options.project).into()),
+            pending_write: None,
             undo: UndoHistory::default(),
             seen: (None, Vec::new()),
             present_code: LoadedBrains::new(),
@@ -148,6 +154,8 @@ impl InspectorState {
             |brain: &&Brain| !self.seen.1.contains(brain) && self.seen.1.iter().any(|old| old.name() == brain.name());
         let reloaded: Vec<Brain> =
             if world.brains().eq(&self.seen.1) { Vec::new() } else { world.brains().filter(is_new).cloned().collect() };
+        // Tuned values are carried over a reload, so a save must have settled which those are.
+        self.finish_write(!reloaded.is_empty() && self.is_saving());
         let has_jumped =
             self.seen.0.is_some_and(|seen| world.ticks() < seen || (self.past.is_away() && world.ticks() != seen));
         if has_jumped {
@@ -202,6 +210,7 @@ impl InspectorState {
         world: &mut World,
         stage: WorldOwner<'_>,
     ) -> Result<PageReply, Refusal> {
+        self.finish_write(false);
         match request {
             PageRequest::Frame(request) => {
                 self.viewer.follow(code_of(world));
@@ -235,15 +244,9 @@ impl InspectorState {
             }
             PageRequest::Language => return Ok(Editor::language()),
             PageRequest::Outline { brain, seen } => {
-                self.editor.refresh(world, stage.scene());
-                return Ok(self.editor.outline(brain, seen));
+                return Ok(self.with_editor(world, stage, move |editor| Ok(editor.outline(&brain, seen))));
             }
-            PageRequest::Edit(request) => {
-                self.editor.refresh(world, stage.scene());
-                let mut outcome = self.editor.edit(&request)?;
-                self.undo.add(&request.label, std::mem::take(&mut outcome.changes), None);
-                return Ok(PageReply::new(outcome));
-            }
+            PageRequest::Edit(request) => return Ok(self.edit(request, world, stage)),
             PageRequest::Evaluate { agent, path, texts } => {
                 return Ok(PageReply::new(view::evaluate(world, agent.0, &path, &texts)?));
             }
@@ -268,7 +271,7 @@ impl InspectorState {
                 let said = self.change(&change, world, stage);
                 // The user's own write is no reason to pause.
                 self.watching.changed_key(world);
-                return said.map(PageReply::new);
+                return said;
             }
         }
         Ok(PageReply::new(()))

@@ -5,9 +5,9 @@ use std::fmt;
 use full_moon::LuaVersion;
 use full_moon::ast::{Call, Expression, Field, FunctionArgs, LastStmt, Suffix, UnOp};
 use full_moon::tokenizer::{Lexer, LexerResult, TokenType};
-use gumption::{Table, Value, Vector};
+use gumption::{Table, Value, Vector, with_ast};
 
-use super::syntax::{span_of, with_ast};
+use super::syntax::span_of;
 
 const DEEPEST_TYPED: usize = 32;
 

@@ -3,21 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use full_moon::LuaVersion;
 use full_moon::ast::{
-    AnonymousFunction, Ast, Call, Expression, Field, FunctionArgs, FunctionCall, FunctionDeclaration, LocalFunction,
-    Suffix, TableConstructor,
+    AnonymousFunction, Call, Expression, Field, FunctionArgs, FunctionCall, FunctionDeclaration, LocalFunction, Suffix,
+    TableConstructor,
 };
 use full_moon::node::Node;
 use full_moon::visitors::Visitor;
+use gumption::with_ast;
 
 use super::literal::key_text;
-
-pub(super) fn with_ast<T>(text: &str, read: impl FnOnce(&Ast) -> T) -> Option<T> {
-    gumption::on_deep_stack(|| {
-        full_moon::parse_fallible(text, LuaVersion::luau()).into_result().ok().map(|ast| read(&ast))
-    })
-}
 
 pub(super) fn span_of(node: &impl Node) -> Range<usize> {
     let tokens =

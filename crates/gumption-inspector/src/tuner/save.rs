@@ -12,7 +12,7 @@ use crate::source::{Draft, FileChange, Step, key_text};
 
 impl Tuner {
     /// Writes every value, or none. Gives the changes, and a sentence for the user.
-    pub fn save(&mut self, editor: &mut Editor) -> Result<(Vec<FileChange>, String), Refusal> {
+    pub fn save(&self, editor: &mut Editor) -> Result<(Vec<FileChange>, String), Refusal> {
         if self.unsaved.is_empty() {
             return Ok((Vec::new(), "There is nothing to save.".into()));
         }
@@ -49,7 +49,6 @@ impl Tuner {
             .map(|other| format!("{} ({})", other.name, other.brain))
             .reduce(|all, one| format!("{all}, {one}"));
         editor.write(&changes, saved)?;
-        self.unsaved.clear();
         let files = Vec::from_iter(changes.iter().map(|change| change.file.as_str())).join(", ");
         Ok((
             changes,

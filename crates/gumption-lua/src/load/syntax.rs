@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use full_moon::ast::{Expression, Index, Suffix, Var};
+use full_moon::ast::{Ast, Expression, Index, Suffix, Var};
 use full_moon::node::Node;
 use full_moon::tokenizer::{Token, TokenType};
 
@@ -10,13 +10,20 @@ use full_moon::tokenizer::{Token, TokenType};
 pub(crate) type Span = Range<u32>;
 
 /// Runs a parser where it cannot overflow the stack.
-pub fn on_deep_stack<T>(parse: impl FnOnce() -> T) -> T {
+pub(crate) fn on_deep_stack<T>(parse: impl FnOnce() -> T) -> T {
     // WebAssembly's stack is set when it is linked, and its memory never shrinks.
     #[cfg(target_family = "wasm")]
     return parse();
     // Luau accepts a thousand levels of nesting. Only the pages that are touched cost memory.
     #[cfg(not(target_family = "wasm"))]
     stacker::maybe_grow(256 << 20, 256 << 20, parse)
+}
+
+/// Reads the tree of any text that is Luau. Luau goes first, since it bounds the nesting.
+pub fn with_ast<T>(text: &str, read: impl FnOnce(&Ast) -> T) -> Option<T> {
+    on_deep_stack(|| {
+        crate::vm::compile(text, true).and_then(|_| gumption_check::parse(text)).ok().map(|ast| read(&ast))
+    })
 }
 
 pub(crate) fn span_of(node: &impl Node) -> Span {

@@ -20,7 +20,7 @@ use self::guard::{AccessCheck, Rejection};
 use super::{PageReply, parse};
 use crate::request::{self, PageRequest};
 use crate::token::AccessToken;
-use crate::{Error, Options};
+use crate::{Error, LOADING_STACK, Options};
 
 const USUAL_PORT: u16 = 4867;
 const LARGEST_REQUEST: usize = 64 * 1024;
@@ -89,7 +89,8 @@ impl Transport {
         };
         let url = format!("http://{reachable}/?token={}", token.as_str());
         listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().max_blocking_threads(2).build()?;
+        let mut builder = tokio::runtime::Builder::new_current_thread();
+        let runtime = builder.enable_all().max_blocking_threads(4).thread_stack_size(LOADING_STACK).build()?;
         let listener = {
             let _inside = runtime.enter();
             Connections::new(tokio::net::TcpListener::from_std(listener)?)

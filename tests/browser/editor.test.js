@@ -5,7 +5,20 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
-import { BINARY, copyOf, edit, launch, launchFirefox, open, openTab, press, shows, type, until } from "./support.js";
+import {
+  BINARY,
+  copyOf,
+  edit,
+  launch,
+  launchFirefox,
+  open,
+  openTab,
+  press,
+  shows,
+  type,
+  until,
+  valueOf,
+} from "./support.js";
 
 /** @import { Locator, Page } from "playwright-core" */
 
@@ -223,6 +236,16 @@ test("a function is edited in the code pane while a text editor changes the file
   await select(page, "function");
   await press(page, "Show its Lua");
   const code = page.getByRole("textbox", { name: "Code" });
+  edit(file, "hunger += 1", "hunger += 3");
+  await until(
+    () => code.inputValue(),
+    (text) => text === "function(self) self.hunger += 3 end",
+  );
+  edit(file, "hunger += 3", "hunger += 1");
+  await until(
+    () => code.inputValue(),
+    (text) => text.includes("+= 1"),
+  );
   await code.fill("function(self) self.hungr += 2 end");
   await shows(page.locator(".code .mistakes"), /did you mean hunger/);
   await shows(page.locator(".code .row.wrong .keyword"), /function/);
@@ -260,6 +283,76 @@ test("states are added, joined, renamed and deleted", async (t) => {
   await until(read, (now) => now.includes('initial = "alert"') && !now.includes("calm"));
 });
 
+test("a drop joins a child that is there, a wrapped option keeps its weight, and a new lane is declared", async (t) => {
+  const { page, has } = await editing(
+    t,
+    `return ai.brain { name = "cat", run = ai.parallel {
+  ai.act("purr"),
+  ai.utility {
+    { name = "nap", run = ai.wait(1) },
+    ai.loop { name = "play", weight = 2, ai.wait(2) },
+  },
+  ai.actions { { name = "wave" } },
+} }`,
+  );
+  await drag(page, card(page, "act"), card(page, "nap"), 0.5);
+  await has('{ name = "nap", run = ai.sequence { ai.wait(1), ai.act("purr") } }');
+  await isSelected(page, "sequence");
+  await select(page, "wave");
+  await type(page, "lanes", "arms");
+  await has('ai.actions { lanes = { "arms" }, { name = "wave", lanes = { "arms" } } }');
+  await select(page, "play");
+  assert.ok(await page.getByRole("button", { name: "Unwrap" }).isDisabled());
+  await fromPalette(page, "w", "invert", "play");
+  await has('name = "play",\n      weight = 2,\n      run = ai.invert(ai.loop { ai.wait(2) }),');
+  await select(page, "cat");
+  await type(page, "name", "lion");
+  await card(page, "lion").and(page.locator(".running")).waitFor();
+});
+
+test("a key is renamed in a test too, and a line that may be another use is shown", async (t) => {
+  const { page, file, has } = await editing(t, TREE);
+  const lines = ['local cat = require("./brain")', "test('<b>', function(world)", "  print(world:spawn(cat).health)"];
+  const other = path.join(path.dirname(file), "brain_test.lua");
+  fs.writeFileSync(other, [...lines, '  print("health", "<b>")', "end)"].join("\n"));
+  await type(page, "name of health", "lives");
+  await has("lives = 9");
+  await shows(page.locator(".notice .use"), /^brain_test.lua:4print\("health", "<b>"\)$/);
+  assert.match(fs.readFileSync(other, "utf8"), /spawn\(cat\).lives/);
+  await press(page, "Undo");
+  await page.locator(".notice").waitFor({ state: "detached" });
+  assert.match(fs.readFileSync(other, "utf8"), /spawn\(cat\).health/);
+});
+
+test("a planner's method gets its steps from the form, and a new body starts in the middle", async (t) => {
+  const planner = 'ai.planner { goals = { { name = "live" } }, tasks = { { name = "eat" }, { name = "nap" } } }';
+  const { page, has } = await editing(
+    t,
+    `return ai.brain { name = "cat", memory = { fed = false }, run = ${planner} }`,
+  );
+  await select(page, "live");
+  await press(page, "Add method");
+  await type(page, "condition of step 1", "fed");
+  await has('ai.achieve("fed")');
+  await press(page, "Add step");
+  await page.getByRole("combobox", { name: "step 2" }).selectOption("nap");
+  await has('ai.achieve("fed"), "nap"');
+  await until(
+    () => page.getByRole("combobox", { name: "step 2" }).inputValue(),
+    (step) => step === "nap",
+  );
+  await page.getByRole("combobox", { name: "step 2" }).press("Escape");
+  await page.locator(".behaviour.selected:focus").waitFor();
+  await press(page, "Make each the bodies nearby");
+  await has("body = {}");
+  await openTab(page, "World");
+  await openTab(page, "Memory");
+  await until(
+    () => valueOf(page, "position"),
+    (position) => position === "8, 8",
+  );
+});
+
 test("what is inherited, shared or made by code is marked and leads to its source", async (t) => {
   const { page } = await open(t, browser, ["edit", path.join(copyOf("scenes"), "patrol"), "--paused"]);
   await page.getByLabel("Brain", { exact: true }).selectOption("archer");
@@ -273,7 +366,7 @@ test("what is inherited, shared or made by code is marked and leads to its sourc
   await shows(page.locator(".code header"), /enemy.lua:\d+/);
 });
 
-test("a brain of 500 behaviours is drawn whole, and is searched and folded", async (t) => {
+test("a brain of 500 behaviours is drawn whole, and is searched, folded and dragged across", async (t) => {
   const branch = (/** @type {unknown} */ _, /** @type {number} */ at) =>
     `ai.sequence { name = "b${at}", ${"ai.wait(0.1), ".repeat(9)}},`;
   const { page } = await editing(
@@ -288,4 +381,18 @@ test("a brain of 500 behaviours is drawn whole, and is searched and folded", asy
     () => page.getByRole("treeitem").count(),
     (count) => count === 493,
   );
+  const canvas = (await page.locator(".canvas").boundingBox()) ?? assert.fail("it is drawn");
+  const topOf = async (/** @type {string} */ name) => (await card(page, name).boundingBox())?.y ?? NaN;
+  await card(page, "b49").hover();
+  await page.mouse.down();
+  await page.mouse.move(canvas.x + 10, canvas.y + canvas.height / 2);
+  await page.mouse.move(canvas.x + canvas.width / 2, canvas.y);
+  await until(
+    () => topOf("b47"),
+    (top) => top > canvas.y,
+  );
+  await page.keyboard.press("Escape");
+  await page.mouse.up();
+  await press(page, "Show the whole brain");
+  assert.ok((await topOf("b0")) > canvas.y && (await topOf("b49")) < canvas.y + canvas.height);
 });

@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use gumption_inspector::live::own_entries;
+use gumption_inspector::live::is_skipped;
 
 use crate::console::{Failure, Outcome};
 
@@ -16,7 +16,9 @@ pub fn lua_files(paths: &[PathBuf], wanted: impl Fn(&Path) -> bool) -> Outcome<V
         if !path.exists() {
             return Err(Failure::Files(missing(path)));
         }
-        for entry in own_entries(path, usize::MAX) {
+        let visible =
+            |entry: &walkdir::DirEntry| entry.depth() == 0 || !is_skipped(&entry.file_name().to_string_lossy());
+        for entry in walkdir::WalkDir::new(path).sort_by_file_name().into_iter().filter_entry(visible) {
             let entry = entry.map_err(|cause| unreadable(path, &cause))?;
             let is_wanted = entry.depth() == 0 || wanted(entry.path());
             if is_wanted && entry.path().is_file() && seen.insert(entry.path().to_owned()) {

@@ -79,6 +79,12 @@ function transport(frame) {
   );
 }
 
+/** A world without a scene has its program's name, which for this program says nothing. */
+export function worldName() {
+  const { name, brains } = state.catalog;
+  return name === "gumption" ? (brains.at(-1)?.name ?? name) : name;
+}
+
 /** @param {Frame} frame */
 export function header(frame) {
   const errors = standingErrors().length;
@@ -90,7 +96,7 @@ export function header(frame) {
       {},
       h("img", { src: "logo.svg", alt: "", width: 24, height: 24 }),
       h("span.product", {}, "Gumption"),
-      h("h1", {}, state.catalog.name),
+      h("h1", {}, worldName()),
       status(frame),
       views(),
     ),

@@ -5,7 +5,7 @@ import { consolePanel, problemBanner } from "./console.js";
 import { h, patch } from "./dom.js";
 import { afterEditorRender, editorView } from "./editor/view.js";
 import { sentence } from "./format.js";
-import { header } from "./header.js";
+import { header, worldName } from "./header.js";
 import { iconButton } from "./icons.js";
 import { helpDialog, listenForShortcuts } from "./keys.js";
 import { sidebar } from "./sidebar.js";
@@ -62,7 +62,7 @@ function toast() {
 function render() {
   applyTheme();
   state.explained.clear();
-  document.title = state.catalog.name ? `${state.catalog.name} · Gumption` : "Gumption";
+  document.title = state.catalog.name ? `${worldName()} · Gumption` : "Gumption";
   patch(document.body, [page(), toast(), helpDialog()]);
   paintWorld();
   afterEditorRender();

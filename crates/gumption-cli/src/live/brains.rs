@@ -20,9 +20,18 @@ fn world_of(brains: &[Brain]) -> gumption::Result<World> {
 
 fn spawn_missing(brains: &[Brain], world: &mut World) -> gumption::Result<()> {
     for (brain, column) in brains.iter().zip((0..SIDE).cycle().skip(usize::from(SIDE / 2))) {
-        let position = Table::new().with("position", Vector::new(column.into(), (SIDE / 2).into(), 0.0));
-        if world.brain(brain.name()).is_err() {
-            world.spawn_with(brain, &if brain.has_body() { position } else { Table::new() })?;
+        let position = Vector::new(column.into(), (SIDE / 2).into(), 0.0);
+        match world.brain(brain.name()).ok().cloned() {
+            None if brain.has_body() => drop(world.spawn_with(brain, &Table::new().with("position", position))?),
+            None => drop(world.spawn(brain)?),
+            // Its new `position` would otherwise be a corner.
+            Some(old) if brain.has_body() && !old.has_body() => {
+                world.reload(brain)?;
+                Vec::from_iter(world.agents_of(brain))
+                    .into_iter()
+                    .try_for_each(|agent| world.set_value(agent, "position", position))?;
+            }
+            Some(_) => {}
         }
     }
     Ok(())

@@ -21,7 +21,8 @@ import { edit } from "./sync.js";
 /** @import { Edit } from "./sync.js" */
 /** @import { Kind, TableSchema } from "../protocol.js" */
 
-let clipboard = "";
+/** @type {{ text: string, name: string | null }} */
+let clipboard = { text: "", name: null };
 
 /** @param {Address} address */
 export const fieldId = (address) => `field-${keyOf(address)}`;
@@ -183,10 +184,27 @@ export function offerAdding() {
   offer("Add", [...own, ...kinds.map((kind) => entryFor(kind, () => addKind(kind)))]);
 }
 
-/** An option's weight and a state's transitions must stay outermost, so it is their `run` that is wrapped. */
-function innerOf(/** @type {Card} */ card) {
-  const hasOwnFields = !card.parent || card.role.fields.some(({ name }) => partAt(card.part, name));
-  return hasOwnFields && partAt(card.part, "run") ? [...card.address, "run"] : card.address;
+/** Those of its fields that only its parent understands, such as an option's weight or a state's transitions. */
+const roleFields = (/** @type {Card} */ { role, part }) =>
+  role.fields.map(({ name }) => name).filter((name) => partAt(part, name));
+
+/** A state has no conditions, so a behaviour with any becomes the `run` of one. */
+const isGated = (/** @type {import("../protocol.js").Part | undefined} */ part) =>
+  ["start", "when"].some((name) => partAt(part, name));
+
+/**
+ * What its parent understands stays outermost.
+ * @param {Card} card
+ * @param {Kind} kind
+ * @returns {Edit}
+ */
+function wrapping(card, kind) {
+  const own = roleFields(card);
+  const isOfRun = own.length > 0 && partAt(card.part, "run");
+  const at = isOfRun ? [...card.address, "run"] : card.address;
+  const needsState = kind.name === "machine" && isGated(partAt(editor.outline?.root, ...at));
+  const text = template(kind.schema.example).replace("$", () => (needsState ? "{ run = $ }" : "$"));
+  return { do: "put", at, with: at, text, keeps: own.length > 0 && !isOfRun ? ["name", ...own] : [] };
 }
 
 export function offerWrapping() {
@@ -194,7 +212,7 @@ export function offerWrapping() {
   const wrap = (kind) =>
     change(`wrapping in ${kind.name}`, (card) => [
       ...provide(kind.needs),
-      { do: "put", at: innerOf(card), with: innerOf(card), text: template(kind.schema.example) },
+      wrapping(card.parent ? card : (card.children[0] ?? card), kind),
     ]);
   const kinds = editor.language.kinds.filter((kind) => kind.isBehaviour && kind.schema.example.includes("$"));
   offer(
@@ -204,14 +222,17 @@ export function offerWrapping() {
 }
 
 /** @param {Card} card */
-export function canUnwrap({ children, address, parent }) {
+export function canUnwrap(card) {
+  const { children, address, parent } = card;
+  // A state's transitions or an option's scores would be lost.
+  if (roleFields(card).length > 0) return false;
   const isInList = parent && typeof address.at(-1) === "number" && containersOf(parent)[0]?.form === "list";
   return Boolean(parent) && (children.length === 1 || (children.length > 1 && Boolean(isInList)));
 }
 
 export const unwrap = () =>
   change("the unwrapping", (card) => {
-    if (!canUnwrap(card)) return;
+    if (!canUnwrap(card)) return void announce("This behaviour cannot be unwrapped.");
     const [first, ...rest] = card.children;
     const after = rest.map((child, index) => {
       const at = card.address.with(-1, Number(card.address.at(-1)) + 1 + index);
@@ -248,10 +269,10 @@ function removalOf(card) {
 export const remove = () => change("the deletion", removalOf);
 
 export function copy() {
-  const { part } = selectedCard() ?? {};
+  const { part, name = null } = selectedCard() ?? {};
   // A local's name would mean nothing in another file.
-  clipboard = sourceOf(part?.generator ? part.written : (part?.made ?? part?.written));
-  navigator.clipboard?.writeText(clipboard).catch(() => {});
+  clipboard = { text: sourceOf(part?.generator ? part.written : (part?.made ?? part?.written)), name };
+  navigator.clipboard?.writeText(clipboard.text).catch(() => {});
   announce("Copied.");
 }
 
@@ -264,10 +285,10 @@ function nameOfCopy({ at, isKeyed }, name) {
   return name && !isKeyed && taken.includes(name) ? freeName(name, taken) : undefined;
 }
 
-export const paste = (text = clipboard) =>
+export const paste = (text = clipboard.text) =>
   change("the pasting", (card) => {
     const name = /^[\w. ]*\{\s*name = ["'](.*?)["']/.exec(text)?.[1];
-    const place = placeIn(card, name ?? "copy");
+    const place = placeIn(card, name ?? (text === clipboard.text ? clipboard.name : null) ?? "copy");
     return text.trim() === ""
       ? undefined
       : [{ ...putAt(place, text), name: place.joins ? undefined : nameOfCopy(place, name) }];
@@ -288,8 +309,12 @@ export const duplicate = () =>
     return [{ ...putAt(place, "$"), with: address, name: nameOfCopy(place, name) }];
   });
 
-/** @param {Address} to */
-export const moveTo = (to) => change("the move", (card) => [{ do: "move", from: card.address, to }]);
+/** @param {ReturnType<typeof placeIn>} place */
+export const moveTo = (place) =>
+  change("the move", ({ address, part }) => {
+    if (place.joins) return [putAt(place, sourceOf(part.written)), { do: "remove", at: address }];
+    return [{ do: "move", from: address, to: place.isKeyed && isGated(part) ? [...place.at, "run"] : place.at }];
+  });
 
 /** @param {1 | -1} way */
 export const shift = (way) =>

@@ -3,7 +3,7 @@
 import { h } from "../dom.js";
 import { clamp } from "../format.js";
 import { iconButton } from "../icons.js";
-import { changed } from "../state.js";
+import { changed, set } from "../state.js";
 import * as actions from "./actions.js";
 import { cardsView } from "./cards.js";
 import { CARD, layout } from "./layout.js";
@@ -13,6 +13,7 @@ import { containersOf, editor, selectedCard } from "./model.js";
 /** @import { Address, Card } from "./model.js" */
 
 const MARGIN = 36;
+const EDGE = 28;
 const CLICK_SLACK = 5;
 /** A brain opens no smaller than this, though it may then not fit. */
 const SMALLEST_FIRST_ZOOM = 0.7;
@@ -21,7 +22,9 @@ const SMALLEST_ZOOM = 0.01;
 
 const view = { x: MARGIN, y: MARGIN, zoom: 1 };
 
-/** @type {{ from: number[], point: number[], card: Card | undefined, isPort: boolean, hasMoved: boolean } | null} */
+/** @typedef {{ from: number[], point: number[], card: Card | undefined, isPort: boolean, hasMoved: boolean }} Drag */
+
+/** @type {Drag | null} */
 let drag = null;
 
 const element = () => /** @type {HTMLElement | null} */ (document.querySelector(".canvas"));
@@ -44,12 +47,13 @@ function moveView(to) {
   placeSheet();
 }
 
-/** @param {number} [least] */
-export function fitAll(least = SMALLEST_ZOOM) {
+/** @param {boolean} [isFirst] The brain has just opened: it stays legible, and has room to grow to the right. */
+function fitAll(isFirst) {
+  const least = isFirst ? SMALLEST_FIRST_ZOOM : SMALLEST_ZOOM;
   const [{ clientWidth = 0, clientHeight = 0 }, { width, height, boxes }] = [element() ?? {}, layout()];
   view.zoom = clamp(Math.min((clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height), least, 1);
-  const middle = height * view.zoom > clientHeight ? ([...boxes.values()][0]?.y ?? 0) : height / 2;
-  moveView({ x: Math.max(MARGIN, (clientWidth - width * view.zoom) / 2), y: clientHeight / 2 - middle * view.zoom });
+  const middle = isFirst && height * view.zoom > clientHeight ? ([...boxes.values()][0]?.y ?? 0) : height / 2;
+  moveView({ x: isFirst ? MARGIN : (clientWidth - width * view.zoom) / 2, y: clientHeight / 2 - middle * view.zoom });
 }
 
 /** @type {{ brain: unknown, key: unknown }} What was last brought into view. */
@@ -59,12 +63,14 @@ export function keepSelectedInView() {
   const [canvas, card] = [element(), selectedCard()];
   const box = card && layout().boxes.get(card);
   if (!canvas || !card || !box) return;
-  const now = { brain: editor.outline?.brain, key: `${card.key} ${box.x} ${box.y}` };
-  if (now.brain !== revealed.brain) fitAll(SMALLEST_FIRST_ZOOM);
+  const now = { brain: editor.outline?.brain, key: `${card.key} ${box.x} ${box.y} ${canvas.clientHeight}` };
+  if (now.brain !== revealed.brain) fitAll(true);
   else if (now.key !== revealed.key && !drag) {
     const [left, top] = [view.x + box.x * view.zoom, view.y + box.y * view.zoom];
     view.x += clamp(left, MARGIN, canvas.clientWidth - MARGIN - CARD.width * view.zoom) - left;
-    view.y += clamp(top, MARGIN, canvas.clientHeight - MARGIN - box.height * view.zoom) - top;
+    const lowest = canvas.clientHeight - MARGIN - box.height * view.zoom;
+    const isFar = top < -CARD.head * 2 || top > canvas.clientHeight + CARD.head;
+    view.y += (isFar ? (MARGIN + lowest) / 2 : clamp(top, MARGIN, lowest)) - top;
   }
   placeSheet();
   revealed = now;
@@ -88,9 +94,12 @@ function pointOf({ clientX, clientY }) {
 /** @param {number[]} point */
 const inLayout = ([x, y]) => [(x - view.x) / view.zoom, (y - view.y) / view.zoom];
 
+/** @type {(inner: Address, outer: Address) => boolean} */
+const isWithin = (inner, outer) => outer.every((step, index) => inner[index] === step);
+
 /**
  * What letting go now would do.
- * @returns {{ box: CardBox, side: string, to?: Address } | undefined}
+ * @returns {{ box: CardBox, side: string, to?: ReturnType<typeof actions.placeIn> } | undefined}
  */
 function dropTarget() {
   if (!drag?.card || !drag.hasMoved) return;
@@ -102,14 +111,34 @@ function dropTarget() {
   if (!box) return;
   if (isPort) return box.card.parent === card.parent ? { box, side: "inside" } : undefined;
   const { address, parent } = box.card;
-  if (card.address.every((step, index) => address[index] === step)) return;
+  if (isWithin(address, card.address)) return;
   const [index, down] = [address.at(-1), (y - box.y) / box.height];
   const isListed = parent && typeof index === "number" && containersOf(parent).some(({ form }) => form === "list");
-  const inside = containersOf(box.card).length > 0 ? actions.placeIn(box.card, card.name ?? "state") : undefined;
-  const edge = inside && !inside.joins ? 0.25 : 0.5;
-  if (isListed && down < edge) return { box, side: "before", to: address };
-  if (isListed && down >= 1 - edge) return { box, side: "after", to: address.with(-1, index + 1) };
-  return inside && !inside.joins ? { box, side: "inside", to: inside.at } : undefined;
+  const place =
+    isListed && containersOf(box.card).length === 0 ? undefined : actions.placeIn(box.card, card.name ?? "state");
+  // A sequence cannot be made around what the card is leaving.
+  const inside = place?.joins && isWithin(card.address, place.at) ? undefined : place;
+  const edge = inside ? 0.25 : 0.5;
+  if (isListed && down < edge) return { box, side: "before", to: { at: address } };
+  if (isListed && down >= 1 - edge) return { box, side: "after", to: { at: address.with(-1, index + 1) } };
+  return inside && { box, side: "inside", to: inside };
+}
+
+/**
+ * Pans for as long as a card is dragged near an edge, so that it can reach what is out of view.
+ * @param {Drag} own
+ */
+function panAtEdges(own) {
+  const canvas = element();
+  if (drag !== own || !canvas) return;
+  const [x, y] = [canvas.clientWidth, canvas.clientHeight].map(
+    (size, axis) => clamp(clamp(own.point[axis], EDGE, size - EDGE) - own.point[axis], -EDGE, EDGE) / 2,
+  );
+  if (own.hasMoved && (x !== 0 || y !== 0)) {
+    moveView({ x: view.x + x, y: view.y + y });
+    changed();
+  }
+  requestAnimationFrame(() => panAtEdges(own));
 }
 
 /** @param {KeyboardEvent} event */
@@ -132,6 +161,7 @@ function onKey(event) {
     "alt arrowup": () => actions.shift(-1),
     "alt arrowdown": () => actions.shift(1),
     enter: () => /** @type {HTMLElement | null} */ (document.querySelector(".form .scroll input"))?.focus(),
+    escape: () => ((drag = null), set({ toast: null })),
     a: actions.offerAdding,
     w: actions.offerWrapping,
     u: actions.unwrap,
@@ -164,7 +194,9 @@ const handlers = {
     const [card, point] = [editor.cards.get(key || ""), pointOf(event)];
     drag = { from: point, point, card, isPort: target.matches(".port"), hasMoved: false };
     event.currentTarget.setPointerCapture(event.pointerId);
-    if (card) actions.select(card.address);
+    if (!card) return;
+    actions.select(card.address);
+    panAtEdges(drag);
   },
   onpointermove(event) {
     if (!drag) return;
@@ -216,6 +248,9 @@ export function canvasView() {
     "div.canvas",
     handlers,
     h("div.sheet", {}, cardsView(), dragView()),
+    editor.cards.size === 1 &&
+      !editor.outline?.readOnly &&
+      h("p.hint", {}, "This brain does nothing yet. Press Add, or A, to give it a behaviour."),
     h(
       "div.zoom.floating",
       {},

@@ -18,13 +18,22 @@ const KEYWORDS =
 const TOKEN =
   /(--\[(=*)\[[^]*?\]\2\]|--.*)|(\[(=*)\[[^]*?\]\4\]|"(?:\\.|[^"\n])*"|'(?:\\.|[^'\n])*'|`(?:\\.|[^`\n])*`)|(\d[\w.]*)|(\w+)|[^]/g;
 
-/** @type {{ span: Span, was: string, indent: string, line: number, text: string, first: string, mistakes: Mistake[] } | null} */
+/** @type {{ span: Span, was: string, indent: string, line: number, text: string, first: string, mistakes: Mistake[], file: string, isNew: boolean } | null} */
 let pane = null;
 let timer = 0;
+
+/** @param {Span} span */
+const textOfFile = ({ file }) => editor.outline?.files[file] ?? "";
 
 /** @param {Span | undefined} span */
 export function openCode(span) {
   if (!span) return;
+  editor.focus = "code";
+  show(span);
+}
+
+/** @param {Span} span */
+function show(span) {
   if (pane && pane.text !== pane.first) {
     pane.mistakes = [{ text: "Apply or close this first." }];
   } else {
@@ -39,10 +48,52 @@ export function openCode(span) {
     // Only an indent that can be put back exactly is taken off.
     const indent = lines.slice(1).every((line) => line === "" || (line.startsWith(own) && line !== own)) ? own : "";
     const text = lines.map((line, index) => (index > 0 ? line.slice(indent.length) : line)).join("\n");
-    pane = { span, was, indent, line: lineOf(span), text, first: text, mistakes: [] };
+    pane = {
+      span,
+      was,
+      indent,
+      line: lineOf(span),
+      text,
+      first: text,
+      mistakes: [],
+      file: textOfFile(span),
+      isNew: true,
+    };
   }
-  editor.focus = "code";
   changed();
+}
+
+/**
+ * Where a piece of a file is now, if the file has changed only inside it or only outside it.
+ * @param {Span} span
+ * @param {string} before
+ * @returns {Span | undefined}
+ */
+function spanNow(span, before) {
+  const [old, now] = [before, textOfFile(span)].map((text) => new TextEncoder().encode(text));
+  const growth = now.length - old.length;
+  const staysBefore = old.subarray(0, span.start).every((byte, at) => now[at] === byte);
+  const staysAfter = old.subarray(span.end).every((byte, at) => now[span.end + growth + at] === byte);
+  const was = old.subarray(span.start, span.end);
+  const shift = [0, growth].find((by) => was.every((byte, at) => now[span.start + by + at] === byte));
+  if (shift !== undefined) return { ...span, start: span.start + shift, end: span.end + shift };
+  return staysBefore && staysAfter && span.end + growth > span.start ? { ...span, end: span.end + growth } : undefined;
+}
+
+/** After a render: a pane opens at its top, and follows its file until something is typed in it. */
+export function followSource() {
+  const area = document.getElementById("code");
+  if (!pane || !(area instanceof HTMLTextAreaElement)) return;
+  if (pane.isNew && editor.focus === "code") {
+    area.setSelectionRange(0, 0);
+    area.closest(".scroll")?.scrollTo(0, 0);
+  }
+  pane.isNew = false;
+  if (pane.text !== pane.first || pane.file === textOfFile(pane.span)) return;
+  const span = spanNow(pane.span, pane.file);
+  if (span) show(span);
+  else if (document.activeElement === area) close();
+  else ((pane = null), changed());
 }
 
 /** @param {NonNullable<typeof pane>} open */

@@ -5,11 +5,11 @@ import { sentence } from "../format.js";
 import { icon, iconButton } from "../icons.js";
 import { changed } from "../state.js";
 import { saveBar } from "../tune/tab.js";
-import { addChild, newChildren } from "./actions.js";
+import { addChild, newChildren, select } from "./actions.js";
 import { titleOf } from "./cards.js";
 import { openCode } from "./code.js";
 import { editField, finishFields, mistakesAt } from "./input.js";
-import { quoted } from "./lua.js";
+import { isCode, quoted, shownText } from "./lua.js";
 import { editor, lineOf, mapKeyOf, partAt, selectedCard, sourceOf } from "./model.js";
 import { showBrain } from "./sync.js";
 import { codeButton, fieldRows, keyInput } from "./widgets.js";
@@ -53,9 +53,11 @@ function section(card, title, fields, isMain) {
 /** @param {Card} card */
 function nameRow(card) {
   const [address, name] = [[...card.address, "name"], partAt(card.part, "name")];
+  const isComputed = isCode({ is: "text" }, name);
   /** @param {string} text */
   const edits = (text) => {
     if (text.trim() === "") return name && [{ do: "remove", at: address }];
+    if (isComputed) return [{ do: "put", at: address, text }];
     return [
       name?.isLiteral && card.parent
         ? { do: "rename", at: address, to: text }
@@ -72,11 +74,14 @@ function nameRow(card) {
     : editField({
         address,
         label: "name",
-        text: String(name?.value ?? ""),
+        text: shownText({ is: "text" }, name),
+        isCode: isComputed,
         edits,
-        then: (to) => card.parent || showBrain(to),
+        then: (to) => card.parent || isComputed || showBrain(to),
       });
-  const about = editor.language.behaviour.fields[0].about;
+  const about = card.parent
+    ? editor.language.behaviour.fields[0].about
+    : "The game, scenes and saves know the brain by this.";
   return h(
     "div.row.given",
     {},
@@ -101,7 +106,7 @@ function origins({ part }) {
     part.byCode && note("code", ["Code puts it here, at ", link(part.byCode)]),
     generator &&
       note("code", [
-        ...sentence(`It is made by ${generator.name ? `\`${generator.name}\`` : "a function"} at `),
+        ...sentence(`It is made by ${generator.name ? `the function \`${generator.name}\`` : "a function"} at `),
         link(generator.span),
       ]),
     users && note("shared", [`An edit changes it for all that share it: ${users.names.join(", ")}${more}.`]),
@@ -130,7 +135,7 @@ export function formView(frame) {
   );
   const view = h(
     "aside.form",
-    { "aria-label": "Form" },
+    { "aria-label": "Form", onkeydown: (event) => (event.key === "Escape" ? select(editor.selected) : undefined) },
     h(
       "header",
       {},

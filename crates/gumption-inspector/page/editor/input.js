@@ -20,7 +20,11 @@ let timer = 0;
 
 /** @param {Address} address */
 export const mistakesAt = (address) =>
-  editor.mistakes.get(keyOf(address))?.map(({ text }) => h("p.mistake", { role: "alert" }, sentence(text)));
+  editor.mistakes
+    .get(keyOf(address))
+    ?.map(({ text, file, line }) =>
+      h("p.mistake", { role: "alert" }, sentence(text), " ", line ? h("span.place", {}, `${file}:${line}`) : null),
+    );
 
 /**
  * @param {HTMLInputElement} input
@@ -35,10 +39,7 @@ function complete(input, option) {
 
 /** @param {KeyboardEvent & { currentTarget: HTMLInputElement }} event */
 function onKey(event) {
-  if (event.key === "Escape") {
-    editor.mistakes.delete(event.currentTarget.dataset.key ?? "");
-    editor.focus = `card-${keyOf(editor.selected)}`;
-  }
+  if (event.key === "Escape") editor.mistakes.delete(event.currentTarget.dataset.key ?? "");
   const move = typing && { ArrowDown: 1, ArrowUp: typing.options.length - 1 }[event.key];
   if (!typing || typing.options.length === 0) return;
   if (move !== undefined && move !== null) typing.active = (typing.active + move) % typing.options.length;
@@ -58,10 +59,11 @@ function onKey(event) {
  * @param {() => string[]} [field.words] What it completes.
  * @param {boolean} [field.hasValue] It is an expression.
  * @param {boolean} [field.isCode]
+ * @param {string} [field.computed] The expression that its Lua gives.
  * @param {string} [field.placeholder]
  * @param {(text: string) => unknown} [field.then] Follows an edit that was made.
  */
-export function editField({ address, label, text, edits, words, hasValue, isCode, placeholder, then }) {
+export function editField({ address, label, text, edits, words, hasValue, isCode, computed, placeholder, then }) {
   const key = keyOf(address);
   const own = typing?.key === key ? typing : null;
   const commit = async (/** @type {string} */ typed) => {
@@ -92,7 +94,7 @@ export function editField({ address, label, text, edits, words, hasValue, isCode
     }, TYPING_MS);
     changed();
   };
-  const expression = own?.text ?? text;
+  const expression = computed ?? own?.text ?? text;
   const isAsked = hasValue && Number.isNaN(Number(expression)) && !["true", "false"].includes(expression);
   if (isAsked) shownValues.set(expression, editor.values.get(expression) ?? null);
   const value = isAsked && editor.values.get(expression);
@@ -122,6 +124,7 @@ export function editField({ address, label, text, edits, words, hasValue, isCode
     title: isCode ? "This is Lua" : null,
     is: { lua: isCode },
     placeholder,
+    readonly: Boolean(editor.outline?.readOnly),
     oninput,
     onkeydown: onKey,
     onblur: () => (typing = null),

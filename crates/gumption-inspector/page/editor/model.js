@@ -43,7 +43,7 @@ export const editor = {
   mistakes: new Map(),
   /** @type {Map<string, string | null>} Of the expressions on show, for the chosen agent. */
   values: new Map(),
-  /** @type {Renamed[]} Those that left the old name somewhere, until the user dismisses them. */
+  /** @type {(Renamed & { label: string })[]} Those that left the old name somewhere, until dismissed or undone. */
   unfinished: [],
   /** @type {string | null} The id of the element to focus, once it is there. */
   focus: null,

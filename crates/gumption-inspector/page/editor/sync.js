@@ -25,19 +25,24 @@ export async function showBrain(brain) {
   editor.selected = [];
   editor.mistakes.clear();
   await inTurn(() => fetchOutline(brain));
-  if (subject()?.brain.name !== brain) {
-    const { rows } = await ask("agents", { search: brain, offset: 0, limit: 200 });
-    const row = rows.find((/** @type {{ brain: number }} */ one) => state.catalog.brains[one.brain]?.name === brain);
-    choose(row?.id ?? state.agent);
-  }
+  if (subject()?.brain.name !== brain) await chooseAgentOf(brain);
   changed();
+}
+
+/** @param {string} brain */
+async function chooseAgentOf(brain) {
+  const { rows } = await ask("agents", { search: brain, offset: 0, limit: 200 });
+  const row = rows.find((/** @type {{ brain: number }} */ one) => state.catalog.brains[one.brain]?.name === brain);
+  choose(row?.id ?? state.agent);
 }
 
 /** @type {string | undefined} The agent whose brain was last shown for its sake. */
 let followed;
+let seenCatalog = -1;
 
 export async function followFiles() {
   const shown = subject();
+  editor.unfinished = editor.unfinished.filter(({ label }) => label !== state.frame?.edits.redo);
   if (run !== state.frame?.run) {
     [editor.language, run] = [await ask("language"), state.frame?.run ?? ""];
     await inTurn(() => fetchOutline(editor.outline?.brain ?? shown?.brain.name ?? ""));
@@ -48,6 +53,11 @@ export async function followFiles() {
     lookedAt = performance.now();
   }
   followed = shown?.agent.id ?? followed;
+  // The agents of a brain that was renamed come only with the reload.
+  const { brain, brains } = editor.outline ?? {};
+  if (shown && brain && !brains?.includes(shown.brain.name) && seenCatalog !== state.catalog.revision)
+    await chooseAgentOf(brain);
+  seenCatalog = state.catalog.revision;
   const [texts, path] = [[...editor.values.keys()], selectedCard()?.path];
   const canAsk = texts.length > 0 && shown?.brain.name === editor.outline?.brain;
   const values = canAsk ? await ask("evaluate", { agent: state.agent, path, texts }).catch(() => []) : [];
@@ -66,10 +76,10 @@ function send(edits, fields) {
   }));
 }
 
-/** @param {Renamed} renamed */
-function tellOf(renamed) {
+/** @type {(renamed: Renamed, label: string) => void} */
+function tellOf(renamed, label) {
   const { old, files, left } = renamed;
-  if (left.length > 0) editor.unfinished = [...editor.unfinished, renamed];
+  if (left.length > 0) editor.unfinished = [...editor.unfinished, { ...renamed, label }];
   announce(`Renamed \`${old}\` in ${files.join(", ")}. Your game's own code was not changed.`);
 }
 
@@ -92,13 +102,17 @@ export function edit(label, make, place) {
     editor.selectedMeanwhile = null;
     if (!edits) return null;
     // An address from before a change on disk may lead to something else now.
-    const outcome = await send(edits, { label, outside: seen });
-    editor.mistakes.delete(key);
+    const step = edits[0]?.do === "rename" ? `the renaming to ${edits[0].to}` : label;
+    const outcome = await send(edits, { label: step, outside: seen });
+    // A mistake outlasts the next edit only while its text is still in a field.
+    const typed = [...document.querySelectorAll("[data-edited]")].map((field) => field.getAttribute("data-key"));
+    for (const other of editor.mistakes.keys())
+      if (other === key || !typed.includes(other)) editor.mistakes.delete(other);
     // Its field may have gone from view meanwhile.
     const isInView = !place || place[0] === "@code" || cardAround(place) === selectedCard();
     if (!outcome.isDone && isInView) editor.mistakes.set(key, outcome.mistakes);
     else if (!outcome.isDone) announce(`Nothing was written for ${label}: ${outcome.mistakes[0]?.text}`, true);
-    else if (outcome.renamed) tellOf(outcome.renamed);
+    else if (outcome.renamed) tellOf(outcome.renamed, step);
     await fetchOutline().catch(() => {});
     changed();
     return outcome.isDone ? outcome : null;

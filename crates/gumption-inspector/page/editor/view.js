@@ -7,7 +7,7 @@ import { changed, state } from "../state.js";
 import * as actions from "./actions.js";
 import { canvasView, keepSelectedInView } from "./canvas.js";
 import { matches } from "./cards.js";
-import { codeView } from "./code.js";
+import { codeView, followSource } from "./code.js";
 import { formView } from "./form.js";
 import { editor, selectedCard } from "./model.js";
 import { paletteView } from "./palette.js";
@@ -78,11 +78,12 @@ function toolbar({ brains, brain, readOnly }) {
 
 /** @param {Renamed} renamed */
 function leftUses(renamed) {
+  const lines = renamed.left.length === 1 ? "this line" : `these ${renamed.left.length} lines`;
   const dismiss = () => ((editor.unfinished = editor.unfinished.filter((other) => other !== renamed)), changed());
   return h(
     "section.notice.left",
     { "aria-label": "Uses that were not renamed", tabindex: 0 },
-    h("p", {}, sentence(`These lines still say \`${renamed.old}\`. Change those that mean what you renamed.`)),
+    h("p", {}, sentence(`\`${renamed.old}\` was left on ${lines}. Change it where it means what you renamed.`)),
     iconButton("close", "Dismiss these lines", dismiss),
     renamed.left.map(({ file, line, text }) => h("p.use", {}, h("b", {}, `${file}:${line}`), h("code", {}, text))),
   );
@@ -119,6 +120,7 @@ addEventListener("focusin", ({ target }) => {
 export function afterEditorRender() {
   if (state.view !== "Editor") return;
   keepSelectedInView();
+  followSource();
   if (editor.focus) document.getElementById(editor.focus)?.focus({ preventScroll: editor.focus.startsWith("card") });
   editor.focus = null;
 }

@@ -54,6 +54,21 @@ const DECLARATIONS = {
   table: "{}",
   meter: "ai.meter { rate = 1, min = 0, max = 100 }",
 };
+const ACHIEVE = "(achieve)";
+/** What one member of each of these fields is called. */
+const MEMBERS = {
+  memory: "key",
+  config: "key",
+  world: "key",
+  data: "key",
+  on: "handler",
+  replace: "stand-in",
+  steps: "step",
+  points: "point",
+  bars: "bar",
+  slots: "slot",
+  links: "link",
+};
 const TRIGGERS = ["on", "after", "result"];
 
 /** @param {Address} address */
@@ -76,6 +91,22 @@ function statesAround(address) {
   return machine?.children.flatMap((child) => mapKeyOf(child) ?? []) ?? [];
 }
 
+/** Whether it is a step of a planner's method: a task's name, or `ai.achieve`. */
+const isStep = (/** @type {FieldType} */ { is, of }) => is === "either" && of[0].is === "name";
+
+/**
+ * The steps that a method can have, each a name and its Lua.
+ * @param {Address} address
+ */
+function stepsAround(address) {
+  const owner = cardAround(address);
+  const tasks = owner?.parent?.children.filter((card) => card !== owner && card.role.name === "Task") ?? [];
+  return [
+    ...tasks.flatMap(({ name }) => (name ? [[name, quoted(name)]] : [])),
+    [ACHIEVE, kindNamed("achieve")?.schema.example ?? ""],
+  ];
+}
+
 /**
  * The edits that write a new value, with the keys that it names and the brain lacks.
  * @param {FieldType} type
@@ -85,6 +116,7 @@ function statesAround(address) {
  */
 function creation(type, at, key = "") {
   const { is, of } = type;
+  if (isStep(type)) return [{ do: "put", at, text: stepsAround(at)[0][1], inserts: true }];
   if (is === "either") return creation(of[0], at, key);
   if (is === "key") return [...provide([["memory.value", of]]), { do: "put", at, text: '"value"', inserts: true }];
   const parameters =
@@ -96,6 +128,7 @@ function creation(type, at, key = "") {
     text: quoted(key || "name"),
     vector: "vector.zero",
     declaration: "0",
+    any: at.at(-2) === "replace" ? "{}" : "1",
   };
   /** @type {TableSchema | undefined} */
   const schema = is === "table" ? of : undefined;
@@ -104,7 +137,33 @@ function creation(type, at, key = "") {
     const named = holds.is === "key" && new RegExp(`\\b${name} = "(\\w+)"`).exec(text);
     return named ? [[`memory.${named[1]}`, holds.of]] : [];
   });
-  return [...provide(keys), { do: "put", at, text, inserts: true }];
+  // To look around takes a body, and a key for each one that is found.
+  const isNearby = schema?.name === "Nearby";
+  const found = isNearby && !partOf(at.with(-1, "as")) ? [{ do: "put", at: at.with(-1, "as"), text: '"other"' }] : [];
+  if (isNearby) keys.push(["body", "{}"], ...found.map(() => ["memory.other", "ai.agent"]));
+  return [...provide(keys), ...found, { do: "put", at, text, inserts: true }];
+}
+
+/**
+ * Declares the lanes that an item names and its action list lacks.
+ * @param {Address} address
+ * @param {string} text
+ * @returns {Edit[]}
+ */
+function newLanes(address, text) {
+  const list = cardAround(address)?.parent;
+  const declared = partAt(list?.part, "lanes");
+  if (list?.kind.name !== "actions" || isCode({ is: "words" }, declared)) return [];
+  const [known, named] = [shownText({ is: "words" }, declared), text].map((words) =>
+    words
+      .split(",")
+      .map((word) => word.trim())
+      .filter(Boolean),
+  );
+  const all = [...new Set([...known, ...named])];
+  return all.length > known.length
+    ? [{ do: "put", at: [...list.address, "lanes"], text: `{ ${all.map(quoted).join(", ")} }` }]
+    : [];
 }
 
 /**
@@ -121,6 +180,7 @@ function writing({ type, address }, text) {
   const isWaiting =
     TRIGGERS.includes(String(address.at(-1))) && partOf(never.with(-1, "to")) && partOf(never)?.value === false;
   return [
+    ...(address.at(-1) === "lanes" && !isCode(type, part) ? newLanes(address, text) : []),
     ...(isNewKey ? provide([[`memory.${text}`, type.of]]) : []),
     { do: "put", at: address, text: isCode(type, part) ? text : toLua(type, text) },
     ...(isWaiting ? [{ do: "remove", at: never }] : []),
@@ -135,6 +195,7 @@ function textInput(slot) {
   const words = isExpression ? () => [...declaredKeys(), ...FUNCTIONS] : { key: declaredKeys, name: names }[type.is];
   const [text, code] = [shownText(type, part), isCode(type, part)];
   if (text.includes("\n")) return codeButton(part?.written, text, label);
+  const computed = code && typeof part?.value === "string" ? part.value : undefined;
   const edits = (/** @type {string} */ typed) => writing(slot, typed);
   return editField({
     address,
@@ -142,7 +203,8 @@ function textInput(slot) {
     text,
     edits,
     words,
-    hasValue: isExpression && type.is !== "assignments" && !code && text !== "",
+    hasValue: isExpression && type.is !== "assignments" && (code ? computed !== undefined : text !== ""),
+    computed,
     isCode: code,
     placeholder: String(usual ?? ""),
   });
@@ -181,9 +243,9 @@ function choice(slot, options, current) {
 const removeButton = ({ address, label }) =>
   iconButton("close", `Remove ${label}`, () => change(address, `removing ${label}`, [{ do: "remove", at: address }]));
 
-/** @type {(label: string, onclick: () => unknown) => View} */
-const addButton = (label, onclick) =>
-  h("button.small.quiet.add", { "aria-label": `Add ${label}`, onclick }, icon("plus"), label);
+/** @type {(label: string, onclick: () => unknown, name?: string) => View} */
+const addButton = (label, onclick, name = label) =>
+  h("button.small.quiet.add", { "aria-label": `Add ${name}`, onclick }, icon("plus"), label);
 
 /**
  * @param {Address} address
@@ -212,15 +274,17 @@ function declaration(slot) {
   ];
 }
 
+/** @type {(card: import("./model.js").Card | undefined) => string[]} */
+const namesBelow = (card) =>
+  card?.children.flatMap((child) => [...(child.name ? [child.name] : []), ...namesBelow(child)]) ?? [];
+
 /** @param {Slot} slot */
 function collection({ type, address, label }) {
   const part = partOf(address);
   const steps =
     type.is === "list" ? (part?.items ?? []).map((_, index) => index) : (part?.fields ?? []).map(([name]) => name);
   const noun =
-    type.of.is === "table"
-      ? type.of.of.noun.replace(/^an? /, "")
-      : ({ memory: "key", on: "handler" }[label] ?? `to ${label}`);
+    type.of.is === "table" ? type.of.of.noun.replace(/^an? /, "") : (Reflect.get(MEMBERS, label) ?? `to ${label}`);
   const rows = steps.map((step) => {
     const slot = {
       type: type.of,
@@ -250,11 +314,15 @@ function collection({ type, address, label }) {
       mistakesAt([...slot.address, "@key"]),
     );
   });
+  const replaceable =
+    label === "replace" ? namesBelow(cardAround(address)).filter((name) => !steps.map(String).includes(name)) : null;
   const add = () => {
-    const key = freeName(noun.startsWith("to ") ? "name" : noun, [
-      ...steps.map(String),
-      ...declaredKeys().map((one) => one.replace(/.*\./, "")),
-    ]);
+    const key =
+      replaceable?.[0] ??
+      freeName(noun.startsWith("to ") ? "name" : noun, [
+        ...steps.map(String),
+        ...declaredKeys().map((one) => one.replace(/.*\./, "")),
+      ]);
     const at = [...address, type.is === "list" ? steps.length : key];
     change(
       address,
@@ -263,7 +331,12 @@ function collection({ type, address, label }) {
       fieldId(type.is === "list" ? [...at, type.of.of?.fields?.[0].name ?? 0] : [...at, "@key"]),
     );
   };
-  return h("div.nested.members", {}, rows, addButton(noun, add));
+  return h(
+    "div.nested.members",
+    {},
+    rows,
+    replaceable?.length !== 0 && addButton(noun, add, noun === "key" && label !== "memory" ? `${label} key` : noun),
+  );
 }
 
 /**
@@ -299,6 +372,15 @@ function control(given) {
   if (part?.byCode) return codeButton(part.byCode, `set by code: ${shownText({ is: "text" }, part)}`, label);
   if (type.is === "function") return addButton(label, create(type));
   if (type.is === "declaration") return declaration(slot);
+  if (isStep(given.type) && (part?.isLiteral || part?.kind === "achieve")) {
+    const condition =
+      part.kind && textInput({ type: { is: "condition" }, address: [...address, 0], label: `condition of ${label}` });
+    return [
+      choice(slot, stepsAround(address), part.kind ? ACHIEVE : String(part.value)),
+      condition,
+      mistakesAt([...address, 0]),
+    ];
+  }
   if (type.is === "curve") {
     const curves = editor.language.kinds.filter(({ name }) => name.startsWith("curve."));
     const options = [

@@ -6,7 +6,7 @@ use gumption::inspect::editing::{Definition, FieldType};
 use serde::Deserialize;
 
 use super::document::{Document, follow, step_into, text_of};
-use super::rename::Renamed;
+use super::renamed::Renamed;
 use crate::request::Refusal;
 use crate::source::{Draft, FileChange, List, Literal, Step, substitute};
 
@@ -25,6 +25,9 @@ pub(crate) enum SourceEdit {
         inserts: bool,
         /// For a copy, which cannot have its sibling's name.
         name: Option<String>,
+        /// Fields of what is at `with` that must stay outermost, such as an option's weight.
+        #[serde(default)]
+        keeps: Vec<String>,
     },
     Remove {
         at: Address,
@@ -49,16 +52,17 @@ pub(crate) enum SourceEdit {
 
 const GONE: &str = "that is no longer in the brain";
 
+#[derive(Clone)]
 pub(crate) struct Drafts<'d> {
     pub document: &'d Document,
     drafts: BTreeMap<String, Draft>,
-    /// What must be found where once the files have loaded, without blanks.
+    /// What must be found where once the files have loaded, without blanks and last commas.
     expected: Vec<(Address, String)>,
     pub renamed: Option<Renamed>,
 }
 
 fn without_blanks(text: &str) -> String {
-    text.split_whitespace().collect()
+    text.split_whitespace().collect::<String>().replace(",}", "}")
 }
 
 pub(super) fn quoted(text: &str) -> String {
@@ -99,25 +103,29 @@ impl<'d> Drafts<'d> {
         self.drafts.iter().map(change).filter(|change| change.from != change.to).collect()
     }
 
-    /// Gives the address of what it has made or moved.
-    pub fn apply(&mut self, root: &Definition, edit: &SourceEdit) -> Result<Option<Address>, Refusal> {
+    /// Where what was last made or moved is now.
+    pub fn last_address(&self) -> Option<Address> {
+        self.expected.last().map(|(at, _)| at.clone())
+    }
+
+    pub fn apply(&mut self, root: &Definition, edit: &SourceEdit) -> Result<(), Refusal> {
         match edit {
-            SourceEdit::Put { at, text, with, inserts, name } => {
+            SourceEdit::Put { at, text, with, inserts, name, keeps } => {
                 let inner = with.as_ref().map(|with| self.source(root, with)).transpose()?;
-                let text = inner.map_or_else(|| text.trim().into(), |inner| substitute(text, &inner));
+                let text = inner.map_or_else(|| text.trim().into(), |inner| wrapped(text, &inner, keeps));
                 let text = name.as_ref().map_or_else(|| text.clone(), |name| named(&text, name));
                 let at = self.put(root, at, &text, *inserts)?;
-                self.expected.push((at.clone(), without_blanks(&text)));
-                Ok(Some(at))
+                self.expected.push((at, without_blanks(&text)));
+                Ok(())
             }
             SourceEdit::Remove { at } => {
                 if self.remove(root, at)? {
                     self.expected.iter_mut().for_each(|(address, _)| *address = after_removal(address.clone(), at));
                 }
-                Ok(None)
+                Ok(())
             }
-            SourceEdit::Move { from, to } => self.shift(root, from, to).map(Some),
-            SourceEdit::Rename { at, to } => super::rename::rename(self, root, at, to).map(|()| None),
+            SourceEdit::Move { from, to } => self.shift(root, from, to),
+            SourceEdit::Rename { at, to } => super::rename::rename(self, root, at, to),
             SourceEdit::Retype { file, start, was, text } => {
                 let draft = self.draft(file)?;
                 // A text editor may have moved it.
@@ -129,7 +137,7 @@ impl<'d> Drafts<'d> {
                     format!("this part of `{file}` has changed on disk; copy what you typed, and open it again")
                 })?;
                 draft.splice(start..start + was.len(), text);
-                Ok(None)
+                Ok(())
             }
         }
     }
@@ -218,7 +226,7 @@ impl<'d> Drafts<'d> {
         Ok(true)
     }
 
-    fn shift(&mut self, root: &Definition, from: &[Step], to: &[Step]) -> Result<Address, Refusal> {
+    fn shift(&mut self, root: &Definition, from: &[Step], to: &[Step]) -> Result<(), Refusal> {
         if to.starts_with(from) && to != from {
             return Err("a behaviour cannot go inside itself".into());
         }
@@ -226,7 +234,8 @@ impl<'d> Drafts<'d> {
         let (parent, part) = follow(root, outer).zip(follow(root, from)).ok_or(GONE)?;
         let position = self.document.position_in(parent, part).ok_or_else(|| by_code(part))?;
         if from == to {
-            return Ok(to.into());
+            self.expected.push((to.into(), without_blanks(&text)));
+            return Ok(());
         }
         if matches!(to.last(), Some(Step::Field(_))) && follow(root, to).is_some_and(|old| !is_empty_behaviour(old)) {
             return Err("there is already a behaviour there".into());
@@ -247,8 +256,8 @@ impl<'d> Drafts<'d> {
             }
         }
         let to = if self.remove(root, from)? { after_removal(to, from) } else { to };
-        self.expected.push((to.clone(), without_blanks(&text)));
-        Ok(to)
+        self.expected.push((to, without_blanks(&text)));
+        Ok(())
     }
 
     /// Code may overwrite what was written, or a table may be in use twice over.
@@ -271,15 +280,32 @@ fn is_empty_behaviour(part: &Definition) -> bool {
     part.behaviour.is_some() && part.place.as_ref().is_some_and(|place| text_of(place) == "{}")
 }
 
+/// The behaviour in place of the template's `$`. Those of its fields that it `keeps` go to a table around both.
+fn wrapped(template: &str, behaviour: &str, keeps: &[String]) -> String {
+    let (mut draft, mut kept) = (Draft::new(&format!("return {behaviour}")), Vec::new());
+    for field in keeps {
+        let Some(list) = table_in(&draft) else { break };
+        if let Some(at) = list.position(field) {
+            kept.push(substitute("\t$,\n", &draft.text[list.entries[at].start..list.entries[at].value.end]));
+            draft.remove(&list, at);
+        }
+    }
+    let inner = substitute(template, &draft.text["return ".len()..]);
+    if kept.is_empty() { inner } else { format!("{{\n{}{}}}", kept.concat(), substitute("\trun = $,\n", &inner)) }
+}
+
+/// The table that the draft, which begins with `return `, consists of.
+fn table_in(draft: &Draft) -> Option<List> {
+    let syntax = crate::source::Syntax::of(&draft.text)?;
+    syntax.list_filling(&("return ".len()..draft.text.len())).filter(|list| !list.is_call).cloned()
+}
+
 /// The behaviour under another name.
 fn named(text: &str, name: &str) -> String {
     let mut draft = Draft::new(&format!("return {text}"));
-    let span = "return ".len()..draft.text.len();
-    match crate::source::Syntax::of(&draft.text).and_then(|syntax| syntax.list_filling(&span).cloned()) {
-        Some(list)
-            if !list.is_call && draft.set(&list, &[Step::Field("name".into())], &quoted(name), false).is_ok() =>
-        {
-            draft.text[span.start..].into()
+    match table_in(&draft) {
+        Some(list) if draft.set(&list, &[Step::Field("name".into())], &quoted(name), false).is_ok() => {
+            draft.text["return ".len()..].into()
         }
         _ => substitute(&format!("{{ name = {}, extends = $ }}", quoted(name).replace('$', "\\36")), text),
     }

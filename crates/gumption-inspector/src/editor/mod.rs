@@ -6,8 +6,10 @@ mod document;
 mod edits;
 mod outline;
 mod rename;
+mod renamed;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,7 +26,8 @@ use self::document::{EntryFiles, Overlay, ScriptsRead};
 pub(crate) use self::edits::{Address, Drafts, SourceEdit};
 use self::outline::OutlineWriter;
 pub(crate) use self::outline::is_literal;
-use self::rename::{LeftUse, Renamed};
+use self::renamed::{LeftUse, Renamed};
+use self::trial::Trial;
 use crate::request::Refusal;
 use crate::source::{FileChange, write_all};
 use crate::transport::PageReply;
@@ -85,12 +88,6 @@ impl GameCode {
     pub fn of(world: &World, scene: Option<&Scene>) -> Self {
         let (brains, limits) = (world.brains().cloned().collect(), world.limits().clone());
         Self { brains, scene: scene.map(|scene| scene.file().into()), limits }
-    }
-}
-
-impl EditOutcome {
-    fn refused<'d>(mistakes: impl IntoIterator<Item = &'d Diagnostic>) -> Self {
-        Self { mistakes: mistakes.into_iter().map(MistakeView::from).collect(), ..Self::default() }
     }
 }
 
@@ -215,58 +212,51 @@ impl Editor {
 
     pub fn edit(&mut self, request: &EditRequest) -> Result<EditOutcome, Refusal> {
         let document = self.document()?;
-        if request.outside != self.outside && !matches!(request.edits[..], [SourceEdit::Retype { .. }]) {
+        let is_typed = matches!(request.edits[..], [SourceEdit::Retype { .. }]);
+        if request.outside != self.outside && !is_typed {
             return Err("the file has just changed on disk, so nothing was written; look, and try again".into());
         }
         let ((_, root), mut drafts, mut outcome) =
             (document.brain(&request.brain)?, Drafts::new(&document), EditOutcome::default());
-        for edit in &request.edits {
-            outcome.address = drafts.apply(root, edit)?.or(outcome.address);
-        }
-        let dependents =
-            (drafts.renamed.as_ref().filter(|_| !request.is_trial).zip(self.folder().ok())).map(|(renamed, folder)| {
-                Dependents::find(&folder, &self.entries.limits, &document, &renamed.old, &drafts.changes())
-            });
+        request.edits.iter().try_for_each(|edit| drafts.apply(root, edit))?;
+        outcome.address = drafts.last_address();
+        let folder = self.folder()?;
+        let renamed = drafts.renamed.as_ref().filter(|_| !request.is_trial);
+        let dependents = renamed
+            .map(|renamed| Dependents::find(&folder, &self.entries.limits, &document, &renamed.old, &drafts.changes()));
         if let Some(Dependents { document, unknown, .. }) = &dependents {
             drafts = Drafts::new(document);
-            request.edits.iter().try_for_each(|edit| drafts.apply(root, edit).map(drop))?;
+            request.edits.iter().try_for_each(|edit| drafts.apply(root, edit))?;
             if let Some(renamed) = &mut drafts.renamed {
                 renamed.left.extend(unknown.iter().flat_map(|(path, text)| LeftUse::search(path, text, &renamed.old)));
             }
         }
-        let changes = drafts.changes();
-        let overlay = self.overlay(&changes)?;
-        let mut others = dependents.iter().flat_map(|dependents| &dependents.entries);
-        let loaded = overlay.load(&self.entries).and_then(|edited| {
-            others.try_for_each(|path| overlay.scripts(&self.entries.limits).load_all(path).map(drop)).map(|()| edited)
-        });
-        let edited = match loaded {
-            Ok(edited) => edited,
-            Err(error) => return Ok(EditOutcome::refused(error.diagnostics())),
-        };
-        edited.brains.get(&request.brain).map_or(Ok(()), |(_, root)| drafts.verify(root))?;
-        let is_typed = matches!(request.edits[..], [SourceEdit::Retype { .. }]);
         let moves_code = request.edits.iter().any(|edit| match edit {
             SourceEdit::Put { text, with, .. } => with.is_none() && text.contains("function"),
             edit => matches!(edit, SourceEdit::Move { .. } | SourceEdit::Rename { .. }),
         });
-        if is_typed && request.is_trial {
-            outcome.mistakes = overlay.findings(&self.entries).iter().map(|(_, found)| found.into()).collect();
-        } else if moves_code {
-            // A function that has lost sight of a local or a key still loads.
-            let is_lost = |(rule, _): &(String, Diagnostic)| {
-                ["unknown-global", "unknown-key", "unknown-state"].contains(&rule.as_str())
-            };
-            let mut lost = Vec::from_iter(overlay.findings(&self.entries).into_iter().filter(is_lost));
-            let before = if lost.is_empty() { Vec::new() } else { self.overlay(&[])?.findings(&self.entries) };
-            lost.retain(|(_, found)| before.iter().all(|(_, old)| old.message() != found.message()));
-            if !lost.is_empty() {
-                return Ok(EditOutcome::refused(lost.iter().map(|(_, found)| found)));
+        let others = dependents.as_ref().map_or(&[][..], |dependents| &dependents.entries);
+        let trial = Trial { folder: &folder, entries: &self.entries, others, moves_code };
+        let edited = match trial
+            .run(&drafts.changes())
+            .or_else(|mistakes| trial.complete_renaming(&mut drafts, &mistakes).ok_or(mistakes))
+        {
+            Ok(edited) => edited,
+            Err(mistakes) => {
+                return Ok(EditOutcome {
+                    mistakes: mistakes.iter().map(MistakeView::from).collect(),
+                    ..EditOutcome::default()
+                });
             }
-        }
+        };
+        edited.brains.get(&request.brain).map_or(Ok(()), |(_, root)| drafts.verify(root))?;
+        let changes = drafts.changes();
         if !request.is_trial {
             self.write(&changes, edited)?;
-            (outcome.is_done, outcome.renamed, outcome.changes) = (true, drafts.renamed, changes);
+            (outcome.is_done, outcome.renamed, outcome.changes) = (true, drafts.renamed.map(Renamed::tidied), changes);
+        } else if is_typed {
+            outcome.mistakes =
+                self.overlay(&changes)?.findings(&self.entries).iter().map(|(_, found)| found.into()).collect();
         }
         Ok(outcome)
     }

@@ -6,13 +6,12 @@ use std::ops::Range;
 use gumption::Place;
 use gumption::inspect::editing::{Definition, FieldType};
 use gumption::inspect::is_test_script;
-use serde::Serialize;
 
 use super::document::{Document, ScriptFile, follow, text_of};
 use super::edits::{Drafts, quoted};
+use super::renamed::{LeftUse, Renamed, word_starts};
 use crate::request::Refusal;
 use crate::source::{Step, key_text, parse_typed};
-use crate::values::shortened;
 
 const GROUPS: [&str; 3] = ["config", "world", "data"];
 const ABOUT_BEHAVIOURS: [&str; 3] = ["running", "time_since", "runs_since"];
@@ -20,50 +19,13 @@ const ABOUT_BEHAVIOURS: [&str; 3] = ["running", "time_since", "runs_since"];
 /// The pieces to replace, by file and start.
 type Replacements = BTreeMap<(String, usize), (usize, String)>;
 
-/// What the user is told of a renaming.
-#[derive(Serialize)]
-pub(crate) struct Renamed {
-    pub old: String,
-    pub files: BTreeSet<String>,
-    pub left: BTreeSet<LeftUse>,
-}
-
-/// A line that still has the old name, where it may be a use.
-#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct LeftUse {
-    pub file: String,
-    pub line: usize,
-    text: String,
-}
-
-impl LeftUse {
-    fn at(file: &str, text: &str, offset: usize) -> Self {
-        let before = text[..offset].matches('\n').count();
-        Self {
-            file: file.into(),
-            line: before + 1,
-            text: shortened(text.lines().nth(before).unwrap_or("").trim(), 160),
-        }
-    }
-
-    /// In a file of which nothing is known: where the name is written as a field or as a string.
-    pub fn search(file: &str, text: &str, name: &str) -> Vec<Self> {
-        let is_use = |at: &usize| {
-            let (before, after) = (&text[..*at], &text[at + name.len()..]);
-            let is_marked = before.ends_with(['.', '"', '\'']) || after.starts_with(" =");
-            is_marked && !before.ends_with(is_word_part) && !after.starts_with(is_word_part)
-        };
-        text.match_indices(name).map(|(at, _)| at).filter(is_use).map(|at| Self::at(file, text, at)).collect()
-    }
-}
-
 struct Renaming<'a> {
     document: &'a Document,
     old: &'a str,
     new: &'a str,
     found: Replacements,
-    /// The files and starts of what may be uses.
-    doubtful: Vec<(String, usize)>,
+    /// The tokens that may be uses.
+    doubtful: Vec<(String, Range<usize>)>,
 }
 
 pub(super) fn rename(drafts: &mut Drafts<'_>, root: &Definition, at: &[Step], new: &str) -> Result<(), Refusal> {
@@ -121,20 +83,15 @@ pub(super) fn rename(drafts: &mut Drafts<'_>, root: &Definition, at: &[Step], ne
             renaming.asked_about(&ours, &others);
         }
     }
-    renaming.doubt_strings();
-    let is_left = |doubt: &&(String, usize)| !renaming.found.contains_key(doubt);
-    let left =
-        renaming.doubtful.iter().filter(is_left).map(|(file, at)| LeftUse::at(file, &document.files[file].text, *at));
+    let possible = renaming.other_mentions();
+    let [left, possible] = [&renaming.doubtful, &possible]
+        .map(|tokens| tokens.iter().filter_map(|(file, span)| renaming.left_in(file, span)).collect());
     let files = renaming.found.keys().map(|(file, _)| file.clone()).collect();
-    drafts.renamed = Some(Renamed { old: old.into(), files, left: left.collect() });
+    drafts.renamed = Some(Renamed { old: old.into(), new: new.into(), files, left, possible });
     for ((file, start), (end, text)) in renaming.found.into_iter().rev() {
         drafts.draft(&file)?.splice(start..end, &text);
     }
     Ok(())
-}
-
-fn is_word_part(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
 }
 
 /// How many of the brain's behaviours have this name.
@@ -149,7 +106,7 @@ fn asks_about_behaviour(before: &str) -> bool {
     ABOUT_BEHAVIOURS.iter().any(|asks| before.trim_end_matches(['"', '\'', '\\', '(', ' ']).ends_with(asks))
 }
 
-impl Renaming<'_> {
+impl<'a> Renaming<'a> {
     fn add(&mut self, file: &str, span: Range<usize>, text: String) {
         self.found.insert((file.into(), span.start), (span.end, text));
     }
@@ -185,14 +142,8 @@ impl Renaming<'_> {
     /// Where the old name stands alone in an expression's quotes, and `accepts` the text before it.
     fn uses_in(&self, file: &str, span: Range<usize>, accepts: impl Fn(&str) -> bool) -> Vec<usize> {
         let text = &self.document.files[file].text[span.clone()];
-        let is_use = |at: &usize| {
-            let (before, after) = (&text[1..(*at).max(1)], &text[at + self.old.len()..]);
-            !before.ends_with(is_word_part)
-                && !after.starts_with(is_word_part)
-                && !after.starts_with('(')
-                && accepts(before)
-        };
-        let starts = text.match_indices(self.old).map(|(at, _)| at).filter(|_| text.starts_with(['"', '\'', '[']));
+        let is_use = |at: &usize| !text[at + self.old.len()..].starts_with('(') && accepts(&text[1..(*at).max(1)]);
+        let starts = word_starts(text, self.old).filter(|_| text.starts_with(['"', '\'', '[']));
         starts.filter(is_use).map(|at| span.start + at).collect()
     }
 
@@ -281,34 +232,46 @@ impl Renaming<'_> {
         token.starts_with(['"', '\'']) && parse_typed(token) == Some(self.old.into())
     }
 
-    /// The files and starts of the values of all brains, whose meaning is known.
-    fn defined(&self) -> BTreeSet<(String, usize)> {
-        let parts = self.document.brains.values().flat_map(|(_, brain)| brain.all());
-        parts
-            .filter_map(|part| self.document.written(part))
-            .map(|place| (place.file().into(), place.span().start))
-            .collect()
+    /// The files, starts and ends of the values of all brains, whose meaning is known.
+    fn defined(&self) -> BTreeSet<(&'a str, usize, usize)> {
+        let document = self.document;
+        let places =
+            document.brains.values().flat_map(|(_, brain)| brain.all()).filter_map(|part| document.written(part));
+        places.map(|place| (place.file(), place.span().start, place.span().end)).collect()
     }
 
-    /// Any other string that is the name, or a path with the name, may be on its way to a use.
-    fn doubt_strings(&mut self) {
-        let defined = self.defined();
+    /// The fields, and the strings that are no value of a brain. One that is the name, a path or an expression is doubted.
+    fn other_mentions(&mut self) -> Vec<(String, Range<usize>)> {
+        let (defined, mut mentions) = (self.defined(), Vec::new());
         for file in self.document.files.keys() {
             self.tokens(file, |this, script, at, span| {
-                let mut steps = script
-                    .token(at)
-                    .strip_prefix(['"', '\''])
-                    .into_iter()
-                    .flat_map(|rest| rest.split(['/', '"', '\'']));
-                if steps.any(|step| step == this.old)
+                let token = script.token(at);
+                let is_string = token.starts_with(['"', '\'', '`', '[', '}'])
                     && !script.follows(at, &["require", "("])
-                    && !defined.contains(&(file.clone(), span.start))
-                    && this.found.range((file.clone(), span.start)..(file.clone(), span.end)).next().is_none()
+                    && !defined.contains(&(file, span.start, span.end));
+                if is_string
+                    && (token.contains(['=', '<', '>']) || token.split(['/', '"', '\'']).any(|step| step == this.old))
                 {
-                    this.doubt(file, span);
+                    this.doubt(file, span.clone());
                 }
+                mentions.extend((is_string || script.follows(at, &["."])).then(|| (file.clone(), span)));
             });
         }
+        mentions
+    }
+
+    /// Where the token still has the old name.
+    fn left_in(&self, file: &str, span: &Range<usize>) -> Option<LeftUse> {
+        let text = &self.document.files[file].text;
+        let is_left = |start: &usize| {
+            let replaced = self.found.range((file.into(), 0)..=(file.into(), *start)).next_back();
+            replaced.is_none_or(|(_, (end, _))| end <= start)
+        };
+        LeftUse::at(
+            file,
+            text,
+            word_starts(&text[span.clone()], self.old).map(|at| span.start + at).filter(is_left).collect(),
+        )
     }
 
     /// Shows each token that has the old name in it, by its number and its span.
@@ -320,7 +283,7 @@ impl Renaming<'_> {
     }
 
     fn doubt(&mut self, file: &str, span: Range<usize>) {
-        self.doubtful.push((file.into(), span.start));
+        self.doubtful.push((file.into(), span));
     }
 
     fn key(&mut self, group: &str, ours: &[&Definition], others: &[&Definition]) {
@@ -365,7 +328,7 @@ impl Renaming<'_> {
                 with_field.insert(path);
                 // A function may hand it on to `spawn`.
                 if group == "memory"
-                    && list.entries.iter().all(|entry| !defined.contains(&(path.clone(), entry.value.start)))
+                    && list.entries.iter().all(|entry| !defined.contains(&(path, entry.value.start, entry.value.end)))
                 {
                     self.doubt(path, key);
                 }
@@ -391,12 +354,9 @@ impl Renaming<'_> {
             for place in self.expressions(brain) {
                 if is_unique_in(place.file()) {
                     self.words(place.file(), place.span(), is_of_agent);
-                } else if !self
-                    .uses_in(place.file(), place.span(), is_of_agent)
-                    .iter()
-                    .all(|start| self.found.contains_key(&(place.file().into(), *start)))
-                {
-                    self.doubt(place.file(), place.span());
+                } else {
+                    let starts = self.uses_in(place.file(), place.span(), is_of_agent);
+                    starts.into_iter().for_each(|start| self.doubt(place.file(), start..start + old.len()));
                 }
             }
         }

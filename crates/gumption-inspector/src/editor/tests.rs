@@ -79,7 +79,7 @@ fn edit(editor: &mut Editor, brain: &str, edits: Vec<SourceEdit>) -> Option<Edit
 }
 
 fn put(at: Address, text: &str, with: Option<Address>, inserts: bool) -> SourceEdit {
-    SourceEdit::Put { at, text: text.into(), with, inserts, name: None }
+    SourceEdit::Put { at, text: text.into(), with, inserts, name: None, keeps: Vec::new() }
 }
 
 /// An edit, and what its address must mean afterwards, if it has one.
@@ -257,6 +257,26 @@ fn a_renaming_reaches_files_that_the_game_does_not_load_and_lists_what_it_cannot
     assert_eq!(left, ["a_test.lua:10", "helper.lua:2", "a_test.lua:9"]);
     steps.iter().rev().for_each(|changes| drop(editor.revert(changes).unwrap()));
     assert_eq!(texts(folder.path()), Vec::from_iter(files(["hp", "pace", "idle"])));
+}
+
+#[test]
+fn a_string_from_which_a_function_builds_a_use_is_renamed_and_a_like_one_is_not() {
+    let text = |key: &str, state: &str| {
+        format!(
+            r#"local function need(key, message, next)
+              return {{ run = {{ start = key .. " > 1", run = ai.act(message) }}, transitions = {{ {{ to = next, when = `{key} > {{2}}` }} }} }}
+            end
+            return ai.brain {{ name = "a", memory = {{ {key} = 1 }},
+              run = ai.machine {{ initial = "{state}", states = {{ {state} = need("{key}", "hp", "b"), b = need("{key}", "idle", "{state}") }} }} }}"#
+        )
+    };
+    let (folder, mut editor) = one_brain(&text("hp", "idle"));
+    for (at, to) in [("memory.hp", "health"), ("run.states.idle", "calm")] {
+        let rename = SourceEdit::Rename { at: at.split('.').map(field).collect(), to: to.into() };
+        let left = edit(&mut editor, "a", vec![rename]).unwrap().renamed.unwrap().left;
+        assert_eq!(Vec::from_iter(left.iter().map(|left| left.line)), [5]);
+    }
+    assert_eq!(texts(folder.path())[0].1, text("health", "calm"));
 }
 
 #[test]

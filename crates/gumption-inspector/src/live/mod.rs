@@ -9,7 +9,7 @@ mod watch;
 use gumption::{Scene, Scripts, World};
 
 pub use self::clock::RealTimeClock;
-pub use self::project::{own_entries, project_scripts};
+pub use self::project::{is_skipped, project_scripts};
 pub use self::scene::{LiveScene, SceneSetup};
 pub use self::watch::FileWatcher;
 

@@ -1,30 +1,29 @@
 //! Finds the files of a project.
 
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::Path;
 
 use gumption::inspect::is_script;
-use walkdir::{DirEntry, WalkDir};
 
-/// Folders that hold nothing of the user's own.
-const SKIPPED: [&str; 2] = ["node_modules", "target"];
-
-/// The path, and what the user keeps down to this depth below it, sorted.
-pub fn own_entries(path: &Path, depth: usize) -> impl Iterator<Item = walkdir::Result<DirEntry>> {
-    WalkDir::new(path).max_depth(depth).sort_by_file_name().into_iter().filter_entry(|entry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || SKIPPED.contains(&&*name))
-    })
+/// Whether a file or a folder of this name is hidden, or holds nothing of the user's own.
+pub fn is_skipped(name: &str) -> bool {
+    name.starts_with('.') || ["node_modules", "target"].contains(&name)
 }
 
 /// The project's Lua files. A folder without a `gumption.toml` could be anything, so it is not searched below.
 pub fn project_scripts(root: &Path) -> BTreeSet<String> {
-    let root = root.join(".");
-    let depth = if root.join("gumption.toml").is_file() { usize::MAX } else { 1 };
-    let name = |entry: DirEntry| {
-        let file = Some(entry.path()).filter(|file| is_script(file) && file.is_file())?;
-        let parts = file.strip_prefix(&root).ok()?.iter().map(|part| part.to_str());
-        Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
-    };
-    own_entries(&root, depth).flatten().filter_map(name).collect()
+    let goes_below = root.join("gumption.toml").is_file();
+    let (mut scripts, mut folders) = (BTreeSet::new(), vec![String::new()]);
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(root.join(format!("./{folder}"))).into_iter().flatten().flatten() {
+            let Some(name) = entry.file_name().into_string().ok().filter(|name| !is_skipped(name)) else { continue };
+            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                folders.extend(goes_below.then(|| format!("{folder}{name}/")));
+            } else if is_script(&name) && entry.path().is_file() {
+                scripts.insert(format!("{folder}{name}"));
+            }
+        }
+    }
+    scripts
 }

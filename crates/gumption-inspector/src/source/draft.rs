@@ -20,6 +20,7 @@ pub(crate) enum Step {
 }
 
 /// A file's text while it is being changed.
+#[derive(Clone)]
 pub(crate) struct Draft {
     pub text: String,
     /// What each change replaced, and the length of what it put there.
@@ -47,6 +48,16 @@ fn indented(text: &str, indent: &str) -> String {
     let line =
         |line: &str| if line.trim().is_empty() { "\n".into() } else { format!("\n{indent}{hang}{}", &line[least..]) };
     first.trim_end_matches('\r').to_owned() + &rest.lines().map(line).collect::<String>()
+}
+
+/// Tables without their line breaks, unless they have something that needs those.
+fn on_one_line(text: &str) -> Option<String> {
+    let is_plain = !["--", "[[", "[=", "\\", "function"].iter().any(|mark| text.contains(mark));
+    let join = |all: String, line: &str| {
+        format!("{} {line}", if line.starts_with('}') { all.trim_end_matches(',') } else { &all })
+    };
+    let mut lines = text.lines().map(str::trim);
+    lines.next().filter(|_| is_plain).map(|first| lines.fold(first.into(), join))
 }
 
 /// The template with this text in place of its `$`.
@@ -155,7 +166,13 @@ impl Draft {
     }
 
     pub fn replace(&mut self, span: Range<usize>, text: &str) {
-        self.splice(span.clone(), &self.fitted(text, &self.indent_at(span.start)));
+        // Inside a table that is written on one line, a new table stays on that line if it fits.
+        let (line, rest) =
+            (self.line_start(span.start)..self.line_finish(span.start), span.end..self.line_finish(span.end));
+        let is_inside =
+            span.end <= line.end && self.text[rest].split("--").next().is_some_and(|rest| rest.contains('}'));
+        let joined = on_one_line(text).filter(|joined| is_inside && line.len() - span.len() + joined.len() <= WIDTH);
+        self.splice(span.clone(), &joined.unwrap_or_else(|| self.fitted(text, &self.indent_at(span.start))));
     }
 
     /// Sets a value below the list, and makes the tables on the way that are missing. A last step to an item inserts one
@@ -331,6 +348,7 @@ mod tests {
             |source, steps: &[Step], text| changed(source, |draft, list| draft.set(list, steps, text, true).unwrap());
         let within = [Step::Item(1), Step::Field("within".into())];
         assert_eq!(set("ai.move_to('a')", &within, "1"), "ai.move_to('a', { within = 1 })");
+        assert_eq!(set("{ run = a, b }", &[Step::Field("run".into())], "f {\n\ta,\n}"), "{ run = f { a }, b }");
         assert_eq!(set("ai.move_to 'a'", &within, "1"), "ai.move_to('a', { within = 1 })");
         assert_eq!(set("{\n    a,\n}", &[Step::Item(0)], "f {\n\tb,\n}"), "{\n    f {\n        b,\n    },\n    a,\n}");
     }

@@ -9,6 +9,7 @@ use crate::error::{Result, ensure};
 
 /// The neighbour across a wall.
 pub const NOWHERE: u32 = u32::MAX;
+const EXACT: f64 = TOLERANCE / 20.0;
 /// Only polygons that are heaped on each other have so many edges near one.
 const MOST_LOOKS: usize = 2_000;
 
@@ -46,11 +47,15 @@ pub fn stitch(outlines: &[Outline], step: f32) -> Result<(Vec<Side>, Vec<u32>)> 
                 looks += 1;
             });
             ensure!(looks <= MOST_LOOKS * edges.len(), "too many of its polygons lie on each other");
-            shared.sort_by(|a, b| a.0[0].total_cmp(&b.0[0]).then(a.1.cmp(&b.1)));
+            // Beside a sliver, the polygon beyond it is within the tolerance too.
+            let exact =
+                Vec::from_iter(shared.iter().filter(|one: &&(Shared, u32)| one.0.is_exact).map(|one| one.0.span));
+            shared.retain_mut(|(one, _)| one.is_exact || one.keep_outside(&exact));
+            shared.sort_by(|a, b| a.0.span[0].total_cmp(&b.0.span[0]).then(a.1.cmp(&b.1)));
             let [a, b] = edge.map(flat);
             let (length, mut done) = (a.distance(b), 0.0);
             let at = |along: f64| if along == length { b } else { a + (b - a) * (along / length) };
-            for ([start, end], neighbour) in shared.drain(..) {
+            for (Shared { span: [start, end], .. }, neighbour) in shared.drain(..) {
                 if start > done + TOLERANCE {
                     push(Side { a: at(std::mem::replace(&mut done, start)), b: at(start), neighbour: NOWHERE });
                 }
@@ -85,15 +90,35 @@ pub fn stitch(outlines: &[Outline], step: f32) -> Result<(Vec<Side>, Vec<u32>)> 
     Ok((sides, ends))
 }
 
-/// From where to where along the edge the other runs back beside it.
-fn overlap(edge: [[f32; 3]; 2], other: [[f32; 3]; 2], is_level: impl Fn(DVec2) -> bool) -> Option<[f64; 2]> {
+/// From where to where along an edge another runs back beside it.
+struct Shared {
+    span: [f64; 2],
+    /// They differ by no more than rounding.
+    is_exact: bool,
+}
+
+impl Shared {
+    /// Gives up the ends that others cover, and says whether any is left.
+    fn keep_outside(&mut self, others: &[[f64; 2]]) -> bool {
+        let covering = |at: f64| others.iter().find(|[start, end]| *start - EXACT <= at && at <= *end + EXACT);
+        let (whole, [start, end]) = (self.span, &mut self.span);
+        while let Some(other) = covering(*start + 2.0 * EXACT).filter(|other| other[1] > *start) {
+            *start = other[1];
+        }
+        while let Some(other) = covering(*end - 2.0 * EXACT).filter(|other| other[0] < *end) {
+            *end = other[0];
+        }
+        *end - *start > TOLERANCE || whole == [*start, *end]
+    }
+}
+
+fn overlap(edge: [[f32; 3]; 2], other: [[f32; 3]; 2], is_level: impl Fn(DVec2) -> bool) -> Option<Shared> {
     let ([a, b], [c, d]) = (edge.map(flat), other.map(flat));
     let (length, direction) = (a.distance(b), (b - a).try_normalize()?);
     let [from, to] = [d, c].map(|end| direction.dot(end - a));
     let span = [from.max(0.0), to.min(length)];
-    let is_beside = |along: f64| {
-        let own = a + direction * along;
-        own.distance(d.lerp(c, (along - from) / (to - from))) <= TOLERANCE && is_level(own)
-    };
-    (span[1] - span[0] > TOLERANCE.min(length / 2.0) && span.into_iter().all(is_beside)).then_some(span)
+    let gap = |along: f64| (a + direction * along).distance(d.lerp(c, (along - from) / (to - from)));
+    let is_beside = |along: f64| gap(along) <= TOLERANCE && is_level(a + direction * along);
+    (span[1] - span[0] > TOLERANCE.min(length / 2.0) && span.into_iter().all(is_beside))
+        .then(|| Shared { span, is_exact: span.into_iter().all(|along| gap(along) <= EXACT) })
 }

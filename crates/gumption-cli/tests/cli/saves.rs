@@ -51,6 +51,13 @@ fn ending(project: &Project, arguments: &str) -> serde_json::Value {
     project.run(&format!("run {arguments} --dt 0.25 --json")).expect(0, &[]).json().remove(0)
 }
 
+/// Only thousands of moves are reviewed on several threads.
+#[test]
+fn the_whole_colony_ends_the_same_on_two_threads() {
+    let [one, two] = [1, 2].map(|threads| ending(&forge(), &format!("colony --ticks 6 --threads {threads}")));
+    assert_eq!(one["hash"], two["hash"]);
+}
+
 #[test]
 fn every_scene_ends_the_same_after_a_save_and_a_load_in_a_new_process() {
     let project = forge();

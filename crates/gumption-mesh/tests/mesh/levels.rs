@@ -1,4 +1,4 @@
-use gumption_mesh::{Geometry, MeshOptions, MeshSearch, NavMesh};
+use gumption_mesh::{Area, Geometry, MeshOptions, MeshSearch, NavMesh};
 use proptest::prelude::*;
 
 type Point = [f32; 3];
@@ -93,6 +93,40 @@ proptest! {
                 for (leg, tenth) in path.iter().flat_map(|path| path.windows(2)).flat_map(|leg| (0..10_u8).map(move |tenth| (leg, tenth))) {
                     let at = [0, 1, 2].map(|axis| leg[0][axis] + (leg[1][axis] - leg[0][axis]) * f32::from(tenth) / 10.0);
                     prop_assert!(mesh.locate(at).is_some_and(|found| length(&[found, at]) < 0.02), "{at:?}");
+                }
+            }
+        }
+    }
+
+    /// The level is turned, so that no border runs along an axis.
+    #[test]
+    fn a_closed_area_keeps_bodies_off_and_an_open_one_parts_nothing(is_open in prop::collection::vec(prop::bool::weighted(0.8), SIDE * SIDE), angle in 0.0_f32..1.5) {
+        let turn = |[x, y, z]: Point, angle: f32| [x * angle.cos() - z * angle.sin(), y, x * angle.sin() + z * angle.cos()];
+        let centre = |cell: usize| [(cell % SIDE * 3) as f32 + 1.5, 0.0, (cell / SIDE * 3) as f32 + 1.5];
+        let squares = (0..SIDE * SIDE).flat_map(|cell| square(centre(cell)[0] - 1.5, centre(cell)[2] - 1.5, 3.0, |_, _| 0.0));
+        let mut level = Geometry::new(squares.map(|corner| turn(corner, angle)).collect()).unwrap();
+        for (is_open, first) in is_open.iter().zip((0..).step_by(4)) {
+            level.add_face(&[0, 1, 2, 3].map(|at| first + at), if *is_open { "" } else { "pit" }).unwrap();
+        }
+        let (start, mut search) = (is_open.iter().position(|is_open| *is_open).unwrap(), MeshSearch::default());
+        let (reached, mut options) = (flood(&is_open, start), MeshOptions::default());
+        options.areas.push(Area::new("pit"));
+        let gap_to = |pit: usize, [x, _, z]: Point| ((x - centre(pit)[0]).abs() - 1.5).max(0.0).hypot(((z - centre(pit)[2]).abs() - 1.5).max(0.0));
+        // Baking moves a border by a cell or two.
+        for (mesh, least) in [(NavMesh::bake(&level, &options), 0.1), (NavMesh::from_polygons(&level, &options), 0.45)] {
+            let open = mesh.unwrap();
+            let mut closed = open.clone();
+            closed.set_area("pit", Some(false), None).unwrap();
+            for [a, b] in open.borders().map(|ends| ends.map(|end| turn(end, -angle))) {
+                let is_outer = |at: Point| [at[0], at[2]].iter().any(|along| !(1.0..29.0).contains(along));
+                prop_assert!(is_outer(a) || length(&[a, b]) < 0.1, "a wall from {a:?} to {b:?}");
+            }
+            for cell in (0..SIDE * SIDE).filter(|cell| is_open[*cell]).step_by(5) {
+                let path = closed.path(&mut search, turn(centre(start), angle), turn(centre(cell), angle));
+                prop_assert_eq!(path.is_some(), reached[cell]);
+                for corner in path.into_iter().flatten().map(|corner| turn(corner, -angle)) {
+                    let gap = (0..SIDE * SIDE).filter(|pit| !is_open[*pit]).map(|pit| gap_to(pit, corner)).fold(9.0, f32::min);
+                    prop_assert!(gap > least, "{corner:?} is {gap} from a pit");
                 }
             }
         }

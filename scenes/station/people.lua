@@ -13,7 +13,8 @@ local people = {}
 function people.spot_in(who, zone)
   while true do
     local spot = who:locate(ZONES[zone].corner + ZONES[zone].size * V(math.random(), 0, math.random()))
-    if spot then
+    -- The floor inside a kiosk is ground too, but no way leads there.
+    if spot and who:can_reach(ZONES[zone].corner, spot) then
       return spot
     end
   end

@@ -28,3 +28,8 @@ test("the tool closes the nearest gate", function(world)
   world:use("gate", V(40, 0, 75))
   expect(world:can_reach(V(5, 0, 5), V(60, 0, 5)), true)
 end)
+
+test("nobody starts shut in", function(world)
+  start(world, 2000)
+  for _, agent in world:agents(people.traveller) do expect(world:can_reach(agent, V(5, 0, 5)), true) end
+end)

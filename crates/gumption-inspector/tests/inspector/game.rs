@@ -106,3 +106,19 @@ fn a_save_keeps_what_a_text_editor_has_changed_meanwhile() {
     game.ask(json!({ "ask": "save" })).unwrap();
     assert_eq!(game.source(), edited.replace("weight = 2", "weight = 4"));
 }
+
+#[test]
+fn a_cone_on_a_mesh_ends_at_a_closed_gate() {
+    let scene = r#"local V = vector.create
+      local sight = { tags = "foe", range = 12, angle = 2, as = "foe" }
+      local watcher = ai.brain { name = "watcher", memory = { foe = ai.agent }, body = { sight = sight } }
+      local areas = { gate = { box = { V(6, -1, 9), V(7, 2, 11) }, open = false } }
+      local grid = ai.navmesh { vertices = { V(0, 0, 0), V(20, 0, 0), V(20, 0, 20), V(0, 0, 20) }, faces = { { 1, 2, 3, 4 } }, areas = areas }
+      return ai.scene { name = "yard", grid = grid, on_start = function(world) world:spawn(watcher, { position = V(2, 0, 10) }) end }"#;
+    let (mut game, source) = (Game::new(), gumption::MemorySource::new().with("yard.lua", scene));
+    gumption::Scripts::new(source).scene("yard.lua").unwrap().start(&mut game.world).unwrap();
+    let frame = game.ask(json!({ "ask": "frame", "agent": "#2" })).unwrap();
+    let reaches = frame["bodies"]["details"][0]["cones"][0]["reaches"].as_array().unwrap();
+    // A line that ends in the gate is clear.
+    assert_eq!([0, reaches.len() / 2].map(|ray| reaches[ray].as_f64().unwrap().round()), [12.0, 5.0]);
+}

@@ -177,6 +177,27 @@ test("the higher priority goes first", function(world)
   all_arrive(world, walker, 10)
 end)
 
+test("those between two of higher priority do not hold both up", function(world)
+  world:set_grid(ai.grid { width = 30, height = 5 })
+  for x = 10, 19 do for y = 0, 4 do world:set_wall(V(x, y), y ~= 2) end end
+  local king = kind("king", { priority = 1 })
+  for _, x in { 11, 18 } do world:spawn(king, { position = V(x, 2), goal = V(if x < 15 then 28 else 0, 2) }) end
+  for _, x in { 13, 16 } do world:spawn(walker, { position = V(x, 2), goal = V(if x < 15 then 27 else 2, 0) }) end
+  all_arrive(world, king, 40)
+  all_arrive(world, walker, 20)
+end)
+
+test("a chaser is blocked though its prey moves", function(world)
+  world:set_grid(ai.grid { width = 20, height = 7 })
+  for y = 0, 6 do world:set_wall(V(7, y), y ~= 3) end
+  world:spawn(post, { position = V(7, 3) })
+  local prey = world:spawn(ai.brain { name = "prey", body = { speed = 2 }, run = ai.wander { radius = 3 } }, { position = V(14, 3) })
+  local hunter = ai.brain { name = "hunter", extends = walker, memory = { prey = ai.agent }, run = ai.move_to("prey") }
+  local one = world:spawn(hunter, { position = V(1, 2), prey = prey })
+  world:tick(0.1, 400)
+  expect(one.why, "blocked")
+end)
+
 test("one that is blocked is told so, and goes round where it can", function(world)
   rooms(world, 1, 6)
   world:spawn(post, { position = V(22, 10) })

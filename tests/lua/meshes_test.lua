@@ -358,3 +358,30 @@ test("a body that is wider than the mesh was made for takes a gap that it fits",
   world:tick(0.1, 60)
   expect(agent.position, V(14, 0, 4))
 end)
+
+local stroller = ai.brain {
+  name = "stroller",
+  body = { speed = 3, radius = 0.3 },
+  memory = { goal = vector.zero, there = false },
+  run = ai.sequence { ai.move_to("goal"), ai.set("there = true"), ai.wait() },
+}
+
+test("a body goes round the very corner of a closed area, and comes up to its very edge", function(world)
+  world:set_grid(level({ { 0, 0, 20, 20 } }, { areas = { pit = { box = { V(7.5, -1, 5.6), V(9.8, 2, 7.5) }, open = false } } }))
+  local past = world:spawn(stroller, { position = V(7.2, 0, 2.8), goal = V(10.8, 0, 13.5) })
+  local up_to = world:spawn(stroller, { position = V(15, 0, 6), goal = V(10.0992, 0, 6) })
+  world:tick(0.1, 55)
+  expect({ past.there, up_to.there }, { true, true })
+end)
+
+test("where areas overlap, a closed one wins, and else the dearest", function(world)
+  local gate = { box = { V(10, -1, -1), V(11, 2, 7) }, open = false }
+  for _, name in { "bog", "mud" } do
+    local mud = { box = { V(8, -1, -1), V(13, 2, 7) }, cost = 3 }
+    world:set_grid(level({ { 0, 0, 20, 6 } }, { areas = { gate = gate, [name] = mud } }))
+    expect({ world:can_reach(V(2, 0, 3), V(18, 0, 3)), world:area(V(10.5, 0, 3)) }, { false, "gate" })
+    expect_near(world:locate(V(9.9, 0, 3)), V(9.7, 0, 3))
+    world:set_area("gate", { open = true })
+    expect({ world:can_reach(V(2, 0, 3), V(18, 0, 3)), world:cost(V(10.5, 0, 3)) }, { true, 3 })
+  end
+end)

@@ -6,6 +6,8 @@ use crate::{Activity, Body};
 
 /// Two walkers go the same way unless the cosine between their ways is below this.
 const OPPOSED: f64 = -0.3;
+/// The seconds without progress for which a body's priority counts against those who go its way.
+const PUSHES_FOR: f64 = 0.4;
 /// What a priority of 1 adds to a rank: more than any walk is long.
 const PRIORITY_RANK: f64 = 1e6;
 
@@ -57,10 +59,15 @@ impl Body {
             },
             // One that is being pushed has the rank of whoever pushes it.
             (true, false) => other.intent.dot(normal) < 0.0 && other.rank > self.own_rank(),
-            (true, true) if self.priority != other.priority => self.priority < other.priority,
             (true, true) => {
                 let [own, others] = [self, other].map(|body| (body.aim - body.position).normalize_or_zero());
                 let is_along = own.dot(others) > OPPOSED;
+                // One that cannot push through those ahead queues with them, and backs away with them.
+                let (higher, way) = if self.priority > other.priority { (self, own) } else { (other, others) };
+                let is_queueing = is_along && (higher.stalled > PUSHES_FOR || higher.intent.dot(way) < 0.0);
+                if self.priority != other.priority && !is_queueing {
+                    return self.priority < other.priority;
+                }
                 let lead = if is_along { normal.dot(own + others) } else { self.remaining - other.remaining };
                 lead > 0.0 || (lead == 0.0 && is_later)
             }

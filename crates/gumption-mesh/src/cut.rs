@@ -37,7 +37,10 @@ impl MeshData {
             let [low, high] = [bounds.low, bounds.high].map(|corner| flat(corner.into()));
             let sides = [(low, DVec2::X), (high, DVec2::NEG_X), (low, DVec2::Y), (high, DVec2::NEG_Y)];
             let sides = sides.map(|(on, inwards)| HalfPlane { on, inwards });
-            cut(&mut self.outlines, (bounds, sides), |_| Some(number));
+            cut(&mut self.outlines, (bounds, sides), |inside| match inside.area {
+                0 => inside.area = number,
+                _ => inside.more_areas.push(number),
+            });
         }
         if !areas.is_empty() && self.radius >= THINNEST {
             self.cut_rims()?;
@@ -52,17 +55,21 @@ impl MeshData {
         let mut start = 0;
         for (outline, end) in self.outlines.iter().zip(ends) {
             let is_border = |side: &&Side| {
-                self.outlines.get(side.neighbour as usize).is_some_and(|other| other.area != outline.area)
+                self.outlines
+                    .get(side.neighbour as usize)
+                    .is_some_and(|other| outline.areas().any(|area| !other.is_in(area)))
             };
             let own = &sides[std::mem::replace(&mut start, end) as usize..end as usize];
-            for side in own.iter().filter(|_| outline.area > 0).filter(is_border) {
+            for side in own.iter().filter(is_border) {
                 let Some(along) = (side.b - side.a).try_normalize() else { continue };
                 let [near, far] = [side.a - along * radius, side.b + along * radius - along.perp() * radius];
                 let edges = [(far, along.perp()), (near, -along.perp()), (near, along), (far, -along)];
                 let edges = edges.map(|(on, inwards)| HalfPlane { on, inwards });
                 let bounds = self.around(outline, side);
                 tree.visit_near(bounds, |index| {
-                    cut(&mut pieces[index], (bounds, edges), |area| (area != outline.area).then_some(area));
+                    if outline.areas().any(|area| !self.outlines[index].is_in(area)) {
+                        cut(&mut pieces[index], (bounds, edges), |_| ());
+                    }
                 });
             }
         }
@@ -77,13 +84,12 @@ impl MeshData {
     }
 }
 
-/// Makes what lies within the edges a polygon of its own. `area` gives its new area for its old one, or `None` to leave it.
-fn cut(outlines: &mut Vec<Outline>, (bounds, edges): (Bounds, [HalfPlane; 4]), area: impl Fn(u8) -> Option<u8>) {
+/// Makes what lies within the edges a polygon of its own, and marks that.
+fn cut(outlines: &mut Vec<Outline>, (bounds, edges): (Bounds, [HalfPlane; 4]), mark: impl Fn(&mut Outline)) {
     for index in 0..outlines.len() {
-        if let Some(area) = area(outlines[index].area)
-            && let Some((inside, others)) = divide(&outlines[index], bounds, edges)
-        {
-            outlines[index] = Outline { area, ..inside };
+        if let Some((inside, others)) = divide(&outlines[index], bounds, edges) {
+            outlines[index] = inside;
+            mark(&mut outlines[index]);
             outlines.extend(others);
         }
     }
@@ -120,5 +126,8 @@ fn half(outline: &Outline, plane: HalfPlane) -> Option<Outline> {
         }
     }
     let relief = outline.relief.iter().filter(|triangle| triangle.iter().any(|corner| plane.depth(*corner) > 0.0));
-    Outline::new(corners, outline.area, relief.copied().collect())
+    Some(Outline {
+        more_areas: outline.more_areas.clone(),
+        ..Outline::new(corners, outline.area, relief.copied().collect())?
+    })
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::box_tree::Bounds;
-use crate::options::Link;
+use crate::options::{Area, Link};
 
 /// Lengths below this are rounding, in a mesh that is in metres.
 pub const TOLERANCE: f64 = 0.01;
@@ -17,6 +17,9 @@ pub struct Outline {
     pub corners: Vec<[f32; 3]>,
     /// Counts from 1, and 0 is none.
     pub area: u8,
+    /// The other areas that it lies in, where they overlap.
+    #[serde(default)]
+    pub more_areas: Vec<u8>,
     /// Triangles that give the height within it. With none, a fan over its corners does.
     pub relief: Vec<[[f32; 3]; 3]>,
 }
@@ -49,12 +52,26 @@ impl Outline {
         if corners.len() > 1 && flat(corners[0]) == flat(corners[corners.len() - 1]) {
             corners.pop();
         }
-        let mut outline = Self { corners, area, relief };
+        let mut outline = Self { corners, area, more_areas: Vec::new(), relief };
         let twice_area: f64 = outline.fan().map(|[a, b, c]| (flat(b) - flat(a)).perp_dot(flat(c) - flat(a))).sum();
         if twice_area < 0.0 {
             outline.corners.reverse();
         }
         (twice_area.abs() > 1e-6).then_some(outline)
+    }
+
+    pub fn areas(&self) -> impl Iterator<Item = u8> {
+        [self.area].into_iter().filter(|area| *area > 0).chain(self.more_areas.iter().copied())
+    }
+
+    /// The index of the one that hinders most.
+    pub fn ruling_area(&self, all: &[Area]) -> Option<usize> {
+        let hindrance = |area: &Area| (!area.is_open, !area.is_open && !area.is_see_through, area.cost);
+        self.areas().map(|area| usize::from(area) - 1).max_by_key(|index| hindrance(&all[*index]))
+    }
+
+    pub fn is_in(&self, area: u8) -> bool {
+        self.areas().any(|own| own == area)
     }
 
     pub fn edges(&self) -> impl Iterator<Item = [[f32; 3]; 2]> {

@@ -39,7 +39,6 @@ pub struct Polygon {
     pub sides: Range<u32>,
     pub crossings: Range<u32>,
     pub bounds: Bounds,
-    pub area: u8,
 }
 
 #[derive(Debug)]
@@ -65,7 +64,7 @@ impl Graph {
         let mut start = 0;
         let polygons = Vec::from_iter(data.outlines.iter().zip(ends).map(|(outline, end)| {
             let bounds = outline.bounds();
-            Polygon { sides: std::mem::replace(&mut start, end)..end, crossings: 0..0, bounds, area: outline.area }
+            Polygon { sides: std::mem::replace(&mut start, end)..end, crossings: 0..0, bounds }
         }));
         let tree = BoxTree::new(&Vec::from_iter(polygons.iter().map(|polygon| polygon.bounds)));
         let (crossings, link_names) = (Vec::new(), vec![String::new()]);
@@ -107,17 +106,18 @@ impl Graph {
 
     fn find_rims(&self) -> Vec<(u32, u8)> {
         let mut rims = Vec::new();
-        for (outline, polygon) in self.data.outlines.iter().zip(0..).filter(|(outline, _)| outline.area > 0) {
-            let is_outside = |other: u32| self.polygons.get(other as usize).is_some_and(|one| one.area != outline.area);
+        let outlines = &self.data.outlines;
+        let members =
+            outlines.iter().zip(0..).flat_map(|(one, polygon)| one.areas().map(move |area| (one, polygon, area)));
+        for (outline, polygon, area) in members {
+            let is_outside = |other: u32| outlines.get(other as usize).is_some_and(|one| !one.is_in(area));
             for side in self.sides(polygon).iter().filter(|side| is_outside(side.neighbour)) {
                 let near = self.data.around(outline, side);
                 self.tree.visit_near(near, |other| {
                     let middle = self.middle(other as u32).point;
                     let is_near = side.closest(middle.truncate()).distance(middle.truncate()) < self.data.radius.into();
                     let is_level = (near.low.z..=near.high.z).contains(&(middle.z as f32));
-                    rims.extend(
-                        (is_near && is_level && is_outside(other as u32)).then_some((other as u32, outline.area)),
-                    );
+                    rims.extend((is_near && is_level && is_outside(other as u32)).then_some((other as u32, area)));
                 });
             }
         }
@@ -131,13 +131,13 @@ impl Graph {
     fn end_of_link(&self, point: [f32; 3]) -> Option<Spot> {
         let (point, reach) = (Vec3::from(point).into(), self.margin() + 0.5);
         let (nearest, area) =
-            (self.nearest(point, reach, |_| true)?, |spot: Spot| self.polygons[spot.polygon as usize].area);
+            (self.nearest(point, reach, |_| true)?, |spot: Spot| self.data.outlines[spot.polygon as usize].areas());
         let is_clear = |spot: Spot| self.rims.binary_search_by_key(&spot.polygon, |rim| rim.0).is_err();
         if is_clear(nearest) {
             return Some(nearest);
         }
         let reach = 1.5 * f64::from(self.data.radius);
-        self.nearest(nearest.point, reach, |spot| is_clear(spot) && area(spot) == area(nearest)).or(Some(nearest))
+        self.nearest(nearest.point, reach, |spot| is_clear(spot) && area(spot).eq(area(nearest))).or(Some(nearest))
     }
 
     fn add_links(&mut self) -> Result<()> {

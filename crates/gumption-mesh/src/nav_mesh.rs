@@ -77,7 +77,7 @@ impl NavMesh {
         let data = MeshData { radius, height, climb, outlines, links: links.collect() }.cut_out(&areas)?;
         for (area, number) in areas.iter().zip(1..) {
             ensure!(
-                data.outlines.iter().any(|one| one.area == number),
+                data.outlines.iter().any(|one| one.is_in(number)),
                 "the area `{}` covers no ground that can be walked",
                 area.name
             );
@@ -111,7 +111,7 @@ impl NavMesh {
     /// Each polygon's corners, and the index of its area among [`NavMesh::areas`], for drawing.
     pub fn polygons(&self) -> impl Iterator<Item = (impl Iterator<Item = [f32; 3]>, Option<usize>)> {
         self.surface.graph.data.outlines.iter().map(|outline| {
-            (outline.corners.iter().map(|corner| self.up.swap(*corner)), usize::from(outline.area).checked_sub(1))
+            (outline.corners.iter().map(|corner| self.up.swap(*corner)), outline.ruling_area(&self.surface.areas))
         })
     }
 
@@ -229,10 +229,11 @@ fn hash_shape(up: Up, data: &MeshData, triangles: &Triangles) -> u64 {
     let mut hash = Xxh3::with_seed(up as u64);
     let mut add = |numbers: &[f32]| numbers.iter().for_each(|number| hash.update(&number.to_le_bytes()));
     add(&[data.radius, data.height, data.climb]);
-    for Outline { corners, area, relief } in &data.outlines {
+    for Outline { corners, area, more_areas, relief } in &data.outlines {
         [corners.as_flattened(), &[f32::from(*area)], relief.as_flattened().as_flattened()]
             .into_iter()
             .for_each(&mut add);
+        more_areas.iter().for_each(|area| add(&[f32::from(*area)]));
     }
     triangles.corners.as_flattened().iter().for_each(|corner| add(&triangles.vertices[*corner as usize]));
     for Link { name, from, to, is_one_way, cost } in &data.links {
@@ -270,7 +271,8 @@ impl SavedMesh<Vec<Area>, MeshData, Triangles> {
             MeshOptions { radius, height, climb, areas, links: ground.links.clone(), ..MeshOptions::default() };
         options.check()?;
         let is_whole = |one: &Outline| {
-            (3..=MOST_CORNERS).contains(&one.corners.len()) && usize::from(one.area) <= options.areas.len()
+            (3..=MOST_CORNERS).contains(&one.corners.len())
+                && one.areas().all(|area| (1..=options.areas.len()).contains(&area.into()))
         };
         ensure!(ground.outlines.iter().all(is_whole), "a polygon of the mesh is malformed");
         let known = level.vertices.len();

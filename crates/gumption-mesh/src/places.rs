@@ -8,12 +8,15 @@ use smallvec::{SmallVec, smallvec};
 use crate::box_tree::Bounds;
 use crate::data::TOLERANCE;
 use crate::graph::Spot;
+use crate::stitch::Side;
 use crate::surface::Surface;
 
 /// Sight runs at this share of the mesh's height above both its ends.
 const EYE_LEVEL: f64 = 0.75;
 /// How far a body that is off the open ground looks for it, besides the mesh's margin.
 const WAY_OUT: f64 = 2.0;
+/// Nearer to a wall than this, the direction to it is lost in rounding.
+const ON_WALL: f64 = 2e-3;
 
 impl Surface {
     /// The lowest and the highest corner of all its ground.
@@ -214,9 +217,16 @@ impl Surface {
         None
     }
 
-    /// Visits the direction and distance of each wall that a centre could reach.
+    /// Visits the direction and distance of each wall that a centre could reach, on its `way`.
     #[inline]
-    pub fn visit_walls(&self, polygon: u32, point: DVec2, reach: f64, mut visit: impl FnMut(DVec2, f64)) {
+    pub fn visit_walls(
+        &self,
+        polygon: u32,
+        (point, way): (DVec2, DVec2),
+        reach: f64,
+        mut visit: impl FnMut(DVec2, f64),
+    ) {
+        let mut touched = SmallVec::<[(&Side, f64); 4]>::new();
         let (mut near, mut done): (SmallVec<[u32; 16]>, _) = (smallvec![polygon], 0);
         while let Some(&polygon) = near.get(done) {
             done += 1;
@@ -232,11 +242,22 @@ impl Surface {
                 }
                 if self.cost(side.neighbour).is_some() {
                     near.extend((!near.contains(&side.neighbour)).then_some(side.neighbour));
-                } else if distance < 2e-3 {
-                    visit(-edge.perp().normalize_or_zero(), if depth > 0.0 { distance } else { 0.0 });
+                } else if distance < ON_WALL {
+                    touched.push((side, if depth > 0.0 { distance } else { 0.0 }));
                 } else if depth > 0.0 {
                     visit(offset / distance, distance);
                 }
+            }
+        }
+        // On an outer corner, the two walls together would forbid going along either.
+        let normal = |side: &Side| -(side.b - side.a).perp().normalize_or_zero();
+        for &(side, distance) in &touched {
+            let is_needless = |&(other, _): &(&Side, f64)| {
+                let is_outer = normal(other).dot(side.a.midpoint(side.b) - point) > ON_WALL;
+                is_outer && normal(other).dot(way) < normal(side).dot(way)
+            };
+            if !touched.iter().any(is_needless) {
+                visit(normal(side), distance);
             }
         }
     }

@@ -34,7 +34,7 @@ pub struct Surface {
 
 impl Surface {
     pub(crate) fn new(graph: Arc<Graph>, obstacles: Arc<Obstacles>, areas: Vec<Area>) -> Self {
-        let area = |polygon: usize| areas.get(usize::from(graph.polygons[polygon].area).checked_sub(1)?);
+        let area = |polygon: usize| graph.data.outlines[polygon].ruling_area(&areas).map(|index| &areas[index]);
         let all = 0..graph.polygons.len();
         let mut costs =
             Vec::from_iter(all.clone().map(|at| area(at).map_or(1, |area| area.cost * u8::from(area.is_open))));
@@ -114,9 +114,9 @@ impl Surface {
         self.costs.get(polygon as usize).copied().filter(|cost| *cost > 0)
     }
 
-    /// The area that the polygon is in.
+    /// The area that the polygon is in, or of several the one that hinders most.
     pub fn area_of(&self, polygon: u32) -> Option<&Area> {
-        self.areas.get(usize::from(self.graph.polygons.get(polygon as usize)?.area).checked_sub(1)?)
+        self.areas.get(self.graph.data.outlines.get(polygon as usize)?.ruling_area(&self.areas)?)
     }
 
     /// The way across a link, if this entry of a corridor is one.

@@ -35,9 +35,13 @@ impl PathFollower {
         let near = self.next.saturating_sub(LOOKED_BACK)..self.end.min(self.next + LOOKED_ON);
         let find = |polygon| near.clone().find(|index| self.path[*index] == room.cell(polygon));
         let own = if self.path[self.next] == room.cell(spot.polygon) { Some(self.next) } else { find(spot.polygon) };
-        // Pushed aside, it goes on by the polygon next to it until it has a new corridor.
-        self.is_stale |= own.is_none();
-        let Some(next) = own.or_else(|| room.surface.neighbours(spot.polygon).filter_map(find).max()) else {
+        // Beside its corridor, it goes on by the polygon next to it. Only one that is held up looks for another, since a
+        // search from each place that a free walk passes could send it to and fro.
+        self.is_stale |= own.is_none() && self.advance.is_none_or(|advance| advance.berth >= 1.0);
+        let beside = || room.surface.neighbours(spot.polygon).filter_map(find).max();
+        // Where a corridor doubles back beside itself, one that strays into the earlier part must not walk that again.
+        let own = own.filter(|own| *own + 1 >= self.next || beside().is_none_or(|other| other <= *own + 1));
+        let Some(next) = own.or_else(beside) else {
             self.drop_path();
             return None;
         };

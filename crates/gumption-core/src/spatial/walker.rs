@@ -70,8 +70,8 @@ impl PathFollower {
         body.remaining = gap + waypoint.beyond;
         body.goal =
             if waypoint.is_last { Some(waypoint.point) } else { is_on_its_floor.then_some(goal) }.filter(|_| !flees);
-        body.stalled = self.note_progress(body, goal);
         (body.activity, body.aim) = (Activity::Walking, waypoint.point);
+        body.stalled = self.note_progress(body, goal);
         // It does not slow down to land on a corner of a mesh.
         if foothold.is_some() && waypoint.beyond > 0.0 && waypoint.link.is_none() && gap < body.speed * seconds {
             body.aim = body.position + (waypoint.point - body.position).normalize_or_zero() * (body.speed * seconds);
@@ -109,8 +109,12 @@ impl PathFollower {
     #[inline]
     fn note_progress(&mut self, body: &mut Body, goal: DVec2) -> f64 {
         let Some(advance) = &mut self.advance else { return 0.0 };
-        // One that keeps up with a goal that moves away is not blocked.
-        advance.least_left += goal.distance(std::mem::replace(&mut advance.goal, goal.into()).into());
+        // One that walks on after a goal that moves away is not blocked. The shuffling of one that is cancels out.
+        let moved = goal.distance(std::mem::replace(&mut advance.goal, goal.into()).into());
+        if moved > 0.0 {
+            let onwards = body.velocity.dot((body.aim - body.position).normalize_or_zero());
+            advance.least_left += moved * (4.0 * onwards / body.speed).clamp(-1.0, 1.0);
+        }
         // A new path of about the same length is no fresh start, or one that shuffles at a door would never give up.
         let recovery = RECOVERY * body.speed;
         if !advance.least_left.is_finite() || body.remaining > advance.least_left + recovery * 1.5 {
@@ -137,8 +141,9 @@ impl PathFollower {
             stride.may_end = body.activity != Activity::Fixed;
             return;
         }
-        let up = ground.up();
-        if body.goal == Some(body.aim) && body.aim.distance_squared(up.planar(stride.position)) <= TOUCHING * TOUCHING {
+        // A goal may lie outside a mesh by rounding.
+        let (up, near) = (ground.up(), if matches!(ground, Ground::Mesh(_)) { 15.0 * TOUCHING } else { TOUCHING });
+        if body.goal == Some(body.aim) && body.aim.distance_squared(up.planar(stride.position)) <= near * near {
             stride.position = up.raised(body.aim, up.height(stride.position));
         }
         let Stride { step, position, .. } = *stride;

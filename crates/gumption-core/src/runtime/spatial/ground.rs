@@ -202,7 +202,9 @@ impl Walls for Ground<'_> {
         match self {
             Self::Grid(room) => room.grid.visit(body, reach, visit),
             Self::Mesh(room) if room.surface.cost(body.place).is_none() => {}
-            Self::Mesh(room) => room.surface.visit_walls(body.place, body.position, reach, visit),
+            Self::Mesh(room) => {
+                room.surface.visit_walls(body.place, (body.position, body.aim - body.position), reach, visit)
+            }
         }
     }
 

@@ -76,7 +76,7 @@ test("an edit reaches the game and another tab, outlasts a refresh, and download
   await shownCard(other.frameLocator("iframe"), "potter").waitFor();
   await page.bringToFront();
   await rename(inspector, "potter", "dîne");
-  await shows(page.locator("#status"), /Edited: household\/resident.lua/);
+  await shows(page.locator("#status"), /Edited: household\/household_test.lua, household\/resident.lua/);
   await shownCard(other.frameLocator("iframe"), "dîne").waitFor();
   await page.goto(url);
   await chooseAgent(inspector, "resident");

@@ -127,8 +127,10 @@ impl Surface {
     /// For a goal that is behind one face. The floor of a large solid is ground too, but cut off and shut in.
     fn is_in_solid(&self, goal: DVec3, from: DVec3) -> bool {
         let beyond = goal + (goal - from).with_z(0.0).normalize_or_zero() * (2.0 * self.graph.margin());
-        let (Some(inner), outer) = (self.locate(goal), self.locate(from)) else { return true };
-        let Some(outer) = outer.filter(|outer| !self.are_joined(inner.polygon, outer.polygon)) else { return false };
+        let Some(inner) = self.locate(goal) else { return true };
+        let Some(outer) = self.locate(from).filter(|outer| !self.are_joined(inner.polygon, outer.polygon)) else {
+            return false;
+        };
         let is_island = self.graph.islands[inner.polygon as usize] != self.graph.islands[outer.polygon as usize];
         let above = [0.5 * self.height(), 100.0 * self.height()].map(|height| inner.point + DVec3::Z * height);
         is_island && self.obstacles.cast(above[0], above[1], |_| ControlFlow::Break(())).is_break()

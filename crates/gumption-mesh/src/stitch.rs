@@ -9,6 +9,7 @@ use crate::error::{Result, ensure};
 
 /// The neighbour across a wall.
 pub const NOWHERE: u32 = u32::MAX;
+/// Edges that are no further apart than this are one line.
 const EXACT: f64 = TOLERANCE / 20.0;
 /// Only polygons that are heaped on each other have so many edges near one.
 const MOST_LOOKS: usize = 2_000;

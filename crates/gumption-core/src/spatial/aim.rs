@@ -96,11 +96,10 @@ impl Aim {
                     room.surface.project(point.extend(up.height(around).into())).map(|spot| up.placed(spot.point))
                 }
             };
-            let may_reach =
-                |cx: &AgentContext<'_>, place| cx.state().reach_of(cx.agent(), position).may_reach(place, 0.0);
-            if let Some(spot) = spot.filter(|spot| may_reach(cx, *spot))
+            let reachable = cx.state().reach_of(cx.agent(), position);
+            if let Some(spot) = spot.filter(|spot| reachable.may_reach(*spot, 0.0))
                 && (radius > WIDEST_MEASURED
-                    || !may_reach(cx, around)
+                    || !reachable.may_reach(around, 0.0)
                     || cx.is_short_walk([around, spot], 1.5 * radius + 1.0))
             {
                 return Some(spot);

@@ -72,29 +72,25 @@ impl AgentContext<'_> {
         if self.work_left < 0 {
             return f64::NAN;
         }
-        let body = body.or(self.me());
-        let state: &State = match &self.reach {
-            Reach::Shared(state) => state,
-            Reach::Whole(state) => state,
-        };
-        let length = state.path_length(self.out, body, ends, most);
-        let work = self.out.lengths.take_work();
+        let (length, work) = self.measure_path(body.or(self.me()), ends, most);
         self.may_work(self.node, work);
         length
     }
 
+    /// The length, and the work that it took.
+    fn measure_path(&mut self, body: Option<Agent>, ends: [Vector; 2], most: f64) -> (f64, usize) {
+        let state: &State = match &self.reach {
+            Reach::Shared(state) => state,
+            Reach::Whole(state) => state,
+        };
+        (state.path_length(self.out, body, ends, most), self.out.lengths.take_work())
+    }
+
     /// Whether the agent's body could walk between the places in at most this length. It counts as none of its work.
     pub(super) fn is_short_walk(&mut self, [from, to]: [Vector; 2], most: f64) -> bool {
-        let (body, state): (_, &State) = match &self.reach {
-            Reach::Shared(state) => (self.me(), state),
-            Reach::Whole(state) => (self.me(), state),
-        };
-        let up = state.space.up();
-        let end = state.space.ground().and_then(|ground| ground.shifted(from, up.planar(to) - up.planar(from)));
-        let is_short = end.is_some_and(|end| end.distance(to) < 0.5)
-            || state.path_length(self.out, body, [from, to], most) <= most;
-        self.out.lengths.take_work();
-        is_short
+        let (up, ground) = (self.state().space.up(), self.state().space.ground());
+        let end = ground.and_then(|ground| ground.shifted(from, up.planar(to) - up.planar(from)));
+        end.is_some_and(|end| end.distance(to) < 0.5) || self.measure_path(self.me(), [from, to], most).0 <= most
     }
 
     /// Whether evaluating it could call a function of the game's.

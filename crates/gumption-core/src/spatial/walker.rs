@@ -71,7 +71,7 @@ impl PathFollower {
         body.goal =
             if waypoint.is_last { Some(waypoint.point) } else { is_on_its_floor.then_some(goal) }.filter(|_| !flees);
         (body.activity, body.aim) = (Activity::Walking, waypoint.point);
-        body.stalled = self.note_progress(body, goal);
+        self.note_progress(body, goal);
         // It does not slow down to land on a corner of a mesh.
         if foothold.is_some() && waypoint.beyond > 0.0 && waypoint.link.is_none() && gap < body.speed * seconds {
             body.aim = body.position + (waypoint.point - body.position).normalize_or_zero() * (body.speed * seconds);
@@ -105,10 +105,10 @@ impl PathFollower {
         }
     }
 
-    /// Gives the seconds for which the body has come no nearer.
+    /// Tells the body for how long it has come no nearer, and whether it just has.
     #[inline]
-    fn note_progress(&mut self, body: &mut Body, goal: DVec2) -> f64 {
-        let Some(advance) = &mut self.advance else { return 0.0 };
+    fn note_progress(&mut self, body: &mut Body, goal: DVec2) {
+        let Some(advance) = &mut self.advance else { return };
         // One that walks on after a goal that moves away is not blocked. The shuffling of one that is cancels out.
         let moved = goal.distance(std::mem::replace(&mut advance.goal, goal.into()).into());
         if moved > 0.0 {
@@ -123,7 +123,7 @@ impl PathFollower {
             (advance.least_left, body.has_gained) = (body.remaining, true);
         }
         advance.least_left = advance.least_left.max(body.remaining - recovery);
-        advance.stalled
+        body.stalled = advance.stalled;
     }
 
     /// Takes note of the body's step, and says in the stride where it turns and whether its move may have ended.

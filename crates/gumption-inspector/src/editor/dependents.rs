@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use gumption::inspect::decode_script;
-use gumption::{Folder, Limits, Source};
+use gumption::{Folder, Limits};
 
 use super::document::{Document, Overlay};
+use super::read_script;
 use crate::live::project_scripts;
 use crate::source::FileChange;
 
@@ -24,7 +24,7 @@ impl Dependents {
         let mut found = Self { document: loaded.clone(), entries: Vec::new(), unknown: Vec::new() };
         let mut of_other_brains = BTreeSet::new();
         for path in project_scripts(folder.root()).into_iter().filter(|path| !loaded.files.contains_key(path)) {
-            let text = folder.read(&path).ok().and_then(|bytes| Some(decode_script(&path, &bytes).ok()?.to_string()));
+            let text = read_script(folder, &path);
             let Some(text) = text.filter(|text| text.contains(name) && !text.starts_with("---@meta")) else { continue };
             match Overlay::new(folder.root(), &[]).load_file(&path, limits) {
                 Ok(other) if changes.iter().any(|change| other.files.contains_key(&change.file)) => {

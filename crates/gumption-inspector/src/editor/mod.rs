@@ -91,6 +91,11 @@ impl GameCode {
     }
 }
 
+/// The file's text as it is on disk now, if it can be read.
+fn read_script(folder: &Folder, path: &str) -> Option<String> {
+    Some(decode_script(path, &folder.read(path).ok()?).ok()?.to_string())
+}
+
 #[derive(Default)]
 pub(crate) struct Editor {
     root: Option<PathBuf>,
@@ -196,7 +201,7 @@ impl Editor {
         self.document()?;
         let folder = self.folder()?;
         let revert = |FileChange { file, from, to }: &FileChange| {
-            let now = folder.read(file).ok().and_then(|bytes| Some(decode_script(file, &bytes).ok()?.to_string()));
+            let now = read_script(&folder, file);
             let merged = now
                 .as_ref()
                 .and_then(|now| if now == to { Some(from.clone()) } else { diffy::merge(to, now, from).ok() });
